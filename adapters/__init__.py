@@ -1,0 +1,1 @@
+"""One folder a table: wire to events, writes to wire. Private."""

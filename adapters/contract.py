@@ -1,0 +1,124 @@
+"""What the bridge and every adapter expect of each other.
+
+An adapter reports `Link(connected=True)` and then `TableSeen` each time it joins, events as they
+happen, `Landed` or `Failed` for each write, and `Link(connected=False)` when it loses the table.
+It never repeats a write on a new connection: the bridge decides what became of those.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
+
+from attrs import field, frozen
+
+from gridwarden.adapters.writes import Failed, Landed, Write
+from gridwarden.rules.events import Event, TableSeen
+from gridwarden.rules.names import fold
+from gridwarden.rules.text import Text
+
+if TYPE_CHECKING:
+    from aiohttp import web
+
+HEALTH = "hp"
+HEALTH_MAX = "hp_max"
+HEALTH_TEMP = "hp_temp"
+PLAYER_CHARACTER = "pc"
+"""Stats that a table may know of by itself, whatever the rule set."""
+
+
+@frozen
+class Vocabulary:
+    """Our names, each with the names that a table may use for it, best first. Compare by `fold`."""
+
+    stats: Mapping[str, tuple[str, ...]] = field(factory=dict)
+    mapped_stats: Mapping[str, str] = field(factory=dict)
+    """The GM's own `[tables.NAME.stats]` lines. Such a stat is looked for nowhere else."""
+    conditions: Mapping[str, tuple[str, ...]] = field(factory=dict)
+    concealing: frozenset[str] = frozenset()
+    hazards: Mapping[str, tuple[str, ...]] = field(factory=dict)
+
+    def hazard_named(self, name: str) -> str | None:
+        """The hazard that a marker stands for. Tables number copies: "Feuer 2", "Fire (3)"."""
+        bare = fold(name).rstrip("0123456789()#")
+        return next((ours for ours, names in self.hazards.items() if bare in map(fold, names)), None)
+
+
+@frozen
+class Link:
+    connected: bool
+    cause: Text | None = None
+    """Why not, and what the GM can do about it."""
+
+
+@frozen
+class Notice:
+    """Something the GM should know. The bridge says each notice once, so it may be repeated."""
+
+    text: Text
+
+
+Report = Event | Link | Notice | Landed | Failed
+
+
+@frozen
+class Context:
+    """What the bridge lends to an adapter."""
+
+    table: str
+    vocabulary: Vocabulary
+    report: Callable[[Report], None]
+    """Rules on the report before it returns, and may call `Adapter.send` meanwhile."""
+    render: Callable[[Text], str]
+    language: str = "en"
+    secret: str = ""
+    """Lasting, and good for this table's link alone."""
+    address: str = ""
+    """Where the daemon serves this table's link: `http://127.0.0.1:8765/link/NAME`."""
+    remembered: Callable[[], TableSeen | None] = lambda: None
+    """The table as the journal has it."""
+
+
+Settings = TypeVar("Settings")
+
+
+class Adapter(ABC, Generic[Settings]):
+    settings_type: ClassVar[type[Any]]
+    """An attrs class. Its fields are this adapter's keys in `[tables.NAME]`, of type str, int, float,
+    bool or a tuple of str. A field `password` also gets `password_env`."""
+
+    listens: ClassVar[bool] = False
+    """The table connects to us, through `serve`."""
+
+    def __init__(self, settings: Settings, context: Context) -> None:
+        self.settings = settings
+        self.context = context
+        self.vocabulary = context.vocabulary
+
+    @abstractmethod
+    async def run(self) -> None:
+        """Stay joined until cancelled. On cancellation, flush what was sent and close."""
+
+    @abstractmethod
+    def send(self, writes: Sequence[Write]) -> None:
+        """Start these writes, in order, without blocking. Called only while connected."""
+
+    @abstractmethod
+    def relearn(self, vocabulary: Vocabulary) -> None:
+        """Take the names of changed rules and, if connected, report `TableSeen` again."""
+
+    def show_paused(self, paused: bool) -> None:  # noqa: B027
+        """For a table that has a status light."""
+
+    def instructions(self) -> Text | None:
+        """What the GM has to do to connect. Shown on the terminal and never logged: it may be secret."""
+        return None
+
+    async def serve(self, request: "web.Request", path: str) -> "web.StreamResponse | None":
+        """Answer a request for `path` below `Context.address`, checking its secret. None is a 404."""
+        return None
+
+    @classmethod
+    def write_addon(cls, folder: Path) -> Path | None:
+        """Write the part that installs into the VTT, if there is one, and return where it is."""
+        return None

@@ -1,0 +1,113 @@
+"""What we ask of a table, and what it tells us about that."""
+
+from collections.abc import Mapping
+from enum import StrEnum
+
+from attrs import field, frozen
+
+from gridwarden.rules.board import Order, Stat
+from gridwarden.rules.grid import Cell
+from gridwarden.rules.text import Text
+
+
+@frozen
+class Harm:
+    """The damage behind a change of health, for a table whose game system applies it itself."""
+
+    amount: int | float
+    """Before any floor at 0."""
+    type: str = ""
+
+
+@frozen
+class SetStat:
+    """If the table no longer holds `before` and both are numbers, the difference is applied."""
+
+    token: str
+    stat: str
+    before: Stat | None
+    after: Stat | None
+    harm: Harm | None = None
+
+
+@frozen
+class SetCondition:
+    """A concealing condition also hides the token from all but its owners."""
+
+    token: str
+    condition: str
+    on: bool
+
+
+@frozen
+class Place:
+    token: str
+    at: Cell
+
+
+@frozen
+class SetOrder:
+    """An empty order ends the fight."""
+
+    map: str
+    order: Order
+
+
+@frozen
+class Draw:
+    """Show ground that everyone may know of. This replaces an earlier drawing with the same id."""
+
+    id: str
+    map: str
+    hazard: str
+    cells: frozenset[Cell]
+    colour: str
+    """As #rrggbb."""
+
+
+@frozen
+class Erase:
+    id: str
+    map: str
+
+
+class Channel(StrEnum):
+    PUBLIC = "public"
+    GM = "gm"
+    WHISPER = "whisper"
+
+
+@frozen
+class Say:
+    """Plain text, perhaps of several lines. The adapter keeps it from becoming markup or a macro."""
+
+    text: str
+    channel: Channel = Channel.PUBLIC
+    player: str = ""
+
+
+Change = SetStat | SetCondition | Place | SetOrder | Draw | Erase | Say
+
+
+@frozen
+class Write:
+    id: str
+    """Unique for ever, also across journals."""
+    change: Change
+
+
+@frozen
+class Landed:
+    """The table holds this write, or has nothing to show for it. Chat needs no such report."""
+
+    write: str
+    stats: Mapping[str, tuple[Stat | None, Stat | None]] = field(factory=dict)
+    """For `SetStat`: each stat that it really changed, as (before, after). Empty: just as asked."""
+
+
+@frozen
+class Failed:
+    """This write certainly did not land."""
+
+    write: str
+    cause: Text

@@ -1,0 +1,1 @@
+"""The daemon: configuration, journal, outbox and commands. Private."""

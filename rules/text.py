@@ -1,0 +1,60 @@
+"""Sentences as keys and arguments, so that the journal can be read in either language, by anyone."""
+
+from collections.abc import Iterator, Mapping
+from typing import TypeAlias
+
+from attrs import field, frozen
+
+Part: TypeAlias = "int | float | str | Text | Who | Secret | Joined"
+
+
+@frozen
+class Text:
+    """A key of a `texts.toml` or a rule pack, and the values for its `{placeholders}`."""
+
+    key: str
+    args: Mapping[str, Part] = field(factory=dict)
+
+
+@frozen
+class Who:
+    """A token, as it was called at the time."""
+
+    token: str
+    name: str
+    concealed: bool = False
+
+
+@frozen
+class Secret:
+    """For the GM only. Players read `mask` in its place."""
+
+    part: Part
+    mask: Part = ""
+    chat: bool = True
+    """False keeps it out of the table's chat altogether, since a whisper reaches every socket."""
+
+
+@frozen
+class Joined:
+    parts: tuple[Part, ...]
+    by: str = ", "
+
+
+def text(key: str, /, **args: Part) -> Text:
+    return Text(key, args)
+
+
+def parts_of(part: Part, *, secrets: bool = True) -> Iterator[Part]:
+    """This part and all within it; without `secrets`, only what a player would read."""
+    yield part
+    inner: tuple[Part, ...] = ()
+    match part:
+        case Text():
+            inner = tuple(part.args.values())
+        case Joined():
+            inner = part.parts
+        case Secret():
+            inner = (part.part,) if secrets else (part.mask,)
+    for each in inner:
+        yield from parts_of(each, secrets=secrets)
