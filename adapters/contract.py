@@ -107,7 +107,7 @@ class Adapter(ABC, Generic[Settings]):
     def relearn(self, vocabulary: Vocabulary) -> None:
         """Take the names of changed rules and, if connected, report `TableSeen` again."""
 
-    def show_paused(self, paused: bool) -> None:  # noqa: B027
+    def show_paused(self, paused: bool) -> None:
         """For a table that has a status light."""
 
     def instructions(self) -> Text | None:
