@@ -107,6 +107,10 @@ class Adapter(ABC, Generic[Settings]):
     def relearn(self, vocabulary: Vocabulary) -> None:
         """Take the names of changed rules and, if connected, report `TableSeen` again."""
 
+    def gm_map(self) -> str:
+        """The map that the GM looks at, if known. Commands from the command line mean that one."""
+        return ""
+
     def show_paused(self, paused: bool) -> None:
         """For a table that has a status light."""
 

@@ -31,6 +31,8 @@ class Secret:
 
     part: Part
     mask: Part = ""
+    about: str = ""
+    """The name of the token that it concerns."""
     chat: bool = True
     """False keeps it out of the table's chat altogether, since a whisper reaches every socket."""
 

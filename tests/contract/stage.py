@@ -28,7 +28,7 @@ class Stage(ABC):
     async def open(self, pieces: list[Piece]) -> dict:
         """Set the table. Returns its `[tables.NAME]` keys, `adapter` and `stats` among them."""
 
-    async def attach(self, adapter) -> None:
+    async def attach(self, adapter) -> None:  # noqa: B027
         """Called once the daemon runs, for a table that has to connect to it."""
 
     @abstractmethod
