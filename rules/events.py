@@ -47,6 +47,8 @@ class TokenSeen:
 
     token: Token
     before: Token | None = None
+    quiet: bool = False
+    """It only follows from a change already reported, as on a shared sheet: no log line, no trigger."""
 
 
 @frozen
