@@ -1,0 +1,192 @@
+"""The socket around a MapTool session, and the one place that reconnects."""
+
+import asyncio
+import socket
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+from typing import cast
+
+import structlog
+
+from gridwarden.adapters.contract import Adapter, Context, Link, Vocabulary
+from gridwarden.adapters.maptool.frames import MEGABYTE
+from gridwarden.adapters.maptool.login import Refused
+from gridwarden.adapters.maptool.session import Lost, Session
+from gridwarden.adapters.maptool.settings import Settings
+from gridwarden.adapters.writes import Failed, Write
+from gridwarden.rules.text import Text, text
+
+log = structlog.get_logger()
+
+CONNECT_WITHIN = 10.0
+RETRY_AFTER = (0.25, 5.0)
+"""The first and the longest pause. Trying a closed port disturbs nobody."""
+RETRY_AFTER_REFUSAL = (5.0, 30.0)
+STEADY_AFTER = 10.0
+"""A connection that ends sooner does not shorten the pauses again."""
+FLUSH_WITHIN = 2.0
+UNSENT_LIMIT = 16 * MEGABYTE
+DEAD_AFTER_MS = 45_000
+
+
+class MapToolAdapter(Adapter[Settings]):
+    settings_type = Settings
+
+    def __init__(self, settings: Settings, context: Context) -> None:
+        super().__init__(settings, context)
+        self._connection: _Connection | None = None
+
+    async def run(self) -> None:
+        loop = asyncio.get_running_loop()
+        pause, told = 0.0, None
+        while True:
+            began = loop.time()
+            ending, joined = await self._visit()
+            if joined or ending.cause != told:
+                told = ending.cause
+                self.context.report(Link(connected=False, cause=ending.cause))
+            first, longest = RETRY_AFTER_REFUSAL if isinstance(ending, Refused) else RETRY_AFTER
+            steady = joined and loop.time() - began > STEADY_AFTER
+            pause = first if steady else min(max(2 * pause, first), longest)
+            await asyncio.sleep(pause)
+
+    def send(self, writes: Sequence[Write]) -> None:
+        if self._connection:
+            self._connection.act(lambda session: session.write(writes))
+            return
+        for write in writes:
+            asyncio.get_running_loop().call_soon(
+                self.context.report, Failed(write.id, text("maptool.not-connected"))
+            )
+
+    def relearn(self, vocabulary: Vocabulary) -> None:
+        self.vocabulary = vocabulary
+        if self._connection:
+            self._connection.act(lambda session: session.relearn(vocabulary))
+
+    def gm_map(self) -> str:
+        return self._connection.session.gm_map() if self._connection else ""
+
+    async def _visit(self) -> tuple[Refused | Lost, bool]:
+        """Why one connection ended, and whether it had got as far as the campaign."""
+        loop, settings = asyncio.get_running_loop(), self.settings
+        try:
+            async with asyncio.timeout(CONNECT_WITHIN):
+                _, connection = await loop.create_connection(
+                    lambda: _Connection(self), settings.host, settings.port
+                )
+        except (OSError, UnicodeError) as error:
+            return Lost(_unreachable(error, settings)), False
+        self._connection = connection
+        try:
+            return await asyncio.shield(connection.ended), connection.session.joined
+        finally:
+            self._connection = None
+            await connection.close()
+
+
+def _unreachable(error: Exception, settings: Settings) -> Text:
+    if isinstance(error, socket.gaierror | UnicodeError):
+        return text("maptool.unknown-host", host=settings.host)
+    # A name with several addresses fails with one plain OSError for all of them.
+    if isinstance(error, ConnectionRefusedError) or (type(error) is OSError and error.errno is None):
+        return text("maptool.closed-port", address=settings.address)
+    return text("maptool.unreachable", address=settings.address)
+
+
+class _Connection(asyncio.Protocol):
+    def __init__(self, adapter: MapToolAdapter) -> None:
+        self._loop = asyncio.get_running_loop()
+        self._context, self._address = adapter.context, adapter.settings.address
+        self.session = Session(
+            adapter.settings, adapter.vocabulary, adapter.context.remembered, self._loop.time
+        )
+        self.ended: asyncio.Future[Refused | Lost] = self._loop.create_future()
+        self._closed = asyncio.Event()
+        self._timer: asyncio.TimerHandle | None = None
+        self._running = False
+
+    def connection_made(self, transport: asyncio.BaseTransport) -> None:
+        self._transport = cast(asyncio.Transport, transport)
+        # asyncio sets TCP_NODELAY itself. A healthy server may be silent for ever, so only an
+        # unacknowledged heartbeat shows a dead one; Linux would wait a quarter of an hour for that.
+        if hasattr(socket, "TCP_USER_TIMEOUT"):
+            with suppress(OSError):
+                transport.get_extra_info("socket").setsockopt(
+                    socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, DEAD_AFTER_MS
+                )
+        self._set_timer()
+
+    def data_received(self, data: bytes) -> None:
+        self._run(self.session.receive(data))
+
+    def connection_lost(self, error: Exception | None) -> None:
+        key = "maptool.dropped" if self.session.joined else "maptool.no-answer"
+        self._end(Lost(text(key, address=self._address)))
+        self._closed.set()
+
+    def act(self, action: Callable[[Session], None]) -> None:
+        """For the bridge, which may be in the middle of a report and must not get another one meanwhile."""
+        action(self.session)
+        self._flush()
+        if not self._running:
+            self._set_timer()
+
+    async def close(self) -> None:
+        self._end(Lost(text("maptool.dropped", address=self._address)))
+        self._transport.close()
+        try:
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self._closed.wait(), FLUSH_WITHIN)
+        finally:
+            self._transport.abort()
+
+    def _run(self, steps: Iterable[None]) -> None:
+        if self.ended.done():
+            return
+        self._running = True
+        try:
+            self._pass_on()
+            for _ in steps:
+                self._pass_on()
+        except (Refused, Lost) as ending:
+            self._end(ending)
+        except Exception:
+            # The mirror may be half changed. Joining again gives a whole one, and fires nothing.
+            log.exception("maptool connection failed", table=self._context.table)
+            self._end(Lost(text("maptool.fault")))
+        finally:
+            self._running = False
+        self._set_timer()
+
+    def _pass_on(self) -> None:
+        self._flush()
+        reports = self.session.port.reports
+        while reports:
+            self._context.report(reports.popleft())
+
+    def _flush(self) -> None:
+        data = self.session.port.take_bytes()
+        if data and not self._transport.is_closing():
+            self._transport.write(data)
+            if self._transport.get_write_buffer_size() > UNSENT_LIMIT:
+                self._transport.abort()
+
+    def _set_timer(self) -> None:
+        port = self.session.port
+        when = self._loop.time() if port.reports else port.next_alarm()
+        if when is None or self.ended.done() or (self._timer and self._timer.when() <= when):
+            return
+        if self._timer:
+            self._timer.cancel()
+        self._timer = self._loop.call_at(when, self._wake)
+
+    def _wake(self) -> None:
+        self._timer = None
+        self._run(self.session.wake())
+
+    def _end(self, ending: Refused | Lost) -> None:
+        if self._timer:
+            self._timer.cancel()
+        if not self.ended.done():
+            self.ended.set_result(ending)
