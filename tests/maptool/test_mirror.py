@@ -101,6 +101,11 @@ def test_a_property_can_say_that_a_pc_is_none():
     assert (token.stats["pc"], token.side) == (False, PARTY)
 
 
+def test_making_a_token_a_pc():
+    (seen,) = Table().relay(update(CRYPT, OGRE, Update.PC))
+    assert (seen.token.stats["pc"], seen.token.side) == (True, PARTY)
+
+
 def test_a_mapped_stat_is_looked_for_nowhere_else():
     vocabulary = evolve(VOCABULARY, mapped_stats={"hp": "Leben"})
     assert arriving({"HP": 3, "Leben": 8}, vocabulary).stats["hp"] == 8
@@ -111,7 +116,6 @@ def test_a_mapped_stat_is_looked_for_nowhere_else():
     ("change", "field", "value"),
     [
         ((Update.NAME, "Grug"), "name", "Grug"),
-        ((Update.PC,), "side", PARTY),
         ((Update.LAYER, "GM"), "visible", False),
         ((Update.VISIBLE, False), "visible", False),
         ((Update.OWNER_ONLY, True), "visible", False),
