@@ -1,0 +1,1 @@
+"""Foundry VTT, through our own module in a GM's browser."""

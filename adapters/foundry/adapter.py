@@ -1,0 +1,205 @@
+"""The socket shell around `Session`: the WebSocket, its heartbeat, and the module's download."""
+
+import asyncio
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+
+import structlog
+from aiohttp import WSMessage, WSMsgType, web
+from attrs import frozen
+
+from gridwarden.adapters.contract import Adapter, Context, Link, Notice, Vocabulary
+from gridwarden.adapters.foundry import addon, wire
+from gridwarden.adapters.foundry.admission import download_key, origin_allowed, same_secret
+from gridwarden.adapters.foundry.session import NO_GM, Peer, Session
+from gridwarden.adapters.foundry.wire import Close
+from gridwarden.adapters.writes import Write
+from gridwarden.rules.text import Text, text
+
+log = structlog.get_logger()
+
+HEARTBEAT = 5.0
+HELLO_TIMEOUT = 20.0
+"""A browser that has just loaded a world can be busy for this long."""
+FLUSH_TIMEOUT = 3.0
+SOCKET_LIMIT = 16
+_HELLO_LIMIT = 4096
+_OVERSIZED = f"message over {wire.MESSAGE_LIMIT} bytes"
+
+
+@frozen
+class FoundrySettings:
+    origins: tuple[str, ...] = ()
+    """The addresses at which GMs open Foundry, other than on this computer."""
+
+
+class _Socket(web.WebSocketResponse):
+    async def close(self, *, code: int = 1000, message: bytes = b"", drain: bool = True) -> bool:
+        # aiohttp refuses an oversized message by itself, without saying why.
+        reason = message or (_OVERSIZED.encode() if code == Close.OVERSIZED else b"")
+        return await super().close(code=code, message=reason[:120], drain=drain)
+
+
+class FoundryAdapter(Adapter[FoundrySettings]):
+    settings_type = FoundrySettings
+    listens = True
+
+    def __init__(self, settings: FoundrySettings, context: Context) -> None:
+        super().__init__(settings, context)
+        self._session = Session(context.vocabulary, context.report)
+        self._strangers = 0
+        self._writers: set[asyncio.Task[None]] = set()
+        self._stopped = False
+
+    async def run(self) -> None:
+        self._stopped = False
+        if not self._session.connected:
+            self.context.report(Link(False, NO_GM))
+        try:
+            await asyncio.Event().wait()
+        finally:
+            self._stopped = True
+            await self._flush()
+
+    async def _flush(self) -> None:
+        for _ in range(100):
+            if not self._session.busy:
+                break
+            await asyncio.sleep(FLUSH_TIMEOUT / 100)
+        self._session.dismiss()
+        if self._writers:
+            await asyncio.wait(self._writers, timeout=FLUSH_TIMEOUT)
+
+    def send(self, writes: Sequence[Write]) -> None:
+        self._session.send(writes)
+
+    def relearn(self, vocabulary: Vocabulary) -> None:
+        self.vocabulary = vocabulary
+        self._session.relearn(vocabulary)
+
+    def show_paused(self, paused: bool) -> None:
+        self._session.show_paused(paused)
+
+    def gm_map(self) -> str:
+        return self._session.viewed
+
+    def pairing_code(self) -> str:
+        return f"ws{self.context.address.removeprefix('http')}#{self.context.secret}"
+
+    def _downloads(self) -> str:
+        return f"{self.context.address}/module/{download_key(self.context.secret)}"
+
+    def instructions(self) -> Text:
+        return text(
+            "foundry.instructions", code=self.pairing_code(), manifest=f"{self._downloads()}/module.json"
+        )
+
+    @classmethod
+    def write_addon(cls, folder: Path) -> Path:
+        return addon.write(folder)
+
+    async def serve(self, request: web.Request, path: str) -> web.StreamResponse | None:
+        if request.method not in ("GET", "HEAD"):
+            return None
+        match path.strip("/").split("/"):
+            case [""]:
+                return await self._serve_link(request)
+            case ["module", key, ("module.json" | "gridwarden.zip") as name]:
+                if not (self.context.secret and same_secret(key, download_key(self.context.secret))):
+                    return web.Response(status=403, text="This is not the address that Gridwarden printed.")
+                if name == "module.json":
+                    return web.Response(
+                        body=addon.manifest(self._downloads()), content_type="application/json"
+                    )
+                packed = await asyncio.to_thread(addon.archive, self._downloads())
+                return web.Response(body=packed, content_type="application/zip")
+        return None
+
+    async def _serve_link(self, request: web.Request) -> web.StreamResponse:
+        origin = request.headers.get("Origin", "")
+        trusted = origin_allowed(origin, self.settings.origins)
+        # A browser tells a page nothing of a refused handshake, so we accept and close with a reason.
+        socket = _Socket(
+            max_msg_size=wire.MESSAGE_LIMIT if trusted else _HELLO_LIMIT, compress=False, timeout=2
+        )
+        if not socket.can_prepare(request).ok:
+            return web.Response(status=403, text="Paste the pairing code into Gridwarden's panel in Foundry.")
+        await socket.prepare(request)
+        greeting = await self._greet(socket)
+        if isinstance(greeting, wire.Hello) and not trusted:
+            self.context.report(Notice(text("foundry.origin", origin=origin[:200], table=self.context.table)))
+            greeting = Close.ORIGIN, "origin not allowed"
+        if isinstance(greeting, wire.Hello):
+            await self._relay(socket, greeting)
+        else:
+            log.debug("foundry link refused", table=self.context.table, reason=greeting[1])
+            await socket.close(code=greeting[0], message=greeting[1].encode())
+        return socket
+
+    async def _greet(self, socket: _Socket) -> wire.Hello | tuple[Close, str]:
+        if self._strangers >= SOCKET_LIMIT:
+            return Close.CROWDED, "too many sockets"
+        self._strangers += 1
+        try:
+            async with asyncio.timeout(HELLO_TIMEOUT):
+                first = await socket.receive()
+            is_small = first.type is WSMsgType.BINARY and len(first.data) <= _HELLO_LIMIT
+            hello = wire.decode(first.data) if is_small else None
+        except TimeoutError:
+            return Close.SILENT, "no hello"
+        except wire.MalformedError as error:
+            return Close.MALFORMED, str(error)
+        finally:
+            self._strangers -= 1
+        if not isinstance(hello, wire.Hello):
+            return Close.MALFORMED, "the first message must be hello"
+        if not same_secret(hello.secret, self.context.secret):
+            return Close.SECRET, "wrong secret"
+        if hello.protocol != wire.PROTOCOL:
+            self.context.report(Notice(text("foundry.protocol", theirs=hello.protocol, ours=wire.PROTOCOL)))
+            return Close.PROTOCOL, f"protocol {wire.PROTOCOL} only"
+        return (Close.GOING_AWAY, "Gridwarden is stopping") if self._stopped else hello
+
+    async def _relay(self, socket: _Socket, hello: wire.Hello) -> None:
+        outgoing: asyncio.Queue[bytes | tuple[int, str]] = asyncio.Queue()
+        peer = Peer(hello, outgoing.put_nowait, lambda code, reason: outgoing.put_nowait((code, reason)))
+        writer = asyncio.create_task(_write(socket, outgoing))
+        self._writers.add(writer)
+        pulse = asyncio.create_task(self._pulse(peer))
+        log.info("foundry tab linked", table=self.context.table, user=hello.user, foundry=hello.foundry)
+        try:
+            self._session.join(peer)
+            async for message in socket:
+                self._take(peer, message)
+        finally:
+            pulse.cancel()
+            outgoing.put_nowait((1000, ""))
+            try:
+                self._session.leave(peer)
+                await asyncio.wait([writer], timeout=FLUSH_TIMEOUT)
+            finally:
+                writer.cancel()
+                self._writers.discard(writer)
+
+    def _take(self, peer: Peer, message: WSMessage) -> None:
+        if message.type is WSMsgType.BINARY:
+            self._session.receive(peer, message.data)
+        elif message.type is WSMsgType.TEXT:
+            self._session.drop(
+                peer, Close.MALFORMED, "text frame", text("foundry.malformed", detail="text frame")
+            )
+        elif getattr(message.data, "code", None) == Close.OVERSIZED:
+            self._session.leave(peer, text("foundry.oversized", limit=wire.MESSAGE_LIMIT // 2**20))
+
+    async def _pulse(self, peer: Peer) -> None:
+        while True:
+            await asyncio.sleep(HEARTBEAT)
+            self._session.beat(peer)
+
+
+async def _write(socket: _Socket, outgoing: "asyncio.Queue[bytes | tuple[int, str]]") -> None:
+    with suppress(ConnectionError):
+        while isinstance(item := await outgoing.get(), bytes):
+            await socket.send_bytes(item)
+        await socket.close(code=item[0], message=item[1].encode())

@@ -1,0 +1,342 @@
+"""Our view of one Foundry world. Records go in; what differs from the last view comes out as events."""
+
+from collections import defaultdict, deque
+from collections.abc import Container, Iterable
+
+from attrs import define, evolve, field
+
+from gridwarden.adapters.contract import Notice, Report, Vocabulary
+from gridwarden.adapters.foundry.areas import CELL_LIMIT, TooLargeError, cells_under
+from gridwarden.adapters.foundry.combat import orders_of
+from gridwarden.adapters.foundry.geometry import KNOWN_GRIDS, Canvas
+from gridwarden.adapters.foundry.movement import EDITS, OWN, drags_of, moves_of
+from gridwarden.adapters.foundry.stats import StatMap
+from gridwarden.adapters.foundry.statuses import StatusMap
+from gridwarden.adapters.foundry.wire import Area, Barrier, Changes, Combat, Figure, Leg, Scene, Sheet, World
+from gridwarden.rules.board import FOES, NEUTRAL, PARTY, Map, Mark, Order, Token, Wall
+from gridwarden.rules.events import (
+    MapGone,
+    MapSeen,
+    MarkGone,
+    MarkSeen,
+    Move,
+    OrderSeen,
+    TableSeen,
+    TokenGone,
+    TokenSeen,
+)
+from gridwarden.rules.text import text
+
+_NAME_SHOWN = (30, 50)
+"""The display modes in which every player can read a token's name."""
+_SIDES = {1: PARTY, 0: NEUTRAL}
+_OPEN = 1
+_SEE_THROUGH = (0, 10)
+_NO_SHEET = Sheet("")
+
+
+@define
+class Ground:
+    """A scene, and the ids of what is on it."""
+
+    scene: Scene
+    canvas: Canvas
+    walls: dict[str, Wall] = field(factory=dict)
+    contents: set[str] = field(factory=set)
+    map: Map | None = None
+
+
+class Mirror:
+    def __init__(self, world: World, stats: StatMap, vocabulary: Vocabulary) -> None:
+        self.stats = stats
+        self.statuses = StatusMap(world, stats.system, vocabulary)
+        self.vocabulary = vocabulary
+        self.grounds: dict[str, Ground] = {}
+        self.figures: dict[str, Figure] = {}
+        self.sheets: dict[str, Sheet] = {}
+        self.tokens: dict[str, Token] = {}
+        self.orders: dict[str, Order] = {}
+        self.encounters: dict[str, str] = {}
+        self.viewed = ""
+        self._campaign = world.id
+        self._marks: dict[str, Mark] = {}
+        self._drawings: dict[str, str] = {}
+        self._homes: dict[str, str] = {}
+        self._bearers: defaultdict[str, set[str]] = defaultdict(set)
+        self._combats: tuple[Combat, ...] = ()
+        self._recent_legs: deque[tuple[str, str]] = deque(maxlen=256)
+
+    def table(self) -> TableSeen:
+        maps = tuple(ground.map for ground in self.grounds.values() if ground.map)
+        tokens, marks = tuple(self.tokens.values()), tuple(self._marks.values())
+        return TableSeen(self._campaign, maps, tokens, marks, dict(self.orders), self.statuses.showable)
+
+    def apply(self, changes: Changes, placing: Container[str] = ()) -> list[Report]:
+        """`placing` holds the tokens that one of our writes is moving."""
+        reports: list[Report] = []
+        self.viewed = self.viewed if changes.viewed is None else changes.viewed
+        regridded = {scene.id for scene in changes.scenes if self._take_scene(scene, reports)}
+        gone = self._missing(changes)
+        touched = {scene.id for scene in changes.scenes} | self._take_walls(changes.walls, gone)
+        for where in sorted(touched):
+            reports += self._show_map(self.grounds[where])
+
+        figures = [figure for figure in changes.tokens if figure.scene in self.grounds]
+        stale = dict.fromkeys(figure.id for figure in figures)
+        for sheet in changes.sheets:
+            if self.sheets.get(sheet.id) != sheet:
+                self.sheets[sheet.id] = sheet
+                stale |= dict.fromkeys(sorted(self._bearers[sheet.id]))
+        for figure in figures:
+            self._take_figure(figure)
+        legs = [leg for leg in changes.legs if self._is_new(leg, regridded)]
+        creatures = len(self.tokens)
+        reports += self.show_tokens(stale, moving={leg.token for leg in legs})
+        recast = creatures != len(self.tokens)
+
+        for area in changes.areas:
+            reports += self._take_area(area)
+        reports += self._walk(legs, placing)
+        for name in gone:
+            reports += self._remove(name)
+        if changes.combats is not None or gone or recast:
+            reports += self.show_orders(changes.combats)
+        return reports
+
+    def _take_scene(self, scene: Scene, reports: list[Report]) -> bool:
+        """Whether its cells now lie elsewhere on the canvas."""
+        canvas = Canvas.of(scene)
+        ground = self.grounds.setdefault(scene.id, Ground(scene, canvas))
+        regridded = ground.canvas != canvas
+        ground.scene, ground.canvas = scene, canvas
+        if scene.grid not in KNOWN_GRIDS:
+            reports.append(Notice(text("foundry.unknown-grid", scene=scene.name)))
+        return regridded
+
+    def _missing(self, changes: Changes) -> list[str]:
+        """A scene comes with all that is on it, so the rest is gone."""
+        gone = list(changes.gone)
+        if changes.scenes:
+            kept = {token.id for token in changes.tokens} | {wall.id for wall in changes.walls}
+            kept |= {area.id for area in changes.areas}
+            gone += (
+                name for scene in changes.scenes for name in sorted(self.grounds[scene.id].contents - kept)
+            )
+        return gone
+
+    def _house(self, name: str, where: str) -> None:
+        if (home := self._homes.get(name, where)) != where:
+            self.grounds[home].contents.discard(name)
+        self._homes[name] = where
+        self.grounds[where].contents.add(name)
+
+    def _take_walls(self, barriers: Iterable[Barrier], gone: Iterable[str]) -> set[str]:
+        touched = set()
+        for barrier in barriers:
+            if ground := self.grounds.get(barrier.scene):
+                shut = not (barrier.door and barrier.state == _OPEN)
+                ground.walls[barrier.id] = Wall(
+                    ground.canvas.point(*barrier.ends[:2]),
+                    ground.canvas.point(*barrier.ends[2:]),
+                    blocks_move=shut and barrier.move != 0,
+                    blocks_sight=shut and barrier.sight not in _SEE_THROUGH,
+                    door=barrier.door != 0,
+                    secret=barrier.door == 2,
+                    levels=barrier.levels,
+                )
+                self._house(barrier.id, barrier.scene)
+                touched.add(barrier.scene)
+        for name in gone:
+            if name in self._homes and name in (walls := self.grounds[self._homes[name]].walls):
+                del walls[name]
+                touched.add(self._homes[name])
+        return touched
+
+    def _show_map(self, ground: Ground) -> list[Report]:
+        scene, before, walls = ground.scene, ground.map, tuple(ground.walls.values())
+        ground.map = Map(scene.id, scene.name, ground.canvas.grid, scene.visible, scene.vision, walls)
+        return [] if ground.map == before else [MapSeen(ground.map)]
+
+    def _take_figure(self, figure: Figure) -> None:
+        if figure.sheet:
+            self._bearers[figure.sheet].add(figure.id)
+        if (old := self.figures.get(figure.id)) and old.sheet != figure.sheet:
+            self._release(old)
+        self.figures[figure.id] = figure
+        self._house(figure.id, figure.scene)
+
+    def _release(self, figure: Figure) -> None:
+        if figure.sheet:
+            self._bearers[figure.sheet].discard(figure.id)
+            if not self._bearers[figure.sheet]:
+                del self._bearers[figure.sheet]
+                self.sheets.pop(figure.sheet, None)
+
+    def sheet_of(self, token: str) -> Sheet | None:
+        figure = self.figures.get(token)
+        return self.sheets.get(figure.sheet) if figure and figure.sheet else None
+
+    def take_sheet(self, sheet: Sheet, *, quiet: bool) -> list[Report]:
+        self.sheets[sheet.id] = sheet
+        return self.show_tokens(sorted(self._bearers[sheet.id]), quiet=quiet)
+
+    def show_tokens(
+        self, names: Iterable[str], *, moving: Container[str] = (), quiet: bool = False
+    ) -> list[Report]:
+        """Of the tokens that share a sheet, one tells of its change and the others follow quietly."""
+        reports: list[Report] = []
+        told: set[str | None] = set()
+        for figure in sorted((self.figures[name] for name in names), key=self._backstage):
+            before, token = self.tokens.get(figure.id), self._token(figure)
+            hazard = None if figure.sheet else self.vocabulary.hazard_named(figure.name)
+            cells = self.grounds[figure.scene].canvas.grid.cover(token.at, token.shape) if hazard else ()
+            mark = Mark(figure.id, figure.scene, hazard, frozenset(cells), token.visible) if hazard else None
+            reports += self._show_mark(figure.id, mark)
+            if hazard or (self.sheet_of(figure.id) or _NO_SHEET).type in self.stats.system.scenery:
+                reports += [TokenGone(figure.id)] if self.tokens.pop(figure.id, None) else []
+                continue
+            if before and figure.id in moving:
+                token = evolve(token, at=before.at)
+            if token == before:
+                continue
+            self.tokens[figure.id] = token
+            follows = False
+            if before and (before.stats, before.conditions) != (token.stats, token.conditions):
+                follows = quiet or figure.sheet in told
+                told.add(figure.sheet)
+            if before and follows:
+                followed = evolve(before, stats=token.stats, conditions=token.conditions)
+                reports.append(TokenSeen(followed, before, quiet=True))
+                before = followed
+            if token != before:
+                reports.append(TokenSeen(token, before))
+        return reports
+
+    def _backstage(self, figure: Figure) -> tuple[bool, bool]:
+        order = self.orders.get(figure.scene)
+        fighting = order is not None and any(seat.token == figure.id for seat in order.seats)
+        return not fighting, not self.grounds[figure.scene].scene.active
+
+    def _token(self, figure: Figure) -> Token:
+        canvas, sheet = self.grounds[figure.scene].canvas, self.sheet_of(figure.id) or _NO_SHEET
+        footprint = canvas.footprint(figure)
+        return Token(
+            figure.id,
+            figure.name,
+            figure.scene,
+            canvas.anchor(footprint, figure.x, figure.y),
+            footprint.shape,
+            self.stats.read(sheet),
+            self.statuses.read(sheet),
+            side=PARTY if sheet.owners else _SIDES.get(figure.disposition, FOES),
+            owners=frozenset(sheet.owners),
+            visible=not figure.hidden,
+            # Foundry shows no name at all by default, and the party still knows its own.
+            name_concealed=figure.display_name not in _NAME_SHOWN and not sheet.owners,
+            elevation=float(figure.elevation),
+            level=figure.level,
+        )
+
+    def _is_new(self, leg: Leg, regridded: Container[str]) -> bool:
+        token = self.tokens.get(leg.token)
+        if token is None or token.map in regridded or (leg.token, leg.id) in self._recent_legs:
+            return False
+        if leg.id:
+            self._recent_legs.append((leg.token, leg.id))
+        return True
+
+    def _walk(self, legs: Iterable[Leg], placing: Container[str]) -> list[Report]:
+        reports: list[Report] = []
+        moves: list[tuple[Move, str]] = []
+        for leg in legs:
+            if (token := self.tokens.get(leg.token)) is None:
+                continue
+            ground = self.grounds[token.map]
+            footprint = ground.canvas.footprint(self.figures[token.id])
+            end = ground.canvas.anchor(footprint, leg.waypoints[-1].x, leg.waypoints[-1].y)
+            self.tokens[token.id] = evolve(token, at=end)
+            if ground.scene.legacy_hex and ground.canvas.grid.is_hex:
+                reports.append(Notice(text("foundry.legacy-hex", scene=ground.scene.name)))
+            if leg.method not in EDITS:
+                walked = moves_of(leg, token.at, token.elevation, ground.canvas, footprint)
+                moves += ((move, leg.user) for move in walked)
+            elif end != token.at and not (leg.method == OWN and token.id in placing):
+                reports += [*drags_of(moves), TokenSeen(self.tokens[token.id], token)]
+                moves = []
+        reports += drags_of(moves)
+        for name in dict.fromkeys(leg.token for leg in legs):
+            reports += self._settle(name)
+        return reports
+
+    def _settle(self, name: str) -> list[Report]:
+        """The token's record has the last word on where it stands."""
+        if (token := self.tokens.get(name)) is None:
+            return []
+        figure, canvas = self.figures[name], self.grounds[token.map].canvas
+        if (at := canvas.anchor(canvas.footprint(figure), figure.x, figure.y)) == token.at:
+            return []
+        self.tokens[name] = evolve(token, at=at)
+        return [TokenSeen(self.tokens[name], token)]
+
+    def _take_area(self, area: Area) -> list[Report]:
+        if (ground := self.grounds.get(area.scene)) is None:
+            return []
+        self._house(area.id, area.scene)
+        if area.drawing:
+            self._drawings[area.id] = area.drawing
+            return []
+        hazard = next(filter(None, map(self.vocabulary.hazard_named, area.names)), None)
+        if hazard is None or area.by_player:
+            return self._show_mark(area.id, None)
+        try:
+            cells = cells_under(area.shapes, ground.canvas)
+        except TooLargeError:
+            said = text(
+                "foundry.area-too-large", area=area.names[0], scene=ground.scene.name, limit=CELL_LIMIT
+            )
+            return [*self._show_mark(area.id, None), Notice(said)]
+        mark = Mark(area.id, area.scene, hazard, cells, not area.hidden, area.bottom, area.top, area.levels)
+        return self._show_mark(area.id, mark if cells else None)
+
+    def _show_mark(self, name: str, mark: Mark | None) -> list[Report]:
+        if mark == self._marks.get(name):
+            return []
+        if mark is None:
+            del self._marks[name]
+            return [MarkGone(name)]
+        self._marks[name] = mark
+        return [MarkSeen(mark)]
+
+    def forget_drawing(self, drawing: str) -> None:
+        """We are taking it away ourselves."""
+        self._drawings = {area: ours for area, ours in self._drawings.items() if ours != drawing}
+
+    def _remove(self, name: str) -> list[Report]:
+        if ground := self.grounds.get(name):
+            for content in list(ground.contents):
+                self._remove_content(content)
+            del self.grounds[name]
+            self.orders.pop(name, None)
+            return [MapGone(name)]
+        return self._remove_content(name)
+
+    def _remove_content(self, name: str) -> list[Report]:
+        if home := self._homes.pop(name, None):
+            self.grounds[home].contents.discard(name)
+        if figure := self.figures.pop(name, None):
+            self._release(figure)
+        if drawing := self._drawings.pop(name, None):
+            return [MarkGone(drawing)]
+        return [TokenGone(name)] if self.tokens.pop(name, None) else self._show_mark(name, None)
+
+    def show_orders(self, combats: tuple[Combat, ...] | None) -> list[Report]:
+        if combats is not None:
+            self._combats = combats
+        found = orders_of(self._combats, self.tokens)
+        before, self.orders = self.orders, {where: order for where, (_, order) in found.items()}
+        self.encounters = {where: encounter for where, (encounter, _) in found.items()}
+        return [
+            OrderSeen(where, self.orders.get(where, Order()))
+            for where in sorted(before.keys() | self.orders.keys())
+            if before.get(where) != self.orders.get(where)
+        ]

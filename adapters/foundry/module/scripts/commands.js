@@ -1,0 +1,108 @@
+// Commands typed in chat. Who sent one is always the server's word, never the message's.
+//
+// `/gw …`, and a GM's `!…`, are caught where they are typed and never become a message.
+// A player's `!…` is ordinary chat, which the leading tab overhears.
+
+import { ID, flagsOf, generation, gmIds, say, untyped } from "./common.js";
+import { words } from "./records.js";
+
+/** @import { Relay } from "./relay.js" */
+
+const CHANNEL = `module.${ID}`;
+const SECRET = /^\/gw(?:\s+|$)/i;
+const OPEN = /^!(?=\p{L})/u;
+const LENGTH_LIMIT = 2000;
+const LINE_LIMIT = 50;
+const RECEIPT_TIMEOUT = 5000;
+
+/** @param {string} html */
+function plainText(html) {
+  const broken = html.replace(/<br\s*\/?>|<\/(?:p|div|li|pre)>/gi, "\n");
+  return new DOMParser().parseFromString(broken, "text/html").body.textContent ?? "";
+}
+
+/** @param {string} text */
+function linesOf(text) {
+  const lines = text.replaceAll("\u00a0", " ").replaceAll("\u2060", "").split("\n");
+  return lines.map((line) => line.trim()).filter(Boolean);
+}
+
+/** @param {string} line */
+function bare(line) {
+  return line.replace(SECRET.test(line) ? SECRET : OPEN, "") || "help";
+}
+
+/** @param {{scene?: unknown, token?: unknown} | undefined} speaker */
+function tokenOf(speaker) {
+  return speaker?.token ? `${words(speaker.scene)}.${words(speaker.token)}` : "";
+}
+
+/**
+ * @param {Relay} relay
+ * @param {User.Implementation} user
+ * @param {{lines: unknown[], token?: unknown, scene?: unknown}} typed
+ */
+function forward(relay, user, { lines, token, scene }, overheard = false) {
+  const context = { user: words(user.name), gm: user.isGM, overheard, token: words(token) };
+  for (const text of lines.slice(0, LINE_LIMIT)) {
+    if (typeof text !== "string" || text.length > LENGTH_LIMIT) continue;
+    relay.command({ text, ...context, scene: words(scene) || words(user.viewedScene) });
+  }
+}
+
+/** @param {() => Relay | null} relayOf Null in a player's tab. */
+export function hearCommands(relayOf) {
+  /** @type {Map<string, number>} */
+  const awaited = new Map();
+
+  /**
+   * @param {string[]} lines
+   * @param {string} token
+   */
+  function sendSecretly(lines, token) {
+    if (lines.length > LINE_LIMIT || lines.some((line) => line.length > LENGTH_LIMIT)) {
+      return void ui.notifications?.warn(say("Command.tooLong"));
+    }
+    const [relay, typed] = [relayOf(), { lines, token, scene: canvas?.scene?.id }];
+    if (relay?.linked) return forward(relay, game.user, typed);
+    const receipt = foundry.utils.randomID();
+    const complain = () => awaited.delete(receipt) && ui.notifications?.warn(say("Command.unheard"));
+    awaited.set(receipt, window.setTimeout(complain, RECEIPT_TIMEOUT));
+    game.socket?.emit(CHANNEL, { ...typed, receipt }, { recipients: gmIds() });
+  }
+
+  Hooks.on("chatMessage", (_log, message, data) => {
+    const lines = linesOf(generation() >= 14 && message.startsWith("<") ? plainText(message) : message);
+    if (!lines.some((line) => SECRET.test(line) || (game.user.isGM && OPEN.test(line)))) return true;
+    // Foundry goes on after a hook that throws, and would then post the secret.
+    try {
+      sendSecretly(lines.map(bare), tokenOf(data.speaker));
+    } catch (error) {
+      console.error(error);
+    }
+    return false;
+  });
+
+  Hooks.on("createChatMessage", (message, _options, userId) => {
+    const [relay, user] = [relayOf(), game.users.get(userId)];
+    if (!relay?.leads || !user || flagsOf(message).ours || !message.content.includes("!")) return;
+    const lines = linesOf(plainText(message.content));
+    if (!OPEN.test(lines[0] ?? "")) return;
+    const typed = { lines: lines.filter((line) => OPEN.test(line)).map(bare), token: tokenOf(message.speaker) };
+    forward(relay, user, typed, message.whisper.length === 0);
+  });
+
+  Hooks.once("ready", () => {
+    game.socket?.on(CHANNEL, (/** @type {unknown} */ packet, /** @type {string} */ senderId) => {
+      const { lines, token, scene, receipt, heard } = untyped(packet) ?? {};
+      const [relay, sender] = [relayOf(), game.users.get(senderId)];
+      if (sender?.isGM && awaited.has(heard)) {
+        clearTimeout(awaited.get(heard));
+        awaited.delete(heard);
+      } else if (sender && relay?.leads && Array.isArray(lines)) {
+        forward(relay, sender, { lines, token, scene });
+        game.socket?.emit(CHANNEL, { heard: words(receipt) }, { recipients: [senderId] });
+      }
+    });
+  });
+}

@@ -1,0 +1,77 @@
+export const ID = "gridwarden";
+
+/** @typedef {{type: string} & Record<string, unknown>} Message */
+/** @typedef {string | number | boolean | null} Scalar */
+/**
+ * What the daemon wants to know of this world's game system.
+ * @typedef {{paths: string[], health: string[], call: string, creature: string}} Plan
+ */
+
+/** A write that was not made. The message is one of the protocol's error codes. */
+export class Refusal extends Error {}
+
+export function generation() {
+  return game.release.generation;
+}
+
+/**
+ * For what differs between Foundry's versions or belongs to a game system, which no types describe.
+ * @param {unknown} value
+ * @returns {any}
+ */
+export function untyped(value) {
+  return value;
+}
+
+/**
+ * @param {string} key
+ * @param {Record<string, string>} [values]
+ */
+export function say(key, values = {}) {
+  return game.i18n.format(`GRIDWARDEN.${key}`, values);
+}
+
+/**
+ * A duplicated scene keeps the ids of its contents, so the scene's own id goes in front.
+ * @param {{id: string | null, parent: {id: string | null} | null}} doc
+ */
+export function keyOf(doc) {
+  return `${doc.parent?.id}.${doc.id}`;
+}
+
+/** @param {string} key */
+export function tokenAt(key) {
+  const [scene = "", token = ""] = key.split(".");
+  const found = game.scenes.get(scene)?.tokens.get(token);
+  if (!found) throw new Refusal("gone");
+  return found;
+}
+
+/** @param {string} id */
+export function sceneAt(id) {
+  const found = game.scenes.get(id);
+  if (!found) throw new Refusal("gone");
+  return found;
+}
+
+/**
+ * @param {{flags: unknown}} doc
+ * @returns {Record<string, any>}
+ */
+export function flagsOf(doc) {
+  return untyped(doc.flags)?.[ID] ?? {};
+}
+
+export function gmIds() {
+  return game.users.filter((user) => user.isGM).map((user) => user.id);
+}
+
+/** @param {number} milliseconds */
+export function pause(milliseconds) {
+  return new Promise((resolve) => setTimeout(resolve, milliseconds));
+}
+
+/** @param {unknown} error */
+export function describe(error) {
+  return String(error instanceof Error ? error.message : error).slice(0, 300);
+}

@@ -1,0 +1,114 @@
+// A GM's tab: linked to the daemon, and either leading or standing by.
+
+import { flagsOf } from "./common.js";
+import { Link } from "./link.js";
+import { sceneRecord } from "./records.js";
+import { Watcher } from "./watcher.js";
+import { Writer } from "./writes.js";
+
+/** @import { Message, Plan } from "./common.js" */
+/** @typedef {{cell: [number, number], centre: [number, number]}} Cell */
+
+export class Relay extends EventTarget {
+  /** "connected", "standby", or the reason why it is neither. */
+  state = "connecting";
+  detail = "";
+  paused = false;
+  /** @type {Plan | null} */
+  plan = null;
+
+  /** @type {Map<number, (cell: Cell | null) => void>} */
+  #asked = new Map();
+  #questions = 0;
+  #link = new Link(
+    (message) => this.#receive(message),
+    (cause, detail) => this.#down(cause, detail),
+  );
+  #watcher = new Watcher(
+    (message) => this.#link.send(message),
+    (scene) => !flagsOf(scene).scratch,
+  );
+  #writer = new Writer((message) => this.#link.send(message), this.#watcher);
+
+  get leads() {
+    return this.state === "connected";
+  }
+
+  get linked() {
+    return this.leads || this.state === "standby";
+  }
+
+  connect() {
+    this.#show("connecting");
+    this.#link.connect();
+  }
+
+  /** @param {Omit<Message, "type">} command */
+  command(command) {
+    // The daemon must know of a move before the command that follows it.
+    this.#watcher.flush();
+    this.#link.send({ type: "command", ...command });
+  }
+
+  /**
+   * The daemon's name for the cell at a point.
+   * @param {Scene.Stored} scene
+   * @param {{x: number, y: number}} point
+   * @returns {Promise<Cell | null>}
+   */
+  async where(scene, { x, y }) {
+    if (!this.linked || !Number.isFinite(x + y)) return null;
+    const id = ++this.#questions;
+    this.#link.send({ type: "where", id, scene: sceneRecord(scene), x, y });
+    return new Promise((resolve) => this.#asked.set(id, resolve));
+  }
+
+  /** @param {any} message */
+  #receive(message) {
+    switch (message.type) {
+      case "lead":
+        this.plan = message;
+        this.#writer.inTurn(() => {
+          this.#watcher.start(message.paths);
+          this.#show("connected");
+        });
+        break;
+      case "standby":
+        this.plan = message;
+        this.#show("standby", message.leader);
+        break;
+      case "ping":
+        this.#link.send({ type: "pong" });
+        this.#watcher.flush();
+        this.paused = message.paused;
+        this.#show(this.state, this.detail);
+        break;
+      case "writes":
+        for (const request of message.writes) if (this.plan) this.#writer.write(request, this.plan);
+        break;
+      case "cell":
+        this.#asked.get(message.id)?.(message);
+        this.#asked.delete(message.id);
+    }
+  }
+
+  /**
+   * @param {string} cause
+   * @param {string} detail
+   */
+  #down(cause, detail) {
+    this.#writer.abandon();
+    this.#watcher.stop();
+    this.plan = null;
+    for (const answer of this.#asked.values()) answer(null);
+    this.#asked.clear();
+    this.#show(cause, detail);
+  }
+
+  /** @param {string} state */
+  #show(state, detail = "") {
+    this.state = state;
+    this.detail = detail;
+    this.dispatchEvent(new Event("change"));
+  }
+}

@@ -1,0 +1,232 @@
+"""One table's links, without I/O. Every paired GM tab is a peer; one leads and the others stand by.
+
+Only the leader's reports count and only the leader writes, so nothing happens twice.
+"""
+
+from collections import deque
+from collections.abc import Callable, Iterable, Sequence
+
+from attrs import define
+
+from gridwarden.adapters.contract import HEALTH, Link, Notice, Report, Vocabulary
+from gridwarden.adapters.foundry import wire
+from gridwarden.adapters.foundry.geometry import Canvas
+from gridwarden.adapters.foundry.mirror import Mirror
+from gridwarden.adapters.foundry.outbox import Outbox
+from gridwarden.adapters.foundry.stat_maps import system_named
+from gridwarden.adapters.foundry.stats import StatMap
+from gridwarden.adapters.foundry.wire import Close, MalformedError, encode
+from gridwarden.adapters.writes import Failed, Write
+from gridwarden.rules.events import Command
+from gridwarden.rules.text import Text, text
+
+KNOWN_VERSIONS = ("12", "13", "14")
+SILENT_BEATS = 4
+JOINING_BEATS = 24
+"""Reading a large world keeps the browser from answering."""
+STUCK_BEATS = 6
+
+NO_GM = text("foundry.no-gm")
+
+
+@define(eq=False)
+class Peer:
+    hello: wire.Hello
+    send: Callable[[bytes], None]
+    close: Callable[[Close, str], None]
+    silence: int = 0
+    """Heartbeats since it last said anything."""
+
+
+class Session:
+    def __init__(self, vocabulary: Vocabulary, report: Callable[[Report], None]) -> None:
+        self._vocabulary = vocabulary
+        self._report = report
+        self._peers: list[Peer] = []
+        self._leader: Peer | None = None
+        self._mirror: Mirror | None = None
+        self._arriving: Mirror | None = None
+        self._worlds_owed = 0
+        self._held: list[Report] = []
+        self._outbox = Outbox()
+        self._unanswered = 0
+        self._paused = False
+        self._reports: deque[Report] = deque()
+        self._reporting = False
+
+    @property
+    def connected(self) -> bool:
+        return self._mirror is not None
+
+    @property
+    def busy(self) -> bool:
+        return bool(self._outbox.pending)
+
+    @property
+    def viewed(self) -> str:
+        return self._mirror.viewed if self._mirror and self._mirror.viewed in self._mirror.grounds else ""
+
+    def join(self, peer: Peer) -> None:
+        self._peers.append(peer)
+        if self._leader:
+            self._brief(peer)
+        else:
+            self._elect()
+
+    def leave(self, peer: Peer, cause: Text | None = None) -> None:
+        if peer not in self._peers:
+            return
+        self._peers.remove(peer)
+        if peer is not self._leader:
+            return
+        self._leader = self._mirror = self._arriving = None
+        self._outbox, self._worlds_owed, self._unanswered, self._held = Outbox(), 0, 0, []
+        self._elect()
+        self._tell([Link(False, cause or (text("foundry.handing-over") if self._leader else NO_GM))])
+
+    def dismiss(self) -> None:
+        """The daemon stops: nobody takes over."""
+        peers, self._peers, self._leader, self._mirror = self._peers, [], None, None
+        self._outbox, self._arriving, self._worlds_owed = Outbox(), None, 0
+        for peer in peers:
+            peer.close(Close.GOING_AWAY, "Gridwarden is stopping")
+
+    def _elect(self) -> None:
+        self._leader = min(self._peers, key=lambda peer: not peer.hello.active_gm, default=None)
+        for peer in self._peers:
+            self._brief(peer)
+
+    def _stat_map(self, peer: Peer) -> StatMap:
+        return StatMap(system_named(peer.hello.system), self._vocabulary)
+
+    def _brief(self, peer: Peer) -> None:
+        stats = self._stat_map(peer)
+        plan = {
+            "paths": stats.watched(),
+            "health": stats.health_paths(),
+            "call": stats.damage_call,
+            "creature": stats.system.creature,
+        }
+        if peer is self._leader:
+            self._worlds_owed += 1
+        leader = self._leader.hello.user if self._leader else ""
+        peer.send(encode("lead" if peer is self._leader else "standby", leader=leader, **plan))
+        peer.send(encode("ping", paused=self._paused))
+
+    def relearn(self, vocabulary: Vocabulary) -> None:
+        self._vocabulary = vocabulary
+        for peer in self._peers:
+            self._brief(peer)
+
+    def show_paused(self, paused: bool) -> None:
+        self._paused = paused
+        for peer in self._peers:
+            peer.send(encode("ping", paused=paused))
+
+    def beat(self, peer: Peer) -> None:
+        """Counting beats, not seconds, keeps a sleeping computer from looking like a silent peer."""
+        leads = peer is self._leader
+        peer.silence += 1
+        if leads:
+            self._unanswered = self._unanswered + 1 if self.busy else 0
+        if peer.silence > (JOINING_BEATS if leads and self._worlds_owed else SILENT_BEATS):
+            self.drop(peer, Close.SILENT, "no answer to heartbeats", text("foundry.silent"))
+        elif leads and not self._worlds_owed and self._unanswered > STUCK_BEATS:
+            self.drop(peer, Close.STUCK, "a write was never answered", text("foundry.stuck"))
+        else:
+            peer.send(encode("ping", paused=self._paused))
+
+    def drop(self, peer: Peer, code: Close, reason: str, cause: Text) -> None:
+        peer.close(code, reason)
+        self.leave(peer, cause)
+
+    def receive(self, peer: Peer, data: bytes) -> None:
+        if peer not in self._peers:
+            return
+        peer.silence = 0
+        try:
+            self._handle(peer, wire.decode(data))
+        except MalformedError as error:
+            self.drop(peer, Close.MALFORMED, str(error), text("foundry.malformed", detail=str(error)))
+
+    def _handle(self, peer: Peer, message: wire.Message | None) -> None:
+        match message:
+            case wire.Where():
+                canvas = Canvas.of(message.scene)
+                cell = canvas.cell(message.x, message.y)
+                peer.send(encode("cell", id=message.id, cell=cell, centre=canvas.centre(cell)))
+            case wire.Typed():
+                said = Command(
+                    message.text, message.user, message.gm, message.overheard, message.token, message.scene
+                )
+                if self._mirror:
+                    self._tell([said])
+                else:
+                    self._held.append(said)
+            case _ if peer is not self._leader:
+                pass
+            case wire.World():
+                self._arriving = Mirror(message, self._stat_map(peer), self._vocabulary)
+            case wire.Changes():
+                self._changed(message)
+            case wire.Ready():
+                self._arrived(peer)
+            case wire.Done() if self._mirror:
+                self._unanswered = 0
+                self._tell(self._outbox.finish(message, self._mirror))
+
+    def _changed(self, changes: wire.Changes) -> None:
+        if self._arriving:
+            self._held += (each for each in self._arriving.apply(changes) if isinstance(each, Notice))
+        elif mirror := self._mirror:
+            self._tell(mirror.apply(changes, self._outbox.placing()))
+            if any(sheet.veiled for sheet in changes.sheets):
+                self._request(self._outbox.tidy([token.id for token in changes.tokens], mirror))
+        else:
+            raise MalformedError("changes before world")
+
+    def _arrived(self, peer: Peer) -> None:
+        if (mirror := self._arriving) is None:
+            raise MalformedError("ready before world")
+        self._arriving = None
+        self._worlds_owed = max(self._worlds_owed - 1, 0)
+        if self._worlds_owed:
+            # The rules changed meanwhile, so this world may lack values that they need.
+            return
+        reports: list[Report] = [] if self._mirror else [Link(True)]
+        self._mirror, held, self._held = mirror, self._held, []
+        self._tell([*reports, mirror.table(), *self._warnings(peer.hello, mirror), *held])
+        self._request(self._outbox.tidy(list(mirror.tokens), mirror))
+
+    def _warnings(self, hello: wire.Hello, mirror: Mirror) -> Iterable[Notice]:
+        if hello.foundry.partition(".")[0] not in KNOWN_VERSIONS:
+            yield Notice(text("foundry.unknown-version", version=hello.foundry))
+        if not mirror.stats.system.known and HEALTH not in self._vocabulary.mapped_stats:
+            yield Notice(text("foundry.unknown-system", system=hello.system))
+
+    def send(self, writes: Sequence[Write]) -> None:
+        if self._mirror is None:
+            self._tell([Failed(write.id, NO_GM) for write in writes])
+            return
+        requests, reports = self._outbox.start(writes, self._mirror)
+        self._request(requests)
+        self._tell(reports)
+
+    def _request(self, requests: Sequence[object]) -> None:
+        if requests and self._leader:
+            self._leader.send(encode("writes", writes=requests))
+
+    def _tell(self, reports: Iterable[Report]) -> None:
+        """One report at a time: the bridge may call `send` from within `report`."""
+        self._reports += reports
+        if self._reporting:
+            return
+        self._reporting = True
+        try:
+            while self._reports:
+                report = self._reports.popleft()
+                self._outbox.telling(report)
+                self._report(report)
+        finally:
+            self._reporting = False
+            self._reports.clear()

@@ -1,0 +1,295 @@
+"""The messages of docs/foundry-protocol.md. Each is checked whole before any of it is used."""
+
+import math
+from enum import IntEnum
+from typing import Any, NewType
+
+import msgpack
+from attrs import field, frozen
+from attrs.validators import ge, max_len, min_len
+from cattrs import BaseValidationError, Converter, transform_error
+
+PROTOCOL = 1
+MESSAGE_LIMIT = 16 * 1024 * 1024
+NUMBER_LIMIT = 1e15
+
+Scalar = bool | int | float | str | None
+Value = NewType("Value", object)
+"""A `Scalar`, under a name that cattrs leaves to our own check."""
+
+
+class Close(IntEnum):
+    GOING_AWAY = 1001
+    OVERSIZED = 1009
+    CROWDED = 1013
+    MALFORMED = 4000
+    SECRET = 4001
+    ORIGIN = 4002
+    PROTOCOL = 4003
+    SILENT = 4004
+    STUCK = 4005
+
+
+class MalformedError(Exception):
+    pass
+
+
+@frozen
+class Scene:
+    id: str
+    name: str
+    grid: int
+    size: float = field(validator=ge(1))
+    distance: float = 5
+    x: float = 0
+    y: float = 0
+    width: float = 0
+    height: float = 0
+    visible: bool = True
+    active: bool = False
+    vision: bool = False
+    legacy_hex: bool = False
+
+
+@frozen
+class Sheet:
+    id: str
+    type: str = ""
+    owners: tuple[str, ...] = ()
+    values: dict[str, Value] = field(factory=dict)
+    statuses: frozenset[str] = frozenset()
+    veiled: bool = False
+
+
+@frozen
+class Figure:
+    """A token, as Foundry has it."""
+
+    id: str
+    scene: str
+    name: str
+    x: float
+    y: float
+    sheet: str | None = None
+    width: float = 1
+    height: float = 1
+    shape: int = 4
+    elevation: float = 0
+    level: str = ""
+    hidden: bool = False
+    disposition: int = -1
+    display_name: int = 0
+
+
+@frozen
+class Barrier:
+    id: str
+    scene: str
+    ends: tuple[float, float, float, float]
+    move: int = 20
+    sight: int = 20
+    door: int = 0
+    state: int = 0
+    levels: tuple[str, ...] = ()
+
+
+@frozen
+class Outline:
+    type: str
+    hole: bool = False
+    x: float = 0
+    y: float = 0
+    width: float = 0
+    height: float = 0
+    rotation: float = 0
+    distance: float = 0
+    angle: float = 0
+    points: tuple[float, ...] = ()
+
+
+@frozen
+class Area:
+    """A region, a drawing or a template."""
+
+    id: str
+    scene: str
+    names: tuple[str, ...] = ()
+    shapes: tuple[Outline, ...] = ()
+    hidden: bool = False
+    by_player: bool = False
+    bottom: float | None = None
+    top: float | None = None
+    levels: tuple[str, ...] = ()
+    drawing: str = ""
+
+
+@frozen
+class Waypoint:
+    x: float
+    y: float
+    elevation: float = 0
+    teleport: bool = False
+
+
+@frozen
+class Leg:
+    """What one update moved a token by."""
+
+    token: str
+    method: str
+    waypoints: tuple[Waypoint, ...] = field(validator=min_len(1))
+    origin: Waypoint | None = None
+    id: str = ""
+    movement: str = ""
+    user: str = ""
+
+
+@frozen
+class Combatant:
+    token: str
+    initiative: float | None = None
+
+
+@frozen
+class Combat:
+    id: str
+    active: bool = False
+    round: int = 0
+    current: str = ""
+    seats: tuple[Combatant, ...] = ()
+
+
+@frozen
+class Status:
+    id: str
+    name: str = ""
+
+
+@frozen
+class Hello:
+    protocol: int
+    secret: str
+    foundry: str = ""
+    system: str = ""
+    user: str = ""
+    active_gm: bool = False
+
+
+@frozen
+class World:
+    id: str
+    statuses: tuple[Status, ...] = ()
+    invisible: str = ""
+
+
+@frozen
+class Changes:
+    scenes: tuple[Scene, ...] = ()
+    sheets: tuple[Sheet, ...] = ()
+    tokens: tuple[Figure, ...] = ()
+    walls: tuple[Barrier, ...] = ()
+    areas: tuple[Area, ...] = ()
+    legs: tuple[Leg, ...] = ()
+    combats: tuple[Combat, ...] | None = None
+    gone: tuple[str, ...] = ()
+    viewed: str | None = None
+
+
+@frozen
+class Ready:
+    pass
+
+
+@frozen
+class Pong:
+    pass
+
+
+@frozen
+class Typed:
+    text: str = field(validator=max_len(4000))
+    user: str
+    gm: bool
+    overheard: bool = False
+    token: str = ""
+    scene: str = ""
+
+
+@frozen
+class Done:
+    id: str
+    error: str = ""
+    detail: str = ""
+    repeated: bool = False
+    values: dict[str, tuple[Value, Value]] = field(factory=dict)
+    statuses: dict[str, bool] = field(factory=dict)
+    veiled: bool | None = None
+    combats: tuple[Combat, ...] | None = None
+
+
+@frozen
+class Where:
+    id: int
+    scene: Scene
+    x: float
+    y: float
+
+
+Message = Hello | World | Changes | Ready | Pong | Typed | Done | Where
+
+_KINDS: dict[str, type[Message]] = {
+    "hello": Hello,
+    "world": World,
+    "changes": Changes,
+    "ready": Ready,
+    "pong": Pong,
+    "command": Typed,
+    "done": Done,
+    "where": Where,
+}
+
+
+def _exactly(value: Any, kind: type) -> Any:
+    if type(value) is not kind:
+        raise TypeError
+    return value
+
+
+def _number(value: Any, _: object = None) -> Any:
+    if type(value) not in (int, float) or not math.isfinite(value) or abs(value) > NUMBER_LIMIT:
+        raise ValueError
+    return value
+
+
+def _value(value: Any, _: object) -> Any:
+    return value if value is None or type(value) in (bool, str) else _number(value)
+
+
+_converter = Converter()
+for _kind in (str, bool, int):
+    _converter.register_structure_hook(_kind, _exactly)
+_converter.register_structure_hook(float, _number)
+_converter.register_structure_hook_func(lambda kind: kind is Value, _value)
+
+
+def decode(data: bytes) -> Message | None:
+    """None for a kind of message that a later module sends."""
+    try:
+        raw = msgpack.unpackb(data, unicode_errors="replace")
+    except (ValueError, TypeError, msgpack.UnpackException) as error:
+        raise MalformedError("not msgpack") from error
+    if not isinstance(raw, dict) or not isinstance(raw.get("type"), str):
+        raise MalformedError("not a map with a type")
+    if (kind := _KINDS.get(raw["type"])) is None:
+        return None
+    try:
+        message: Message = _converter.structure(raw, kind)
+    except BaseValidationError as error:
+        # Only the place is named. The value may be the secret.
+        place = transform_error(error, raw["type"])[0].rpartition(" @ ")[2]
+        raise MalformedError(f"bad or missing field in {place[:80]}") from None
+    return message
+
+
+def encode(kind: str, /, **fields: object) -> bytes:
+    return msgpack.packb({"type": kind, **fields}, unicode_errors="replace")
