@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 from math import floor, isfinite
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from gridwarden.adapters.maptool.lattice import Kind, Lattice, Pixel
 from gridwarden.adapters.maptool.pieces import Piece
@@ -48,7 +48,7 @@ class Footprint:
     box: Point
     """The width and height of its picture."""
     lead: Point
-    """If it is not snapped: from its position, the picture's corner, to the middle of its anchor cell."""
+    """If it is not snapped: from its position to the middle of its anchor cell."""
 
     def anchor(self, position: Pixel) -> Cell:
         if self.snapped:
@@ -63,8 +63,12 @@ class Footprint:
 
 
 def footprint_of(piece: Piece, lattice: Lattice) -> Footprint:
-    snapped = piece.snapped and lattice.kind is not Kind.GRIDLESS
-    return _footprint(lattice, piece.sizes.get(lattice.kind, ""), snapped, _free_box(piece, lattice))
+    size, free = piece.sizes.get(lattice.kind, ""), _free_box(piece, lattice)
+    if lattice.kind is not Kind.GRIDLESS:
+        return _footprint(lattice, size, piece.snapped, free)
+    footprint = _footprint(lattice, size, False, free)
+    (x, y), (dx, dy) = footprint.lead, _overhang(piece, footprint)
+    return evolve(footprint, lead=(x - dx, y - dy))
 
 
 def cells_marked(piece: Piece, lattice: Lattice) -> frozenset[Cell]:
@@ -73,7 +77,8 @@ def cells_marked(piece: Piece, lattice: Lattice) -> frozenset[Cell]:
     cells = frozenset(lattice.grid().cover(footprint.anchor(piece.position), footprint.shape))
     if piece.sized:
         return cells
-    corner: Point = piece.position
+    dx, dy = _overhang(piece, footprint)
+    corner = piece.position[0] - dx, piece.position[1] - dy
     if footprint.snapped:
         sized = _footprint(lattice, piece.sizes.get(lattice.kind, ""), True, None)
         (x, y), (dx, dy) = lattice.centre(footprint.anchor(piece.position)), _middle(lattice, sized.shape)
@@ -81,6 +86,14 @@ def cells_marked(piece: Piece, lattice: Lattice) -> frozenset[Cell]:
         width, height = sized.box if piece.layer == "BACKGROUND" else footprint.box
         corner = x + dx - width / 2, y + dy - height / 2
     return _cells_in(lattice, corner, footprint.box) or cells
+
+
+def _overhang(piece: Piece, footprint: Footprint) -> Point:
+    """Without a grid, Snap to Grid only centres the picture on one cell's worth of ground."""
+    if footprint.lattice.kind is not Kind.GRIDLESS or not piece.snapped or piece.layer == "BACKGROUND":
+        return 0, 0
+    size = footprint.lattice.size
+    return (footprint.box[0] - size) / 2, (footprint.box[1] - size) / 2
 
 
 def _free_box(piece: Piece, lattice: Lattice) -> Point | None:

@@ -47,6 +47,7 @@ class _Entry:
 class _Reading:
     wanted_since: float | None = None
     unanswered: int = 0
+    asked: float = 0.0
     covers: int = 0
     """The serial of the last write before the last request."""
     misses: int = 0
@@ -191,10 +192,11 @@ class Ledger:
         reading.wanted_since = None
         self._sweep()
         if reading.unanswered >= UNANSWERED_LIMIT:
-            self._port.after(ANSWER_WITHIN, ("read", zone), lambda: self._give_up(zone))
+            wait = reading.asked + ANSWER_WITHIN - self._port.now()
+            self._port.after(wait, ("read", zone), lambda: self._give_up(zone))
             return
         reading.unanswered += 1
-        reading.covers = self._serial
+        reading.covers, reading.asked = self._serial, self._port.now()
         self._port.post(wire.Message(get_zone={"zone": zone}))
         self._port.after(ANSWER_WITHIN, ("read", zone), lambda: self._ask(zone))
 

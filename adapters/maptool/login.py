@@ -13,6 +13,7 @@ from gridwarden.adapters.maptool.settings import Settings
 from gridwarden.rules.text import Text, text
 
 _OK, _NAME_IN_USE, _WRONG_VERSION, _WRONG_PASSWORD, _WRONG_KEY, _DENIED = 1, 3, 4, 5, 6, 8
+_FOR_PLAYERS = 1
 
 
 class Refused(Exception):
@@ -43,14 +44,14 @@ def unseal(key: bytes, iv: bytes, sealed: bytes, *, gcm: bool) -> bytes | None:
         return None
 
 
-def solve(challenge: Wire, name: str, password: str, iv: bytes) -> bytes | None:
-    """The answer under our own `iv`. MapTool 1.18 uses GCM, and earlier releases CBC."""
+def solve(challenge: Wire, name: str, password: str, iv: bytes) -> tuple[int, bytes] | None:
+    """Which riddle opens, and its answer under our own `iv`. MapTool 1.18 uses GCM, earlier ones CBC."""
     key, prefix = key_for(password, challenge.salt), name.encode()
-    for riddle in challenge.riddles:
+    for index, riddle in enumerate(challenge.riddles):
         for gcm in (True, False):
             plain = unseal(key, challenge.iv, riddle, gcm=gcm)
             if plain is not None and plain.startswith(prefix):
-                return seal(key, iv, plain[len(prefix) :][::-1], gcm=gcm)
+                return index, seal(key, iv, plain[len(prefix) :][::-1], gcm=gcm)
     return None
 
 
@@ -64,9 +65,13 @@ def reply_to(message: Wire, settings: Settings) -> Wire | None:
     match message.WhichOneof("which"):
         case "challenge" if not message.challenge.by_key:
             iv = os.urandom(16)
-            solution = solve(message.challenge, settings.name, settings.password, iv)
-            if solution is None:
+            solved = solve(message.challenge, settings.name, settings.password, iv)
+            if solved is None:
                 raise Refused(_refusal(_WRONG_PASSWORD, settings))
+            riddle, solution = solved
+            if riddle == _FOR_PLAYERS:
+                # Stopping here keeps each of our tries out of everybody's chat.
+                raise Refused(text("maptool.player-password", address=address))
             return wire.Handshake(answer={"solution": solution, "iv": iv})
         case "challenge" | "approval":
             raise Refused(_refusal(_WRONG_KEY, settings))

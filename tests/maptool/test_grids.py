@@ -88,6 +88,14 @@ def test_an_unsnapped_token_is_on_the_cells_that_it_mostly_covers(position, size
     assert footprint_of(piece(position, size=size, snapped=False), SQUARES).anchor(position) == cell
 
 
+@pytest.mark.parametrize(("snapped", "cell"), [(True, (1, 1)), (False, (2, 2))])
+def test_without_a_grid_snapping_centres_the_picture(snapped, cell):
+    token = piece((100, 100), snapped=snapped, sized=False, width=150, height=150)
+    lattice = Lattice(Kind.GRIDLESS, 50)
+    assert footprint_of(token, lattice).anchor(token.position) == cell
+    assert cells_marked(token, lattice) == set(lattice.grid().cover(cell, lattice.grid().block(3)))
+
+
 def test_a_stretched_marker_covers_the_ground_under_its_picture():
     free = {"sized": False, "width": 150, "height": 50}
     assert cells_marked(piece((90, 60), snapped=False, **free), SQUARES) == {(2, 1), (3, 1), (4, 1)}

@@ -32,8 +32,8 @@ def test_the_answer_is_the_one_that_maptool_computes(vector):
         bytes.fromhex(vector[key])
         for key in ("salt", "server_iv", "challenge", "client_iv", "expected_response")
     )
-    challenge = wire.Challenge(salt=salt, iv=iv, riddles=[bytes(len(riddle)), riddle])
-    assert login.solve(challenge, vector["player_name"], vector["password"], ours) == expected
+    challenge = wire.Challenge(salt=salt, iv=iv, riddles=[riddle, bytes(len(riddle))])
+    assert login.solve(challenge, vector["player_name"], vector["password"], ours) == (0, expected)
     assert login.solve(challenge, vector["player_name"], "other", ours) is None
 
 
@@ -83,6 +83,7 @@ def test_the_challenge_after_a_version_refusal_goes_unanswered():
         (frame(wire.Handshake(approval={})), "needs-key"),
         (frame(wire.Handshake(blocked={"value": "no"})), "denied"),
         (frame(wire.Handshake(code=2)), "refused"),
+        (frame(wire.Handshake(welcome={"gm": False})), "player-password"),
     ],
 )
 def test_other_servers(data, cause):
