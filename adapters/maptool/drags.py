@@ -146,6 +146,8 @@ def dragged(token: str, start: Cell, piece: Piece, footprint: Footprint) -> Move
         cells = [start]
         for (a, b), count in zip(pairwise(points), steps, strict=True):
             cells += [footprint.anchor(_between(a, b, step / count)) for step in range(1, count + 1)]
+    elif fits and set(steps) == {1}:
+        return Move(token, tuple(cells), Way.WALKED, uuid4().hex)
     sure = fits and (piece.trail.in_pixels or max(steps) == 1)
     return Move(token, grid.through(cells), Way.WALKED if sure else Way.GUESSED, uuid4().hex)
 

@@ -4,6 +4,7 @@ MapTool neither acknowledges nor echoes such a write, so we read the map back. A
 behind what was already relayed; it therefore confirms writes and never changes a token in the mirror.
 """
 
+from collections import deque
 from collections.abc import Callable, Iterable
 
 from attrs import Factory, define
@@ -39,7 +40,7 @@ class _Entry:
     confirmed: bool = False
     contested: bool = False
     """Somebody else's change crossed ours, so the peers may have applied them in different orders."""
-    replaced: list[tuple[float, Held]] = Factory(list)
+    replaced: deque[tuple[float, Held]] = Factory(lambda: deque(maxlen=100))
     receipts: list[_Receipt] = Factory(list)
 
 
@@ -70,7 +71,7 @@ class Ledger:
         entry = self._entries.setdefault(slot, {}).setdefault(field, _Entry(field))
         self._serial += 1
         entry.sent, entry.serial, entry.confirmed, entry.contested = now, self._serial, False, False
-        entry.replaced = [*(pair for pair in entry.replaced[-100:] if pair[0] > now - KEPT_FOR), (now, old)]
+        entry.replaced.append((now, old))
         self._want(slot.zone.id).misses = 0
 
     def confirm(self, landed: Landed, slot: Slot, fields: Iterable[Field]) -> None:
