@@ -60,7 +60,8 @@ class Canvas:
         x, y = self.point(x, y)
         if not self.grid.is_hex:
             return floor(x), floor(y)
-        return self.grid.from_axial(_axial(x, y, self.grid.flat_top))
+        # The nudge sends a point on an edge always to the same side of it.
+        return self.grid.from_axial(_axial(x + 1e-6, y + 2e-6, self.grid.flat_top))
 
     def footprint(self, figure: Figure) -> Footprint:
         width, height = (min(max(side, 0.01), LARGEST_TOKEN) for side in (figure.width, figure.height))

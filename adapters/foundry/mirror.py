@@ -196,7 +196,7 @@ class Mirror:
                 reports += [TokenGone(figure.id)] if self.tokens.pop(figure.id, None) else []
                 continue
             if before and figure.id in moving:
-                token = evolve(token, at=before.at)
+                token = evolve(token, at=before.at, elevation=before.elevation)
             if token == before:
                 continue
             self.tokens[figure.id] = token
@@ -253,15 +253,15 @@ class Mirror:
                 continue
             ground = self.grounds[token.map]
             footprint = ground.canvas.footprint(self.figures[token.id])
-            end = ground.canvas.anchor(footprint, leg.waypoints[-1].x, leg.waypoints[-1].y)
-            self.tokens[token.id] = evolve(token, at=end)
+            end = leg.waypoints[-1]
+            at = ground.canvas.anchor(footprint, end.x, end.y)
+            moved = self.tokens[token.id] = evolve(token, at=at, elevation=float(end.elevation))
             if ground.scene.legacy_hex and ground.canvas.grid.is_hex:
                 reports.append(Notice(text("foundry.legacy-hex", scene=ground.scene.name)))
             if leg.method not in EDITS:
-                walked = moves_of(leg, token.at, token.elevation, ground.canvas, footprint)
-                moves += ((move, leg.user) for move in walked)
-            elif end != token.at and not (leg.method == OWN and token.id in placing):
-                reports += [*drags_of(moves), TokenSeen(self.tokens[token.id], token)]
+                moves += ((move, leg.user) for move in moves_of(leg, token, ground.canvas, footprint))
+            elif moved != token and not (leg.method == OWN and token.id in placing):
+                reports += [*drags_of(moves), TokenSeen(moved, token)]
                 moves = []
         reports += drags_of(moves)
         for name in dict.fromkeys(leg.token for leg in legs):
@@ -273,10 +273,9 @@ class Mirror:
         if (token := self.tokens.get(name)) is None:
             return []
         figure, canvas = self.figures[name], self.grounds[token.map].canvas
-        if (at := canvas.anchor(canvas.footprint(figure), figure.x, figure.y)) == token.at:
-            return []
-        self.tokens[name] = evolve(token, at=at)
-        return [TokenSeen(self.tokens[name], token)]
+        at = canvas.anchor(canvas.footprint(figure), figure.x, figure.y)
+        settled = self.tokens[name] = evolve(token, at=at, elevation=float(figure.elevation))
+        return [] if settled == token else [TokenSeen(settled, token)]
 
     def _take_area(self, area: Area) -> list[Report]:
         if (ground := self.grounds.get(area.scene)) is None:

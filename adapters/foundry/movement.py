@@ -5,8 +5,8 @@ from itertools import groupby
 
 from gridwarden.adapters.foundry.geometry import Canvas, Footprint
 from gridwarden.adapters.foundry.wire import Leg
+from gridwarden.rules.board import Token
 from gridwarden.rules.events import Move, TokensMoved, Way
-from gridwarden.rules.grid import Cell
 
 OWN = "own"
 EDITS = frozenset({OWN, "undo", "resize"})
@@ -16,23 +16,23 @@ PATH_LIMIT = 2000
 """Cells. Of a longer way only the destination counts."""
 
 
-def moves_of(leg: Leg, start: Cell, height: float, canvas: Canvas, footprint: Footprint) -> Iterator[Move]:
-    """One move for each stretch that has one way and one height. `height` is where the token ends."""
+def moves_of(leg: Leg, token: Token, canvas: Canvas, footprint: Footprint) -> Iterator[Move]:
+    """One move for each stretch that has one way and one height."""
+    start, height = token.at, token.elevation
     origin = canvas.anchor(footprint, leg.origin.x, leg.origin.y) if leg.origin else start
     walk = Way.GUESSED if leg.method == "unknown" or origin != start else Way.WALKED
     name = f"{leg.token}:{leg.movement}" if leg.movement else ""
-    level = all(point.elevation == height for point in leg.waypoints)
-    stretches = groupby(leg.waypoints, key=lambda point: (point.teleport, point.elevation))
+    stretches = groupby(leg.waypoints, key=lambda point: (point.teleport, float(point.elevation)))
     for (teleport, elevation), points in stretches:
         cells = [start, origin, *(canvas.anchor(footprint, point.x, point.y) for point in points)]
         length = sum(map(canvas.grid.distance, cells, cells[1:]))
-        flown = None if level else float(elevation)
-        if not (teleport or leg.method in _JUMPS or length > PATH_LIMIT):
-            if length:
-                yield Move(leg.token, canvas.grid.through(cells), walk, name, flown)
-        elif cells[-1] != start:
-            yield Move(leg.token, (start, cells[-1]), Way.TELEPORTED, name, flown)
-        start = origin = cells[-1]
+        if teleport or leg.method in _JUMPS or length > PATH_LIMIT:
+            path, way = tuple(dict.fromkeys((start, cells[-1]))), Way.TELEPORTED
+        else:
+            path, way = canvas.grid.through(cells), walk
+        if len(path) > 1 or elevation != height:
+            yield Move(leg.token, path, way, name, None if elevation == height else elevation)
+        start, origin, height = path[-1], path[-1], elevation
 
 
 def drags_of(moves: Iterable[tuple[Move, str]]) -> list[TokensMoved]:

@@ -32,6 +32,8 @@ class Step:
     after: object
     by: float | None = None
     floor: float | None = None
+    direct: bool = True
+    """False where the system may work the value out: the module then checks that it is stored as shown."""
 
 
 def is_number(value: object) -> TypeGuard[int | float]:
@@ -153,16 +155,17 @@ class StatMap:
         held = _stat(raw)
         wanted = _wanted(change, held)
         after = write_stat(wanted, raw) if isinstance(raw, str) else wanted
+        direct = stat == HEALTH or bool(self.system.named)
         if not (is_number(held) and is_number(wanted)):
-            return [Step(path, raw, after)]
+            return [Step(path, raw, after, direct=direct)]
         if track := self._worse_wounds(stat):
             # Graver wounds are some of those that health has already lost, not further ones.
             lighter = _total(track.counters[:1], values) or 0
             by = max(wanted, 0) - held
             return [_count(path, values, by), _count(track.counters[0], values, -min(by, lighter))]
         if change.harm:
-            return [Step(path, raw, after, -change.harm.amount, min(0, wanted))]
-        return [Step(path, raw, after, tidy(wanted - held))]
+            return [Step(path, raw, after, -change.harm.amount, min(0, wanted), direct)]
+        return [Step(path, raw, after, tidy(wanted - held), direct=direct)]
 
     def _new_place(self, stat: str) -> str:
         paths = self._paths.get(stat, ())

@@ -97,9 +97,8 @@ class FoundryStage(Stage):
         return [names[each] for each in turns], names.get(current)
 
     async def drawings(self):
-        return await self.world.read(
-            "[...game.scenes].flatMap((each) => each.regions.filter((region) => region.flags.gridwarden)).length"
-        )
+        regions = "[...game.scenes].flatMap((each) => [...each.regions])"
+        return await self.world.read(f"{regions}.filter((each) => each.flags.gridwarden).length")
 
     async def chat(self, viewer):
         return await self.world.chat(viewer)

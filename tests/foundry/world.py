@@ -147,9 +147,9 @@ class World:
 
     async def chat(self, tab="GM", only_ours=True):
         """What this tab shows, enriched and then read as plain text."""
-        ours = "message.flags.gridwarden" if only_ours else "true"
+        ours = "each.flags.gridwarden" if only_ours else "true"
         texts = await self.read(
-            f"""Promise.all(game.messages.filter((message) => message.visible && {ours}).map(async (message) => {{
+            f"""Promise.all(game.messages.filter((each) => each.visible && {ours}).map(async (message) => {{
                 const html = (await client.enrichHTML(message.content)).replaceAll("<br>", "\\n");
                 return new DOMParser().parseFromString(html, "text/html").body.textContent;
             }}))""",

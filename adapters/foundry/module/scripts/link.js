@@ -86,10 +86,19 @@ export class Link {
     };
     socket.onclose = ({ code, reason }) => {
       if (!opened) return void failed();
-      // A refusal that will only come again must not keep the daemon or this tab busy.
-      if (code in CLOSED) this.#retry = REFUSED_RETRY;
-      this.#drop(CLOSED[code] ?? "unreachable", reason);
+      if (CLOSED[code]) this.giveUp(CLOSED[code], reason);
+      else this.#drop("unreachable");
     };
+  }
+
+  /**
+   * A fault that will only come again must not keep the daemon or this tab busy.
+   * @param {string} cause
+   * @param {string} detail
+   */
+  giveUp(cause, detail) {
+    this.#retry = REFUSED_RETRY;
+    this.#drop(cause, detail);
   }
 
   /** The daemon drives the heartbeat. This timer only notices, however late, that it has stopped. */

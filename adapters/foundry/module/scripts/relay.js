@@ -1,6 +1,6 @@
 // A GM's tab: linked to the daemon, and either leading or standing by.
 
-import { flagsOf } from "./common.js";
+import { describe, flagsOf } from "./common.js";
 import { Link } from "./link.js";
 import { sceneRecord } from "./records.js";
 import { Watcher } from "./watcher.js";
@@ -68,10 +68,7 @@ export class Relay extends EventTarget {
     switch (message.type) {
       case "lead":
         this.plan = message;
-        this.#writer.inTurn(() => {
-          this.#watcher.start(message.paths);
-          this.#show("connected");
-        });
+        this.#writer.inTurn(() => this.#lead(message.paths));
         break;
       case "standby":
         this.plan = message;
@@ -84,11 +81,21 @@ export class Relay extends EventTarget {
         this.#show(this.state, this.detail);
         break;
       case "writes":
-        for (const request of message.writes) if (this.plan) this.#writer.write(request, this.plan);
+        for (const request of message.writes) this.#writer.write(request);
         break;
       case "cell":
         this.#asked.get(message.id)?.(message);
         this.#asked.delete(message.id);
+    }
+  }
+
+  /** @param {string[]} paths */
+  #lead(paths) {
+    try {
+      this.#watcher.start(paths);
+      this.#show("connected");
+    } catch (error) {
+      this.#link.giveUp("unreadable", describe(error));
     }
   }
 

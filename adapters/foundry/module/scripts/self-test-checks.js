@@ -116,7 +116,7 @@ export const CHECKS = [
     name: "write health once, to one unlinked token",
     async check(bench) {
       const path = healthPath(bench);
-      const request = { token: bench.key, steps: [{ path, before: 8, after: 7, by: -1, floor: null }] };
+      const request = { token: bench.key, steps: [{ path, before: 8, after: 7, by: -1, floor: null, direct: true }] };
       const done = await bench.write("values", request, `test-${bench.key}`);
       await bench.write("values", request, done.id);
       same(done.values[path]?.map(Number), [8, 7]);
@@ -128,7 +128,7 @@ export const CHECKS = [
     name: "deal damage",
     async check(bench) {
       const [path, call] = [healthPath(bench), bench.plan.call];
-      const steps = [{ path, before: 7, after: 5, by: -2, floor: 0 }];
+      const steps = [{ path, before: 7, after: 5, by: -2, floor: 0, direct: true }];
       const done = await bench.write("values", { token: bench.key, steps, harm: { call, amount: 2, type: "fire" } });
       same(done.values[path]?.map(Number), [7, 5]);
       return call ? `through ${call}` : "by path";

@@ -91,7 +91,7 @@ export class Bench {
    * @param {object} request
    */
   async write(what, request, id = foundry.utils.randomID()) {
-    await this.#writer.write({ id, do: what, ...request }, this.plan);
+    await this.#writer.write({ id, do: what, ...request });
     const done = messages.findLast((message) => message.type === "done" && message.id === id);
     if (!done || done.error) throw new Error(done?.detail ?? done?.error ?? "no answer");
     return done;

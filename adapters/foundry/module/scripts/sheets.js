@@ -4,10 +4,13 @@ import { ID, Refusal, flagsOf, pause, tokenAt, untyped } from "./common.js";
 import { valuesOf } from "./records.js";
 import { DAMAGE_CALLS, statusesOf } from "./systems.js";
 
-/** @import { Plan, Scalar } from "./common.js" */
+/** @import { Scalar } from "./common.js" */
 /** @import { Harm } from "./systems.js" */
 /** @import { Watcher } from "./watcher.js" */
-/** @typedef {{path: string, before: Scalar, after: Scalar, by: number | null, floor: number | null}} Step */
+/**
+ * @typedef {{path: string, before: Scalar, after: Scalar, by: number | null, floor: number | null,
+ *   direct?: boolean}} Step
+ */
 
 /** Tells our own changes to an actor from those that other users make meanwhile. */
 class Ledger {
@@ -84,18 +87,17 @@ function stored(actor, path) {
 /**
  * @param {Ledger} ledger
  * @param {Step[]} steps
- * @param {Plan} plan
  */
-async function store(ledger, steps, plan) {
+async function store(ledger, steps) {
   /** @type {Record<string, Scalar>} */
   const update = {};
-  for (const { path, before, after, by, floor } of steps) {
+  for (const { path, before, after, by, floor, direct } of steps) {
     const held = ledger.first[path] ?? null;
     const value = held === before || by === null ? after : shifted(held, by, floor);
     if (value === held) continue;
     // Storing a value that the system works out would be lost, or would count its effects twice.
     const workedOut = held !== null && String(stored(ledger.actor, path)) !== String(held);
-    if (workedOut && path !== plan.health[0]) throw new Refusal("derived");
+    if (workedOut && !direct) throw new Refusal("derived");
     update[path] = value;
   }
   if (!Object.keys(update).length) return;
@@ -128,13 +130,12 @@ async function restoreOverwritten(ledger, steps) {
 /**
  * @param {{token: string, steps: Step[], harm?: Harm}} request
  * @param {Watcher} watcher
- * @param {Plan} plan
  */
-export async function writeValues({ token, steps, harm }, watcher, plan) {
+export async function writeValues({ token, steps, harm }, watcher) {
   const ledger = new Ledger(token, watcher, steps.map((step) => step.path));
   try {
     const call = harm && DAMAGE_CALLS[harm.call];
-    await (call ? call(ledger.token, harm) : store(ledger, steps, plan));
+    await (call ? call(ledger.token, harm) : store(ledger, steps));
     ledger.note();
     await restoreOverwritten(ledger, steps);
   } catch (error) {

@@ -104,14 +104,14 @@ export class Watcher {
     };
     const combats = this.#combats && this.#held !== "combats" ? records.combatRecords() : undefined;
     this.#forget();
-    for (const scene of scenes) {
+    readable(scenes, (scene) =>
       this.#send({
         type: "changes",
         scenes: [records.sceneRecord(scene)],
         ...this.#contents([...scene.tokens], [...scene.walls], records.areasOn(scene)),
         legs: legs.filter((leg) => leg.token.startsWith(`${scene.id}.`)),
-      });
-    }
+      }),
+    );
     if (combats || viewed !== this.#viewed || Object.values(rest).some((list) => list.length)) {
       this.#send({ type: "changes", ...rest, combats, viewed });
     }
@@ -204,7 +204,7 @@ export class Watcher {
     Hooks.on("createToken", (token) => this.#mark(this.#tokens, token));
     Hooks.on("updateToken", (token, changes, options, user) => {
       this.#mark(this.#tokens, token);
-      if (this.#concerns(token) && ("x" in changes || "y" in changes)) this.#moved(token, options, user);
+      if (this.#concerns(token) && ["x", "y", "elevation"].some((key) => key in changes)) this.#moved(token, options, user);
     });
     if (generation() >= 13) {
       Hooks.on("moveToken", (token, movement, options, user) => {

@@ -5,7 +5,7 @@ import { ID, Refusal, describe, generation, gmIds, pause, sceneAt, tokenAt, unty
 import { drawingId } from "./records.js";
 import { writeStatuses, writeValues } from "./sheets.js";
 
-/** @import { Message, Plan } from "./common.js" */
+/** @import { Message } from "./common.js" */
 /** @import { Watcher } from "./watcher.js" */
 /** @typedef {{id: string, do: string} & Record<string, unknown>} Request */
 
@@ -89,7 +89,7 @@ async function writeDrawing({ scene: sceneId, drawing, name, colour, polygons })
   return {};
 }
 
-/** @type {Record<string, (request: any, watcher: Watcher, plan: Plan) => Promise<object>>} */
+/** @type {Record<string, (request: any, watcher: Watcher) => Promise<object>>} */
 const WRITES = {
   values: writeValues,
   statuses: writeStatuses,
@@ -133,31 +133,25 @@ export class Writer {
     this.#queue = Promise.race([this.#queue, pause(PATIENCE)]).then(() => {});
   }
 
-  /**
-   * @param {Request} request
-   * @param {Plan} plan
-   */
-  write(request, plan) {
+  /** @param {Request} request */
+  write(request) {
     return this.inTurn(async (current) => {
       const earlier = this.#answers.get(request.id);
-      const answer = earlier ? { ...earlier, repeated: true } : await this.#attempt(request, plan);
+      const answer = earlier ? { ...earlier, repeated: true } : await this.#attempt(request);
       if (!current()) return;
       this.#send({ type: "done", id: request.id, ...answer });
       this.#watcher.release();
     });
   }
 
-  /**
-   * @param {Request} request
-   * @param {Plan} plan
-   */
-  async #attempt(request, plan) {
+  /** @param {Request} request */
+  async #attempt(request) {
     this.#answers.set(request.id, {});
     if (this.#answers.size > REMEMBERED) this.#answers.delete(this.#answers.keys().next().value ?? "");
     try {
       const write = Object.hasOwn(WRITES, request.do) && WRITES[request.do];
       if (!write) throw new Error(`this module cannot do "${request.do}"; install it anew`);
-      const answer = await write(request, this.#watcher, plan);
+      const answer = await write(request, this.#watcher);
       this.#answers.set(request.id, answer);
       return answer;
     } catch (error) {
