@@ -30,7 +30,7 @@ async def test_every_check_passes_and_leaves_nothing_behind(linked, version, sys
     host, world = await linked([scene("A")], version=version, system=system, words=words)
     report = await run_self_test(world)
     assert report.endswith("\n0 failed, 0 skipped\n"), report
-    assert report.count("\nok ") >= 23
+    assert report.count("\nok ") >= 24
     assert f"Foundry {version}.350, {system}" in report
     assert SECRET not in report
     counts = "[game.scenes, game.actors, game.combats, game.messages].map((each) => each.size)"

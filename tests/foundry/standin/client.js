@@ -4,7 +4,7 @@ import { system, utils } from "./actors.js";
 import { Collection, Hooks, copy, getProperty, server, strict, unknown, version } from "./base.js";
 import { classes, fromUuid, receive, tab, world } from "./document.js";
 import "./scenes.js";
-import { enrichHTML, type } from "./table.js";
+import { enrichHTML, processMessage, type } from "./table.js";
 
 const { name, user: userName, browser } = Object.fromEntries(new URLSearchParams(location.search));
 const MODULE = "/modules/gridwarden/";
@@ -112,7 +112,10 @@ Object.assign(window, {
       return world.Scene.get(client.viewing) ?? null;
     },
   }),
-  ui: strict("ui", { notifications: strict("notifications", { warn: (text) => client.warnings.push(text) }) }),
+  ui: strict("ui", {
+    chat: strict("chat", { processMessage }),
+    notifications: strict("notifications", { warn: (text) => client.warnings.push(text) }),
+  }),
   CONST: strict("CONST", { REGION_VISIBILITY: { ALWAYS: 2 }, DOCUMENT_OWNERSHIP_LEVELS: { OWNER: 3 } }),
   CONFIG: strict("CONFIG", {
     statusEffects: system.statuses,

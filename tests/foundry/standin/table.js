@@ -97,12 +97,16 @@ define(
 const escaped = (text) => Object.assign(document.createElement("p"), { textContent: text }).innerHTML;
 
 /** Typing in the chat box. v14's editor hands over HTML (foundry#13717). */
-export async function type(text, token) {
-  const message = version >= 14 ? text.split("\n").map((line) => `<p>${escaped(line)}</p>`).join("") : text.trim();
+export function type(text, token) {
+  const paragraphs = text.split("\n").map((line) => `<p>${escaped(line)}</p>`);
+  return processMessage(version >= 14 ? paragraphs.join("") : text.trim(), token);
+}
+
+export async function processMessage(message, token) {
   const speaker = { scene: canvas.scene?.id ?? null, token: token ?? null, alias: game.user.name };
   if (!Hooks.call("chatMessage", {}, message, { user: game.user.id, speaker })) return;
   // An unhandled /word is an error and posts nothing (crnormand/gurps#2653).
-  if (/^\/\S/.test(text)) ui.notifications.warn(`${text} is not a valid chat message command`);
+  if (/^(<p>)?\/\S/.test(message)) ui.notifications.warn(`${message} is not a valid chat message command`);
   else await ChatMessage.create({ content: message.replaceAll("\n", "<br>"), speaker });
 }
 

@@ -36,7 +36,11 @@ export function showLight(relay) {
     panel.hidden = !shown;
     light.ariaExpanded = String(shown);
   };
-  light.onclick = () => open(Boolean(panel.hidden));
+  light.onclick = ({ detail: clicks }) => {
+    open(Boolean(panel.hidden));
+    // With the focus left here, the space bar would open the panel as it pauses the game.
+    if (clicks) light.blur();
+  };
   panel.onkeydown = (event) => {
     event.stopPropagation();
     if (event.key === "Escape") open(false);

@@ -17,6 +17,9 @@ export class Relay extends EventTarget {
   /** @type {Plan | null} */
   plan = null;
 
+  /** Lets the self-test take its own commands; true keeps one from the daemon. */
+  intercept = (/** @type {Record<string, unknown>} */ _command) => false;
+
   /** @type {Map<number, (cell: Cell | null) => void>} */
   #asked = new Map();
   #questions = 0;
@@ -45,6 +48,7 @@ export class Relay extends EventTarget {
 
   /** @param {Omit<Message, "type">} command */
   command(command) {
+    if (this.intercept(command)) return;
     // The daemon must know of a move before the command that follows it.
     this.#watcher.flush();
     this.#link.send({ type: "command", ...command });

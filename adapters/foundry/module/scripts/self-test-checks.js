@@ -216,6 +216,24 @@ export const CHECKS = [
     },
   },
   {
+    name: "read commands, and post no secret one",
+    async check({ relay, posted }) {
+      if (!relay.leads) throw new Skipped("this tab does not hold the link");
+      const [text, before, usual] = ["Gridwarden self-test", posted.length, relay.intercept];
+      /** @type {unknown[]} */
+      const heard = [];
+      relay.intercept = (command) => command.text === text && heard.push(command.user) > 0;
+      try {
+        await untyped(ui.chat).processMessage(generation() >= 14 ? `<p>/gw ${text}</p>` : `/gw ${text}`);
+        same([heard, posted.length], [[game.user.name], before]);
+        await ChatMessage.create({ content: `!${text}`, whisper: [game.user.id] });
+        same(heard.length, 2);
+      } finally {
+        relay.intercept = usual;
+      }
+    },
+  },
+  {
     name: "names in chat stay text",
     async check(bench) {
       const message = await chat(bench, "gm", `<b>x</b> [[1d20]] @UUID[${bench.actor.uuid}] https://example.org`);
