@@ -43,8 +43,7 @@ class Drop:
     drag: Drag
     piece: Piece
     at: float
-    origin: Cell | None
-    """Where a veto would put it back; None if there is no move to take back."""
+    moved: bool
 
 
 class Drags:
@@ -79,7 +78,7 @@ class Drags:
         return drop if drop and self._port.now() - drop.at <= VETO_WITHIN else None
 
     def dropped(self, drag: Drag, slot: Slot, piece: Piece, move: Move | None) -> None:
-        self._drops[slot] = Drop(drag, piece, self._port.now(), move.path[0] if move else None)
+        self._drops[slot] = Drop(drag, piece, self._port.now(), move is not None)
         if move:
             drag.moves[slot], self._held[slot] = move, drag
         self.count(drag, slot)

@@ -21,8 +21,8 @@ LONGEST_WAIT = 3.0
 ANSWER_WITHIN = 10.0
 UNANSWERED_LIMIT = 3
 MISS_LIMIT = 7
-CROSSING = 1.0
-"""Even a confirmed write may still be on its way to a player for this long."""
+LAG = 3.0
+"""Even a confirmed write may take this long to reach a player, and their answer to reach us."""
 KEPT_FOR = 120.0
 
 
@@ -100,10 +100,11 @@ class Ledger:
         """Somebody else is changing this token. What they change stands, as if it came after our write."""
         for entry in self._entries.get(slot, {}).values():
             if edited.get(entry.field) != slot.piece.get(entry.field):
-                if not entry.confirmed or self._port.now() - entry.sent < CROSSING:
+                if not entry.confirmed or self._port.now() - entry.sent < LAG:
                     entry.contested = True
+                    # Our value may still reach them, and come back in their next drop.
+                    entry.replaced.append((self._port.now(), slot.piece.get(entry.field)))
                     self._want(slot.zone.id)
-                entry.replaced.clear()
                 self._settle(entry)
 
     def forget(self, slot: Slot) -> None:

@@ -4,7 +4,7 @@ from attrs import evolve
 
 from gridwarden.adapters.maptool.drags import Drag, Drags, Drop, dragged
 from gridwarden.adapters.maptool.footprints import footprint_of
-from gridwarden.adapters.maptool.ledger import Ledger
+from gridwarden.adapters.maptool.ledger import LAG, Ledger
 from gridwarden.adapters.maptool.mirror import Mirror, Slot, Zone, changes, twin_id
 from gridwarden.adapters.maptool.pieces import OWNER_ONLY, POSITION, Part, Piece
 from gridwarden.adapters.maptool.port import Port
@@ -12,8 +12,6 @@ from gridwarden.rules.board import Token
 from gridwarden.rules.events import Move, MoveVetoed, TokensMoved, Way
 from gridwarden.rules.grid import Cell
 
-LAG = 3.0
-"""A write that we sent this long before a drag began may not have reached the one who drags."""
 TWIN_WAIT = 2.0
 
 
@@ -47,8 +45,11 @@ class Tokens:
         moved = may_move and piece.position != slot.piece.position and piece.snapped == slot.piece.snapped
         if moved:
             self._drags.edited(slot)
-        ends = self._take(slot, piece, moved=moved)
-        if ends and ends[0] != ends[1]:
+        if ends := self._take(slot, piece, moved=moved):
+            self._teleport(slot, ends)
+
+    def _teleport(self, slot: Slot, ends: tuple[Cell, Cell]) -> None:
+        if ends[0] != ends[1]:
             self._port.tell(TokensMoved((Move(slot.id, ends, Way.TELEPORTED),)))
 
     def remove(self, zone: Zone, guid: str) -> None:
@@ -110,7 +111,7 @@ class Tokens:
 
     def _vetoes(self, slot: Slot, piece: Piece, drop: Drop) -> bool:
         trail = drop.piece.trail
-        if piece.trail.points or not trail.points or drop.origin is None:
+        if piece.trail.points or not trail.points:
             return False
         start = trail.points[0] if trail.in_pixels else slot.zone.lattice.position(trail.points[0])
         return piece.position == start
@@ -121,9 +122,11 @@ class Tokens:
         if placed:
             # Our own correction may reach some peers after the veto.
             self._ledger.write(slot, POSITION, piece.position)
-        drop.piece, drop.origin = piece, None
-        if ends:
+        drop.piece = piece
+        if ends and drop.moved:
             self._port.tell(MoveVetoed(slot.id, ends[1]))
+        elif ends:
+            self._teleport(slot, ends)
 
     def _mend(self, slot: Slot, copy: Piece, drag: Drag, *, position: bool = False) -> Piece:
         """Write again what the dragger's copy undid on the server, and return it with our values."""

@@ -63,6 +63,9 @@ class Table:
             self.server.apply(message)
         return self.feed(b"".join(pack(message.SerializeToString()) for message in messages))
 
+    def hear(self, message):
+        return self.feed(pack(message.SerializeToString()))
+
     def play(self, name):
         return self.relay(*recorded.messages(name))
 
