@@ -90,6 +90,9 @@ class Adapter(ABC, Generic[Settings]):
     listens: ClassVar[bool] = False
     """The table connects to us, through `serve`."""
 
+    needs_scene: ClassVar[bool] = False
+    """It has no tokens of its own: at first, `Context.remembered` gives a scenario's opening."""
+
     def __init__(self, settings: Settings, context: Context) -> None:
         self.settings = settings
         self.context = context

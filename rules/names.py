@@ -16,8 +16,8 @@ def fold(name: str) -> str:
     return "".join(c for c in letters if not c.isspace() and not "\u0300" <= c <= "\u036f")
 
 
-def closest(typed: str, names: Iterable[str]) -> str | None:
+def closest(typed: str, names: Iterable[str], cutoff: float = 0.6) -> str | None:
     """The name that was most likely meant, if any is near."""
     by_fold = {fold(name): name for name in names}
-    found = get_close_matches(fold(typed), by_fold, n=1, cutoff=0.6)
+    found = get_close_matches(fold(typed), by_fold, n=1, cutoff=cutoff)
     return by_fold[found[0]] if found else None

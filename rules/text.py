@@ -1,11 +1,10 @@
 """Sentences as keys and arguments, so that the journal can be read in either language, by anyone."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator, Mapping
-from typing import TypeAlias
 
 from attrs import field, frozen
-
-Part: TypeAlias = "int | float | str | Text | Who | Secret | Joined"
 
 
 @frozen
@@ -41,6 +40,9 @@ class Secret:
 class Joined:
     parts: tuple[Part, ...]
     by: str = ", "
+
+
+Part = int | float | str | Text | Who | Secret | Joined
 
 
 def text(key: str, /, **args: Part) -> Text:

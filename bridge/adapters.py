@@ -1,0 +1,19 @@
+"""The list of adapters. Each is imported only when a table uses it."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from gridwarden.adapters.contract import Adapter
+
+ADAPTERS = {
+    "builtin": "gridwarden.adapters.builtin.adapter:BuiltinAdapter",
+    "foundry": "gridwarden.adapters.foundry.adapter:FoundryAdapter",
+    "maptool": "gridwarden.adapters.maptool.adapter:MapToolAdapter",
+}
+
+
+def adapter_class(name: str) -> "type[Adapter[Any]]":
+    module, _, attribute = ADAPTERS[name].partition(":")
+    found: type[Adapter[Any]] = getattr(import_module(module), attribute)
+    return found

@@ -1,0 +1,99 @@
+"""The data folder: journals, the log, secrets, and where the running daemon listens."""
+
+import hmac
+import json
+import os
+import secrets
+import sqlite3
+from pathlib import Path
+from urllib.parse import quote, unquote
+
+from platformdirs import user_config_path, user_data_path
+
+from gridwarden.bridge.files import Document, blaming
+from gridwarden.bridge.problem import Problem
+from gridwarden.rules.reading import read
+from gridwarden.rules.text import text
+
+CONFIG_NAME = "config.toml"
+
+
+def default_config() -> Path:
+    """The one in the current folder, or else the user's."""
+    own = user_config_path("gridwarden", appauthor=False) / CONFIG_NAME
+    return own if own.is_file() and not Path(CONFIG_NAME).is_file() else Path(CONFIG_NAME).absolute()
+
+
+def data_folder_in(document: Document) -> Path:
+    with blaming(document):
+        typed = read(str, document.get("data_dir") or "", ("data_dir",))
+        return (
+            document.beside(typed, ("data_dir",)) if typed else user_data_path("gridwarden", appauthor=False)
+        )
+
+
+class DataFolder:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.log = path / "gridwarden.log"
+        self._secret = path / "secret"
+        self._address = path / "daemon.json"
+        self._lock: sqlite3.Connection | None = None
+
+    def journal(self, table: str) -> Path:
+        # The prefix keeps a table called "con" or "nul" from being a device on Windows.
+        return self.path / f"table-{quote(table, safe='')}.sqlite"
+
+    def tables(self) -> list[str]:
+        return sorted(unquote(path.stem.removeprefix("table-")) for path in self.path.glob("table-*.sqlite"))
+
+    def claim(self) -> None:
+        """SQLite's lock works alike on every system, and goes with the process that holds it."""
+        try:
+            self.path.mkdir(mode=0o700, parents=True, exist_ok=True)
+            self._lock = sqlite3.connect(self.path / "lock", timeout=0, isolation_level=None)
+            self._lock.execute("PRAGMA journal_mode = OFF")
+            self._lock.execute("BEGIN EXCLUSIVE")
+            if not self.secret():
+                _write_private(self._secret, secrets.token_urlsafe(32))
+        except (OSError, sqlite3.Error) as error:
+            if self._lock:
+                self._lock.close()
+            self._lock = None
+            key = "folder.in-use" if "locked" in str(error) else "folder.unusable"
+            raise Problem(text(key, folder=str(self.path), cause=str(error))) from None
+
+    def release(self) -> None:
+        if self._lock:
+            self._address.unlink(missing_ok=True)
+            self._lock.close()
+            self._lock = None
+
+    def secret(self) -> str:
+        try:
+            return self._secret.read_text("ascii").strip()
+        except (OSError, ValueError):
+            return ""
+
+    def link_secret(self, table: str) -> str:
+        """It opens one table's link, and tells nothing of the secret that it comes from."""
+        return hmac.new(self.secret().encode(), f"link {table}".encode(), "sha256").hexdigest()[:32]
+
+    def announce(self, host: str, port: int) -> None:
+        _write_private(self._address, json.dumps({"host": host, "port": port}))
+
+    def address(self) -> tuple[str, int] | None:
+        try:
+            noted = json.loads(self._address.read_text("ascii"))
+            return str(noted["host"]), int(noted["port"])
+        except (OSError, ValueError, KeyError):
+            return None
+
+
+def _write_private(path: Path, content: str) -> None:
+    draft = path.with_name(path.name + ".new")
+    with open(draft, "w", encoding="ascii", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
+        file.write(content)
+        file.flush()
+        os.fsync(file.fileno())
+    draft.replace(path)

@@ -1,0 +1,270 @@
+"""One table's ordered loop: report, ruling, journal, and only then the writes."""
+
+import sqlite3
+import time
+from collections import deque
+from collections.abc import Callable, Sequence
+from typing import Any
+from uuid import uuid4
+
+import structlog
+from attrs import asdict, evolve
+
+from gridwarden.adapters.contract import Adapter, Context, Link, Notice, Report
+from gridwarden.adapters.writes import Change, Channel, Draw, Erase, Failed, Landed, Say, Write
+from gridwarden.bridge.adapters import adapter_class
+from gridwarden.bridge.chat import chat_for
+from gridwarden.bridge.config import ChatCommands, TableConfig
+from gridwarden.bridge.dice import FairDice
+from gridwarden.bridge.journal import Journal, RulesInForce
+from gridwarden.bridge.outbox import Outbox, drawing
+from gridwarden.bridge.phrases import catalogue
+from gridwarden.bridge.reconcile import doubts
+from gridwarden.bridge.rulesets import digest
+from gridwarden.rules.board import Condition
+from gridwarden.rules.commands.naming import find_map
+from gridwarden.rules.engine import Referee
+from gridwarden.rules.events import Command, MapSeen, TableSeen
+from gridwarden.rules.game import CAMPAIGN, TABLE
+from gridwarden.rules.mirror import ENCOUNTER
+from gridwarden.rules.refusal import Refused
+from gridwarden.rules.ruling import Cause, Dice, EncounterRead, Remark, Ruling
+from gridwarden.rules.text import Part, text
+
+
+class Table:
+    def __init__(
+        self,
+        config: TableConfig,
+        journal: Journal,
+        *,
+        dice: Dice | None = None,
+        clock: Callable[[], float] = time.time,
+        secret: str = "",
+        address: str = "",
+        silent: bool = False,
+    ) -> None:
+        """A `silent` table only looks: it sends nothing, not even chat."""
+        self.name, self.journal, self.clock = config.name, journal, clock
+        self.game = journal.rebuild()
+        self.outbox = Outbox(journal)
+        self.link = Link(connected=False)
+        self.joined = False
+        """Connected, and our mirror has caught up."""
+        self.showable: frozenset[str] | None = None
+        self.listeners: list[Callable[[Ruling | None], None]] = []
+        """Told of each journaled ruling, and with None of any other change."""
+        self._dice, self._silent = dice or FairDice(), silent
+        self._log = structlog.get_logger().bind(table=self.name)
+        self._queue: deque[Report | Cause] = deque()
+        self._busy = self._stale = False
+        self._noticed: set[str] = set()
+        self._unsaid: deque[Say] = deque(maxlen=20)
+        self._adopt(config)
+        context = Context(
+            self.name,
+            config.vocabulary(),
+            self.report,
+            lambda part: self.catalogue.render(part),  # noqa: PLW0108 (a reload replaces the catalogue)
+            config.language,
+            secret,
+            address,
+            self._remembered,
+        )
+        self.adapter: Adapter[Any] = adapter_class(config.adapter)(config.settings, context)
+
+    def _adopt(self, config: TableConfig) -> None:
+        ruleset = config.ruleset
+        rules = digest([ruleset.digest, asdict(config.policy)])
+        self.journal.keep_rules(
+            RulesInForce(rules, ruleset.pack.name, ruleset.source, config.policy, ruleset.pack.phrases)
+        )
+        self.config, self.pack, self.rules_digest = config, ruleset.pack, rules
+        self.catalogue = catalogue(config.language, ruleset.pack.phrases)
+        self.referee = Referee(ruleset.pack, config.policy, self._dice, self.journal)
+
+    def reconfigure(self, config: TableConfig) -> None:
+        """In mid-fight. What has been ruled stays as it was ruled."""
+        old, old_rules = self.config, self.rules_digest
+        self._adopt(config)
+        if self.rules_digest != old_rules:
+            self.report(Remark(text("table.rules-changed", rules=self.rules_digest)))
+        if config.vocabulary() != old.vocabulary():
+            self.adapter.relearn(config.vocabulary())
+        if self.joined:
+            self._place_encounters()
+            self._drain()
+
+    def report(self, report: Report | Cause) -> None:
+        """What a ruling's own writes stir up waits until that ruling is done."""
+        self._queue.append(report)
+        self._drain()
+
+    def command(self, command: Command, *, echo: bool = False) -> Ruling:
+        """From the GM outside the table's chat, who reads the result there unless `echo` is set."""
+        self._busy = True
+        try:
+            looking_at = self.adapter.gm_map()
+            map = command.map or (looking_at if looking_at in self.game.maps else "")
+            ruling = self._guarded(evolve(command, map=map), echo=echo)
+        finally:
+            self._busy = False
+        self._drain()
+        return ruling or Ruling(0, command, reply=(text("table.not-ruled"),), refused=True)
+
+    def _drain(self) -> None:
+        if self._busy:
+            return
+        self._busy = True
+        try:
+            while self._queue:
+                self._guarded(self._queue.popleft())
+        finally:
+            self._busy = False
+
+    def _guarded(self, report: Report | Cause, *, echo: bool = True) -> Ruling | None:
+        """After a fault our mirror may lag, so nothing is ruled until the table was read afresh."""
+        try:
+            if self._stale and self.joined and not isinstance(report, Link | TableSeen | Landed | Failed):
+                self._rule(Remark(text("table.recovered")))
+                self.adapter.relearn(self.config.vocabulary())
+                return None
+            return self._take(report, echo)
+        except sqlite3.Error as error:
+            self._log.error("journal failed", cause=str(error))
+            self._alarm(text("table.journal-failed", cause=str(error)))
+        except Exception:
+            self._log.exception("ruling failed")
+            self._alarm(text("table.fault"))
+            if not isinstance(report, TableSeen):
+                self.adapter.relearn(self.config.vocabulary())
+        return None
+
+    def _alarm(self, what: Part) -> None:
+        if not self._stale:
+            self._send([Say(self.catalogue.render(what), Channel.GM)])
+        self._stale = True
+
+    def _take(self, report: Report | Cause, echo: bool) -> Ruling | None:
+        match report:
+            case Link():
+                self._linked(report)
+            case Notice():
+                self._notice(report.text)
+            case Landed() | Failed():
+                if outcome := self.outbox.outcome(self.game, report):
+                    self._rule(outcome)
+                self._tell_listeners(None)
+            case TableSeen():
+                self._table_seen(report)
+            case Command(player=player, gm=gm) if player:
+                allowed = self.config.chat_commands
+                if allowed is not ChatCommands.NONE:
+                    return self._rule(evolve(report, gm=gm and allowed is ChatCommands.ALL))
+            case MapSeen():
+                self._rule(report)
+                self._place_encounters()
+            case _:
+                return self._rule(report, echo=echo)
+        return None
+
+    def _linked(self, link: Link) -> None:
+        self.link, self.joined = link, False
+        if link.connected:
+            self._log.info("connected")
+        elif link.cause:
+            self._log.warning(self.catalogue.render(link.cause))
+        self._tell_listeners(None)
+
+    def _notice(self, what: Part) -> None:
+        said = self.catalogue.render(what)
+        if said not in self._noticed:
+            self._noticed.add(said)
+            self._queue.append(Remark(what))
+
+    def _table_seen(self, table: TableSeen) -> None:
+        rejoining, owed = not self.joined, list(self.outbox.owed.values())
+        self.joined, self.showable = True, table.showable
+        for doubt in doubts(self.game, table, owed) if rejoining else ():
+            self._rule(doubt)
+        self._rule(table)
+        self._stale = False
+        if rejoining:
+            for each in owed:
+                self.outbox.settle(each.write.id)
+            erasures = [each.write.change for each in owed if isinstance(each.write.change, Erase)]
+            drawings = [
+                drawing(self.pack, area) for area in self.game.areas.values() if area.map in self.game.maps
+            ]
+            redrawn: list[Change] = [] if self.config.policy.watch else [*erasures, *filter(None, drawings)]
+            self._send([*redrawn, *self._unsaid])
+            self._unsaid.clear()
+            self.adapter.show_paused(self.game.paused)
+            self._log.info("joined", maps=len(table.maps), tokens=len(table.tokens))
+        self._place_encounters()
+        self._tell_listeners(None)
+
+    def _place_encounters(self) -> None:
+        for encounter in self.config.encounters:
+            try:
+                self._queue.append(encounter.on(find_map(self.game, encounter.map)))
+            except Refused as refusal:
+                self._notice(text("table.encounter-map", file=encounter.path.name, reason=refusal.reason))
+        named = {encounter.path.name for encounter in self.config.encounters}
+        placed = (
+            key.removeprefix(ENCOUNTER) for key in self.game.memos_of(TABLE) if key.startswith(ENCOUNTER)
+        )
+        self._queue += [EncounterRead(name) for name in placed if name not in named]
+
+    def _rule(self, cause: Cause, *, echo: bool = True) -> Ruling:
+        now, was_paused = self.clock(), self.game.paused
+        ruling = self.referee.rule(self.game, cause, self.journal.last + 1, now)
+        owed = [] if self.config.policy.watch else self.outbox.prepare(self.game, self.pack, ruling)
+        if not self.joined and any(not isinstance(each.write.change, Draw | Erase) for each in owed):
+            return Ruling(ruling.number, cause, reply=(text("table.offline"),), refused=True)
+        journaled = bool(ruling.effects or ruling.lines or ruling.undoes)
+        if journaled:
+            self.journal.record(evolve(ruling, reply=()), now, self.rules_digest, owed)
+            for effect in ruling.effects:
+                self.game.apply(effect)
+        self.outbox.hold(owed, sent=self.joined)
+        if owed and self.joined and not self._silent:
+            self.adapter.send([each.write for each in owed])
+        heard = echo or any(line.audience.everyone for line in ruling.lines)
+        self._send(list(chat_for(ruling, self.catalogue, to_gm=heard)))
+        if self.game.paused != was_paused:
+            self.adapter.show_paused(self.game.paused)
+        if ruling.lines:
+            self._log.info(
+                " ".join(self.catalogue.render(line.text) for line in ruling.lines), ruling=ruling.number
+            )
+        if journaled:
+            self._tell_listeners(ruling)
+        return ruling
+
+    def _send(self, changes: Sequence[Change]) -> None:
+        """What is sent at most once, and so needs no place in the outbox."""
+        if not self.joined:
+            self._unsaid += [each for each in changes if isinstance(each, Say) and each.channel is Channel.GM]
+        elif changes and not self._silent:
+            self.adapter.send([Write(uuid4().hex, change) for change in changes])
+
+    def _tell_listeners(self, ruling: Ruling | None) -> None:
+        for listener in self.listeners:
+            listener(ruling)
+
+    def _remembered(self) -> TableSeen | None:
+        game = self.game
+        if not game.maps:
+            return self.config.opening
+        shown = self.config.vocabulary().conditions
+        tokens = tuple(
+            evolve(
+                token,
+                conditions=tuple(map(Condition, sorted({c.name for c in token.conditions} & set(shown)))),
+            )
+            for token in game.tokens.values()
+        )
+        marks = tuple(area.mark for area in game.areas.values() if area.mark)
+        orders = {map: fight.order for map, fight in game.fights.items()}
+        return TableSeen(str(game.memo(TABLE, CAMPAIGN)), tuple(game.maps.values()), tokens, marks, orders)

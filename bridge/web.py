@@ -1,0 +1,69 @@
+"""The daemon's port: control routes for our own command line, and each table's link."""
+
+import hmac
+from collections.abc import Awaitable, Callable, Mapping
+
+from aiohttp import web
+
+from gridwarden.bridge.status import status_of, words_of
+from gridwarden.bridge.table import Table
+from gridwarden.rules.catalogue import Catalogue
+from gridwarden.rules.events import Command
+from gridwarden.rules.reading import pick
+from gridwarden.rules.text import text
+
+Handler = Callable[[web.Request], Awaitable[web.StreamResponse]]
+
+TABLES = web.AppKey("tables", Mapping[str, Table])
+CATALOGUE = web.AppKey("catalogue", Catalogue)
+SECRET = web.AppKey("secret", str)
+
+
+def application(tables: Mapping[str, Table], secret: str, catalogue: Catalogue) -> web.Application:
+    app = web.Application(middlewares=[_guard])
+    app[TABLES], app[SECRET], app[CATALOGUE] = tables, secret, catalogue
+    app.router.add_get("/control/status", _status)
+    app.router.add_post("/control/do", _do)
+    app.router.add_route("*", "/link/{table}", _link, name="link")
+    app.router.add_route("*", "/link/{table}/{path:.*}", _link, name="link-below")
+    return app
+
+
+@web.middleware
+async def _guard(request: web.Request, handler: Handler) -> web.StreamResponse:
+    """Every route needs the secret, except a table's link, which checks its own."""
+    if request.match_info.route.name not in ("link", "link-below"):
+        given = request.headers.get("Authorization", "").encode("utf-8", "replace")
+        if not hmac.compare_digest(given, f"Bearer {request.app[SECRET]}".encode()):
+            raise web.HTTPUnauthorized
+    return await handler(request)
+
+
+async def _status(request: web.Request) -> web.Response:
+    return web.json_response(
+        {"tables": {name: status_of(table) for name, table in request.app[TABLES].items()}}
+    )
+
+
+async def _do(request: web.Request) -> web.Response:
+    try:
+        body = await request.json()
+        line, name, actor, map = (str(body.get(key) or "") for key in ("command", "table", "as", "map"))
+    except (ValueError, AttributeError):
+        raise web.HTTPBadRequest from None
+    tables = request.app[TABLES]
+    chosen = pick(name, tables) if name else next(iter(tables)) if len(tables) == 1 else None
+    if chosen is None:
+        said = request.app[CATALOGUE].render(text("control.which-table", tables=", ".join(tables)))
+        return web.json_response({"refused": True, "said": [said]})
+    table = tables[chosen]
+    ruling = table.command(Command(line.strip().removeprefix("!"), actor=actor, map=map))
+    return web.json_response({"refused": ruling.refused, "said": words_of(table, ruling)})
+
+
+async def _link(request: web.Request) -> web.StreamResponse:
+    table = request.app[TABLES].get(request.match_info["table"])
+    response = await table.adapter.serve(request, request.match_info.get("path", "")) if table else None
+    if response is None:
+        raise web.HTTPNotFound
+    return response

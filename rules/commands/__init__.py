@@ -1,0 +1,1 @@
+"""The command language that chat, command line and scenarios share."""

@@ -1,0 +1,80 @@
+"""From a line to the command that it names."""
+
+from gridwarden.rules.commands import control, edits, explain, fight, ground, naming, play
+from gridwarden.rules.commands.request import BUILTINS, Request, split
+from gridwarden.rules.draft import Draft
+from gridwarden.rules.events import Command
+from gridwarden.rules.refusal import refuse
+from gridwarden.rules.text import text
+
+__all__ = ["control", "edits", "fight", "obey"]  # importing these registers their commands
+
+
+def obey(draft: Draft, command: Command) -> None:
+    words, options = split(command.text)
+    request = Request(draft, command, words, options, run=lambda line: obey(draft, Command(line)))
+    _set_scene(request)
+    word = request.word("help")
+    name, action, hazard = (
+        request.means(word).lower(),
+        *(draft.pack.find(s, word) for s in ("actions", "hazards")),
+    )
+    # "falle" is the GM's trap and a rogue's: it is the action whenever a creature is to do it.
+    if action and not (command.gm and not request.actor and (hazard or name in BUILTINS)):
+        play.take_action(request, action)
+    elif name in BUILTINS:
+        if BUILTINS[name].gm_only:
+            request.need_gm()
+        BUILTINS[name].handle(request)
+    elif hazard:
+        request.need_gm()
+        ground.place_hazard(request, hazard)
+    else:
+        raise explain.unknown_command(request, word)
+    if request.forced and action:
+        draft.tell_gm(text("command.forced"), chat=False)
+
+
+def _set_scene(request: Request) -> None:
+    """The map, and what comes before the command: `force`, and `as Mara` or `Mara:`."""
+    game, command = request.draft.game, request.command
+    typed = request.option("map")
+    if typed is not None:
+        request.need_gm()
+    named = typed or command.map
+    known = named and (command.gm or named in game.maps)
+    request.map = naming.find_map(game, named) if known else naming.likely_map(game)
+    _take_force(request)
+    colon = next((index for index, word in enumerate(request.words) if word.endswith(":")), None)
+    if request.words and request.means(request.words[0]) == "as":
+        del request.words[0]
+        _act_as(request, keep=1)
+    elif colon is not None and not _is_command(request, request.words[0]):
+        request.words[colon] = request.words[colon].removesuffix(":")
+        request.words[:] = [word for word in request.words if word]
+        _act_as(request, keep=1)
+    elif command.actor:
+        request.words.insert(0, f"#{command.actor}" if command.actor in game.tokens else command.actor)
+        _act_as(request, keep=len(request.words) - 1)
+    _take_force(request)
+
+
+def _is_command(request: Request, word: str) -> bool:
+    pack = request.draft.pack
+    return request.means(word) in BUILTINS or bool(pack.find("actions", word) or pack.find("hazards", word))
+
+
+def _act_as(request: Request, keep: int) -> None:
+    token = naming.try_token(request, keep=keep, anywhere=True)
+    if token is None:
+        if not request.words:
+            raise refuse("command.incomplete", usage="as TOKEN COMMAND")
+        raise naming.unknown_token(request, request.words[:1])
+    naming.set_actor(request, token)
+
+
+def _take_force(request: Request) -> None:
+    if request.words and request.means(request.words[0]) == "force":
+        request.need_gm()
+        request.forced = True
+        del request.words[0]

@@ -1,0 +1,159 @@
+"""`help`, `why` and `log`: answers for the one who asks, with no more in them than they may know."""
+
+from collections.abc import Iterator
+from itertools import islice
+
+from gridwarden.rules import actions, budgets
+from gridwarden.rules.board import Token
+from gridwarden.rules.commands import naming, play
+from gridwarden.rules.commands.request import BUILTINS, Request, builtin, whole_number
+from gridwarden.rules.conditions import rule_of
+from gridwarden.rules.draft import Draft
+from gridwarden.rules.language.evaluation import value_of
+from gridwarden.rules.names import closest
+from gridwarden.rules.pack import Action, Pack, about, label
+from gridwarden.rules.refusal import Refused, refuse, suggestion
+from gridwarden.rules.ruling import Ruling
+from gridwarden.rules.state import Task, TaskKind
+from gridwarden.rules.tasks import scope_for, scope_of
+from gridwarden.rules.text import Joined, Part, Text, text
+
+LOOK_BACK = 500
+LOG_LENGTH = 10
+
+
+def command_names(pack: Pack, *, gm: bool) -> list[str]:
+    own = [name for name, each in BUILTINS.items() if gm or not each.gm_only]
+    aliases = [alias for name in own if name in pack.words for alias in pack.names("words", name)]
+    typed = [
+        name
+        for key, action in pack.actions.items()
+        if not action.reaction
+        for name in pack.names("actions", key)
+    ]
+    return [*own, *aliases, *typed, *(pack.all_names("hazards") if gm else ())]
+
+
+def unknown_command(request: Request, word: str) -> Refused:
+    hint = suggestion(closest(word, command_names(request.draft.pack, gm=request.command.gm)))
+    return refuse("command.unknown", word=word, hint=hint)
+
+
+@builtin("help [COMMAND]", players=True)
+def help_(request: Request) -> None:
+    draft, topic = request.draft, request.rest()
+    if topic:
+        draft.reply += _topic(request, topic)
+        return
+    if actor := naming.find_actor(request):
+        draft.reply += _standing(draft, actor)
+    own = [name for name, each in BUILTINS.items() if request.command.gm or not each.gm_only]
+    names: list[Part] = [label("words", name) for name in own]
+    names += [label("hazards", name) for name in draft.pack.hazards if request.command.gm]
+    draft.reply.append(text("help.others", commands=Joined(tuple(names))))
+
+
+def _topic(request: Request, topic: str) -> list[Part]:
+    pack, found = request.draft.pack, list[Part]()
+    if name := pack.find("actions", topic):
+        found.append(_entry(pack, "actions", name, play.usage(name, pack.actions[name])))
+    if (name := request.means(topic).lower()) in BUILTINS:
+        found.append(text("help.entry", usage=BUILTINS[name].usage, about=Text(f"about.{name}")))
+    if name := pack.find("hazards", topic):
+        found.append(_entry(pack, "hazards", name, f"{name} X,Y … [damage=2d6] [stop]"))
+    if name := pack.find("conditions", topic):
+        found.append(_entry(pack, "conditions", name, label("conditions", name)))
+    if name := pack.find("rules", topic):
+        found.append(_entry(pack, "rules", name, name))
+    if not found:
+        raise unknown_command(request, topic)
+    return found
+
+
+def _entry(pack: Pack, section: str, name: str, usage: Part) -> Part:
+    entry = pack.section(section)[name]
+    known = entry.rule in pack.rules and pack.rules[entry.rule].about
+    explained = (
+        about(section, name) if entry.about else about("rules", entry.rule) if known else label(section, name)
+    )
+    return text("help.entry", usage=usage, about=explained)
+
+
+def _standing(draft: Draft, token: Token) -> Iterator[Part]:
+    who, scope = draft.who(token.id), scope_for(draft, token.id)
+    if draft.game.fight_of(token):
+        left = [(name, budgets.left(scope, name)) for name in draft.pack.budgets]
+        terms = (
+            text("term", name=label("budgets", name), value=n) for name, n in left if n < budgets.UNLIMITED
+        )
+        yield text("help.left", who=who, budgets=Joined(tuple(terms)))
+    shown = dict.fromkeys(each.name for each in token.conditions if rule_of(draft, each.name).shown)
+    if shown:
+        yield text("help.conditions", conditions=Joined(tuple(label("conditions", name) for name in shown)))
+    names = tuple(label("actions", name) for name in possible_actions(draft, token))
+    yield text("help.actions", who=who, actions=Joined(names)) if names else text("help.no-actions", who=who)
+
+
+def possible_actions(draft: Draft, token: Token) -> list[str]:
+    return [name for name, action in draft.pack.actions.items() if _is_possible(draft, token, name, action)]
+
+
+def _is_possible(draft: Draft, token: Token, name: str, action: Action) -> bool:
+    """As far as can be told before it is aimed at anything."""
+    scope = scope_of(draft, Task(TaskKind.ACTION, name, token.id, token.map))
+    try:
+        if action.reaction or any(actions.hindrances(scope)):
+            return False
+        budgets.price(scope, action.cost)
+    except Refused:
+        return False
+    for need in action.needs:
+        try:
+            if not any(word in need.test.source for word in action.takes) and not value_of(scope, need.test):
+                return False
+        except Refused:
+            continue  # it depends on the target
+    return True
+
+
+def _told(request: Request, ruling: Ruling) -> tuple[Part, ...]:
+    command = request.command
+    return tuple(line.text for line in ruling.lines if command.gm or line.audience.includes(command.player))
+
+
+def _heard_of(request: Request) -> Iterator[Ruling]:
+    recent = islice(request.draft.history.recent(), LOOK_BACK)
+    return (ruling for ruling in recent if (ruling.stands or ruling.dice) and _told(request, ruling))
+
+
+def _summary(request: Request, ruling: Ruling) -> Part:
+    key = "log.undone" if request.draft.history.is_undone(ruling.number) else "log.entry"
+    return text(key, number=ruling.number, text=Joined(_told(request, ruling), " "))
+
+
+@builtin("log", players=True)
+def log(request: Request) -> None:
+    request.done()
+    latest = [_summary(request, ruling) for ruling in islice(_heard_of(request), LOG_LENGTH)]
+    request.draft.reply += latest[::-1] or [text("log.empty")]
+
+
+@builtin("why [NUMBER]", players=True)
+def why(request: Request) -> None:
+    draft, typed = request.draft, request.rest().removeprefix("#")
+    ruling = draft.history.entry(whole_number(typed)) if typed else next(_heard_of(request), None)
+    if ruling is None or not _told(request, ruling):
+        raise refuse("log.empty")
+    draft.reply.append(_summary(request, ruling))
+    # Which rules were at work can give away what a line for the GM alone was about.
+    if request.command.gm or len(_told(request, ruling)) == len(ruling.lines):
+        draft.reply += reasons(draft.pack, ruling)
+
+
+def reasons(pack: Pack, ruling: Ruling) -> Iterator[Part]:
+    for rule in ruling.rules:
+        if rule in pack.rules and pack.rules[rule].about:
+            yield text("why.rule", rule=rule, about=about("rules", rule))
+    for name, value in ruling.assumptions.items():
+        explained = about("settings", name) if name in pack.settings and pack.settings[name].about else ""
+        yield text("why.assumption", about=explained, name=name, value=value.strip("'"))

@@ -1,0 +1,76 @@
+"""The GM's traps, fires and other hazards."""
+
+from attrs import evolve
+
+from gridwarden.rules import areas
+from gridwarden.rules.cells import cells_in
+from gridwarden.rules.commands.request import Request, builtin, usage_of
+from gridwarden.rules.grid import Cell
+from gridwarden.rules.names import fold
+from gridwarden.rules.refusal import refuse
+from gridwarden.rules.state import Area
+from gridwarden.rules.text import text
+
+MAX_LISTED = 200
+
+
+def place_hazard(request: Request, name: str) -> None:
+    draft, map = request.draft, request.need_map()
+    options = {flag: "yes" for flag in areas.FLAGS if request.flag(flag)}
+    cells = [] if request.flag("everywhere") else request.need_cells(f"{name} X,Y …")
+    options |= {key: value for key in areas.OPTIONS if (value := request.option(key)) is not None}
+    title, effect = request.option("name") or "", cells_in(request.option("effect") or "")
+    request.done((*areas.OPTIONS, "name", "effect", "everywhere"))
+    area = areas.place(draft, map, name, cells, options, effect=effect, name=title)
+    draft.tell_gm(text("area.placed", area=areas.describe(draft, area), map=draft.game.maps[map].name))
+    if request.command.overheard and areas.hazard_of(draft.pack, area).secret:
+        draft.reply.append(text("command.overheard"))
+    draft.sets_stage = True
+
+
+@builtin("areas")
+def list_areas(request: Request) -> None:
+    draft = request.draft
+    request.done()
+    here = draft.game.areas_on(request.need_map())
+    draft.reply.append(text("area.list", map=draft.game.maps[request.map].name, count=len(here)))
+    draft.reply += [areas.describe(draft, area) for area in here[:MAX_LISTED]]
+    if len(here) > MAX_LISTED:
+        draft.reply.append(text("mirror.more", count=len(here) - MAX_LISTED))
+
+
+def _chosen(request: Request, usage: str) -> tuple[list[Area], list[Cell] | None]:
+    """By cells, number, name or kind; or all on the map."""
+    game = request.draft.game
+    request.draft.sets_stage = True
+    cells, typed = request.cells(), request.rest()
+    request.done()
+    if not cells and not typed:
+        raise refuse("command.incomplete", usage=usage)
+    if not cells and typed.removeprefix("#") in game.areas:
+        return [game.areas[typed.removeprefix("#")]], None
+    map, kind = request.need_map(), request.draft.pack.find("hazards", typed)
+    found = [area for area in game.areas_at(map, cells) if area.cells] if cells else game.areas_on(map)
+    if typed and request.means(typed) != "all":
+        found = [area for area in found if area.hazard == kind or fold(area.name) == fold(typed)]
+    if not found:
+        raise refuse("area.none-there")
+    return found, cells or None
+
+
+@builtin("remove X,Y …|#NUMBER|NAME|all")
+def remove(request: Request) -> None:
+    found, cells = _chosen(request, usage_of("remove"))
+    for area in found:
+        described = areas.describe(request.draft, area)
+        areas.lift(request.draft, area, cells)
+        whole = area.id not in request.draft.game.areas
+        request.draft.tell_gm(text("area.removed" if whole else "area.reduced", area=described))
+
+
+@builtin("arm X,Y …|#NUMBER|NAME|all")
+def arm(request: Request) -> None:
+    for area in _chosen(request, usage_of("arm"))[0]:
+        armed = evolve(area, armed=True, used=0, used_in="")
+        request.draft.put_area(area.id, armed)
+        request.draft.tell_gm(text("area.armed", area=areas.describe(request.draft, armed)))

@@ -1,0 +1,177 @@
+"""Which map and which token a command means. A player cannot find a hidden token by asking for it."""
+
+import re
+from collections.abc import Iterable
+
+from gridwarden.rules.audience import is_concealed, is_fogged, is_players, owns
+from gridwarden.rules.board import Token
+from gridwarden.rules.cells import read_cell
+from gridwarden.rules.commands.request import Request
+from gridwarden.rules.game import TWIN, Game
+from gridwarden.rules.names import closest, fold
+from gridwarden.rules.refusal import refuse, suggestion
+from gridwarden.rules.sight import in_sight
+from gridwarden.rules.text import Joined
+
+MAX_NAME_WORDS = 12
+
+_TWIN = re.compile(r"(.+?) *#? *([0-9]{1,4})")
+
+
+def find_map(game: Game, typed: str) -> str:
+    if typed in game.maps or typed.removeprefix("#") in game.maps:
+        return typed if typed in game.maps else typed[1:]
+    found = [id for id, map in game.maps.items() if fold(map.name) == fold(typed)]
+    if len(found) != 1:
+        hint = suggestion(closest(typed, (map.name for map in game.maps.values())))
+        raise (
+            refuse("command.twin-maps", name=typed)
+            if found
+            else refuse("command.no-such-map", name=typed, hint=hint)
+        )
+    return found[0]
+
+
+def likely_map(game: Game) -> str:
+    """The only map, the only one with a fight, or the one where most player characters are."""
+    fights = [id for id in game.maps if game.fight_on(id)]
+    if len(game.maps) == 1 or len(fights) == 1:
+        return (fights or list(game.maps))[0]
+    crowds = sorted((sum(map(is_players, game.tokens_on(id))), id) for id in game.maps)
+    return crowds[-1][1] if len(crowds) > 1 and crowds[-1][0] > crowds[-2][0] else ""
+
+
+def own_tokens(request: Request) -> list[Token]:
+    """The player's tokens: those on their map if any are."""
+    game, player = request.draft.game, request.command.player
+    mine = [token for token in game.tokens_on(request.map) if owns(player, token)]
+    return [token for token in mine or game.tokens.values() if owns(player, token) and token.visible]
+
+
+def _may_name(request: Request, token: Token) -> bool:
+    game, pack = request.draft.game, request.draft.pack
+    if request.command.gm or owns(request.command.player, token):
+        return token.visible or request.command.gm
+    if not token.visible or not game.maps[token.map].visible:
+        return False
+    viewers = [game.tokens[request.actor]] if request.actor else own_tokens(request)
+    if is_concealed(pack, token):
+        return any(game.side(viewer) == game.side(token) for viewer in viewers)
+    return not is_fogged(game, token) or any(
+        viewer.map == token.map and in_sight(game.maps[token.map], game.cells(viewer), game.cells(token))
+        for viewer in viewers
+    )
+
+
+def _knows_name(request: Request, token: Token) -> bool:
+    return request.command.gm or not token.name_concealed or is_players(token)
+
+
+def _matches(request: Request, map: str, typed: str) -> list[Token]:
+    game = request.draft.game
+    name, at, place = typed.rpartition("@")
+    cell = read_cell(place) if at else None
+    if cell and not name.strip():
+        return [
+            token for token in game.tokens_on(map) if cell in game.cells(token) and _may_name(request, token)
+        ]
+    found = game.tokens_named(map, name if cell else typed)
+    if cell:
+        found = [token for token in found if cell in game.cells(token)]
+    elif not found and (twin := _TWIN.fullmatch(typed)):
+        found = [
+            token for token in game.tokens_named(map, twin[1]) if game.memo(token.id, TWIN) == int(twin[2])
+        ]
+    return [token for token in found if _knows_name(request, token) and _may_name(request, token)]
+
+
+def lookup(request: Request, typed: str, *, anywhere: bool) -> Token | None:
+    game = request.draft.game
+    by_id = game.tokens.get(typed[1:]) if typed.startswith("#") else None
+    if by_id and _may_name(request, by_id) and (anywhere or by_id.map == request.map):
+        return by_id
+    found = _matches(request, request.map, typed) if request.map else []
+    if not found and anywhere and "@" not in typed:
+        found = [token for map in game.maps if map != request.map for token in _matches(request, map, typed)]
+    if len(found) > 1:
+        if len({token.map for token in found}) > 1:
+            raise refuse("command.which-map", maps=", ".join(sorted({game.maps[t.map].name for t in found})))
+        raise refuse("command.twins", name=typed, twins=listed(request, found))
+    return found[0] if found else None
+
+
+def listed(request: Request, tokens: Iterable[Token]) -> Joined:
+    return Joined(tuple(request.draft.who(token.id) for token in tokens))
+
+
+def try_token(request: Request, *, keep: int = 0, anywhere: bool = False) -> Token | None:
+    """The longest run of words that names a token, leaving at least `keep` words."""
+    words = request.words
+    # "Goblin -2" is a goblin and a modifier, never Goblin 2.
+    signed = (index for index, word in enumerate(words) if index and word[0] in "+-")
+    for count in range(min(next(signed, len(words)), len(words) - keep, MAX_NAME_WORDS), 0, -1):
+        if token := lookup(request, " ".join(words[:count]).rstrip(","), anywhere=anywhere):
+            del words[:count]
+            return token
+    if words and request.actor and request.means(words[0]) == "me":
+        del words[0]
+        return request.draft.token(request.actor)
+    return None
+
+
+def take_token(request: Request, usage: str, *, keep: int = 0, anywhere: bool = True) -> Token:
+    """The GM's commands find a token on another map, if it is the only one of its name."""
+    token = try_token(request, keep=keep, anywhere=anywhere and request.command.gm)
+    if token:
+        return token
+    if len(request.words) <= keep:
+        raise refuse("command.incomplete", usage=usage)
+    raise unknown_token(request, request.words[: len(request.words) - keep])
+
+
+def unknown_token(request: Request, words: list[str]) -> Exception:
+    game = request.draft.game
+    near = game.tokens_on(request.map) if request.map else game.tokens.values()
+    names = [
+        token.name
+        for token in near
+        if request.command.gm
+        or (not is_fogged(game, token) and _knows_name(request, token) and _may_name(request, token))
+    ]
+    hint = closest(" ".join(words), names) or closest(words[0], names)
+    return refuse("command.no-token", name=words[0] if hint else " ".join(words), hint=suggestion(hint))
+
+
+def set_actor(request: Request, token: Token) -> None:
+    if not request.command.gm and not owns(request.command.player, token):
+        raise refuse("command.not-yours", who=request.draft.who(token.id))
+    request.actor, request.map = token.id, token.map
+
+
+def find_actor(request: Request) -> Token | None:
+    """The token that was named, the one whose turn it is, or the player's only one."""
+    game = request.draft.game
+    if not request.actor:
+        fight = game.fight_on(request.map)
+        current = game.tokens.get(fight.order.current) if fight else None
+        mine = [] if request.command.gm else own_tokens(request)
+        named = [token for token in mine if request.command.player in token.owners] or mine
+        if current and (request.command.gm or current in mine):
+            set_actor(request, current)
+        elif len(named) == 1:
+            set_actor(request, named[0])
+    return game.tokens.get(request.actor)
+
+
+def need_actor(request: Request) -> Token:
+    actor = find_actor(request)
+    if actor:
+        return actor
+    if request.command.gm:
+        raise refuse("command.which-token-gm")
+    mine = own_tokens(request)
+    raise (
+        refuse("command.which-token", tokens=listed(request, mine))
+        if mine
+        else refuse("command.no-own-token")
+    )

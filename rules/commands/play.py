@@ -1,0 +1,230 @@
+"""What a creature does: the actions of its pack."""
+
+import re
+from collections.abc import Iterator
+
+from attrs import evolve
+
+from gridwarden.rules import actions, movement
+from gridwarden.rules.board import Stat, Token
+from gridwarden.rules.commands import naming
+from gridwarden.rules.commands.request import Request, builtin, usage_of, whole_number
+from gridwarden.rules.effects import Moved, TweaksChanged
+from gridwarden.rules.game import OWN_DICE
+from gridwarden.rules.language.parsing import parse_amount
+from gridwarden.rules.movement import Walk
+from gridwarden.rules.names import closest, fold
+from gridwarden.rules.pack import Action, Edge, Pack, Parameter, Takes, label
+from gridwarden.rules.reading import pick, read_flag
+from gridwarden.rules.refusal import refuse, suggestion
+from gridwarden.rules.state import Task, TaskKind, Tweak
+from gridwarden.rules.text import text
+
+MAX_TWEAK = 100
+
+_SIGNED = re.compile(r"[-+][0-9]{1,9}")
+_BY_POSITION = (Takes.TOKEN, Takes.CELL, Takes.PATH, Takes.ROLL, Takes.CARD, Takes.TEXT)
+
+
+def usage(name: str, action: Action) -> str:
+    def shown(key: str, parameter: Parameter) -> str:
+        form = {Takes.FLAG: key, Takes.NUMBER: f"{key}=N", Takes.DICE: f"{key}=2d6", Takes.CELL: "X,Y"}
+        word = form.get(parameter.takes, "X,Y …" if parameter.takes is Takes.PATH else key.upper())
+        return f"[{word}]" if parameter.optional else word
+
+    return " ".join((name, *(shown(key, parameter) for key, parameter in action.takes.items())))
+
+
+def take_action(request: Request, name: str) -> None:
+    draft, action = request.draft, request.draft.pack.actions[name]
+    actor = naming.need_actor(request)
+    if action.reaction:
+        raise refuse("action.only-reaction", action=label("actions", name))
+    if draft.game.paused and not request.command.gm:
+        raise refuse("command.paused")
+    task = with_arguments(request, Task(TaskKind.ACTION, name, actor.id, actor.map))
+    typed = request.option("dice")
+    faces = tuple(read_faces(typed)) if typed is not None else ()
+    task = evolve(task, faces=faces, own_dice=typed is not None, tweaks=take_tweaks(request))
+    request.done(action.takes)
+    draft.task = task
+    if draft.game.paused and actions.walks(action):
+        _put(request, actor, task.cells[-1])
+    else:
+        actions.act(draft, task, by_gm=request.command.gm, forced=request.forced)
+    if action.secret and request.command.overheard:
+        draft.reply.append(text("command.overheard"))
+    elif not request.command.gm and not any(
+        line.audience.includes(request.command.player) for line in draft.lines
+    ):
+        draft.reply.append(text("command.with-gm"))
+
+
+def read_faces(typed: str) -> Iterator[int]:
+    return (whole_number(face) for face in re.split(r"[\s,;]+", typed) if face)
+
+
+def with_arguments(request: Request, task: Task, *, amending: bool = False) -> Task:
+    """An amendment names just what changes."""
+    action = request.draft.pack.actions[task.name]
+    form, args = usage(task.name, action), dict(task.args)
+    parameters = list(action.takes.items())
+    for index, (key, parameter) in enumerate(parameters):
+        typed = request.option(key)
+        if typed is None and amending:
+            continue
+        words = request if typed is None else evolve(request, words=[typed])
+        if parameter.takes in (Takes.CELL, Takes.PATH):
+            task = evolve(task, cells=_cells(words, parameter, request.draft.token(task.actor), form))
+            continue
+        later = [each.takes for _, each in parameters[index + 1 :] if each.takes in _BY_POSITION]
+        value = _argument(words, key, parameter, form, by_name=typed is not None, more=bool(later))
+        if value is None and not parameter.optional:
+            raise refuse("command.incomplete", usage=form)
+        if key == "target":
+            task = evolve(task, target=str(value or ""))
+        elif value is not None:
+            args[key] = value
+    return evolve(task, args=args)
+
+
+def _cells(request: Request, parameter: Parameter, actor: Token, form: str) -> tuple[tuple[int, int], ...]:
+    cells = request.cells() if parameter.optional else request.need_cells(form)
+    if parameter.takes is Takes.PATH:
+        return movement.path_through(request.draft, actor, (actor.at, *cells))
+    if len(cells) > 1:
+        raise refuse("command.one-cell", usage=form)
+    return tuple(cells)
+
+
+def _argument(
+    request: Request, key: str, parameter: Parameter, form: str, *, by_name: bool, more: bool
+) -> Stat | None:
+    words, pack = request.words, request.draft.pack
+    if parameter.takes is Takes.FLAG:
+        return bool(read_flag(words[0])) if by_name else request.flag(key) or None
+    if not words or (not by_name and _starts_tweak(request, words[0])):
+        return None
+    match parameter.takes:
+        case Takes.TOKEN:
+            token = naming.try_token(request)
+            if token is None and (by_name or not parameter.optional or not more):
+                raise naming.unknown_token(request, words)
+            return token.id if token else None
+        case Takes.NUMBER if by_name or words[0].isdecimal():
+            return whole_number(words.pop(0))
+        case Takes.DICE if by_name or re.match(r"[dDwW]?[0-9]", words[0]):
+            return parse_amount(words.pop(0)).source
+        case Takes.ROLL:
+            return request.entry("rolls", form)
+        case Takes.CARD:
+            return _card(request, pack, parameter, more)
+        case Takes.TEXT:
+            return words.pop(0) if more else request.rest()
+    return None
+
+
+def _card(request: Request, pack: Pack, parameter: Parameter, more: bool) -> str:
+    """A card that the pack does not have is paid for like any, and its effect left to the GM."""
+    words = request.words
+    fitting = [
+        key
+        for key, card in pack.cards.items()
+        if not parameter.card_kinds or card.kind in parameter.card_kinds
+    ]
+    names = {name: key for key in fitting for name in pack.names("cards", key)}
+    for count in range(len(words), 0, -1):
+        if name := pick(" ".join(words[:count]), names):
+            del words[:count]
+            return names[name]
+    typed = words.pop(0) if more else request.rest()
+    if hint := closest(typed, names, cutoff=0.8):
+        raise refuse("formula.unknown", name=typed, hint=suggestion(hint))
+    if pack.find("cards", typed):
+        raise refuse("card.wrong-kind", card=typed)
+    return typed
+
+
+def _starts_tweak(request: Request, word: str) -> bool:
+    return bool(_SIGNED.fullmatch(word)) or request.means(word) in tuple(Edge)
+
+
+def take_tweaks(request: Request) -> tuple[Tweak, ...]:
+    """`+2 poor light`, `advantage from above`: the words after a modifier are its reason."""
+    if not request.words or not _starts_tweak(request, request.words[0]):
+        return ()
+    if not request.command.gm:
+        raise refuse("command.tweak-gm-only")
+    roll, tweaks = _roll_tag(request), []
+    for word in request.rest().split():
+        if _SIGNED.fullmatch(word):
+            if abs(int(word)) > MAX_TWEAK:
+                raise refuse("command.tweak-too-large", limit=MAX_TWEAK)
+            tweaks.append(Tweak(int(word), roll=roll))
+        elif request.means(word) in tuple(Edge):
+            tweaks.append(Tweak(edge=Edge(request.means(word)), roll=roll))
+        else:
+            tweaks[-1] = evolve(tweaks[-1], reason=f"{tweaks[-1].reason} {word}".strip())
+    return tuple(tweaks)
+
+
+def _roll_tag(request: Request) -> str:
+    typed, pack = request.option("roll"), request.draft.pack
+    if typed is None:
+        return ""
+    tags = {fold(tag): tag for rule in pack.rolls.values() for tag in rule.tags}
+    return tags.get(fold(request.means(typed))) or evolve(request, words=[typed]).entry("rolls", "")
+
+
+@builtin("modify TOKEN +2|advantage|disadvantage [REASON] [roll=ROLL]")
+def modify(request: Request) -> None:
+    draft, token = request.draft, naming.take_token(request, usage_of("modify"), keep=1)
+    tweaks = take_tweaks(request)
+    request.done()
+    if not tweaks:
+        raise refuse("command.incomplete", usage=usage_of("modify"))
+    waiting = draft.game.tweaks.get(token.id, ())
+    draft.emit(TweaksChanged(token.id, waiting, (*waiting, *tweaks)))
+    draft.tell_gm(text("command.modified", who=draft.who(token.id)))
+
+
+@builtin("teleport X,Y", players=True)
+def teleport(request: Request) -> None:
+    draft, actor = request.draft, naming.need_actor(request)
+    goal = _cells(request, Parameter(Takes.CELL), actor, usage_of("teleport"))[0]
+    request.done()
+    if draft.game.paused:
+        request.need_gm()
+        _put(request, actor, goal)
+    elif goal != actor.at:
+        draft.say(text("move.teleports", who=draft.who(actor.id)), chat=False)
+        Walk(draft, actor.id, (actor.at, goal), str(draft.number), forced=True).go()
+
+
+@builtin("put TOKEN X,Y")
+def put(request: Request) -> None:
+    token = naming.take_token(request, usage_of("put"), keep=1)
+    goal = _cells(request, Parameter(Takes.CELL), token, usage_of("put"))[0]
+    request.done()
+    _put(request, token, goal)
+
+
+def _put(request: Request, token: Token, goal: tuple[int, int]) -> None:
+    request.draft.emit(Moved(token.id, token.at, goal))
+    request.draft.tell_gm(text("move.put", who=request.draft.who(token.id)), chat=False)
+
+
+@builtin("own-dice on|off", players=True)
+def own_dice(request: Request) -> None:
+    typed = request.rest() or "on"
+    wanted = read_flag(typed)
+    if wanted is None:
+        raise refuse("read.not-flag", value=typed)
+    request.done()
+    everyone = not request.command.gm and not request.actor
+    for token in (naming.own_tokens(request) if everyone else []) or [naming.need_actor(request)]:
+        request.draft.note(token.id, OWN_DICE, wanted or None)
+        request.draft.tell_owner(
+            token.id, text("dice.own" if wanted else "dice.ours", who=request.draft.who(token.id))
+        )
+    request.draft.stands, request.draft.sets_stage = False, True

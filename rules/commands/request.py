@@ -1,0 +1,160 @@
+"""One command line, taken apart word by word."""
+
+import re
+from collections.abc import Callable, Iterable
+
+from attrs import define, field, frozen
+
+from gridwarden.rules.areas import MAX_CELLS, find
+from gridwarden.rules.cells import close_up, read_cells
+from gridwarden.rules.draft import Draft
+from gridwarden.rules.events import Command
+from gridwarden.rules.grid import Cell
+from gridwarden.rules.names import closest, fold
+from gridwarden.rules.reading import pick
+from gridwarden.rules.refusal import refuse, suggestion
+from gridwarden.rules.sheet import read_stat
+
+MAX_LENGTH = 4000
+
+_QUOTES = str.maketrans(dict.fromkeys("“”„«»", '"'))
+_WORD = re.compile(r'(?:([^\W\d][\w-]*)=)?(?:"([^"]*)"|(\S*))')
+_SPACED_EQUALS = re.compile(r"(?<=\w) += +")
+_SPACED_SUM = re.compile(r"(?<=\d) +([-+]) +(?=\d|[dDwW]\d)")
+
+
+@define
+class Request:
+    draft: Draft
+    command: Command
+    words: list[str]
+    options: dict[str, str]
+    map: str = ""
+    """Empty if it cannot be told which."""
+    actor: str = ""
+    """The token that was named to act, if one was."""
+    forced: bool = False
+    run: Callable[[str], None] = field(default=lambda line: None)
+    """Carries out another line within this ruling, as the GM."""
+
+    def need_map(self) -> str:
+        if not self.map:
+            names = ", ".join(sorted(map.name for map in self.draft.game.maps.values()))
+            raise refuse("command.which-map", maps=names) if names else refuse("command.no-map")
+        return self.map
+
+    def need_gm(self) -> None:
+        if not self.command.gm:
+            raise refuse("command.gm-only")
+
+    def means(self, word: str) -> str:
+        """A word of the command language in its English form."""
+        return self.draft.pack.find("words", word) or word
+
+    def word(self, usage: str) -> str:
+        if not self.words:
+            raise refuse("command.incomplete", usage=usage)
+        return self.words.pop(0)
+
+    def rest(self) -> str:
+        rest, self.words = " ".join(self.words), []
+        return rest
+
+    def flag(self, name: str) -> bool:
+        found = [word for word in self.words if fold(self.means(word)) == fold(name)]
+        self.words = [word for word in self.words if word not in found]
+        return bool(found)
+
+    def option(self, name: str) -> str | None:
+        key = next((key for key in self.options if fold(self.means(key)) == fold(name)), None)
+        return None if key is None else self.options.pop(key)
+
+    def number(self, name: str) -> int | None:
+        typed = self.option(name)
+        return None if typed is None else whole_number(typed)
+
+    def entry(self, section: str, usage: str) -> str:
+        """The longest run of words that names an entry of the pack."""
+        for count in range(len(self.words), 0, -1):
+            if key := self.draft.pack.find(section, " ".join(self.words[:count])):
+                del self.words[:count]
+                return key
+        return find(self.draft.pack, section, self.word(usage))
+
+    def one_of(self, typed: str, options: Iterable[str]) -> str:
+        options = tuple(options)
+        chosen = pick(typed, options) or pick(self.means(typed), options)
+        if chosen is None:
+            raise refuse("read.not-option", value=typed, options=", ".join(options))
+        return chosen
+
+    def cells(self) -> list[Cell]:
+        found: list[Cell] = []
+        while self.words and (more := read_cells(self.words[0])):
+            found += more
+            del self.words[0]
+            if len(found) > MAX_CELLS:
+                raise refuse("area.too-large", limit=MAX_CELLS)
+        return found
+
+    def need_cells(self, usage: str) -> list[Cell]:
+        cells = self.cells()
+        if not cells:
+            raise refuse("command.not-cell", word=self.word(usage))
+        return cells
+
+    def done(self, known: Iterable[str] = ()) -> None:
+        """A word that was not understood may have mattered, so nothing happens without it."""
+        for word in (*self.words, *self.options):
+            # Cells are not repeated: they may be a trap's.
+            shown = "…" if read_cells(word) else word
+            raise refuse("command.unexpected", word=shown, hint=suggestion(closest(word, known)))
+
+
+def whole_number(typed: str) -> int:
+    value = read_stat(typed)
+    if not isinstance(value, int) or "/" in typed:
+        raise refuse("read.not-whole", value=typed)
+    return value
+
+
+def split(line: str) -> tuple[list[str], dict[str, str]]:
+    if len(line) > MAX_LENGTH:
+        raise refuse("command.too-long", limit=MAX_LENGTH)
+    pieces = " ".join(line.translate(_QUOTES).split()).split('"')
+    pieces[::2] = [_SPACED_SUM.sub(r"\1", _SPACED_EQUALS.sub("=", close_up(each))) for each in pieces[::2]]
+    words, options = [], {}
+    for found in _WORD.finditer('"'.join(pieces)):
+        key, value = found[1], found[3] if found[2] is None else found[2]
+        if key and key in options:
+            raise refuse("read.twice", key=key)
+        if key:
+            options[key] = value
+        elif value:
+            words.append(value)
+    return words, options
+
+
+@frozen
+class Builtin:
+    """A command that every rule set has. Its other names are in the common pack's `[words]`."""
+
+    name: str
+    usage: str
+    handle: Callable[[Request], None]
+    gm_only: bool
+
+
+BUILTINS: dict[str, Builtin] = {}
+
+
+def builtin(usage: str, *, players: bool = False) -> Callable[[Callable[[Request], None]], None]:
+    def register(handle: Callable[[Request], None]) -> None:
+        name = usage.split(maxsplit=1)[0]
+        BUILTINS[name] = Builtin(name, usage, handle, not players)
+
+    return register
+
+
+def usage_of(name: str) -> str:
+    return BUILTINS[name].usage

@@ -1,0 +1,146 @@
+"""A ruling in the making."""
+
+from collections import deque
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from attrs import evolve, frozen
+
+from gridwarden.rules.audience import audience_of, owners, who
+from gridwarden.rules.board import Stat, Token
+from gridwarden.rules.effects import AreaChanged, Effect, FightChanged, MemoChanged, Moved, inverse
+from gridwarden.rules.game import TABLE, Game
+from gridwarden.rules.pack import Pack
+from gridwarden.rules.refusal import Unresolved, refuse
+from gridwarden.rules.ruling import EVERYONE, GM_ONLY, Audience, Dice, History, Line, Mode, Policy
+from gridwarden.rules.state import Area, Die, Fight, Task, Tweak
+from gridwarden.rules.text import Part, Who, text
+
+MAX_WORK = 50_000
+"""Steps, lookups and dice in one ruling: a thousand times an attack, and about a tenth of a second."""
+MAX_DEPTH = 24
+
+
+@frozen
+class Checkpoint:
+    effects: int = 0
+    lines: int = 0
+    dice: int = 0
+    later: int = 0
+
+
+class Draft:
+    """Effects apply at once, so that later steps see earlier ones, and `rollback` takes them off."""
+
+    def __init__(
+        self, game: Game, pack: Pack, policy: Policy, dice: Dice, history: History, number: int, now: float
+    ) -> None:
+        self.game, self.pack, self.policy, self.history = game, pack, policy, history
+        self.number, self.now = number, now
+        self.source = dice
+        self.effects: list[Effect] = []
+        self.lines: list[Line] = []
+        self.reply: list[Part] = []
+        self.dice: list[Die] = []
+        self.kept_dice: list[Die] = []
+        """From an earlier try at this ruling; used before any are rolled."""
+        self.tweaks: list[Tweak] = []
+        """From an amendment; each goes to the first roll that it fits."""
+        self.later: deque[Task] = deque()
+        """Reactions, which follow directly after what caused them."""
+        self.task: Task | None = None
+        """What was asked for, so that it can be amended."""
+        self.rules: dict[str, None] = {}
+        self.assumptions: dict[str, str] = {}
+        self.leans_on: set[str] = set()
+        self.shares: dict[str, tuple[int, int]] = {}
+        self.undoes: list[int] = []
+        self.corrects = 0
+        self.stands: bool | None = None
+        """None: as the effects suggest."""
+        self.sets_stage = False
+        """It changes only our own records, so it counts in watch mode too."""
+        self._ids = self._work = self._depth = 0
+
+    def emit(self, effect: Effect) -> None:
+        if effect.before != effect.after or (isinstance(effect, Moved) and effect.path):
+            self.game.apply(effect)
+            self.effects.append(effect)
+
+    def see(self, effect: Effect) -> None:
+        self.emit(evolve(effect, seen=True))
+
+    def note(self, holder: str, key: str, value: Stat | None, *, seen: bool = False) -> None:
+        self.emit(MemoChanged(holder, key, self.game.memo(holder, key), value, seen=seen))
+
+    def put_area(self, id: str, area: Area | None, *, seen: bool = False) -> None:
+        self.emit(AreaChanged(id, self.game.areas.get(id), area, seen=seen))
+
+    def put_fight(self, map: str, fight: Fight | None, *, seen: bool = False) -> None:
+        self.emit(FightChanged(map, self.game.fights.get(map), fight, seen=seen))
+
+    def say(self, part: Part, to: Audience = EVERYONE, *, chat: bool = True) -> None:
+        """To those in `to` who know of every token that it names."""
+        self.lines.append(Line(part, to & audience_of(self.game, self.pack, part), chat))
+
+    def tell_gm(self, part: Part, *, chat: bool = True) -> None:
+        self.lines.append(Line(part, GM_ONLY, chat))
+
+    def tell_owner(self, token: str, part: Part) -> None:
+        self.say(part, owners(self.token(token)))
+
+    def token(self, id: str) -> Token:
+        token = self.game.tokens.get(id)
+        if token is None:
+            raise refuse("token.gone" if id else "token.nobody")
+        return token
+
+    def who(self, id: str) -> Who:
+        return who(self.game, self.token(id))
+
+    def new_id(self) -> str:
+        """Short enough to type: the ruling's number, then `.2`, `.3`."""
+        self._ids += 1
+        return f"{self.number}.{self._ids}" if self._ids > 1 else str(self.number)
+
+    def chosen_mode(self, *names: str) -> Mode | None:
+        """The mode that the GM set for the first of these names that has one."""
+        for name in names:
+            chosen = self.game.memo(TABLE, f"rule {name}") or self.policy.rules.get(name)
+            if chosen:
+                return Mode(str(chosen))
+        return None
+
+    def mode(self, *names: str) -> Mode:
+        return self.chosen_mode(*names) or self.policy.mode
+
+    def cite(self, rule: str) -> None:
+        if rule:
+            self.rules[rule] = None
+
+    def work(self, amount: int = 1) -> None:
+        self._work += amount
+        if self._work > MAX_WORK:
+            raise Unresolved(text("formula.runs-long"))
+
+    @contextmanager
+    def deeper(self) -> Iterator[None]:
+        """Around anything that a pack could make call itself."""
+        self.work()
+        if self._depth >= MAX_DEPTH:
+            raise Unresolved(text("formula.runs-long"))
+        self._depth += 1
+        try:
+            yield
+        finally:
+            self._depth -= 1
+
+    def checkpoint(self) -> Checkpoint:
+        return Checkpoint(len(self.effects), len(self.lines), len(self.dice), len(self.later))
+
+    def rollback(self, to: Checkpoint) -> None:
+        while len(self.effects) > to.effects:
+            self.game.apply(inverse(self.effects.pop()))
+        del self.lines[to.lines :], self.dice[to.dice :]
+        while len(self.later) > to.later:
+            self.later.pop()

@@ -1,0 +1,123 @@
+"""Moves that the table has made already: they can be put back, but not refused."""
+
+from attrs import evolve
+
+from gridwarden.rules import actions, budgets, conditions, movement
+from gridwarden.rules.board import Token
+from gridwarden.rules.draft import Draft
+from gridwarden.rules.effects import Moved, TokenChanged
+from gridwarden.rules.events import Move, TokensMoved, Way
+from gridwarden.rules.movement import Path, Walk
+from gridwarden.rules.names import fold
+from gridwarden.rules.pack import MOVE
+from gridwarden.rules.refusal import Refused
+from gridwarden.rules.state import Question, Task, TaskKind
+from gridwarden.rules.tasks import APPROVAL, NO, YES, pose, scope_of
+from gridwarden.rules.text import text
+from gridwarden.rules.triggers import or_tell_gm
+
+LAST_LOOP = "last-loop"
+WARNED = "warned"
+
+
+def tokens_moved(draft: Draft, event: TokensMoved) -> None:
+    """A group goes in a fixed order: who meets a hazard soonest, then by name."""
+    fresh = [(move, draft.token(move.token)) for move in event.moves if _is_new(draft, move)]
+    for move, token in fresh:
+        if move.elevation is not None:
+            draft.see(TokenChanged(token.id, token, evolve(token, elevation=move.elevation)))
+        draft.see(Moved(token.id, token.at, move.path[-1], move.path if move.way is Way.WALKED else ()))
+    if draft.game.paused:
+        return
+    if len(fresh) > 1:
+        fresh.sort(key=lambda each: (_soonest(draft, *each), fold(each[1].name), each[1].id))
+    for move, token in fresh:
+        start = len(draft.effects)
+        or_tell_gm(draft, text("move.of", who=draft.who(token.id)), _resolve, draft, move, token)
+        draft.shares[token.id] = (start, len(draft.effects))
+
+
+def _is_new(draft: Draft, move: Move) -> bool:
+    token = draft.game.tokens.get(move.token)
+    if token is None or not move.path or (set(move.path) == {token.at} and move.elevation is None):
+        return False
+    if token.at != move.path[-1] or move.elevation is not None:
+        return True
+    # It is where the path ends: a repeat, unless it went out and back.
+    if move.path[0] != token.at or (move.id and draft.game.memo(token.id, LAST_LOOP) == move.id):
+        return False
+    draft.note(token.id, LAST_LOOP, move.id or None, seen=True)
+    return True
+
+
+def _soonest(draft: Draft, move: Move, token: Token) -> int:
+    try:
+        path = movement.path_through(draft, token, move.path)
+        return movement.first_contact(draft, token, path, move.id or str(draft.number)) or movement.MAX_PATH
+    except Refused:
+        return movement.MAX_PATH  # resolving it tells the GM
+
+
+def _resolve(draft: Draft, move: Move, before: Token) -> None:
+    token, id = draft.token(move.token), move.id or str(draft.number)
+    if draft.game.memo(token.id, movement.STOPPED) == id:
+        draft.emit(Moved(token.id, token.at, before.at))
+    elif move.way is Way.TELEPORTED or len(set(move.path)) == 1:
+        Walk(draft, token.id, (move.path[0], token.at), id, made=True, forced=True).go()
+    elif not _is_put_back(draft, before, path := movement.path_through(draft, token, move.path), id):
+        contact = movement.first_contact(draft, token, path, id) if move.way is Way.GUESSED else None
+        if contact is not None and contact < len(path) - 1:
+            task = Task(TaskKind.WALK, MOVE, token.id, token.map, cells=path, move=id)
+            pose(
+                draft,
+                Question(
+                    "", text("move.guessed", who=draft.who(token.id)), (YES, NO), "", "", APPROVAL, task
+                ),
+            )
+            _charge(draft, token.id, path)
+        else:
+            _charge(draft, token.id, Walk(draft, token.id, path, id, made=True).go())
+
+
+def _as_action(token: Token, path: Path) -> Task:
+    return Task(TaskKind.ACTION, MOVE, token.id, token.map, cells=path)
+
+
+def _is_put_back(draft: Draft, before: Token, path: Path, id: str) -> bool:
+    """A drag that breaks a rule only warns, unless the GM chose to enforce."""
+    found = []
+    scope = actions.bind(scope_of(draft, _as_action(before, path)))
+    or_tell_gm(
+        draft, text("move.of", who=draft.who(before.id)), lambda: found.append(actions.objection(scope))
+    )
+    if not found or found[0] is None:
+        return False
+    if draft.policy.enforce:
+        draft.tell_owner(before.id, text("move.put-back", who=draft.who(before.id), reason=found[0]))
+        draft.emit(Moved(before.id, draft.token(before.id).at, before.at))
+        movement.halt(draft, before.id, id)
+    elif draft.game.memo(before.id, WARNED) != id:
+        draft.tell_owner(before.id, text("move.warning", reason=found[0]))
+        draft.note(before.id, WARNED, id)
+    return draft.policy.enforce
+
+
+def _charge(draft: Draft, token: str, walked: Path) -> None:
+    action, mover = draft.pack.actions[MOVE], draft.token(token)
+    if len(walked) > 1 and draft.game.fight_of(mover):
+        try:
+            scope = actions.bind(scope_of(draft, _as_action(mover, walked)))
+            budgets.pay(draft, token, budgets.price(scope, action.cost, overdraw=True))
+        except Refused:
+            pass  # the objection has named the missing stat
+    if mover.conditions:
+        tags = set(actions.tags_of(MOVE, action))
+        conditions.end(
+            draft, token, lambda each: not tags.isdisjoint(conditions.rule_of(draft, each.name).ends_on)
+        )
+
+
+def walk_answered(draft: Draft, task: Task) -> None:
+    """The GM has said whether a guessed path was the real one. If not, only its end counts."""
+    path = task.cells if task.answers[APPROVAL] == YES else (task.cells[0], task.cells[-1])
+    Walk(draft, task.actor, path, task.move, made=True, places=draft.token(task.actor).at == path[-1]).go()

@@ -1,0 +1,153 @@
+"""(state, event, dice) → ruling."""
+
+from attrs import evolve, frozen
+
+from gridwarden.rules import answers, drags, mirror, turns, undo
+from gridwarden.rules.commands.dispatch import obey
+from gridwarden.rules.draft import Checkpoint, Draft
+from gridwarden.rules.effects import Effect, FightChanged, MemoChanged
+from gridwarden.rules.events import (
+    Command,
+    MapGone,
+    MapSeen,
+    MarkGone,
+    MarkSeen,
+    MoveVetoed,
+    OrderSeen,
+    TableSeen,
+    TokenGone,
+    TokenSeen,
+    TokensMoved,
+)
+from gridwarden.rules.game import Game
+from gridwarden.rules.pack import Pack
+from gridwarden.rules.refusal import Refused, Unresolved
+from gridwarden.rules.ruling import (
+    GM_ONLY,
+    Cause,
+    Corrected,
+    Dice,
+    EncounterRead,
+    History,
+    Line,
+    Policy,
+    Remark,
+    Ruling,
+)
+from gridwarden.rules.text import text
+
+
+@frozen
+class Referee:
+    pack: Pack
+    policy: Policy
+    dice: Dice
+    history: History
+
+    def rule(self, game: Game, cause: Cause, number: int, now: float = 0) -> Ruling:
+        """`game` is left as it was: the caller applies the effects once they are in the journal."""
+        draft = Draft(game, self.pack, self.policy, self.dice, self.history, number, now)
+        try:
+            _consider(draft, cause)
+            answers.follow_up(draft)
+            return _watched(_ruling(draft, cause), draft) if self.policy.watch else _ruling(draft, cause)
+        except Refused as refusal:
+            return _refused(draft, cause, refusal)
+        finally:
+            draft.rollback(Checkpoint())
+
+
+def _consider(draft: Draft, cause: Cause) -> None:
+    match cause:
+        case TokensMoved():
+            drags.tokens_moved(draft, cause)
+        case Command():
+            obey(draft, cause)
+        case TokenSeen():
+            mirror.token_seen(draft, cause)
+        case TokenGone():
+            mirror.token_gone(draft, cause.token)
+        case OrderSeen() if cause.map in draft.game.maps:
+            turns.order_seen(draft, cause.map, cause.order)
+        case MoveVetoed():
+            undo.move_vetoed(draft, cause)
+        case TableSeen():
+            mirror.table_seen(draft, cause)
+            draft.stands, draft.sets_stage = False, True
+        case MapSeen():
+            mirror.map_seen(draft, cause.map)
+            draft.stands, draft.sets_stage = False, True
+        case MapGone():
+            mirror.map_gone(draft, cause.map)
+        case MarkSeen():
+            mirror.mark_seen(draft, cause.mark)
+        case MarkGone():
+            draft.put_area(cause.mark, None, seen=True)
+        case Corrected():
+            undo.corrected(draft, cause)
+        case EncounterRead():
+            mirror.encounter_read(draft, cause)
+        case Remark():
+            draft.tell_gm(cause.text)
+
+
+def _ruling(draft: Draft, cause: Cause) -> Ruling:
+    ours = [effect for effect in draft.effects if not effect.seen]
+    # A drag or a turn on the table that only costs movement is a record, and `undo` passes over it.
+    stands = bool(ours or draft.dice) if isinstance(cause, Command) else any(map(_is_outcome, ours))
+    return Ruling(
+        draft.number,
+        _brief(cause),
+        tuple(draft.effects),
+        tuple(draft.lines),
+        tuple(draft.dice),
+        draft.task,
+        stands if draft.stands is None else draft.stands,
+        tuple(draft.undoes),
+        draft.corrects,
+        tuple(draft.rules),
+        draft.assumptions,
+        tuple(sorted(draft.leans_on)),
+        draft.shares,
+        tuple(draft.reply),
+    )
+
+
+def _is_outcome(effect: Effect) -> bool:
+    return not isinstance(effect, MemoChanged | FightChanged)
+
+
+def _brief(cause: Cause) -> Cause:
+    """Without what its effects say anyway."""
+    match cause:
+        case TableSeen():
+            return TableSeen(cause.campaign)
+        case EncounterRead():
+            return EncounterRead(cause.name)
+        case TokenSeen():
+            return evolve(cause, before=None)
+        case MapSeen():
+            return MapSeen(evolve(cause.map, walls=()))
+    return cause
+
+
+def _refused(draft: Draft, cause: Cause, refusal: Refused) -> Ruling:
+    if isinstance(cause, Command):
+        tell_gm = isinstance(refusal, Unresolved) and not cause.gm
+        lines = (Line(refusal.reason),) if tell_gm else ()
+        return Ruling(draft.number, cause, lines=lines, reply=(refusal.reason,), refused=True)
+    # What the table did stands, whatever our rules make of it.
+    seen = tuple(effect for effect in draft.effects if effect.seen)
+    line = Line(text("unresolved", what=text("unresolved-change"), reason=refusal.reason))
+    return Ruling(draft.number, _brief(cause), seen, (line,))
+
+
+def _watched(ruling: Ruling, draft: Draft) -> Ruling:
+    """In watch mode the GM hears what would have happened, and nothing does."""
+    if draft.sets_stage:
+        return evolve(ruling, lines=tuple(evolve(line, audience=GM_ONLY) for line in ruling.lines))
+    lines = [evolve(line, audience=GM_ONLY) for line in ruling.lines]
+    if any(line.chat for line in lines) and not isinstance(ruling.cause, Remark):
+        lines.insert(0, Line(text("watch.would")))
+    seen = tuple(effect for effect in ruling.effects if effect.seen)
+    return evolve(ruling, effects=seen, lines=tuple(lines), stands=False, shares={}, undoes=(), corrects=0)

@@ -1,0 +1,1 @@
+"""The language of rule packs: formulas and steps that cannot run code or run long."""

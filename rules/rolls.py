@@ -1,0 +1,240 @@
+"""Rolls that explain themselves: each term of the formula, each modifier and each die."""
+
+from collections.abc import Iterator
+
+from attrs import evolve, frozen
+
+from gridwarden.rules.audience import private
+from gridwarden.rules.dice import dice_name, throw
+from gridwarden.rules.effects import TweaksChanged
+from gridwarden.rules.language.evaluation import evaluate, number_of, value_of
+from gridwarden.rules.language.syntax import Binary, Choice, Dice, Formula, Name, Node, Trait, Unary
+from gridwarden.rules.language.values import Rolled, number, whole
+from gridwarden.rules.pack import EVERY_ROLL, Edge, label
+from gridwarden.rules.ruling import Mode
+from gridwarden.rules.state import Die, Tweak
+from gridwarden.rules.tasks import NO, YES, Scope, decide
+from gridwarden.rules.text import Joined, Part, Text, text
+
+SIGNS = {1: "+", -1: "−"}
+
+
+@frozen
+class _Term:
+    value: int | float
+    shown: Part
+    """Without its sign."""
+    sign: int = 1
+
+
+def _term(value: int | float, name: Part | None) -> _Term:
+    shown = text("term", name=name, value=abs(value)) if name else abs(value)
+    return _Term(value, shown, -1 if value < 0 else 1)
+
+
+def roll(scope: Scope, name: str) -> Rolled:
+    draft, rule = scope.draft, scope.draft.pack.rolls[name]
+    draft.cite(rule.rule)
+    title = label("rolls", name)
+    extra, edges = _modifiers(scope, (name, *rule.tags, EVERY_ROLL))
+    total: int | float
+    full: Part
+    short: Part
+    with draft.deeper():
+        if rule.pool:
+            total, natural, full, short = _pool(scope, rule.pool, extra, edges, title)
+        else:
+            total, natural, full = _sum(scope, rule.sum, extra, edges, title)
+            short = total
+    rolled = Rolled(
+        total, natural, scope.actor, title, private(draft.game, draft.token(scope.actor), full, short)
+    )
+    scope.untold.append(rolled)
+    return rolled
+
+
+def amount(scope: Scope, formula: Formula, purpose: Part | None = None) -> tuple[int | float, Part]:
+    """Dice that take no modifiers, such as a trap's, and how they fell. A plain number explains itself."""
+    start = len(scope.draft.dice)
+    total, _, explained = _sum(scope, formula, [], {}, purpose)
+    return total, explained.args["terms"] if len(scope.draft.dice) > start else ""
+
+
+def equation(total: int | float, terms: Part) -> Part:
+    """An `amount` where its total is not said anyway."""
+    return text("roll.sum", total=total, terms=terms, edge="") if terms else total
+
+
+def strength(scope: Scope, name: str) -> int | float:
+    """Its dice or its bonus, to tell the best of several rolls without rolling."""
+    rule = scope.draft.pack.rolls[name]
+    formula = rule.pool or rule.sum
+    addends = _addends(scope, formula.tree) if formula else ()
+    return sum(sign * number(evaluate(scope, node)) for sign, node in addends if not isinstance(node, Dice))
+
+
+def choose(scope: Scope, names: tuple[str, ...]) -> str:
+    """The actor's choice among rolls; by default its best."""
+    if len(names) == 1:
+        return names[0]
+    best = max(names, key=lambda name: strength(scope, name))
+    wording = text("roll.choose", who=scope.draft.who(scope.actor))
+    return decide(scope, f"roll {scope.actor} {' '.join(names)}", wording, names, best, scope.actor)
+
+
+def tell(scope: Scope) -> None:
+    """No roll goes unexplained, whether or not the pack has a sentence for it."""
+    for rolled in scope.untold:
+        who = scope.draft.who(rolled.roller)
+        scope.draft.say(text("roll.told", who=who, name=rolled.name, result=rolled.explained))
+    scope.untold.clear()
+
+
+def _addends(scope: Scope, node: Node, sign: int = 1) -> Iterator[tuple[int, Node]]:
+    """The terms of a sum. A setting with no name of its own shows the terms within it."""
+    settings = scope.draft.pack.settings
+    match node:
+        case Binary("+" | "-", left, right):
+            yield from _addends(scope, left, sign)
+            yield from _addends(scope, right, sign if node.operator == "+" else -sign)
+        case Unary("-", operand):
+            yield from _addends(scope, operand, -sign)
+        case Choice(test, yes, no):
+            yield from _addends(scope, yes if evaluate(scope, test) else no, sign)
+        case Name(name) if name in settings and not settings[name].en:
+            if settings[name].assumed:
+                scope.draft.assumptions[name] = settings[name].value.source
+            with scope.draft.deeper():
+                inner = list(_addends(scope, settings[name].value.tree, sign))
+            yield from inner
+        case _:
+            yield sign, node
+
+
+def _title(scope: Scope, node: Node) -> Part | None:
+    """A term is called after the first stat, named setting or weapon in it."""
+    pack = scope.draft.pack
+    match node:
+        case Name(name) | Trait(_, name) if name in pack.stats:
+            return label("stats", name)
+        case Name(name) | Trait(_, name) if name in pack.settings and pack.settings[name].en:
+            return label("settings", name)
+        case Trait(inner, _) | Unary(_, inner):
+            return _title(scope, inner)
+        case Binary(_, left, right):
+            return _title(scope, left) or _title(scope, right)
+    return None
+
+
+def _fixed(scope: Scope, sign: int, node: Node) -> _Term:
+    return _term(sign * number(evaluate(scope, node)), _title(scope, node))
+
+
+def _spelled(terms: list[_Term]) -> Part:
+    parts: list[Part] = []
+    for term in terms:
+        parts += [SIGNS[term.sign], term.shown] if parts or term.sign < 0 else [term.shown]
+    return Joined(tuple(parts), " ")
+
+
+def _faces(dice: list[Die], by: str) -> Part:
+    faces = Joined(tuple(die.face for die in dice), by)
+    return text("dice.typed", faces=faces) if any(die.typed for die in dice) else faces
+
+
+def _edge(edges: dict[Edge, Part]) -> Edge | None:
+    """Advantage and disadvantage cancel."""
+    return next(iter(edges)) if len(edges) == 1 else None
+
+
+def _edge_note(edges: dict[Edge, Part], dropped: Part) -> Part:
+    if edge := _edge(edges):
+        return text("roll.edge", edge=label("words", edge), reason=edges[edge], dropped=dropped)
+    return text("roll.edges-cancel") if edges else ""
+
+
+def _sum(
+    scope: Scope, formula: Formula | None, extra: list[_Term], edges: dict[Edge, Part], purpose: Part | None
+) -> tuple[int | float, int, Text]:
+    addends = list(_addends(scope, formula.tree)) if formula else []
+    fixed = [_fixed(scope, sign, node) for sign, node in addends if not isinstance(node, Dice)] + extra
+
+    def cast() -> tuple[int | float, int, list[_Term]]:
+        terms, natural = [], 0
+        for sign, node in addends:
+            if isinstance(node, Dice):
+                count, sides = whole(evaluate(scope, node.count)), whole(evaluate(scope, node.sides))
+                if dice := throw(scope, count, sides, purpose):
+                    natural = natural or dice[0].face
+                    key = "roll.die" if count == 1 else "roll.dice"
+                    shown = text(key, dice=dice_name(count, sides), faces=_faces(dice, "+"))
+                    terms.append(_Term(sign * sum(die.face for die in dice), shown, sign))
+        return sum(term.value for term in terms), natural, terms
+
+    casts = [cast() for _ in range(2 if _edge(edges) else 1)]
+    casts.sort(key=lambda each: each[0], reverse=_edge(edges) is Edge.ADVANTAGE)
+    rolled, natural, terms = casts[0]
+    total = rolled + sum(term.value for term in fixed)
+    spelled = _spelled(terms + [term for term in fixed if term.value] or [_term(0, None)])
+    return total, natural, text("roll.sum", total=total, terms=spelled, edge=_edge_note(edges, casts[-1][0]))
+
+
+def _pool(
+    scope: Scope, formula: Formula, extra: list[_Term], edges: dict[Edge, Part], purpose: Part
+) -> tuple[int, int, Part, Part]:
+    pools = scope.draft.pack.pools
+    terms = [_fixed(scope, sign, node) for sign, node in _addends(scope, formula.tree)] + extra
+    wanted = whole(sum(term.value for term in terms))
+    count = max(wanted, whole(number_of(scope, pools.least)))
+    sides, success = whole(number_of(scope, pools.sides)), number_of(scope, pools.success)
+
+    def successes(dice: list[Die]) -> int:
+        return sum(die.face >= success for die in dice)
+
+    casts = [throw(scope, count, sides, purpose) for _ in range(2 if _edge(edges) else 1)]
+    casts.sort(key=successes, reverse=_edge(edges) is Edge.ADVANTAGE)
+    dice, total = casts[0], successes(casts[0])
+    why = _spelled([term for term in terms if term.value] or [_term(0, None)])
+    result = text("roll.successes", count=total)
+    full = text(
+        "roll.pool",
+        result=result,
+        dice=dice_name(count, sides),
+        terms=why if count == wanted else text("roll.at-least", terms=why, count=count),
+        faces=_faces(dice, " "),
+        edge=_edge_note(edges, _faces(casts[-1], " ")),
+    )
+    return total, dice[0].face if dice else 0, full, result
+
+
+def _modifiers(scope: Scope, tags: tuple[str, ...]) -> tuple[list[_Term], dict[Edge, Part]]:
+    draft = scope.draft
+    found: list[tuple[int | float, Edge | None, Part]] = []
+    for name, modifier in draft.pack.modifiers.items():
+        if not any(tag in modifier.rolls for tag in tags):
+            continue
+        # Only a mode set for the modifier itself counts: a whole table on `ask` would drown in these.
+        mode, title = draft.chosen_mode(name, modifier.rule) or Mode.AUTO, label("modifiers", name)
+        if mode is Mode.OFF or not value_of(scope, modifier.when):
+            continue
+        wording = text("roll.applies", who=draft.who(scope.actor), modifier=title)
+        if decide(evolve(scope, mode=mode), f"{name} {scope.actor}", wording, (YES, NO), YES) == YES:
+            draft.cite(modifier.rule)
+            found.append((number_of(scope, modifier.add), modifier.edge, title))
+    for tweak in _tweaks(scope, tags):
+        reason = text("roll.gm-reason", reason=tweak.reason) if tweak.reason else text("roll.gm")
+        found.append((tweak.add, tweak.edge, reason))
+    terms = [_term(add, title) for add, _, title in found]
+    return terms, {edge: title for _, edge, title in reversed(found) if edge}
+
+
+def _tweaks(scope: Scope, tags: tuple[str, ...]) -> list[Tweak]:
+    """The GM's modifiers that wait for this roll. Each is used once."""
+    draft = scope.draft
+    waiting = list(draft.game.tweaks.get(scope.actor, ()))
+    taken: list[Tweak] = []
+    for source in (waiting, *((scope.tweaks, draft.tweaks) if scope.actor == scope.task.actor else ())):
+        taken += [tweak for tweak in source if tweak.roll in ("", *tags)]
+        source[:] = [tweak for tweak in source if tweak.roll not in ("", *tags)]
+    draft.emit(TweaksChanged(scope.actor, draft.game.tweaks.get(scope.actor, ()), tuple(waiting)))
+    return taken
