@@ -1,0 +1,70 @@
+"""What all commands share."""
+
+import io
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+if TYPE_CHECKING:
+    pass
+
+
+FILE = click.Path(path_type=Path)
+
+
+def _default_config() -> Path:
+    from gridwarden.bridge.folder import default_config
+
+    return default_config()
+
+
+def config_option(command: Callable[..., None]) -> Callable[..., None]:
+    help = "The configuration. [default: config.toml here, or in your user folder]"
+    return click.option("--config", type=FILE, metavar="FILE", default=_default_config, help=help)(command)
+
+
+def language_option(command: Callable[..., None]) -> Callable[..., None]:
+    help = "[default: the system's]"
+    return click.option("--language", type=click.Choice(["en", "de"], case_sensitive=False), help=help)(
+        command
+    )
+
+
+def show(line: str, *, error: bool = False) -> None:
+    """A token's name must not be able to steer the terminal."""
+    plain = "".join(" " if (c < " " and c != "\n") or "\x7f" <= c <= "\x9f" else c for c in line)
+    click.echo(plain, err=error)
+
+
+class _Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        from gridwarden.bridge.problem import Problem
+
+        try:
+            return super().invoke(ctx)
+        except Problem as problem:
+            from gridwarden.bridge.phrases import catalogue, system_language
+
+            show(catalogue(problem.language or system_language()).render(problem.reason), error=True)
+            ctx.exit(1)
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="gridwarden")
+def main() -> None:
+    """Referee a game on MapTool or Foundry VTT.
+
+    \b
+    Examples:
+      gridwarden demo --auto
+      gridwarden check
+      gridwarden run
+      gridwarden do "trap 3,0 damage=2d6 stop"
+    """
+    for stream in (sys.stdout, sys.stderr):
+        # A Windows pipe defaults to a code page that has no arrows or minus signs.
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace", line_buffering=True)
