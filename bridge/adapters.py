@@ -10,7 +10,10 @@ ADAPTERS = {
     "builtin": "gridwarden.adapters.builtin.adapter:BuiltinAdapter",
     "foundry": "gridwarden.adapters.foundry.adapter:FoundryAdapter",
     "maptool": "gridwarden.adapters.maptool.adapter:MapToolAdapter",
+    "maptool-macro": "gridwarden.adapters.maptool_macro.adapter:MapToolMacroAdapter",
 }
+ADDONS = {"foundry": "foundry", "maptool": "maptool-macro"}
+"""For `gridwarden addon`: each VTT, and the adapter that writes what installs into it."""
 
 
 def adapter_class(name: str) -> "type[Adapter[Any]]":

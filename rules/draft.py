@@ -12,7 +12,7 @@ from gridwarden.rules.effects import AreaChanged, Effect, FightChanged, MemoChan
 from gridwarden.rules.game import TABLE, Game
 from gridwarden.rules.pack import Pack
 from gridwarden.rules.refusal import Unresolved, refuse
-from gridwarden.rules.ruling import EVERYONE, GM_ONLY, Audience, Dice, History, Line, Mode, Policy
+from gridwarden.rules.ruling import EVERYONE, GM_ONLY, Attack, Audience, Dice, History, Line, Mode, Policy
 from gridwarden.rules.state import Area, Die, Fight, Task, Tweak
 from gridwarden.rules.text import Part, Who, text
 
@@ -27,6 +27,7 @@ class Checkpoint:
     lines: int = 0
     dice: int = 0
     later: int = 0
+    attacks: int = 0
 
 
 class Draft:
@@ -42,6 +43,7 @@ class Draft:
         self.lines: list[Line] = []
         self.reply: list[Part] = []
         self.dice: list[Die] = []
+        self.attacks: list[Attack] = []
         self.kept_dice: list[Die] = []
         """From an earlier try at this ruling; used before any are rolled."""
         self.tweaks: list[Tweak] = []
@@ -136,11 +138,13 @@ class Draft:
             self._depth -= 1
 
     def checkpoint(self) -> Checkpoint:
-        return Checkpoint(len(self.effects), len(self.lines), len(self.dice), len(self.later))
+        return Checkpoint(
+            len(self.effects), len(self.lines), len(self.dice), len(self.later), len(self.attacks)
+        )
 
     def rollback(self, to: Checkpoint) -> None:
         while len(self.effects) > to.effects:
             self.game.apply(inverse(self.effects.pop()))
-        del self.lines[to.lines :], self.dice[to.dice :]
+        del self.lines[to.lines :], self.dice[to.dice :], self.attacks[to.attacks :]
         while len(self.later) > to.later:
             self.later.pop()

@@ -110,6 +110,7 @@ def _ruling(draft: Draft, cause: Cause) -> Ruling:
         tuple(sorted(draft.leans_on)),
         draft.shares,
         tuple(draft.reply),
+        attacks=tuple(draft.attacks),
     )
 
 

@@ -90,6 +90,15 @@ class Line:
 
 
 @frozen
+class Attack:
+    """For the review's count of hits and misses."""
+
+    attacker: str
+    target: str
+    hit: bool
+
+
+@frozen
 class Ruling:
     number: int
     cause: Cause
@@ -110,6 +119,7 @@ class Ruling:
     reply: tuple[Part, ...] = ()
     """For the sender of a command alone."""
     refused: bool = False
+    attacks: tuple[Attack, ...] = ()
 
 
 class Dice(Protocol):

@@ -33,7 +33,7 @@ from gridwarden.rules.language.values import (
 from gridwarden.rules.movement import Walk
 from gridwarden.rules.pack import Until, about, label
 from gridwarden.rules.refusal import Refused
-from gridwarden.rules.ruling import EVERYONE, GM_ONLY
+from gridwarden.rules.ruling import EVERYONE, GM_ONLY, Attack
 from gridwarden.rules.sheet import read_stat, tidy
 from gridwarden.rules.state import Task, TaskKind
 from gridwarden.rules.tasks import Scope, decide
@@ -136,6 +136,12 @@ def draw(scope: Scope, table: TableName, by: object = None, secret: object = Fal
 def damage(scope: Scope, creature: object, amount: object, type: Word = "", why: Sentence = "") -> None:
     total, how = _amount(scope, amount)
     health.hurt(scope, creature_id(creature), total, type, why or how)
+
+
+@verb
+def count_attack(scope: Scope, hit: object) -> None:
+    """Note the actor's hit or miss on the target, for the review."""
+    scope.draft.attacks.append(Attack(scope.actor, scope.target, bool(hit)))
 
 
 @verb

@@ -1,0 +1,30 @@
+"""`addon`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from gridwarden.bridge.adapters import ADDONS
+from gridwarden.bridge.cli.group import FILE, main, show
+
+if TYPE_CHECKING:
+    pass
+
+
+@main.command()
+@click.argument("vtt", type=click.Choice(list(ADDONS), case_sensitive=False))
+@click.option("--to", "folder", type=FILE, required=True, metavar="DIR")
+def addon(vtt: str, folder: Path) -> None:
+    """Write the part that installs into a VTT."""
+    from gridwarden.bridge.adapters import adapter_class
+    from gridwarden.bridge.problem import Problem
+    from gridwarden.rules.text import text
+
+    try:
+        written = adapter_class(ADDONS[vtt]).write_addon(folder)
+    except OSError as error:
+        raise Problem(text("folder.unusable", folder=str(folder), cause=error.strerror or "")) from None
+    if written is None:
+        raise Problem(text("addon.none", vtt=vtt))
+    show(str(written))

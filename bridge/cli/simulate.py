@@ -1,0 +1,59 @@
+"""`simulate`."""
+
+import json
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from gridwarden.bridge.cli.group import FILE, language_option, main, show
+
+if TYPE_CHECKING:
+    from gridwarden.bridge.scenario import Scenario
+
+
+@main.command()
+@click.argument("file", type=FILE)
+@click.option("--json", "as_json", is_flag=True, help="One line of JSON for each step.")
+@language_option
+def simulate(file: Path, as_json: bool, language: str | None) -> None:
+    """Play a scenario file on the built-in table. Exits with 1 if a step is not as it expects."""
+    from gridwarden.bridge.scenario import load_scenario
+
+    play(load_scenario(file), language, as_json)
+
+
+def play(scenario: "Scenario", language: str | None, as_json: bool) -> None:
+    from gridwarden.bridge.logs import start_logging
+    from gridwarden.bridge.phrases import system_language
+    from gridwarden.bridge.simulate import Simulation
+    from gridwarden.rules.text import text
+
+    start_logging(quiet=True)
+    simulation = Simulation(scenario, language or system_language())
+    render = simulation.table.catalogue.render
+    for warning in (*map(render, scenario.warnings), *simulation.opening_words):
+        show(warning, error=True)
+    for played in simulation.play():
+        step = played.step
+        typed = step.do or render(text("simulate.drag", cells=" ".join(f"{x},{y}" for x, y in step.drag)))
+        if as_json:
+            click.echo(json.dumps(played.state))
+        else:
+            show(
+                "\n    ".join(
+                    (f"{played.number}. {step.by or render(text('roll.gm'))}: {typed}", *played.state["said"])
+                )
+            )
+        for fault in played.faults:
+            show(
+                render(
+                    text("simulate.fault", file=str(scenario.path), step=played.number, do=typed, fault=fault)
+                ),
+                error=True,
+            )
+        if played.faults:
+            if played.state["refused"] and as_json:
+                show(" ".join(played.state["said"]), error=True)
+            sys.exit(1)
