@@ -26,6 +26,7 @@ FLUSH_TIMEOUT = 3.0
 SOCKET_LIMIT = 16
 _HELLO_LIMIT = 4096
 _OVERSIZED = f"message over {wire.MESSAGE_LIMIT} bytes"
+_TOO_LARGE = text("foundry.oversized", limit=wire.MESSAGE_LIMIT // 2**20)
 
 
 @frozen
@@ -172,11 +173,14 @@ class FoundryAdapter(Adapter[FoundrySettings]):
             self._session.join(peer)
             async for message in socket:
                 self._take(peer, message)
+                if self._session.joining:
+                    # A buffered world would otherwise be read in one go, while other tables wait.
+                    await asyncio.sleep(0)
         finally:
             pulse.cancel()
             outgoing.put_nowait((1000, ""))
             try:
-                self._session.leave(peer)
+                self._session.leave(peer, _TOO_LARGE if socket.close_code == Close.WITHHELD else None)
                 await asyncio.wait([writer], timeout=FLUSH_TIMEOUT)
             finally:
                 writer.cancel()
@@ -190,7 +194,7 @@ class FoundryAdapter(Adapter[FoundrySettings]):
                 peer, Close.MALFORMED, "text frame", text("foundry.malformed", detail="text frame")
             )
         elif getattr(message.data, "code", None) == Close.OVERSIZED:
-            self._session.leave(peer, text("foundry.oversized", limit=wire.MESSAGE_LIMIT // 2**20))
+            self._session.leave(peer, _TOO_LARGE)
 
     async def _pulse(self, peer: Peer) -> None:
         while True:

@@ -59,6 +59,10 @@ class Session:
         return self._mirror is not None
 
     @property
+    def joining(self) -> bool:
+        return self._arriving is not None
+
+    @property
     def busy(self) -> bool:
         return bool(self._outbox.pending)
 

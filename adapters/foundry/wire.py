@@ -28,6 +28,7 @@ class Close(IntEnum):
     PROTOCOL = 4003
     SILENT = 4004
     STUCK = 4005
+    WITHHELD = 4009
 
 
 class MalformedError(Exception):

@@ -10,7 +10,7 @@ from gridwarden.adapters.contract import Context, Notice, Vocabulary
 from gridwarden.adapters.foundry.adapter import FoundryAdapter, FoundrySettings
 from gridwarden.adapters.writes import Failed, Landed, Write
 from gridwarden.rules.events import Command, TableSeen
-from tests.foundry.world import until
+from tests.harness import until
 
 SECRET = "open-sesame_42"
 _WRITES = count()

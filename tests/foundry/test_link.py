@@ -8,7 +8,8 @@ from gridwarden.adapters.writes import SetStat
 from gridwarden.rules.events import Command, TableSeen, TokensMoved
 from tests.foundry.browser import PUBLIC_HOST, chromium
 from tests.foundry.host import SECRET
-from tests.foundry.world import actor, pixels, scene, token, until
+from tests.foundry.world import actor, pixels, scene, token
+from tests.harness import until
 
 TABLE = [scene("A", [token("Orc")])], [actor("Orc")]
 STATUS = "document.querySelector('#gridwarden .status').textContent"

@@ -1,8 +1,6 @@
 """What happens in Foundry, as the adapter reports it."""
 
 import json
-import os
-from pathlib import Path
 
 import pytest
 from attrs import evolve
@@ -25,11 +23,10 @@ from gridwarden.rules.events import (
 )
 from gridwarden.rules.grid import Layout
 from tests.foundry.host import vocabulary
-from tests.foundry.world import actor, pixels, scene, token, until
+from tests.foundry.world import actor, pixels, scene, token
+from tests.harness import SHARED, until
 
-SAMPLES = (
-    Path(os.environ.get("GRIDWARDEN_SHARED", Path(__file__).parents[3] / "shared")) / "vtt/foundry-samples"
-)
+SAMPLES = SHARED / "vtt" / "foundry-samples"
 CAST = [actor("Mara", owner="Alice"), actor("Orc")]
 CREATE = "scene('A').createEmbeddedDocuments(arg[0], [arg[1]], {keepId: true})"
 

@@ -20,7 +20,8 @@ from gridwarden.adapters.writes import (
 )
 from gridwarden.rules.board import Order, Seat
 from gridwarden.rules.events import MarkGone, OrderSeen, TokenSeen, TokensMoved
-from tests.foundry.world import actor, pixels, scene, token, until
+from tests.foundry.world import actor, pixels, scene, token
+from tests.harness import until
 
 CAST = [actor("Mara", owner="Alice"), actor("Orc")]
 HP = "health.value"

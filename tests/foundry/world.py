@@ -3,6 +3,7 @@
 import asyncio
 
 from tests.foundry.browser import chromium
+from tests.harness import until
 
 SIZE = 100
 PADDING = 1000
@@ -33,16 +34,6 @@ def actor(name, system=None, owner=None, **fields):
 def token(name, at=(0, 0), **fields):
     """The id, and unless given the actor's, is the name."""
     return {"_id": name, "name": name, "actorId": name, "displayName": 50} | pixels(at) | fields
-
-
-async def until(probe, deadline=30):
-    """Poll until `probe`, which may be async, gives something true."""
-    async with asyncio.timeout(deadline):
-        while True:
-            found = probe()
-            if found := await found if asyncio.iscoroutine(found) else found:
-                return found
-            await asyncio.sleep(0.01)
 
 
 class World:
@@ -103,10 +94,7 @@ class World:
         return await self.read("document.querySelector('#gridwarden .light').dataset.state", tab=tab)
 
     async def wait_for_light(self, state, tab="GM"):
-        async def shows():
-            return await self.light(tab) == state
-
-        await until(shows)
+        await until(lambda: self.light(tab), state)
 
     async def drag(self, paths, tab="GM"):
         """`paths` has each token's waypoints in pixels. v12 makes one update for each waypoint."""

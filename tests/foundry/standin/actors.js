@@ -10,7 +10,8 @@ const CORE = statuses("dead unconscious sleep stun prone restrain paralysis blin
 function lose(actor, amount) {
   const { value, temp } = actor.system.attributes.hp;
   const spared = Math.min(temp ?? 0, amount);
-  return actor.update({ "system.attributes.hp": { temp: (temp ?? 0) - spared, value: Math.max(value - amount + spared, 0) } });
+  const hp = { temp: (temp ?? 0) - spared, value: Math.max(value - amount + spared, 0) };
+  return actor.update({ "system.attributes.hp": hp });
 }
 
 const SKILLS = { acr: "dex", ath: "str", inv: "int", prc: "wis", slt: "dex", ste: "dex" };
@@ -24,7 +25,12 @@ const dnd5e = {
   closed: true,
   template: {
     abilities: Object.fromEntries("str dex con int wis cha".split(" ").map((id) => [id, { value: 10, proficient: 0 }])),
-    attributes: { hp: { value: 10, max: 10, temp: 0, tempmax: 0 }, ac: { flat: null }, movement: { walk: 30 }, exhaustion: 0 },
+    attributes: {
+      hp: { value: 10, max: 10, temp: 0, tempmax: 0 },
+      ac: { flat: null },
+      movement: { walk: 30 },
+      exhaustion: 0,
+    },
     skills: Object.fromEntries(Object.keys(SKILLS).map((id) => [id, { value: 0 }])),
     traits: { dr: { value: [] }, di: { value: [] }, ci: { value: [] } },
   },
@@ -97,7 +103,7 @@ const SYSTEMS = {
   // foundryvtt/worldbuilding 0.8.2: template.json.
   worldbuilding: { template: { health: { value: 10, min: 0, max: 10 }, attributes: {} } },
   // WoD5E-Developers/wod5e 5.3.25: system/actor/data-models/.
-  wod5e: { types: ["vampire", "spc", "group"], template: { health: track(), willpower: track(), hunger: { value: 1 } } },
+  wod5e: { types: ["vampire", "spc"], template: { health: track(), willpower: track(), hunger: { value: 1 } } },
   // fvtt-fria-ligan/forbidden-lands-foundry-vtt 14.0.4: template.json.
   "forbidden-lands": { template: { attribute: { strength: { value: 0, max: 0 } } } },
 };

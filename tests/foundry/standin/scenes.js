@@ -16,8 +16,8 @@ function centreOf({ type, size }, i, j) {
 }
 
 function nearestCentre(grid, { x, y }) {
-  const [rowPitch, columnPitch] = [[2, 3], [4, 5]].map((types) => grid.size * (types.includes(grid.type) ? ROOT3 / 2 : 1));
-  const [i, j] = [Math.floor(y / rowPitch), Math.floor(x / columnPitch)];
+  const pitch = (hexes) => grid.size * (hexes.includes(grid.type) ? ROOT3 / 2 : 1);
+  const [i, j] = [Math.floor(y / pitch([2, 3])), Math.floor(x / pitch([4, 5]))];
   const near = [-1, 0, 1].flatMap((di) => [-1, 0, 1].map((dj) => centreOf(grid, i + di, j + dj)));
   return near.sort((a, b) => Math.hypot(a.x - x, a.y - y) - Math.hypot(b.x - x, b.y - y))[0];
 }
@@ -170,7 +170,8 @@ class MovingToken extends Token {
     this.lastMovement = movement;
     Hooks.callAll("moveToken", this, strict("movement", copy(movement)), options, user);
     if (!movement.pending.waypoints.length || !user.isSelf) return;
-    const next = { waypoints: movement.pending.waypoints, method: movement.method, chain: [...movement.chain, movement.id] };
+    const chain = [...movement.chain, movement.id];
+    const next = { waypoints: movement.pending.waypoints, method: movement.method, chain };
     setTimeout(() => this.lastMovement === movement && this.update({}, { ...options, movement: { [this.id]: next } }));
   }
 

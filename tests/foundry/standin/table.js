@@ -78,7 +78,8 @@ define(
     step(direction) {
       const [count, place] = [this.turns.length, (this.turn ?? -1) + direction];
       Hooks.callAll("combatTurn", this);
-      return this.update({ round: this.round + Math.floor(place / count), turn: (place + count) % count }, { direction });
+      const round = this.round + Math.floor(place / count);
+      return this.update({ round, turn: (place + count) % count }, { direction });
     }
   },
 );
@@ -115,7 +116,7 @@ export async function enrichHTML(html) {
   const body = new DOMParser().parseFromString(html, "text/html").body;
   const patterns = /\[\[.*?\]\]|[@&]\w+\[.*?\]|(?:https?:\/\/|www\.)\S+/g;
   for (const node of [...body.childNodes].filter((each) => each.nodeType === Node.TEXT_NODE)) {
-    if (node.data.match(patterns)) node.replaceWith(Object.assign(document.createElement("a"), { textContent: "link" }));
+    if (node.data.match(patterns)) node.replaceWith(document.createElement("a"));
   }
   return body.innerHTML;
 }

@@ -50,7 +50,8 @@ async function seat(combat, seats, seated) {
     const there = seated.find((each) => seatKey(each) === key);
     if (!there) {
       const token = tokenAt(key);
-      coming.push({ ...data, tokenId: token.id, sceneId: token.parent?.id, actorId: token.actorId, hidden: token.hidden });
+      const ids = { tokenId: token.id, sceneId: token.parent?.id, actorId: token.actorId };
+      coming.push({ ...data, ...ids, hidden: token.hidden });
     } else if (there.initiative !== initiative || flagsOf(there).meant !== meant) {
       changing.push({ ...data, _id: there.id });
     }

@@ -23,7 +23,7 @@ function plainText(html) {
 
 /** @param {string} text */
 function linesOf(text) {
-  const lines = text.replaceAll("\u00a0", " ").replaceAll("\u2060", "").split("\n");
+  const lines = text.replaceAll("\u00a0", " ").replaceAll("\u2060", "").split(/\n|<br>/);
   return lines.map((line) => line.trim()).filter(Boolean);
 }
 

@@ -9,6 +9,8 @@ import { pairing, whyUnreachable } from "./pairing.js";
 const PROTOCOL = 1;
 const [FIRST_RETRY, LAST_RETRY, REFUSED_RETRY] = [250, 4000, 10000];
 const SILENCE = 45000;
+const MESSAGE_LIMIT = 16 * 2 ** 20;
+const WITHHELD = 4009;
 
 /** @type {Record<number, string>} */
 const CLOSED = {
@@ -124,6 +126,11 @@ export class Link {
 
   /** @param {Message} message */
   send(message) {
-    if (this.#socket?.readyState === WebSocket.OPEN) this.#socket.send(encode(message, { ignoreUndefined: true }));
+    if (this.#socket?.readyState !== WebSocket.OPEN) return;
+    const packed = encode(message, { ignoreUndefined: true });
+    if (packed.length < MESSAGE_LIMIT) return this.#socket.send(packed);
+    // The daemon would hang up while we still send, and the browser would never read its reason.
+    this.#socket.close(WITHHELD, "message too large");
+    this.giveUp("oversized", "");
   }
 }

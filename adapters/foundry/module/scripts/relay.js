@@ -97,7 +97,7 @@ export class Relay extends EventTarget {
   #lead(paths) {
     try {
       this.#watcher.start(paths);
-      this.#show("connected");
+      if (this.#watcher.paths) this.#show("connected");
     } catch (error) {
       this.#link.giveUp("unreadable", describe(error));
     }

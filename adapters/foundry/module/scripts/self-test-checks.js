@@ -141,7 +141,8 @@ export const CHECKS = [
       const shown = () => Boolean(bench.token.actor && statusesOf(bench.token.actor).has(status));
       const done = await bench.write("statuses", { token: bench.key, statuses: { [status]: true }, veiled: true });
       same([shown(), done.veiled, bench.token.hidden], [true, true, false]);
-      const sheets = await bench.heard("sheets", () => bench.token.actor?.toggleStatusEffect(status, { active: false }));
+      const takeOff = () => bench.token.actor?.toggleStatusEffect(status, { active: false });
+      const sheets = await bench.heard("sheets", takeOff);
       same([shown(), sheets.at(-1)?.statuses.includes(status)], [false, false]);
     },
   },

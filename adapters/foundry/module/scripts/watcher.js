@@ -204,7 +204,8 @@ export class Watcher {
     Hooks.on("createToken", (token) => this.#mark(this.#tokens, token));
     Hooks.on("updateToken", (token, changes, options, user) => {
       this.#mark(this.#tokens, token);
-      if (this.#concerns(token) && ["x", "y", "elevation"].some((key) => key in changes)) this.#moved(token, options, user);
+      const moved = "x" in changes || "y" in changes || "elevation" in changes;
+      if (moved && this.#concerns(token)) this.#moved(token, options, user);
     });
     if (generation() >= 13) {
       Hooks.on("moveToken", (token, movement, options, user) => {
