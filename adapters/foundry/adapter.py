@@ -168,7 +168,7 @@ class FoundryAdapter(Adapter[FoundrySettings]):
         writer = asyncio.create_task(_write(socket, outgoing))
         self._writers.add(writer)
         pulse = asyncio.create_task(self._pulse(peer))
-        log.info("foundry tab linked", table=self.context.table, user=hello.user, foundry=hello.foundry)
+        log.debug("foundry tab linked", table=self.context.table, user=hello.user, foundry=hello.foundry)
         try:
             self._session.join(peer)
             async for message in socket:

@@ -117,6 +117,14 @@ async def test_a_path_with_a_checkpoint_a_blink_and_a_flight_is_one_movement(lin
     assert (await host.next(TokensMoved)).moves[0].id not in ("", movement)
 
 
+async def test_the_segments_of_a_players_ruler_on_v12_are_one_movement(linked):
+    host, world = await linked(two_tokens(), CAST, version=12, tabs=("GM", "Alice"))
+    for cells in ([(2, 0), (2, 2)], [(3, 2), (3, 3)], [(4, 3)]):
+        await world.drag({"Mara": [pixels(cell) for cell in cells]}, "Alice")
+    first, second, third, fourth, dragged = (drag.moves[0].id for drag in await host.drain(world))
+    assert (first == second != third == fourth, dragged) == (True, "")
+
+
 async def test_a_player_cannot_pass_a_move_off_as_ours(linked):
     host, world = await linked(two_tokens(), CAST, tabs=("GM", "Alice"))
     await world.act("token('Mara').move(arg, {gridwarden: true})", pixels((2, 0)), "Alice")

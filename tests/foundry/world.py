@@ -97,18 +97,17 @@ class World:
         await until(lambda: self.light(tab), state)
 
     async def drag(self, paths, tab="GM"):
-        """`paths` has each token's waypoints in pixels. v12 makes one update for each waypoint."""
+        """`paths` has each token's waypoints in pixels. On v12, waypoints need the ruler."""
         names, first = list(paths), next(iter(paths))
         update = "token(arg[0]).parent.updateEmbeddedDocuments('Token', arg[1], arg[2])"
         if self.version >= 13:
             movement = {name: {"waypoints": path, "method": "dragging"} for name, path in paths.items()}
             await self.act(update, [first, [{"_id": name} for name in names], {"movement": movement}], tab)
-            return
-        for points in zip(*paths.values(), strict=True):
-            steps = [
-                {"_id": name, "x": to["x"], "y": to["y"]} for name, to in zip(names, points, strict=True)
-            ]
-            await self.act(update, [first, steps, {}], tab)
+        elif len(paths[first]) > 1:
+            for measured in paths.items():
+                await self.act("canvas.controls.ruler.moveToken(token(arg[0]), arg[1])", measured, tab)
+        else:
+            await self.act(update, [first, [{"_id": name} | to for name, (to,) in paths.items()], {}], tab)
 
     async def teleport(self, name, to, tab="GM"):
         call = (

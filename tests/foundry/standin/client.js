@@ -91,6 +91,16 @@ const actions = Object.fromEntries(
   "walk fly swim blink displace".split(" ").map((id) => [id, { teleport: id === "blink" || id === "displace" }]),
 );
 
+// v12's ruler makes one update for each segment, in its state 3 (types 12, controls/ruler).
+const ruler = strict("ruler", {
+  ...{ state: 0, token: null, segments: [] },
+  async moveToken(token, points) {
+    Object.assign(ruler, { state: 3, token: { document: token }, segments: points.map(({ x, y }) => ({ x, y })) });
+    for (const point of ruler.segments) await token.update(point);
+    Object.assign(ruler, { state: 0, token: null, segments: [] });
+  },
+});
+
 Object.assign(window, {
   client,
   Hooks,
@@ -108,6 +118,7 @@ Object.assign(window, {
   canvas: strict("canvas", {
     ready: true,
     mousePosition,
+    controls: strict("controls", version < 13 ? { ruler } : {}),
     get scene() {
       return world.Scene.get(client.viewing) ?? null;
     },

@@ -3,6 +3,7 @@
 
 import { ID, generation, keyOf, untyped } from "./common.js";
 import * as records from "./records.js";
+import { MOVEMENT } from "./ruler.js";
 
 /** @import { Message } from "./common.js" */
 /** @import { Area } from "./records.js" */
@@ -238,10 +239,11 @@ export class Watcher {
    */
   #moved(token, options, userId) {
     const user = game.users.get(userId);
-    const { teleport, isUndo } = untyped(options);
+    const { teleport, isUndo, [MOVEMENT]: movement } = untyped(options);
     const plain = generation() >= 13 ? "unknown" : "line";
     this.#legs.push({
       token: keyOf(token),
+      movement: records.words(movement),
       method: this.#isOurs(options, user) ? "own" : isUndo ? "undo" : plain,
       waypoints: [records.waypoint(token._source, Boolean(teleport))],
       user: records.words(user?.name),
