@@ -13,6 +13,7 @@ from gridwarden.adapters.maptool.port import Port
 from gridwarden.adapters.writes import Draw, Erase, Failed, Landed, Place, SetCondition, SetOrder, SetStat
 from gridwarden.rules.board import Stat
 from gridwarden.rules.names import fold
+from gridwarden.rules.pack import label
 from gridwarden.rules.sheet import tidy, write_stat
 from gridwarden.rules.text import Text, Who, text
 
@@ -122,8 +123,7 @@ class Writer:
         if not change.on:
             return fields | {Field(Part.STATE, name): None for name in states if name in slot.piece.states}
         if not states:
-            names = sheets.vocabulary.conditions.get(change.condition) or (change.condition,)
-            self._port.tell(Notice(text("maptool.no-state", name=names[0])))
+            self._port.tell(Notice(text("maptool.no-state", name=label("conditions", change.condition))))
             return fields
         shown = next((name for name in states if name in slot.piece.states), states[0])
         return {Field(Part.STATE, shown): True} | fields
