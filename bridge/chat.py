@@ -41,5 +41,6 @@ def _withheld(public: list[Part], catalogue: Catalogue) -> Iterator[str]:
             about.setdefault(part.about, []).append(catalogue.render(part, Reader.GM_IN_CHAT))
         elif isinstance(part, Who) and part.concealed:
             about.setdefault(part.name, [])
-    for name, secrets in about.items():
+    # A concealed name alone is not worth a message: the GM sees whose turn it is.
+    for name, secrets in about.items() if any(about.values()) else ():
         yield ": ".join(filter(None, (name, "; ".join(secrets)))) + "."

@@ -49,7 +49,7 @@ def overview(name: str, status: Json) -> Iterator[Part]:
         x, y = token["at"]
         health, conditions = (
             str(token["stats"].get("hp", "–")),
-            "".join(f", {each}" for each in token["conditions"]),
+            "".join(f", {each}" for each in token["condition_names"]),
         )
         yield text(
             "status.token", name=token["label"], map=token["map"], at=f"{x},{y}", hp=health, more=conditions

@@ -4,7 +4,7 @@ from typing import Any
 
 from gridwarden.bridge.table import Table
 from gridwarden.rules.board import Token
-from gridwarden.rules.pack import StatKind
+from gridwarden.rules.pack import StatKind, label
 from gridwarden.rules.ruling import Ruling
 from gridwarden.rules.tasks import spell_out
 
@@ -49,6 +49,9 @@ def status_of(table: Table) -> Json:
                 "at": list(token.at),
                 "stats": dict(token.stats),
                 "conditions": shown_conditions(table, token),
+                "condition_names": [
+                    render(label("conditions", name)) for name in shown_conditions(table, token)
+                ],
                 "side": game.side(token),
                 "owners": sorted(token.owners),
                 "visible": token.visible,
@@ -69,7 +72,11 @@ def status_of(table: Table) -> Json:
         "questions": [
             {"id": id, "text": render(spell_out(table.pack, each))} for id, each in game.questions.items()
         ],
-        "conditions_not_shown": [] if table.showable is None else sorted(set(conditions) - table.showable),
+        "conditions_not_shown": [
+            render(label("conditions", name))
+            for name in conditions
+            if table.showable is not None and name not in table.showable
+        ],
     }
 
 

@@ -47,7 +47,9 @@ class Catalogue:
         return digits.replace(".", ",") if self.language == "de" else digits
 
     def _sentence(self, part: Text, reader: Reader) -> str:
-        versions = self.phrases.get(part.key, {})
+        # In chat, a command that a sentence suggests needs its prefix.
+        in_chat = self.phrases.get(f"chat.{part.key}") if reader is not Reader.GM else None
+        versions = in_chat or self.phrases.get(part.key, {})
         template = versions.get(self.language) or next(iter(versions.values()), None)
         if template is None:
             # A house rule that is no longer in force still leaves its name and numbers.
@@ -57,6 +59,13 @@ class Catalogue:
         def fill(found: re.Match[str]) -> str:
             value = part.args.get(found[1], "?")
             shown = self.render(value, reader)
+            if (
+                found.start() == 0
+                and isinstance(value, Who)
+                and shown != value.name
+                and template.endswith(".")
+            ):
+                return shown.capitalize()
             return shown if found[2] is None else f"{shown} {found[2 if value == 1 else 3]}"
 
         # An aside with nothing left in it for this reader goes, brackets and all.

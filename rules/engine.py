@@ -94,7 +94,8 @@ def _consider(draft: Draft, cause: Cause) -> None:
 def _ruling(draft: Draft, cause: Cause) -> Ruling:
     ours = [effect for effect in draft.effects if not effect.seen]
     # A drag or a turn on the table that only costs movement is a record, and `undo` passes over it.
-    stands = bool(ours or draft.dice) if isinstance(cause, Command) else any(map(_is_outcome, ours))
+    outcome = any(map(_is_outcome, ours)) and bool(draft.lines)
+    stands = bool(ours or draft.dice) if isinstance(cause, Command) else outcome
     return Ruling(
         draft.number,
         _brief(cause),

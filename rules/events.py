@@ -124,6 +124,8 @@ class Command:
     """The id or name of the token that it is meant for, if the table knows."""
     map: str = ""
     """The id or name of the map that the sender looks at, if the table knows."""
+    target: str = ""
+    """The token that the sender points at, if the table knows. It stands in for a missing name."""
 
 
 Event = (

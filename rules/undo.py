@@ -25,7 +25,7 @@ from gridwarden.rules.mirror import shifted
 from gridwarden.rules.pack import HEALTH, label
 from gridwarden.rules.ruling import GM_ONLY, Corrected, Ruling
 from gridwarden.rules.tasks import YES, offer
-from gridwarden.rules.text import Joined, Part, text
+from gridwarden.rules.text import Joined, text
 
 VETO_REACH = 200
 """How many entries may lie between a move and its veto."""
@@ -48,10 +48,11 @@ def take_back(draft: Draft, ruling: Ruling, *, keep_costs: bool = False) -> None
 
 def _announce(draft: Draft, ruling: Ruling) -> None:
     """Those who heard of it hear that it is void."""
-    heard = next((line for line in ruling.lines if line.audience.everyone), None)
-    heard = heard or next(iter(ruling.lines), None)
-    what: Part = heard.text if heard else ""
-    draft.say(text("undo.done", number=ruling.number, what=what), heard.audience if heard else GM_ONLY)
+    public = [line for line in ruling.lines if line.audience.everyone]
+    # One sentence recalls a ruling, unless it was about a group.
+    heard = public if len(ruling.shares) > 1 and public else (public or list(ruling.lines))[:1]
+    what = Joined(tuple(line.text for line in heard), " ")
+    draft.say(text("undo.done", number=ruling.number, what=what), heard[0].audience if heard else GM_ONLY)
 
 
 def _is_cost(effect: Effect) -> bool:

@@ -232,7 +232,8 @@ def resume(request: Request) -> None:
 
 def find_rule(pack: Pack, typed: str) -> str:
     """A rule's number, or the name of an action, hazard, modifier, trigger, budget or condition."""
-    key = next((key for section in SWITCHABLE if (key := pack.find(section, typed))), None)
+    found = [key for section in SWITCHABLE if (key := pack.find(section, typed))]
+    key = pick(typed, found) or pack.find("hazards", typed) or next(iter(found), None)
     if key is None:
         names = [name for section in SWITCHABLE for name in pack.all_names(section)]
         raise refuse("formula.unknown", name=typed, hint=suggestion(closest(typed, names)))

@@ -78,7 +78,9 @@ def with_arguments(request: Request, task: Task, *, amending: bool = False) -> T
             task = evolve(task, cells=_cells(words, parameter, request.draft.token(task.actor), form))
             continue
         later = [each.takes for _, each in parameters[index + 1 :] if each.takes in _BY_POSITION]
-        value = _argument(words, key, parameter, form, by_name=typed is not None, more=bool(later))
+        value = _argument(words, key, parameter, form, action, by_name=typed is not None, more=bool(later))
+        if value is None and key == "target" and not parameter.optional:
+            value = _pointed_at(request)
         if value is None and not parameter.optional:
             raise refuse("command.incomplete", usage=form)
         if key == "target":
@@ -86,6 +88,11 @@ def with_arguments(request: Request, task: Task, *, amending: bool = False) -> T
         elif value is not None:
             args[key] = value
     return evolve(task, args=args)
+
+
+def _pointed_at(request: Request) -> str | None:
+    token = request.command.target and naming.lookup(request, f"#{request.command.target}", anywhere=False)
+    return token.id if token else None
 
 
 def _cells(request: Request, parameter: Parameter, actor: Token, form: str) -> tuple[tuple[int, int], ...]:
@@ -98,7 +105,7 @@ def _cells(request: Request, parameter: Parameter, actor: Token, form: str) -> t
 
 
 def _argument(
-    request: Request, key: str, parameter: Parameter, form: str, *, by_name: bool, more: bool
+    request: Request, key: str, parameter: Parameter, form: str, action: Action, *, by_name: bool, more: bool
 ) -> Stat | None:
     words, pack = request.words, request.draft.pack
     if parameter.takes is Takes.FLAG:
@@ -108,6 +115,8 @@ def _argument(
     match parameter.takes:
         case Takes.TOKEN:
             token = naming.try_token(request)
+            if token is None and request.command.target and request.means(words[0]) in action.takes:
+                return None
             if token is None and (by_name or not parameter.optional or not more):
                 raise naming.unknown_token(request, words)
             return token.id if token else None
