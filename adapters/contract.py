@@ -15,6 +15,7 @@ from attrs import field, frozen
 from gridwarden.adapters.writes import Failed, Landed, Write
 from gridwarden.rules.events import Event, TableSeen
 from gridwarden.rules.names import fold
+from gridwarden.rules.pack import Pack
 from gridwarden.rules.text import Text
 
 if TYPE_CHECKING:
@@ -77,6 +78,8 @@ class Context:
     """Where the daemon serves this table's link: `http://127.0.0.1:8765/link/NAME`."""
     remembered: Callable[[], TableSeen | None] = lambda: None
     """The table as the journal has it."""
+    pack: Callable[[], Pack | None] = lambda: None
+    """The rules in force, for a table that shows their actions as buttons."""
 
 
 Settings = TypeVar("Settings")

@@ -70,6 +70,7 @@ class Table:
             secret,
             address,
             self._remembered,
+            lambda: self.pack,
         )
         self.adapter: Adapter[Any] = adapter_class(config.adapter)(config.settings, context)
 

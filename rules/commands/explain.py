@@ -1,5 +1,6 @@
 """`help`, `why` and `log`: answers for the one who asks, with no more in them than they may know."""
 
+import re
 from collections.abc import Iterator
 from itertools import islice
 
@@ -56,11 +57,11 @@ def help_(request: Request) -> None:
 def _topic(request: Request, topic: str) -> list[Part]:
     pack, found = request.draft.pack, list[Part]()
     if name := pack.find("actions", topic):
-        found.append(_entry(pack, "actions", name, play.usage(name, pack.actions[name])))
+        found.append(_entry(pack, "actions", name, play.usage(pack, name)))
     if (name := request.means(topic).lower()) in BUILTINS:
         found.append(text("help.entry", usage=BUILTINS[name].usage, about=Text(f"about.{name}")))
     if name := pack.find("hazards", topic):
-        found.append(_entry(pack, "hazards", name, f"{name} X,Y … [damage=2d6] [stop]"))
+        found.append(_entry(pack, "hazards", name, text("usage.hazard", name=label("hazards", name))))
     if name := pack.find("conditions", topic):
         found.append(_entry(pack, "conditions", name, label("conditions", name)))
     if name := pack.find("rules", topic):
@@ -109,7 +110,9 @@ def _is_possible(draft: Draft, token: Token, name: str, action: Action) -> bool:
         return False
     for need in action.needs:
         try:
-            if not any(word in need.test.source for word in action.takes) and not value_of(scope, need.test):
+            if action.takes.keys().isdisjoint(re.findall(r"[\w-]+", need.test.source)) and not value_of(
+                scope, need.test
+            ):
                 return False
         except Refused:
             continue  # it depends on the target

@@ -18,7 +18,7 @@ from gridwarden.rules.pack import Action, Edge, Pack, Parameter, Takes, label
 from gridwarden.rules.reading import pick, read_flag
 from gridwarden.rules.refusal import refuse, suggestion
 from gridwarden.rules.state import Task, TaskKind, Tweak
-from gridwarden.rules.text import text
+from gridwarden.rules.text import Joined, Part, text
 
 MAX_TWEAK = 100
 
@@ -26,13 +26,15 @@ _SIGNED = re.compile(r"[-+][0-9]{1,9}")
 _BY_POSITION = (Takes.TOKEN, Takes.CELL, Takes.PATH, Takes.ROLL, Takes.CARD, Takes.TEXT)
 
 
-def usage(name: str, action: Action) -> str:
-    def shown(key: str, parameter: Parameter) -> str:
-        form = {Takes.FLAG: key, Takes.NUMBER: f"{key}=N", Takes.DICE: f"{key}=2d6", Takes.CELL: "X,Y"}
-        word = form.get(parameter.takes, "X,Y …" if parameter.takes is Takes.PATH else key.upper())
-        return f"[{word}]" if parameter.optional else word
+def usage(pack: Pack, name: str) -> Part:
+    """In the reader's language."""
 
-    return " ".join((name, *(shown(key, parameter) for key, parameter in action.takes.items())))
+    def shown(key: str, parameter: Parameter) -> Part:
+        word = label("words", key) if key in pack.words else key
+        form = text(f"usage.{parameter.takes}", name=word)
+        return Joined(("[", form, "]"), "") if parameter.optional else form
+
+    return Joined((label("actions", name), *(shown(*each) for each in pack.actions[name].takes.items())), " ")
 
 
 def take_action(request: Request, name: str) -> None:
@@ -67,7 +69,7 @@ def read_faces(typed: str) -> Iterator[int]:
 def with_arguments(request: Request, task: Task, *, amending: bool = False) -> Task:
     """An amendment names just what changes."""
     action = request.draft.pack.actions[task.name]
-    form, args = usage(task.name, action), dict(task.args)
+    form, args = usage(request.draft.pack, task.name), dict(task.args)
     parameters = list(action.takes.items())
     for index, (key, parameter) in enumerate(parameters):
         typed = request.option(key)
@@ -95,7 +97,7 @@ def _pointed_at(request: Request) -> str | None:
     return token.id if token else None
 
 
-def _cells(request: Request, parameter: Parameter, actor: Token, form: str) -> tuple[tuple[int, int], ...]:
+def _cells(request: Request, parameter: Parameter, actor: Token, form: Part) -> tuple[tuple[int, int], ...]:
     cells = request.cells() if parameter.optional else request.need_cells(form)
     if parameter.takes is Takes.PATH:
         return movement.path_through(request.draft, actor, (actor.at, *cells))
@@ -105,7 +107,7 @@ def _cells(request: Request, parameter: Parameter, actor: Token, form: str) -> t
 
 
 def _argument(
-    request: Request, key: str, parameter: Parameter, form: str, action: Action, *, by_name: bool, more: bool
+    request: Request, key: str, parameter: Parameter, form: Part, action: Action, *, by_name: bool, more: bool
 ) -> Stat | None:
     words, pack = request.words, request.draft.pack
     if parameter.takes is Takes.FLAG:

@@ -14,6 +14,7 @@ from gridwarden.rules.names import closest, fold
 from gridwarden.rules.reading import pick
 from gridwarden.rules.refusal import refuse, suggestion
 from gridwarden.rules.sheet import read_stat
+from gridwarden.rules.text import Part
 
 MAX_LENGTH = 4000
 
@@ -51,7 +52,7 @@ class Request:
         """A word of the command language in its English form."""
         return self.draft.pack.find("words", word) or word
 
-    def word(self, usage: str) -> str:
+    def word(self, usage: Part) -> str:
         if not self.words:
             raise refuse("command.incomplete", usage=usage)
         return self.words.pop(0)
@@ -73,7 +74,7 @@ class Request:
         typed = self.option(name)
         return None if typed is None else whole_number(typed)
 
-    def entry(self, section: str, usage: str) -> str:
+    def entry(self, section: str, usage: Part) -> str:
         """The longest run of words that names an entry of the pack."""
         for count in range(len(self.words), 0, -1):
             if key := self.draft.pack.find(section, " ".join(self.words[:count])):
@@ -97,7 +98,7 @@ class Request:
                 raise refuse("area.too-large", limit=MAX_CELLS)
         return found
 
-    def need_cells(self, usage: str) -> list[Cell]:
+    def need_cells(self, usage: Part) -> list[Cell]:
         cells = self.cells()
         if not cells:
             raise refuse("command.not-cell", word=self.word(usage))
