@@ -2,6 +2,7 @@
 
 import hmac
 from collections.abc import Awaitable, Callable, Mapping
+from pathlib import Path
 
 from aiohttp import web
 
@@ -19,7 +20,9 @@ CATALOGUE = web.AppKey("catalogue", Catalogue)
 SECRET = web.AppKey("secret", str)
 
 
-def application(tables: Mapping[str, Table], secret: str, catalogue: Catalogue) -> web.Application:
+def application(
+    tables: Mapping[str, Table], secret: str, catalogue: Catalogue, config_file: Path | None = None
+) -> web.Application:
     app = web.Application(middlewares=[_guard])
     app[TABLES], app[SECRET], app[CATALOGUE] = tables, secret, catalogue
     app.router.add_get("/control/status", _status)
