@@ -3,6 +3,7 @@
 import codecs
 import re
 import tomllib
+import unicodedata
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -66,7 +67,7 @@ def load(path: Path) -> Document:
         raise Problem(text("file.unreadable", file=str(path), cause=error.strerror or ""), path) from None
     if len(raw) > MAX_SIZE:
         raise Problem(text("file.too-large", file=str(path), limit=MAX_SIZE // 2**20), path)
-    lines = re.split(r"\r\n|\r|\n", _decoded(raw))
+    lines = re.split(r"\r\n|\r|\n", unicodedata.normalize("NFC", _decoded(raw)))
     mended: set[int] = set()
     while True:
         source = "\n".join(lines)
@@ -95,6 +96,8 @@ def _decoded(raw: bytes) -> str:
 
 
 def _mended(line: str) -> str:
+    if line.strip().startswith("```"):  # pasted from a chat or the manual
+        return ""
     line = _CAPITALISED.sub(lambda found: found[1] + found[2].lower(), line.translate(_TYPESET))
     return _BARE_UMLAUT.sub(lambda found: found[1] or f'"{found[2]}"', line.rstrip("\x1a"))
 

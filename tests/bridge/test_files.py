@@ -1,6 +1,7 @@
 """Files as GMs save them: the same result as a clean one, or a message with line and cause."""
 
 import re
+import unicodedata
 
 import pytest
 from attrs import evolve
@@ -44,6 +45,8 @@ SAVED = {
     "stray spaces": lambda source: source.replace("\n", "  \n\t").replace('"chaos"', '" Chaos "').encode(),
     "no-break spaces": lambda source: source.replace(" = ", "\u00a0=\u00a0").encode(),
     "typographic quotes": lambda source: re.sub(r'"([^"\n]*)"', r"„\1“", source).encode(),
+    "decomposed umlauts": lambda source: unicodedata.normalize("NFD", source).encode(),
+    "a pasted code block": lambda source: f"```toml\n{source}```\n".encode(),
     "True": lambda source: source.replace("true", "True").encode(),
 }
 
