@@ -1,0 +1,127 @@
+"""`log list` and `log export`, which read the journals with the daemon running or stopped."""
+
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from gridwarden.bridge.cli.group import FILE, config_option, main, show
+
+if TYPE_CHECKING:
+    from gridwarden.bridge.review.library import Library
+
+FORMATS = ("html", "md", "csv", "json")
+MAX_NAMED = 8
+
+_BY_SUFFIX = {f".{name}": name for name in FORMATS} | {".htm": "html"}
+_table_option = click.option("--table", metavar="NAME", default="", help="[default: all]")
+_language_option = click.option(
+    "--language", type=click.Choice(["en", "de"], case_sensitive=False), help="[default: the configuration's]"
+)
+
+
+@main.group()
+def log() -> None:
+    """List and export the combat log.
+
+    \b
+    Examples:
+      gridwarden log list --search ogre
+      gridwarden log export --audience players --output friday.html
+      gridwarden log export --fight 3 --format csv
+    """
+
+
+@contextmanager
+def _library(config: Path, table: str, language: str | None) -> Iterator["Library"]:
+    from gridwarden.bridge.control import Control
+    from gridwarden.bridge.problem import Problem
+    from gridwarden.bridge.review.library import Library
+
+    control = Control(config)
+    journals = {name: control.folder.journal(name) for name in control.folder.tables()}
+    try:
+        yield Library(journals, language or control.language, table)
+    except Problem as problem:
+        problem.language = language or control.language
+        raise
+
+
+@log.command("list")
+@config_option
+@_table_option
+@click.option("--search", metavar="WORDS", default="", help="Only where all these words occur.")
+@click.option("--json", "as_json", is_flag=True, help="For scripts.")
+@_language_option
+def list_(config: Path, table: str, search: str, as_json: bool, language: str | None) -> None:
+    """Show the evenings and their fights, the latest last."""
+    from gridwarden.bridge.phrases import catalogue
+    from gridwarden.bridge.review.formats import Wording
+    from gridwarden.bridge.review.record import FORMAT
+
+    with _library(config, table, language) as library:
+        evenings, say = library.listing(search), Wording(catalogue(library.language))
+    if as_json:
+        click.echo(json.dumps({"format": FORMAT, "evenings": evenings}))
+        return
+    for each in evenings:
+        when = f"{say.day(each['started'])} {each['started'][11:16]}–{each['ended'][11:16]}"
+        show(
+            say("list.evening", number=each["number"], table=each["table"], when=when, count=each["rulings"])
+        )
+        for fight in each["fights"]:
+            names = ", ".join(fight["fighters"][:MAX_NAMED]) + (" …" if fight["fighters"][MAX_NAMED:] else "")
+            facts = {"number": fight["number"], "map": fight["map"], "rounds": fight["rounds"]}
+            show("  " + say("list.fight", time=fight["started"][11:16], fighters=names, **facts))
+    if not evenings:
+        show(say("no-match" if search else "empty"))
+
+
+@log.command()
+@config_option
+@click.option(
+    "--format", type=click.Choice(FORMATS, case_sensitive=False), help="[default: by --output, or else md]"
+)
+@click.option(
+    "--audience",
+    type=click.Choice(["gm", "players"], case_sensitive=False),
+    default="gm",
+    show_default=True,
+    help="The players' copy holds no secrets.",
+)
+@click.option("--evening", metavar="NUMBER|DAY", default="", help="From `log list`. [default: the latest]")
+@click.option("--fight", metavar="NUMBER", type=int, help="One fight, from `log list`.")
+@_table_option
+@click.option("--output", "-o", type=FILE, metavar="FILE", help="[default: standard output]")
+@_language_option
+def export(
+    *,
+    config: Path,
+    format: str | None,
+    audience: str,
+    evening: str,
+    fight: int | None,
+    table: str,
+    output: Path | None,
+    language: str | None,
+) -> None:
+    """Write an evening or a fight as HTML with a replay, Markdown, CSV or JSON."""
+    from gridwarden.bridge.problem import Problem
+    from gridwarden.bridge.review.library import exported
+    from gridwarden.rules.text import text
+
+    if evening and fight is not None:
+        raise click.UsageError("Give --evening or --fight, not both.")
+    format = format or _BY_SUFFIX.get(output.suffix.lower() if output else "", "md")
+    with _library(config, table, language) as library:
+        content = exported(library.record(audience, evening, fight), format)
+        if output is None:
+            click.echo(content, nl=False)
+            return
+        try:
+            output.write_bytes(content)
+        except OSError as error:
+            raise Problem(text("review.unwritable", file=str(output), cause=error.strerror or "")) from None

@@ -1,0 +1,1 @@
+"""The combat review, rebuilt from the journal's recorded effects."""

@@ -1,0 +1,136 @@
+"""A record as Markdown, CSV and JSON."""
+
+import csv
+import io
+import json
+import re
+from collections.abc import Iterator
+from datetime import datetime
+
+from gridwarden.bridge.review.scene import Json
+from gridwarden.rules.catalogue import Catalogue
+from gridwarden.rules.text import Part, text
+
+COLUMNS = ("number", "time", "fight", "round", "turn", "text", "damage", "healing", "undone")
+GM_COLUMNS = ("cause", "player", "command", "dice")
+
+_MARKUP = re.compile(r"[\\`*_~|\[\]>]|^[-+#=]|(?<=^\d)[.)]")
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]")
+# A German spreadsheet splits at semicolons, so a cell may also begin after one.
+_FORMULA = re.compile(r'(^|;)(?=[\s"]*[=+\-@＝＋－＠])')
+
+
+class Wording:
+    """The phrases that Markdown and HTML share."""
+
+    def __init__(self, words: Catalogue) -> None:
+        self.words = words
+
+    def __call__(self, key: str, /, **args: Part) -> str:
+        return self.words.render(text(f"review.{key}", **args))
+
+    def day(self, stamp: str) -> str:
+        return datetime.fromisoformat(stamp).strftime(self("day"))
+
+    def title(self, data: Json) -> str:
+        if "fight" in data and data["fights"]:
+            return self("title-fight", map=data["fights"][0]["map"], day=self.day(data["started"]))
+        return self("title", table=data["table"], day=self.day(data["started"]))
+
+    def cause(self, entry: Json) -> str:
+        if "cause" not in entry:
+            return ""
+        if entry["command"]:
+            return f"{entry['player'] or self('source.gm')}: {entry['command']}"
+        return ": ".join(filter(None, (entry["player"], self(f"cause.{entry['cause']}"))))
+
+    def shares(self, amounts: Json) -> str:
+        return ", ".join(f"{name} {self.words.render(amount)}" for name, amount in amounts.items())
+
+    def conditions(self, total: Json) -> str:
+        counts = total["conditions"].items()
+        return ", ".join(name if count == 1 else f"{name} ×{count}" for name, count in counts if count)
+
+    def luck(self, total: Json) -> str:
+        return "" if total["luck"] is None else self("percent", value=round(total["luck"] * 100))
+
+    def headed(self, data: Json) -> Iterator[tuple[str, Json]]:
+        """Each entry, with the heading that goes before it, if any."""
+        maps = {fight["number"]: fight["map"] for fight in data["fights"]}
+        place: tuple[int | None, int | None] = (None, None)
+        for entry in data["entries"]:
+            before, place = place, (entry["fight"], entry["round"])
+            if place == before:
+                yield "", entry
+            elif entry["fight"] is None:
+                yield self("between"), entry
+            else:
+                yield self("round-on", map=maps[entry["fight"]], round=entry["round"]), entry
+
+
+def as_json(data: Json) -> str:
+    return json.dumps(data, ensure_ascii=False, indent=1).replace("<", "\\u003c") + "\n"
+
+
+def as_csv(data: Json) -> str:
+    out = io.StringIO()
+    columns = (*COLUMNS, *(GM_COLUMNS if data["audience"] == "gm" else ()))
+    writer = csv.writer(out)
+    writer.writerow(columns)
+    for entry in data["entries"]:
+        row = entry | {
+            "text": " ".join(entry["lines"]),
+            "undone": "yes" if entry["undone"] else "no",
+            "dice": " ".join(f"d{die['sides']}:{die['face']}" for die in entry.get("dice", ())),
+        }
+        writer.writerow(_inert(row[key]) if isinstance(row[key], str) else row[key] for key in columns)
+    # Without the mark, Excel takes UTF-8 for the system's code page.
+    return "\ufeff" + out.getvalue()
+
+
+def _inert(cell: str) -> str:
+    return _FORMULA.sub(r"\1'", _CONTROL.sub(" ", cell))
+
+
+def as_markdown(data: Json, say: Wording) -> str:
+    """Lists and no tables, since chat servers show none."""
+    out = [f"# {_plain(say.title(data))}", "", f"*{say('copy.' + data['audience'])}*"]
+    if data["totals"]:
+        out += ["", f"## {say('totals')}", ""]
+        out += [f"- **{_plain(each['name'])}**: {_plain(_summary(each, say))}" for each in data["totals"]]
+    out += ["", f"## {say('log')}", ""]
+    for heading, entry in say.headed(data):
+        if heading:
+            out += [*([""] if out[-1] else []), f"### {_plain(heading)}", ""]
+        said, cause = _plain(" ".join(entry["lines"])), _plain(say.cause(entry))
+        said = f"~~{said}~~ ({say('undone')})" if entry["undone"] else said
+        out.append(f"- `#{entry['number']}` {said}" + (f" *({cause})*" if cause else ""))
+    return "\n".join(out) + "\n"
+
+
+def _summary(total: Json, say: Wording) -> str:
+    def sourced(key: str) -> str:
+        shares = say.shares(total[f"{key}_by_source"])
+        return f"{say.words.render(total[key])} ({shares})" if shares else ""
+
+    attacks = total["hits"] + total["misses"]
+    facts = {
+        "dealt": sourced("damage_dealt"),
+        "taken": sourced("damage_taken"),
+        "healing": total["healing_given"],
+        "healed": total["healing_received"],
+        "hits": attacks and say("out-of", some=total["hits"], all=attacks),
+        "downs": total["downs"],
+        "conditions": say.conditions(total),
+        "traps": total["traps"],
+        "distance": total["distance"],
+        "luck": say.luck(total),
+    }
+    said = (f"{say('column.' + key)} {say.words.render(value)}" for key, value in facts.items() if value)
+    return " · ".join(said) or "–"
+
+
+def _plain(words: str) -> str:
+    """No markup, no HTML, and no mention that would ping a whole server."""
+    escaped = _MARKUP.sub(r"\\\g<0>", _CONTROL.sub(" ", words).strip())
+    return re.sub(r"&(?=#?\w+;)", "&amp;", escaped).replace("<", "&lt;").replace("@", "@\u200b")

@@ -1,0 +1,223 @@
+"""An evening or a fight as one audience may read it. Every export is made from this alone."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from attrs import define, frozen
+
+from gridwarden.bridge.journal import Entry, Journal
+from gridwarden.bridge.review import telling
+from gridwarden.bridge.review.index import Evening, FightSpan, Span, moment
+from gridwarden.bridge.review.replay import Reel
+from gridwarden.bridge.review.rulebook import Rulebooks
+from gridwarden.bridge.review.scene import Json, PlayersScene, Scene, number_in
+from gridwarden.bridge.review.totals import Counting, Total
+from gridwarden.rules.effects import AreaChanged, ConditionChanged, FightChanged, Moved, StatChanged
+from gridwarden.rules.game import Game
+from gridwarden.rules.pack import HEALTH
+from gridwarden.rules.ruling import Ruling
+from gridwarden.rules.text import Who, parts_of
+
+FORMAT = 1
+GM, PLAYERS = AUDIENCES = ("gm", "players")
+MAX_CHARTED_ROUNDS = 200
+
+
+@frozen
+class Record:
+    data: Json
+    """The JSON export. Its keys are public: add, never rename."""
+    replay: Json
+
+
+def record_of(journal: Journal, table: str, span: Span, audience: str, language: str) -> Record:
+    game, books = Game(), Rulebooks(journal, language)
+    recorder: _Recorder | None = None
+    for entry in journal.entries():
+        if entry.ruling.number > span.last:
+            break
+        if entry.ruling.number < span.first:
+            for effect in entry.ruling.effects:
+                game.apply(effect)
+            continue
+        scene = (Scene if audience == GM else PlayersScene)(game, books[entry.rules])
+        recorder = recorder or _Recorder(journal, span, scene)
+        recorder.take(entry, scene)
+    assert recorder is not None
+    head = {
+        "format": FORMAT,
+        "table": table,
+        "audience": audience,
+        "language": language,
+        "evening" if isinstance(span, Evening) else "fight": span.number,
+        "started": _stamp(span.started),
+        "ended": _stamp(span.ended),
+    }
+    body, replay = recorder.finish()
+    return Record(head | body, replay)
+
+
+def _stamp(time: float) -> str:
+    return moment(time).isoformat(timespec="seconds")
+
+
+@define
+class _Bout:
+    """A fight, as far as this audience saw it."""
+
+    span: FightSpan
+    health: dict[str, dict[int, int | float]]
+    """By token and round; round 0 is the start."""
+    rounds: int = 0
+
+
+class _Recorder:
+    def __init__(self, journal: Journal, span: Span, scene: Scene) -> None:
+        self.journal, self.scene, self.game = journal, scene, scene.game
+        self.for_gm = not isinstance(scene, PlayersScene)
+        self.only_map = span.map if isinstance(span, FightSpan) else None
+        fights = span.fights if isinstance(span, Evening) else [span] if isinstance(span, FightSpan) else []
+        self.bouts = [_Bout(fight, {}) for fight in fights]
+        self.reel = Reel(scene)
+        self.entries: list[Json] = []
+        self.totals: dict[str, Total] = defaultdict(Total)
+
+    def take(self, entry: Entry, scene: Scene) -> None:
+        ruling, self.scene = entry.ruling, scene
+        walks, jumps = telling.walks_in(ruling, self.game), telling.jumps_in(ruling)
+        watched = {id for id in (*walks, *jumps) if scene.knows(id)}
+        earlier = {map: scene.fight(map) for map in self.game.fights}
+        for effect in ruling.effects:
+            self.game.apply(effect)
+        # A way that began or ended in hiding was not seen.
+        walks = {id: way for id, way in walks.items() if id in watched and scene.knows(id)}
+        jumps = [id for id in jumps if id in watched and scene.knows(id)]
+        self.reel.follow(scene, ruling, walks)
+        heard = [line.text for line in ruling.lines if self.for_gm or line.audience.everyone]
+        named = [p for line in heard for p in parts_of(line, secrets=self.for_gm) if isinstance(p, Who)]
+        map = self._map_of(ruling, [*(each.token for each in named), *walks, *jumps])
+        bout, fight = self._bout(ruling.number, map, earlier)
+        if self.only_map and map not in (None, self.only_map):
+            return
+        say = scene.book.say
+        lines = [
+            *(say("review.moves", who=scene.name(id), count=len(way) - 1) for id, way in walks.items()),
+            *(say("review.jumps", who=scene.name(id)) for id in jumps),
+            *(scene.book.words.render(line, scene.reader).strip() for line in heard),
+        ]
+        self.reel.meet(named, [*walks, *jumps])
+        damage: int | float = 0
+        healing: int | float = 0
+        if entry.undone_by is None:
+            corrections = list(self.journal.corrections(ruling.number))[::-1] if ruling.stands else []
+            counting = Counting(self.totals, scene, ruling, heard, corrections)
+            damage, healing = counting.count({id: len(way) - 1 for id, way in walks.items()})
+        if not any(lines):
+            return
+        self.reel.cut(map, list(walks.values()))
+        turn = fight and fight["turn"]
+        self.entries.append(
+            {
+                "number": ruling.number,
+                "time": _stamp(entry.time),
+                "fight": bout.span.number if bout and fight else None,
+                "round": fight["round"] if fight else None,
+                "turn": turn,
+                "lines": list(filter(None, lines)),
+                "damage": damage,
+                "healing": healing,
+                "undone": entry.undone_by is not None,
+                **(self._behind_the_screen(entry) if self.for_gm else {}),
+            }
+        )
+        self.reel.meet([], [turn] if turn else [])
+
+    def _map_of(self, ruling: Ruling, tokens: list[str]) -> str | None:
+        for effect in ruling.effects:
+            if isinstance(effect, FightChanged):
+                return effect.map
+            if isinstance(effect, AreaChanged) and self.for_gm and (area := effect.after or effect.before):
+                return area.map
+        return next((self.game.tokens[id].map for id in tokens if id in self.game.tokens), None)
+
+    def _bout(
+        self, number: int, map: str | None, earlier: dict[str, Json | None]
+    ) -> tuple[_Bout | None, Json | None]:
+        """The fight that an entry belongs to, with its round and turn."""
+        for bout in reversed(self.bouts):
+            if bout.span.first <= number <= bout.span.last and map in (None, bout.span.map):
+                fight = self.scene.fight(bout.span.map) or earlier.get(bout.span.map)
+                if fight:
+                    self._chart(bout, fight["round"])
+                    return bout, fight
+        return None, None
+
+    def _chart(self, bout: _Bout, round: int) -> None:
+        bout.rounds = round
+        seated = self.game.fight_on(bout.span.map)
+        self.reel.meet([], [id for id in (seated.tokens if seated else ()) if self.scene.knows(id)])
+        for id in filter(self.scene.reads_sheet, seated.tokens if seated else list(bout.health)):
+            if (health := number_in(self.game.tokens[id], HEALTH)) is not None:
+                bout.health.setdefault(id, {round - 1: health})[round] = health
+
+    def _behind_the_screen(self, entry: Entry) -> Json:
+        ruling = entry.ruling
+        return {
+            "cause": telling.cause_of(ruling),
+            "player": telling.sender_of(ruling),
+            "command": telling.command_of(ruling),
+            "undone_by": entry.undone_by,
+            "undoes": list(ruling.undoes),
+            "corrects": ruling.corrects or None,
+            "dice": [
+                {"sides": die.sides, "face": die.face, "token": die.token or None, "typed": die.typed}
+                for die in ruling.dice
+            ],
+            "changes": list(self._changes(ruling)),
+            "reasons": telling.reasons_for(self.scene.book, ruling),
+        }
+
+    def _changes(self, ruling: Ruling) -> Iterator[Json]:
+        for effect in ruling.effects:
+            match effect:
+                case StatChanged(token, stat, before, after):
+                    yield {"token": token, "kind": "stat", "name": stat, "before": before, "after": after}
+                case Moved(token, start, end):
+                    yield {"token": token, "kind": "place", "name": "at", "before": start, "after": end}
+                case ConditionChanged(token, had, has) if bool(had) != bool(has) and (one := had or has):
+                    if self.scene.book.shows(one.name):
+                        toggle = {"before": bool(had), "after": bool(has)}
+                        yield {"token": token, "kind": "condition", "name": one.name, **toggle}
+
+    def finish(self) -> tuple[Json, Json]:
+        reel = self.reel
+        reel.meet([], [id for id in self.totals if id not in reel.cast])
+        names, ids = reel.names(), reel.aliases()
+        for entry in self.entries:
+            entry["turn"] = names[entry["turn"]] if entry["turn"] else None
+        fighters = {id for bout in self.bouts for id in bout.span.fighters if id in reel.cast}
+        totals = [
+            {"token": ids[id], "name": names[id], "side": reel.side(id), **self.totals[id].as_json(names)}
+            for id in names
+            if id in self.totals or id in fighters
+        ]
+        fights = [
+            {
+                "number": bout.span.number,
+                "map": bout.span.map_name,
+                "started": _stamp(bout.span.started),
+                "rounds": bout.rounds,
+                "health": [
+                    {"token": ids[id], "name": names[id], "hp": _by_round(health, bout.rounds)}
+                    for id, health in bout.health.items()
+                ],
+            }
+            for bout in self.bouts
+            if bout.rounds
+        ]
+        totals.sort(key=lambda total: (total["side"] != "party", total["side"]))
+        return {"fights": fights, "totals": totals, "entries": self.entries}, reel.finish()
+
+
+def _by_round(health: dict[int, int | float], rounds: int) -> list[int | float | None]:
+    return [health.get(round) for round in range(min(rounds, MAX_CHARTED_ROUNDS) + 1)]

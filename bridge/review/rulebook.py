@@ -1,0 +1,51 @@
+"""The wording and names that were in force when an entry was made."""
+
+from attrs import frozen
+
+from gridwarden.bridge.journal import Journal
+from gridwarden.bridge.phrases import catalogue
+from gridwarden.rules import pack_reader
+from gridwarden.rules.board import Token
+from gridwarden.rules.catalogue import Catalogue
+from gridwarden.rules.pack import Pack, label
+from gridwarden.rules.reading import BadValue
+from gridwarden.rules.refusal import Refused
+from gridwarden.rules.text import Part, text
+
+
+@frozen
+class Rulebook:
+    pack: Pack
+    words: Catalogue
+    readable: bool = True
+    """False if this version cannot read those rules. Whatever they might have hidden stays hidden."""
+
+    def say(self, key: str, /, **args: Part) -> str:
+        return self.words.render(text(key, **args))
+
+    def name(self, section: str, key: str) -> str:
+        return self.words.render(label(section, key))
+
+    def shows(self, condition: str) -> bool:
+        rule = self.pack.conditions.get(condition)
+        return rule.shown if rule else True
+
+    def conditions(self, token: Token) -> list[str]:
+        names = dict.fromkeys(each.name for each in token.conditions if self.shows(each.name))
+        return [self.name("conditions", name) for name in names]
+
+
+class Rulebooks:
+    def __init__(self, journal: Journal, language: str) -> None:
+        self._journal, self._language = journal, language
+        self._books: dict[str, Rulebook] = {}
+
+    def __getitem__(self, digest: str) -> Rulebook:
+        if digest not in self._books:
+            rules = self._journal.rules(digest)
+            words = catalogue(self._language, rules.phrases)
+            try:
+                self._books[digest] = Rulebook(pack_reader.build(dict(rules.source)), words)
+            except (BadValue, Refused):
+                self._books[digest] = Rulebook(Pack(), words, readable=False)
+        return self._books[digest]

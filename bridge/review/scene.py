@@ -1,0 +1,206 @@
+"""The board as a page draws it, for the GM or for the players."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from gridwarden.bridge.review.rulebook import Rulebook
+from gridwarden.rules.areas import hazard_of, is_drawn
+from gridwarden.rules.audience import is_players, who, who_knows
+from gridwarden.rules.board import PARTY, Token
+from gridwarden.rules.catalogue import Reader
+from gridwarden.rules.effects import (
+    AreaChanged,
+    ConditionChanged,
+    Effect,
+    FightChanged,
+    MapChanged,
+    MemoChanged,
+    Moved,
+    StatChanged,
+    TokenChanged,
+)
+from gridwarden.rules.game import SIDE, TWIN, Game
+from gridwarden.rules.grid import ONE_CELL
+from gridwarden.rules.pack import HEALTH, HEALTH_MAX, Hazard, Reset
+from gridwarden.rules.refusal import Refused
+from gridwarden.rules.state import Area
+
+Json = dict[str, Any]
+Piece = tuple[str, str]
+"""One of `SHELVES`, and an id."""
+
+MAPS, TOKENS, AREAS, FIGHTS = SHELVES = ("maps", "tokens", "areas", "fights")
+
+
+def pieces_of(game: Game) -> Iterator[Piece]:
+    for shelf in SHELVES:
+        yield from ((shelf, id) for id in getattr(game, shelf))
+
+
+def touched_by(effects: Iterable[Effect], game: Game) -> Iterator[Piece]:
+    """All that may look different now that these are applied."""
+    for effect in effects:
+        match effect:
+            case Moved() | StatChanged() | ConditionChanged():
+                yield TOKENS, effect.token
+            case MemoChanged(token, key) if key in (SIDE, TWIN):
+                yield TOKENS, token
+            case TokenChanged():
+                yield TOKENS, effect.id
+            case AreaChanged():
+                yield AREAS, effect.id
+            case FightChanged(map, before, after):
+                yield FIGHTS, map
+                # Joining a fight brings a token out of the fog.
+                yield from ((TOKENS, id) for fight in (before, after) if fight for id in fight.tokens)
+            case MapChanged(id, before, after):
+                yield MAPS, id
+                if not (before and after) or (before.grid, before.visible, before.fog) != (
+                    (after.grid, after.visible, after.fog)
+                ):
+                    yield from ((TOKENS, token.id) for token in game.tokens_on(id))
+                    yield from ((AREAS, area.id) for area in game.areas_on(id))
+
+
+def number_in(token: Token, stat: str) -> int | float | None:
+    value = token.stats.get(stat)
+    return None if isinstance(value, bool | str) else value
+
+
+def rule_for(book: Rulebook, area: Area) -> Hazard:
+    """One that the rules no longer know counts as a secret."""
+    try:
+        return hazard_of(book.pack, area)
+    except Refused:
+        return Hazard(secret=True)
+
+
+class Scene:
+    """The GM's view. A piece that is gone is None."""
+
+    reader = Reader.GM
+
+    def __init__(self, game: Game, book: Rulebook) -> None:
+        self.game, self.book = game, book
+
+    def view(self, piece: Piece) -> Json | None:
+        shelf, id = piece
+        return {MAPS: self.map, TOKENS: self.token, AREAS: self.area, FIGHTS: self.fight}[shelf](id)
+
+    def knows(self, id: str) -> bool:
+        return id in self.game.tokens and self.game.tokens[id].map in self.game.maps
+
+    def reads_sheet(self, id: str) -> bool:
+        return self.knows(id)
+
+    def name(self, id: str) -> str:
+        return self.book.words.render(who(self.game, self.game.tokens[id]), self.reader)
+
+    def map(self, id: str) -> Json | None:
+        map = self.game.maps.get(id)
+        if map is None:
+            return None
+        walls = [
+            [*wall.start, *wall.end, _wall_kind(wall.door, wall.secret, wall.blocks_move)]
+            for wall in map.walls
+        ]
+        return {"name": map.name, "layout": map.grid.layout.value, "walls": walls}
+
+    def token(self, id: str) -> Json | None:
+        if not self.knows(id):
+            return None
+        token = self.game.tokens[id]
+        view: Json = {
+            "name": self.name(id),
+            "map": token.map,
+            "at": token.at,
+            "conditions": self.book.conditions(token),
+            **self._standing(token),
+        }
+        if token.shape != ONE_CELL:
+            view["shape"] = token.shape
+        if self.reads_sheet(id):
+            view |= {"hp": number_in(token, HEALTH), "most": number_in(token, HEALTH_MAX)}
+        return view
+
+    def _standing(self, token: Token) -> Json:
+        unseen = not who_knows(self.game, self.book.pack, token).everyone
+        return {"side": self.game.side(token), "unseen": unseen}
+
+    def area(self, id: str) -> Json | None:
+        area = self.game.areas.get(id)
+        if area is None or area.map not in self.game.maps:
+            return None
+        rule = rule_for(self.book, area)
+        spent = bool(rule.uses) and area.used >= rule.uses and rule.reset is Reset.NEVER
+        return {
+            **self._ground(area, rule),
+            "state": "disarmed" if not area.armed else "sprung" if spent else "armed",
+            "title": area.name,
+            "options": dict(area.options),
+            "effect": sorted(area.effect),
+        }
+
+    def _ground(self, area: Area, rule: Hazard) -> Json:
+        look = (
+            "secret" if rule.secret else "bars" if rule.bars else "fire" if rule.type == "fire" else "plain"
+        )
+        return {
+            "name": self.book.name("hazards", area.hazard),
+            "map": area.map,
+            "cells": sorted(area.cells),
+            "colour": rule.colour,
+            "look": look,
+        }
+
+    def fight(self, map: str) -> Json | None:
+        fight = self.game.fight_on(map)
+        if fight is None or map not in self.game.maps:
+            return None
+        current = fight.order.current
+        return {"round": fight.order.round, "turn": current if self.knows(current) else None}
+
+
+class PlayersScene(Scene):
+    """Only what everyone at the table could see at that moment."""
+
+    reader = Reader.PLAYER
+
+    def knows(self, id: str) -> bool:
+        if not super().knows(id):
+            return False
+        token = self.game.tokens[id]
+        if token.conditions and not self.book.readable:
+            return False
+        return who_knows(self.game, self.book.pack, token).everyone
+
+    def reads_sheet(self, id: str) -> bool:
+        return self.knows(id) and is_players(self.game.tokens[id])
+
+    def _is_open(self, map: str) -> bool:
+        return map in self.game.maps and self.game.maps[map].visible
+
+    def map(self, id: str) -> Json | None:
+        # Walls would give away rooms that nobody has found, and where a secret door interrupts one.
+        return {**(super().map(id) or {}), "walls": []} if self._is_open(id) else None
+
+    def _standing(self, token: Token) -> Json:
+        # Whose side a stranger is on can be the evening's secret.
+        return {"side": PARTY if is_players(token) else ""}
+
+    def area(self, id: str) -> Json | None:
+        area = self.game.areas.get(id)
+        if area is None or not area.armed or not self._is_open(area.map):
+            return None
+        rule = rule_for(self.book, area)
+        if rule.secret or not (area.mark.visible if area.mark else is_drawn(self.book.pack, area)):
+            return None
+        return self._ground(area, rule)
+
+    def fight(self, map: str) -> Json | None:
+        fight = self.game.fight_on(map)
+        return super().fight(map) if fight and any(self.knows(id) for id in fight.tokens) else None
+
+
+def _wall_kind(door: bool, secret: bool, closed: bool) -> str:
+    return "secret" if secret else "wall" if not door else "door" if closed else "open"

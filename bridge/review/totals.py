@@ -1,0 +1,226 @@
+"""What each combatant dealt, took and did. Undone rulings never come here."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+
+from attrs import define, field, frozen
+
+from gridwarden.bridge.review.scene import Json, Scene
+from gridwarden.rules.catalogue import Reader
+from gridwarden.rules.effects import ConditionChanged, MemoChanged, QuestionChanged, StatChanged
+from gridwarden.rules.events import MoveVetoed, TokenSeen
+from gridwarden.rules.hazards import TOUCHED
+from gridwarden.rules.pack import HEALTH, HEALTH_MAX
+from gridwarden.rules.ruling import Ruling
+from gridwarden.rules.sheet import tidy
+from gridwarden.rules.state import Die, TaskKind
+from gridwarden.rules.tasks import APPROVAL, YES
+from gridwarden.rules.text import Part, Who, parts_of
+
+Amount = int | float
+
+
+@define
+class Total:
+    dealt: dict[str, Amount] = field(factory=lambda: defaultdict(int))
+    taken: dict[tuple[str, str], Amount] = field(factory=lambda: defaultdict(int))
+    """By the token that did it, or else by what did."""
+    healed: Amount = 0
+    healing: Amount = 0
+    hits: int = 0
+    misses: int = 0
+    downs: int = 0
+    traps: int = 0
+    distance: int = 0
+    conditions: Counter[str] = field(factory=Counter)
+    dice: list[Die] = field(factory=list)
+
+    def as_json(self, names: dict[str, str]) -> Json:
+        taken: dict[str, Amount] = defaultdict(int)
+        for (token, what), amount in self.taken.items():
+            taken[names[token] if token else what] += amount
+        shares = [(die.face - 1) / (die.sides - 1) for die in self.dice if die.sides > 1]
+        return {
+            "damage_dealt": tidy(sum(self.dealt.values())),
+            "damage_dealt_by_source": _largest_first(self.dealt),
+            "damage_taken": tidy(sum(taken.values())),
+            "damage_taken_by_source": _largest_first(taken),
+            "healing_given": tidy(self.healing),
+            "healing_received": tidy(self.healed),
+            "hits": self.hits,
+            "misses": self.misses,
+            "downs": self.downs,
+            "conditions": dict(self.conditions.most_common()),
+            "traps": self.traps,
+            "distance": self.distance,
+            "dice": len(shares),
+            "luck": round(sum(shares) / len(shares), 3) if shares else None,
+        }
+
+
+def _largest_first(amounts: dict[str, Amount]) -> Json:
+    return {name: tidy(amount) for name, amount in sorted(amounts.items(), key=lambda each: -each[1])}
+
+
+@frozen
+class Counting:
+    """One ruling that stands, as one audience may know it."""
+
+    totals: dict[str, Total]
+    scene: Scene
+    ruling: Ruling
+    heard: list[Part]
+    corrections: list[Ruling]
+    """What the table made of it, oldest first."""
+
+    @property
+    def _for_gm(self) -> bool:
+        return self.scene.reader is Reader.GM
+
+    def _told(self) -> Iterator[Part]:
+        return (part for line in self.heard for part in parts_of(line, secrets=False))
+
+    def _may_name(self, token: str) -> bool:
+        if self._for_gm:
+            return token in self.scene.game.tokens
+        return any(isinstance(part, Who) and part.token == token for part in self._told())
+
+    def count(self, distances: dict[str, int]) -> tuple[Amount, Amount]:
+        """Returns its damage and its healing."""
+        vetoed = {each.cause.token for each in self.corrections if isinstance(each.cause, MoveVetoed)}
+        for token, distance in distances.items():
+            self.totals[token].distance += 0 if token in vetoed else distance
+        for token in filter(self._may_name, self._trapped()):
+            self.totals[token].traps += token not in vetoed
+        for attack in self.ruling.attacks:
+            if self._may_name(attack.attacker) and self._may_name(attack.target):
+                self.totals[attack.attacker].hits += attack.hit
+                self.totals[attack.attacker].misses += not attack.hit
+        for token, name in self._given():
+            self.totals[token].conditions[self.scene.book.name("conditions", name)] += token not in vetoed
+        for die in self._dice():
+            self.totals[die.token].dice.append(die)
+        changes: dict[str, list[StatChanged]] = defaultdict(list)
+        for change in self._health_changes():
+            changes[change.token].append(change)
+        amounts = [amount for token, own in changes.items() for amount in self._count_health(token, own)]
+        return tidy(-sum(each for each in amounts if each < 0)), tidy(
+            sum(each for each in amounts if each > 0)
+        )
+
+    def _dice(self) -> Iterator[Die]:
+        """For the players, only faces that were read out."""
+        told = Counter(part for part in self._told() if isinstance(part, int))
+        for die in self.ruling.dice:
+            if self.scene.reads_sheet(die.token) and (self._for_gm or told[die.face] > 0):
+                told[die.face] -= 1
+                yield die
+
+    def _given(self) -> Iterable[tuple[str, str]]:
+        # A condition that an undo brings back bears the number of an older ruling.
+        return dict.fromkeys(
+            (effect.token, effect.after.name)
+            for effect in self.ruling.effects
+            if isinstance(effect, ConditionChanged) and effect.after and not effect.before
+            if effect.after.id.startswith(f"{self.ruling.number}:")
+            and self.scene.book.shows(effect.after.name)
+            if self._may_name(effect.token)
+            and (self.ruling.stands or isinstance(self.ruling.cause, TokenSeen))
+        )
+
+    def _trapped(self) -> Iterator[str]:
+        """One that waits for the GM's word counts when that is given."""
+        ruling, task = self.ruling, self.ruling.task
+        agreed = task and task.kind is TaskKind.SPRING and task.answers.get(APPROVAL) == YES
+        if agreed and task and task.area and self.scene.game.memo(task.actor, TOUCHED + task.area.id):
+            yield task.actor
+        asked = (e.after.task for e in ruling.effects if isinstance(e, QuestionChanged) and e.after)
+        waiting = {each.area.id for each in asked if each and each.area and each.kind is TaskKind.SPRING}
+        touches = {
+            (effect.token, effect.key.removeprefix(TOUCHED)): effect.after
+            for effect in ruling.effects
+            if isinstance(effect, MemoChanged) and effect.key.startswith(TOUCHED)
+        }
+        for (token, area), stamp in touches.items():
+            anew = stamp is not None and (ruling.stands or not ruling.undoes)
+            if anew and area in self.scene.game.areas and area not in waiting:
+                yield token
+
+    def _health_changes(self) -> Iterator[StatChanged]:
+        ruling = self.ruling
+        edited = isinstance(ruling.cause, TokenSeen) and not ruling.cause.quiet
+        for effect in ruling.effects:
+            if not isinstance(effect, StatChanged) or effect.stat != HEALTH or not _gain(effect):
+                continue
+            reverses = (ruling.undoes or ruling.corrects) and not (effect.harm or effect.through)
+            if reverses or (effect.seen and not edited):
+                continue
+            # Of a stranger's health, players hear the damage and nothing else.
+            if self.scene.reads_sheet(effect.token) or (effect.harm and self._may_name(effect.token)):
+                yield effect
+
+    def _count_health(self, token: str, changes: list[StatChanged]) -> list[Amount]:
+        total, open_sheet = self.totals[token], self.scene.reads_sheet(token)
+        corrected = [
+            effect
+            for correction in (self.corrections if open_sheet else ())
+            for effect in correction.effects
+            if isinstance(effect, StatChanged) and effect.token == token
+            if effect.stat.startswith(HEALTH) and effect.stat != HEALTH_MAX
+        ]
+        amounts = _as_landed(changes, corrected) if corrected else [-(c.harm or -_gain(c)) for c in changes]
+        for change, amount in zip(changes, amounts, strict=True):
+            doer, what = self._source(change)
+            if amount < 0:
+                hazard = self._is_hazard(change)
+                total.taken[("", what) if hazard or not doer else (doer, "")] -= amount
+            else:
+                total.healed += amount
+            if doer and amount < 0:
+                self.totals[doer].dealt[what] -= amount
+            elif doer:
+                self.totals[doer].healing += amount
+        before, after = changes[0].before, changes[-1].after
+        if isinstance(before, int | float) and isinstance(after, int | float):
+            after += sum(_gain(each) for each in corrected if each.stat == HEALTH)
+            shown = open_sheet or any(bearer == token for bearer, _ in self._given())
+            total.downs += shown and before > 0 >= after
+        return amounts
+
+    def _is_hazard(self, change: StatChanged) -> bool:
+        pack = self.scene.book.pack
+        return change.through in pack.hazards and change.through not in pack.actions
+
+    def _source(self, change: StatChanged) -> tuple[str, str]:
+        """Who did it, and with what."""
+        book, name = self.scene.book, change.through
+        doer = change.by if change.by != change.token or not change.harm else ""
+        doer = doer if doer and self._may_name(doer) else ""
+        if self._is_hazard(change):
+            if self._for_gm or not book.pack.hazards[name].secret:
+                return doer if self._for_gm else "", book.name("hazards", name)
+            # Players hear that a trap was sprung, not what kind it was or whose.
+            announced = all(line.audience.everyone for line in self.ruling.lines[:1])
+            return "", book.say("review.source.trap" if announced else "review.source.other")
+        if not self._for_gm and not (
+            doer and name in book.pack.actions and not book.pack.actions[name].secret
+        ):
+            return doer, book.say("review.source.other")
+        if change.seen or not name:
+            return doer, book.say("review.source.hand" if change.seen else "review.source.gm")
+        return doer, book.name("actions" if name in book.pack.actions else "triggers", name)
+
+
+def _gain(change: StatChanged) -> Amount:
+    before, after = change.before, change.after
+    return after - before if isinstance(before, int | float) and isinstance(after, int | float) else 0
+
+
+def _as_landed(changes: list[StatChanged], corrected: list[StatChanged]) -> list[Amount]:
+    """The table had its own say, such as a resistance. What it spared comes off the last blows."""
+    amounts, rest = [_gain(change) for change in changes], sum(map(_gain, corrected))
+    for index in reversed(range(len(amounts))):
+        harms = bool(changes[index].harm) or amounts[index] < 0
+        landed = min(amounts[index] + rest, 0) if harms else max(amounts[index] + rest, 0)
+        amounts[index], rest = landed, rest - (landed - amounts[index])
+    return amounts

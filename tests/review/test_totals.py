@@ -1,0 +1,134 @@
+import csv
+import io
+import re
+
+import pytest
+
+from gridwarden.rules.effects import StatChanged
+from gridwarden.rules.events import MoveVetoed
+from gridwarden.rules.ruling import Corrected
+from tests.review.evening import foe, hero
+
+
+@pytest.fixture
+def t18(play):
+    """A player deals 8, a trap 5, the GM takes 3 off by hand, the trap is undone."""
+    game = play({"Mara": hero([0, 0], str=5), "Ogre": foe([1, 0])})
+    game.do("trap 3,0 damage=5")
+    game.do("attack Ogre", actor="Mara", dice=[15] + [6] * 8)
+    game.board.drag("Ogre", [(4, 0)])
+    trap = game.table.journal.last
+    game.edit("Ogre", hp=43)
+    game.do(f"force undo {trap}")
+    assert game.hp("Ogre") == 48
+    return game
+
+
+def test_t18_json_has_all_four_with_their_causes(t18):
+    entries = t18.data()["entries"][1:]
+    assert [(each["cause"], each["damage"], each["undone"]) for each in entries] == [
+        ("command", 8, False),
+        ("move", 0, True),
+        ("edit", 3, False),
+        ("command", 0, False),
+    ]
+    health = [(c["before"], c["after"]) for each in entries for c in each["changes"] if c["name"] == "hp"]
+    assert health == [(59, 51), (51, 46), (46, 43), (43, 48)]
+    ogre, mara = t18.totals()["Ogre"], t18.totals()["Mara"]
+    assert (ogre["damage_taken"], ogre["damage_taken_by_source"]) == (11, {"Mara": 8, "by hand": 3})
+    assert (ogre["healing_received"], ogre["traps"], ogre["distance"]) == (0, 0, 0)
+    assert (mara["damage_dealt_by_source"], mara["hits"], mara["misses"]) == ({"attack": 8}, 1, 0)
+
+
+def test_t18_csv(t18):
+    rows = list(csv.DictReader(io.StringIO(t18.export("csv"))))[1:]
+    assert [(row["cause"], row["damage"], row["undone"]) for row in rows] == [
+        ("command", "8", "no"),
+        ("move", "0", "yes"),
+        ("edit", "3", "no"),
+        ("command", "0", "no"),
+    ]
+    assert "takes 5 damage" in rows[1]["text"]
+
+
+@pytest.mark.parametrize(("format", "struck"), [("md", "~~(.*)~~"), ("html", "<s>(.*)</s>")])
+def test_t18_for_reading(t18, format, struck):
+    text = t18.export(format)
+    (undone,) = re.findall(struck, text)
+    assert "takes 5 damage" in undone
+    for said in ("Mara 8, by hand 3", "HP 46 → 43", "by hand or by another module", "HP 43 → 48"):
+        assert said in text
+
+
+def test_t18_players_count_what_they_heard(t18):
+    assert t18.totals("players")["Ogre"]["damage_taken_by_source"] == {"Mara": 8}
+
+
+def test_an_amendment_counts_in_place_of_its_ruling_until_it_is_undone(play):
+    game = play({"Mara": hero([0, 0]), "Ogre": foe([1, 0])})
+    game.do("attack Ogre", actor="Mara", dice=[11, 6, 6, 6])
+    game.do("amend -3")
+    totals = game.totals()
+    assert (totals["Mara"]["hits"], totals["Mara"]["misses"], totals["Mara"]["damage_dealt"]) == (0, 1, 0)
+    assert "Ogre" not in totals
+    game.do("undo")
+    totals = game.totals()
+    assert (totals["Mara"]["hits"], totals["Mara"]["misses"], totals["Ogre"]["damage_taken"]) == (1, 0, 3)
+
+
+@pytest.mark.parametrize(
+    ("instead", "taken", "downs"), [({"hp": (6, 2)}, 4, 0), ({"hp": (6, 6)}, 0, 0), ({}, 0, 0)]
+)
+def test_what_really_landed_is_counted(play, instead, taken, downs):
+    game = play({"Ogre": foe([1, 0], hp=6)})
+    game.do("damage Ogre 8")
+    ruling = game.rulings()[-1]
+    meant = tuple(each for each in ruling.effects if isinstance(each, StatChanged))
+    real = tuple(StatChanged("Ogre", stat, *change) for stat, change in instead.items())
+    game.table.report(Corrected(ruling.number, meant, real, reason="resisted"))
+    ogre = game.totals()["Ogre"]
+    assert (ogre["damage_taken"], ogre["healing_received"], ogre["downs"]) == (taken, 0, downs)
+    assert game.totals("players")["Ogre"]["damage_taken"] == 8
+
+
+def test_traps_distance_downs_conditions_and_healing(play):
+    game = play({"Mara": hero([0, 0], hp=4)})
+    game.do("trap 3,0 damage=5 stop")
+    game.board.drag("Mara", [(6, 0)])
+    game.do("heal Mara 9")
+    for audience in ("gm", "players"):
+        mara = game.totals(audience)["Mara"]
+        assert mara["damage_taken_by_source"] == {"trap": 5}
+        assert [mara[key] for key in ("traps", "distance", "downs", "healing_received")] == [1, 3, 1, 4]
+        assert mara["conditions"] == {"unconscious": 1}
+
+
+@pytest.mark.parametrize(("answer", "traps"), [("yes", 1), ("no", 0)])
+def test_a_trap_that_waits_for_the_gm_counts_by_the_answer(play, answer, traps):
+    game = play({"Mara": hero([0, 0])}, table={"mode": "ask"})
+    game.do("trap 3,0 damage=5")
+    game.board.drag("Mara", [(6, 0)])
+    game.do(answer)
+    assert game.totals()["Mara"]["traps"] == traps
+
+
+def test_a_vetoed_move_in_a_group_is_not_counted(play):
+    game = play({"Mara": hero([0, 0]), "Tork": hero([0, 1])})
+    game.do("trap 3,0 damage=5")
+    game.do("trap 3,1 damage=2")
+    game.board.drag("Mara", [(6, 0)], along=["Tork"])
+    game.table.report(MoveVetoed("Mara", (0, 0)))
+    counted = {name: (t["damage_taken"], t["traps"], t["distance"]) for name, t in game.totals().items()}
+    assert counted == {"Mara": (0, 0, 0), "Tork": (2, 1, 6)}
+
+
+def test_luck_and_health_over_the_rounds(play):
+    game = play({"Mara": hero([0, 0]), "Ogre": foe([1, 0])})
+    game.do("begin Mara Ogre", dice=[20, 1])
+    for line in ("damage Mara 3", "next", "next", "damage Ogre 9", "end"):
+        game.do(line)
+    assert {name: total["luck"] for name, total in game.totals().items()} == {"Mara": 1, "Ogre": 0}
+    health = {each["name"]: each["hp"] for each in game.data()["fights"][0]["health"]}
+    assert health == {"Mara": [20, 17, 17], "Ogre": [59, 59, 50]}
+    assert [each["name"] for each in game.data("players")["fights"][0]["health"]] == ["Mara"]
+    assert game.totals("players")["Ogre"]["luck"] is None
