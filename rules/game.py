@@ -1,6 +1,7 @@
 """The state of one table. Only effects change it, so the journal can rebuild it."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from operator import attrgetter
 from typing import TypeVar
 
 from attrs import evolve
@@ -32,6 +33,9 @@ CAMPAIGN = "campaign"
 SIDE = "side"
 TWIN = "twin"
 OWN_DICE = "own-dice"
+
+
+_KIND_AND_ID = attrgetter("hazard", "id")
 
 
 class Game:
@@ -133,8 +137,11 @@ class Game:
 
     def areas_at(self, map: str, cells: Iterable[Cell]) -> list[Area]:
         """In an order that does not depend on which was made first."""
-        ids = {id for cell in (*cells, None) for id in self._ground.get((map, cell), ())}
-        return sorted((self.areas[id] for id in ids), key=lambda area: (area.hazard, area.id))
+        ids: dict[str, None] = {}
+        for cell in (*cells, None):
+            if found := self._ground.get((map, cell)):
+                ids |= found
+        return sorted((self.areas[id] for id in ids), key=_KIND_AND_ID) if ids else []
 
     def areas_on(self, map: str) -> list[Area]:
         return [area for area in self.areas.values() if area.map == map]

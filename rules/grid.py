@@ -79,9 +79,10 @@ class Grid:
         return (q * _HEX_PITCH, r + q / 2) if self.flat_top else (q + r / 2, r * _HEX_PITCH)
 
     def distance(self, a: Cell, b: Cell) -> int:
+        if self.layout is Layout.SQUARE:
+            return max(abs(b[0] - a[0]), abs(b[1] - a[1]))
         (aq, ar), (bq, br) = self.to_axial(a), self.to_axial(b)
-        dq, dr = bq - aq, br - ar
-        return max(abs(dq), abs(dr), abs(dq + dr) if self.is_hex else 0)
+        return max(abs(bq - aq), abs(br - ar), abs(bq - aq + br - ar))
 
     def gap(self, these: Iterable[Cell], those: Iterable[Cell]) -> int:
         """The distance between the nearest cells of two footprints."""
@@ -123,8 +124,8 @@ class Grid:
     def line(self, start: Cell, end: Cell) -> tuple[Cell, ...]:
         """The straight way from `start` to `end`, both included."""
         steps = self.distance(start, end)
-        if steps == 0:
-            return (start,)
+        if steps <= 1:
+            return (start, end)[: steps + 1]
         (q, r), (end_q, end_r) = self.to_axial(start), self.to_axial(end)
         nearest = _nearest_hex if self.is_hex else _nearest_square
         offsets = (nearest((end_q - q) * i, (end_r - r) * i, steps) for i in range(steps + 1))
@@ -133,6 +134,8 @@ class Grid:
     def through(self, waypoints: Iterable[Cell]) -> tuple[Cell, ...]:
         """Every cell on the way through these waypoints, the first included."""
         points = tuple(waypoints)
+        if set(map(self.distance, points, points[1:])) == {1}:
+            return points
         return points[:1] + tuple(cell for a, b in pairwise(points) for cell in self.line(a, b)[1:])
 
 

@@ -1,4 +1,4 @@
-"""From a fresh clone, with only Python: `demo`, `test` or `lint`. Each installs what it needs into .venv."""
+"""From a fresh clone, with only Python: run a task, after installing what it needs into .venv."""
 
 import hashlib
 import os
@@ -14,6 +14,7 @@ BIN = VENV / ("Scripts" if os.name == "nt" else "bin")
 TASKS: dict[str, tuple[str, list[list[str]]]] = {
     "demo": (".", [["gridwarden", "demo", "--auto"]]),
     "test": (".[test]", [["pytest", "-n", "auto", "--maxprocesses", "4"]]),
+    "benchmark": (".[benchmark]", [["python", "-m", "scripts.benchmark"]]),
     "lint": (".[lint]", [["ruff", "check"], ["ruff", "format", "--check"], ["mypy"], ["lint-imports"]]),
 }
 

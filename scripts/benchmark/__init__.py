@@ -1,0 +1,1 @@
+"""`python scripts/dev.py benchmark`: the table of docs/performance.md."""
