@@ -1,0 +1,1 @@
+"""MapTool through its macro API, and the add-on that both MapTool routes use."""

@@ -1,0 +1,1 @@
+[h: setOwnerOnlyVisible(json.get(macro.args, "on"), json.get(macro.args, "token"))]

@@ -1,0 +1,1 @@
+[h: resetProperty(json.get(macro.args, "name"), json.get(macro.args, "token"))]

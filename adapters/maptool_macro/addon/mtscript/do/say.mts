@@ -1,0 +1,1 @@
+[h: broadcast(json.get(macro.args, "html"), json.get(macro.args, "to"), "json")]

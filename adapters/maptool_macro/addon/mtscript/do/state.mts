@@ -1,0 +1,1 @@
+[h: setState(json.get(macro.args, "name"), json.get(macro.args, "on"), json.get(macro.args, "token"))]

@@ -1,0 +1,1 @@
+[h: macro.return = getTokenMapIDs(json.get(macro.args, "token"), "json")]

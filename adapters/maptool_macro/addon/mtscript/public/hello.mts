@@ -1,0 +1,3 @@
+[h, if(isGM()), code: {
+  [h, macro("relay@lib:gridwarden"): json.set("", "kind", "hello")]
+}]

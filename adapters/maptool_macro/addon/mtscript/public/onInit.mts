@@ -1,0 +1,1 @@
+[h: execLink(macroLinkText("hello@lib:gridwarden", "none"), 1, "self")]

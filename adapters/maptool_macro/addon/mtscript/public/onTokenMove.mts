@@ -1,0 +1,15 @@
+<!-- MapTool calls one library only. If that is ours, the campaign's own still has to run, in this
+     scope, so that its tokens.denyMove counts, and with the path's points as its arguments. -->
+[h: gw_path = macro.args]
+[h, macro("moved@lib:gridwarden"): ""]
+[h: gw_other = ""]
+[h: gw_libs = json.get(getInfo("client"), "library tokens")]
+[h, foreach(gw_lib, gw_libs), code: {
+  [h: gw_map = json.get(getTokenMapIDs(gw_lib, "json"), 0)]
+  [h, if(hasMacro("onTokenMove", gw_lib, gw_map)): gw_other = gw_lib]
+}]
+[h, if(gw_other == ""): return(0)]
+[h: defineFunction("gridwarden.onTokenMove", "onTokenMove@" + gw_other, 0, 0)]
+[h: gw_points = ""]
+[h, for(gw_i, 0, json.length(gw_path)): gw_points = listAppend(gw_points, "json.get(gw_path, " + gw_i + ")", ";")]
+[r: eval("gridwarden.onTokenMove(" + replace(gw_points, ";", ",") + ")")]

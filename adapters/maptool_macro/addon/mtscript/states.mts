@@ -1,0 +1,20 @@
+<!-- Adds a state for each condition that has none under any of its names. Returns what to say. -->
+[h, macro("words@lib:gridwarden"): ""]
+[h: gw_menu = json.get(macro.return, "menu")]
+[h, if(json.type(gw_menu) != "OBJECT"): return(0, "no-rules")]
+[h: gw_have = getTokenStates("json")]
+[h: gw_added = 0]
+[h, foreach(gw_state, json.get(gw_menu, "states")), code: {
+  [h: gw_missing = 1]
+  [h: gw_pattern = json.get(gw_state, "pattern")]
+  [h, foreach(gw_name, gw_have), if(matches(gw_name, gw_pattern)): gw_missing = 0]
+  [h, if(gw_missing): chat("tsa " + replace(json.get(gw_state, "made"), "[\\x5b\\x5d\\x7b\\x7d<>]", ""))]
+  [h: gw_added = gw_added + gw_missing]
+}]
+[h, if(gw_added == 0): return(0, "states-there")]
+<!-- /tsa changes this MapTool alone. Making a table sends all campaign properties to the others. -->
+[h: gw_table = "Gridwarden " + json.get(getInfo("server"), "timeInMs")]
+[h: createTable(gw_table, 0, 0)]
+[h: deleteTable(gw_table)]
+[h, macro("relay@lib:gridwarden"): json.set("", "kind", "map")]
+[h: macro.return = "states-added"]
