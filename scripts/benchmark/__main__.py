@@ -141,10 +141,7 @@ async def start(folder: Path, floor: Floor) -> Rows:
 
 
 async def memory(folder: Path, floor: Floor) -> Rows:
-    imports = (
-        "aiohttp.web, attrs, cattrs, click, cryptography.hazmat.primitives.ciphers, msgpack, platformdirs"
-    )
-    program = f"import {imports}, google.protobuf.message_factory, structlog, watchdog.observers; print(flush=True); input()"
+    program = f"import {DEPENDENCIES}; print(flush=True); input()"
     bare = await asyncio.create_subprocess_exec(
         sys.executable, "-c", program, stdin=subprocess.PIPE, stdout=subprocess.PIPE
     )
