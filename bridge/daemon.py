@@ -2,9 +2,11 @@
 
 import asyncio
 import ipaddress
+import os
 import signal
 import socket
 from collections.abc import Callable
+from pathlib import Path
 from typing import Self
 from urllib.parse import quote
 
@@ -40,6 +42,7 @@ class Daemon:
         self._reloads: set[asyncio.Task[None]] = set()
         self._reloading = asyncio.Lock()
         self._broken = False
+        self._unopened: list[Problem] = []
 
     async def __aenter__(self) -> Self:
         self.folder.claim()
@@ -47,6 +50,8 @@ class Daemon:
             host, port = await self._listen()
             for table in self.config.tables.values():
                 self._open(table)
+            if len(self._unopened) == len(self.tables) and self._unopened:
+                raise self._unopened[0]
             if not self._probing:
                 self._watcher = Watcher(self._file_changed)
                 self._watcher.watch(self.config.files())
@@ -67,7 +72,9 @@ class Daemon:
 
     async def _listen(self) -> tuple[str, int]:
         host, port = self.config.web.host, self.config.web.port
-        app = application(self.tables, self.folder.secret(), catalogue(self.config.language))
+        app = application(
+            self.tables, self.folder.secret(), catalogue(self.config.language), self.config.path
+        )
         self._runner = web.AppRunner(app, access_log=None, shutdown_timeout=1)
         await self._runner.setup()
         try:
@@ -87,9 +94,19 @@ class Daemon:
         return reachable, port
 
     def _open(self, config: TableConfig) -> None:
-        journal = Journal(None if self._probing else self.folder.journal(config.name))
         try:
-            table = Table(
+            table = self._table(config, None if self._probing else self.folder.journal(config.name))
+        except Problem as problem:
+            # The other tables play on. This one joins only to tell its GM why it rules nothing.
+            self._unopened.append(problem)
+            table = self._table(config, None)
+            table.halt(problem.reason)
+        self.tables[config.name], self._running[config.name] = table, RunningTable(table)
+
+    def _table(self, config: TableConfig, path: Path | None) -> Table:
+        journal = Journal(path)
+        try:
+            return Table(
                 config,
                 journal,
                 dice=self._dice,
@@ -100,7 +117,6 @@ class Daemon:
         except BaseException:
             journal.close()
             raise
-        self.tables[config.name], self._running[config.name] = table, RunningTable(table)
 
     async def _close(self, name: str) -> None:
         del self.tables[name]
@@ -149,6 +165,8 @@ class Daemon:
 
 async def serve(daemon: Daemon, started: Callable[[Daemon], None]) -> None:
     """Until Ctrl+C, or the system asks us to stop."""
+    # Whatever we write may name a trap, the log and its older parts included.
+    os.umask(0o077)
     stop, loop = asyncio.Event(), asyncio.get_running_loop()
     # signal.signal, since the loop's own handlers do not exist on Windows.
     for name in ("SIGINT", "SIGTERM", "SIGBREAK"):

@@ -80,7 +80,10 @@ class DataFolder:
         return hmac.new(self.secret().encode(), f"link {table}".encode(), "sha256").hexdigest()[:32]
 
     def announce(self, host: str, port: int) -> None:
-        _write_private(self._address, json.dumps({"host": host, "port": port}))
+        try:
+            _write_private(self._address, json.dumps({"host": host, "port": port}))
+        except OSError as error:
+            raise Problem(text("folder.unusable", folder=str(self.path), cause=str(error))) from None
 
     def address(self) -> tuple[str, int] | None:
         try:

@@ -1,10 +1,12 @@
 """One table's journal: every ruling, and the writes that it owes, in one durable commit."""
 
 import sqlite3
+import zlib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import closing, contextmanager, suppress
 from enum import StrEnum
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 from uuid import uuid4
 
 from attrs import field, frozen
@@ -17,10 +19,15 @@ from gridwarden.rules.game import Game
 from gridwarden.rules.ruling import Policy, Ruling
 from gridwarden.rules.text import text
 
+T = TypeVar("T")
+
 FORMAT = 1
 APPLICATION = 0x47524944  # "GRID"
 SNAPSHOT_EVERY = 1000
 PAGE = 64
+CHECKED_AT_START = 2000
+"""The newest entries. Damage in older ones shows when they are read, and in a backup."""
+_NO_ROOM = ("SQLITE_FULL", "SQLITE_IOERR", "SQLITE_READONLY", "SQLITE_CANTOPEN", "SQLITE_BUSY")
 
 _SCHEMA = f"""
 BEGIN;
@@ -73,43 +80,103 @@ class Entry:
     undone_by: int | None
 
 
+def _sealed(value: object, kind: Any = None) -> bytes:
+    """SQLite does not notice a changed byte within a value, and that may be a hit point."""
+    body = encode(value, kind)
+    return body + zlib.crc32(body).to_bytes(4, "big")
+
+
+def _is_whole(body: object) -> bool:
+    return isinstance(body, bytes) and zlib.crc32(body[:-4]).to_bytes(4, "big") == body[-4:]
+
+
+def is_passing(error: sqlite3.Error) -> bool:
+    """The disk is full or busy. Any other error means that the file is damaged."""
+    return getattr(error, "sqlite_errorname", "").startswith(_NO_ROOM)
+
+
 class Journal:
-    """Without a path it lives in memory. Also the engine's `History`."""
+    """Without a path it lives in memory. Also the engine's `History`. Damage raises `Problem`."""
 
     def __init__(self, path: Path | None = None, *, read_only: bool = False) -> None:
         self.path = path
         self._progress: dict[int, WriteState] = {}
         target = f"{path.absolute().as_uri()}?mode={'ro' if read_only else 'rwc'}" if path else ":memory:"
-        try:
+        if path and not read_only:
+            # It holds the traps. SQLite gives its side files the same mode, and names any failure.
+            with suppress(OSError):
+                path.touch(mode=0o600, exist_ok=False)
+        with self.blamed():
             self._db = sqlite3.connect(target, uri=True, isolation_level=None)
-        except sqlite3.Error as error:
-            raise self._damaged(error) from None
         try:
-            self._prepare(read_only)
-            self.id: str = self._one("SELECT value FROM meta WHERE key = 'id'")
-            self.last: int = self._one("SELECT coalesce(max(number), 0) FROM entries")
-            self._snapshot_at: int = self._one("SELECT coalesce(max(number), 0) FROM snapshots")
-        except (sqlite3.Error, Problem) as error:
+            with self.blamed():
+                self._prepare(read_only)
+                self.id: str = self._one("SELECT value FROM meta WHERE key = 'id'")
+                self.last: int = self._one("SELECT coalesce(max(number), 0) FROM entries")
+                self._snapshot_at: int = self._one("SELECT coalesce(max(number), 0) FROM snapshots")
+        except Problem:
             self._db.close()
-            raise error if isinstance(error, Problem) else self._damaged(error) from None
+            raise
 
-    def _damaged(self, error: Exception) -> Problem:
-        return Problem(text("journal.damaged", file=str(self.path), cause=str(error) or type(error).__name__))
+    def problem(self, error: Exception) -> Problem:
+        passing = isinstance(error, sqlite3.Error) and is_passing(error)
+        key = "recovery.unwritable" if passing else "journal.damaged"
+        return Problem(text(key, file=str(self.path), cause=str(error) or type(error).__name__))
+
+    @contextmanager
+    def blamed(self) -> Iterator[None]:
+        """Around work that can fail only through the file."""
+        try:
+            yield
+        except (sqlite3.Error, ValueError, KeyError, TypeError) as error:
+            raise self.problem(error) from None
+
+    def _read(self, body: bytes, kind: type[T]) -> T:
+        with self.blamed():
+            if not _is_whole(body):
+                raise ValueError("wrong checksum")
+            return decode(body[:-4], kind)
 
     def _prepare(self, read_only: bool) -> None:
-        """Nothing is written before the file is known to be ours."""
+        """Nothing is written before the file is known to be ours, and whole."""
         is_new = not self._one("SELECT count(*) FROM sqlite_master")
         if not is_new and self._one("PRAGMA application_id") != APPLICATION:
             raise Problem(text("journal.foreign", file=str(self.path)))
         if self._one("PRAGMA user_version") > FORMAT:
             raise Problem(text("journal.newer", file=str(self.path)))
         if not read_only:
+            if not is_new:
+                self.verify(newest=CHECKED_AT_START)
             self._db.execute("PRAGMA journal_mode = WAL")
             self._db.execute("PRAGMA synchronous = FULL")
             if is_new:
                 self._db.executescript(
                     f"{_SCHEMA} INSERT INTO meta VALUES ('id', '{uuid4().hex[:12]}'); COMMIT;"
                 )
+
+    def verify(self, newest: int | None = None) -> None:
+        """Reads every byte but decodes none, so that damage shows early and not in a fight."""
+        with self.blamed(), self._db:
+            self._db.execute("BEGIN")
+            last = self._one("SELECT coalesce(max(number), 0) FROM entries")
+            after = max(last - newest, 0) if newest else 0
+            if not after and (verdict := self._one("PRAGMA integrity_check(1)")) != "ok":
+                raise ValueError(verdict.splitlines()[-1])
+            if self._one("SELECT count(*) FROM entries WHERE number > ?", after) != last - after:
+                raise ValueError("entries are missing")
+            firsts = {"entries": after, "outbox": 0, "snapshots": -1} | ({} if after else {"rules": 0})
+            for table, first in firsts.items():
+                query = f"SELECT rowid, body FROM {table} WHERE rowid > ?"
+                with closing(self._db.execute(query, (first,))) as rows:
+                    for number, body in rows:
+                        if not _is_whole(body):
+                            raise ValueError(f"wrong checksum in {table}, row {number}")
+
+    def copy_to(self, path: Path) -> None:
+        """One moment's state in one file, whatever is being written meanwhile."""
+        with closing(sqlite3.connect(path)) as copy:
+            self._db.backup(copy)
+            copy.execute("PRAGMA journal_mode = DELETE")
 
     def _one(self, query: str, *args: object) -> Any:
         row = self._db.execute(query, args).fetchone()
@@ -118,18 +185,18 @@ class Journal:
     def rebuild(self, *, from_start: bool = False) -> Game:
         """From recorded effects; no rule runs."""
         start = 0 if from_start else self._snapshot_at
-        try:
+        with self.blamed():
             snapshot = self._one("SELECT body FROM snapshots WHERE number = ?", start)
-            game = Game(decode(snapshot, tuple[Effect, ...]) if snapshot else ())
+            game = Game(self._read(snapshot, tuple[Effect, ...]) if snapshot else ())
             for entry in self.entries(after=start):
                 for effect in entry.ruling.effects:
                     game.apply(effect)
-        except (sqlite3.Error, ValueError, KeyError, TypeError) as error:
-            raise self._damaged(error) from None
         return game
 
-    def record(self, ruling: Ruling, time: float, rules: str, owed: Sequence[Owed] = ()) -> None:
-        row = (ruling.number, time, rules, ruling.stands, ruling.corrects, encode(ruling))
+    def record(
+        self, ruling: Ruling, time: float, rules: str, owed: Sequence[Owed] = (), settled: Sequence[Owed] = ()
+    ) -> None:
+        row = (ruling.number, time, rules, ruling.stands, ruling.corrects, _sealed(ruling))
         with self._db:
             self._db.execute("BEGIN")
             self._db.execute("INSERT INTO entries VALUES (?, ?, ?, ?, ?, NULL, ?)", row)
@@ -138,7 +205,8 @@ class Journal:
                 self._db.execute("UPDATE entries SET undone_by = NULL WHERE undone_by = ?", (number,))
                 self._db.execute("UPDATE entries SET undone_by = ? WHERE number = ?", (ruling.number, number))
             self._write_progress()
-            rows = [(each.place, WriteState.PENDING, encode(each)) for each in owed]
+            self._db.executemany("DELETE FROM outbox WHERE place = ?", [(each.place,) for each in settled])
+            rows = [(each.place, WriteState.PENDING, _sealed(each)) for each in owed]
             self._db.executemany("INSERT INTO outbox VALUES (?, ?, ?)", rows)
         self._progress.clear()
         self.last = ruling.number
@@ -163,27 +231,28 @@ class Journal:
             self._db.execute("BEGIN")
             self._write_progress()
             if due:
-                body = encode(tuple(game.as_effects()), tuple[Effect, ...])
+                body = _sealed(tuple(game.as_effects()), tuple[Effect, ...])
                 self._db.execute("DELETE FROM snapshots")
                 self._db.execute("INSERT INTO snapshots VALUES (?, ?)", (self.last, body))
         self._progress.clear()
         self._snapshot_at = self.last if due else self._snapshot_at
 
     def owed(self) -> list[Owed]:
-        return [decode(body, Owed) for (body,) in self._db.execute("SELECT body FROM outbox ORDER BY place")]
+        rows = self._db.execute("SELECT body FROM outbox ORDER BY place").fetchall()
+        return [self._read(body, Owed) for (body,) in rows]
 
     def keep_rules(self, rules: RulesInForce) -> None:
-        self._db.execute("INSERT OR IGNORE INTO rules VALUES (?, ?)", (rules.digest, encode(rules)))
+        self._db.execute("INSERT OR IGNORE INTO rules VALUES (?, ?)", (rules.digest, _sealed(rules)))
 
     def rules(self, digest: str) -> RulesInForce:
-        return decode(self._one("SELECT body FROM rules WHERE digest = ?", digest), RulesInForce)
+        return self._read(self._one("SELECT body FROM rules WHERE digest = ?", digest), RulesInForce)
 
     def entries(self, after: int = 0) -> Iterator[Entry]:
         """Oldest first."""
         query = "SELECT body, time, rules, undone_by FROM entries WHERE number > ? ORDER BY number LIMIT ?"
         while rows := self._db.execute(query, (after, PAGE)).fetchall():
             for body, time, rules, undone_by in rows:
-                ruling = decode(body, Ruling)
+                ruling = self._read(body, Ruling)
                 after = ruling.number
                 yield Entry(ruling, time, rules, undone_by)
 
@@ -194,11 +263,11 @@ class Journal:
         )
         before = self.last + 1
         while rows := self._db.execute(query, (before, *args, PAGE)).fetchall():
-            yield from (decode(body, Ruling) for _, body in rows)
+            yield from (self._read(body, Ruling) for _, body in rows)
             before = rows[-1][0]
 
     def entry(self, number: int) -> Ruling | None:
-        return next(self._newest_first("number = ?", number), None)
+        return next(self._newest_first("number = ?", number), None) if 0 < number <= self.last else None
 
     def recent(self) -> Iterator[Ruling]:
         return self._newest_first("1")

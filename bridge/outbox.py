@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import count
+from uuid import uuid4
 
 from attrs import evolve
 
@@ -103,6 +104,8 @@ class Outbox:
     def __init__(self, journal: Journal) -> None:
         self._journal = journal
         self.owed = {each.write.id: each for each in journal.owed()}
+        # After going back to a backup, rulings' numbers come again, and a table would skip their writes.
+        self._run = uuid4().hex[:12]
         self._places = count(max((each.place for each in self.owed.values()), default=0) + 1)
 
     def prepare(self, game: Game, pack: Pack, ruling: Ruling) -> list[Owed]:
@@ -110,7 +113,7 @@ class Outbox:
             Owed(
                 next(self._places),
                 ruling.number,
-                Write(f"{self._journal.id}-{ruling.number}-{index}", change),
+                Write(f"{self._run}-{ruling.number}-{index}", change),
                 effects,
             )
             for index, (change, effects) in enumerate(changes_of(game, pack, ruling))

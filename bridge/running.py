@@ -14,6 +14,8 @@ from gridwarden.rules.text import text
 
 RESTART_AFTER = 5.0
 TIDY_AFTER = 1.0
+OVERSLEPT = 5.0
+"""A timer that is this late shows that the computer slept."""
 
 
 class RunningTable:
@@ -23,6 +25,8 @@ class RunningTable:
         self._loop = asyncio.get_running_loop()
         self._tidy: asyncio.TimerHandle | None = None
         self._deadline: asyncio.TimerHandle | None = None
+        self._awake_since: float | None = None
+        """Since when anybody could have answered a question."""
         table.listeners.append(self._changed)
         self._task = asyncio.create_task(self._stay_joined())
 
@@ -39,29 +43,46 @@ class RunningTable:
     def _changed(self, _: Ruling | None) -> None:
         # Timers run only while there is something to do, so an idle daemon sleeps.
         self._tidy = self._tidy or self._loop.call_later(TIDY_AFTER, self._tidy_up)
+        self._set_deadline()
+
+    def _dues(self) -> dict[str, float]:
+        """Time that passed in an outage, a pause or sleep takes nobody's answer away."""
+        table = self.table
+        if not table.joined or table.game.paused:
+            self._awake_since = None
+            return {}
+        self._awake_since = self._awake_since or table.clock()
+        earliest = self._awake_since + table.config.policy.patience
+        return {id: max(each.due, earliest) for id, each in table.game.questions.items() if each.due}
+
+    def _set_deadline(self, soonest: float = 0.01) -> None:
         if self._deadline:
             self._deadline.cancel()
-        due = [question.due for question in self.table.game.questions.values() if question.due]
-        if due and self.table.joined and not self.table.game.paused:
-            self._deadline = self._loop.call_later(
-                max(min(due) - self.table.clock(), 0.01), self._take_defaults
-            )
+        if dues := self._dues():
+            now = self.table.clock()
+            wait = max(min(dues.values()) - now, soonest)
+            self._deadline = self._loop.call_later(wait, self._take_defaults, now + wait)
 
     def _tidy_up(self, *, closing: bool = False) -> None:
         self._tidy = None
+        if self.table.halted:
+            return
         try:
             self.table.journal.tidy(self.table.game, closing=closing)
         except sqlite3.Error as error:
             self._log.error("journal failed", cause=str(error))
 
-    def _take_defaults(self) -> None:
+    def _take_defaults(self, expected: float) -> None:
         table = self.table
-        for id, question in list(table.game.questions.items()):
-            if question.due and question.due <= table.clock() + 0.05 and id in table.game.questions:
+        if table.clock() - expected > OVERSLEPT:
+            self._awake_since = None
+        for id, due in self._dues().items():
+            if due <= table.clock() + 0.05 and id in table.game.questions:
                 ruling = table.command(Command(f"answer #{id} default"), echo=True)
-                if ruling.refused:
+                if ruling.refused and ruling.number:
                     table.command(Command(f"answer #{id} skip"))
                     table.report(Remark(text("table.default-failed", id=id, reason=ruling.reply[0])))
+        self._set_deadline(soonest=0.5)
 
     async def stop(self) -> None:
         self._task.cancel()

@@ -16,10 +16,11 @@ from gridwarden.bridge.adapters import adapter_class
 from gridwarden.bridge.chat import chat_for
 from gridwarden.bridge.config import ChatCommands, TableConfig
 from gridwarden.bridge.dice import FairDice
-from gridwarden.bridge.journal import Journal, RulesInForce
+from gridwarden.bridge.journal import Journal, Owed, RulesInForce, is_passing
 from gridwarden.bridge.outbox import Outbox, drawing
 from gridwarden.bridge.phrases import catalogue
-from gridwarden.bridge.reconcile import doubts
+from gridwarden.bridge.problem import Problem
+from gridwarden.bridge.recovery import doubts, pace
 from gridwarden.bridge.rulesets import digest
 from gridwarden.rules.board import Condition
 from gridwarden.rules.commands.naming import find_map
@@ -27,9 +28,12 @@ from gridwarden.rules.engine import Referee
 from gridwarden.rules.events import Command, MapSeen, TableSeen
 from gridwarden.rules.game import CAMPAIGN, TABLE
 from gridwarden.rules.mirror import ENCOUNTER
+from gridwarden.rules.recovery import command as _  # noqa: F401 (it registers `restore`)
+from gridwarden.rules.recovery.choice import unanswered
 from gridwarden.rules.refusal import Refused
-from gridwarden.rules.ruling import Cause, Dice, EncounterRead, Remark, Ruling
-from gridwarden.rules.text import Part, text
+from gridwarden.rules.ruling import Cause, Dice, EncounterRead, Line, Remark, Ruling
+from gridwarden.rules.tasks import spell_out
+from gridwarden.rules.text import Part, Text, text
 
 
 class Table:
@@ -57,7 +61,12 @@ class Table:
         self._dice, self._silent = dice or FairDice(), silent
         self._log = structlog.get_logger().bind(table=self.name)
         self._queue: deque[Report | Cause] = deque()
-        self._busy = self._stale = False
+        self._busy = self._rereading = False
+        self._stale: Part | None = None
+        """Why our mirror may lag. Nothing is ruled until the table was read afresh."""
+        self.halted: Text | None = None
+        self._rejoining = True
+        self._pace = pace.Pace()
         self._noticed: set[str] = set()
         self._unsaid: deque[Say] = deque(maxlen=20)
         self._adopt(config)
@@ -77,15 +86,18 @@ class Table:
     def _adopt(self, config: TableConfig) -> None:
         ruleset = config.ruleset
         rules = digest([ruleset.digest, asdict(config.policy)])
-        self.journal.keep_rules(
-            RulesInForce(rules, ruleset.pack.name, ruleset.source, config.policy, ruleset.pack.phrases)
-        )
+        with self.journal.blamed():
+            self.journal.keep_rules(
+                RulesInForce(rules, ruleset.pack.name, ruleset.source, config.policy, ruleset.pack.phrases)
+            )
         self.config, self.pack, self.rules_digest = config, ruleset.pack, rules
         self.catalogue = catalogue(config.language, ruleset.pack.phrases)
         self.referee = Referee(ruleset.pack, config.policy, self._dice, self.journal)
 
     def reconfigure(self, config: TableConfig) -> None:
         """In mid-fight. What has been ruled stays as it was ruled."""
+        if self.halted:
+            return
         old, old_rules = self.config, self.rules_digest
         self._adopt(config)
         if self.rules_digest != old_rules:
@@ -111,7 +123,17 @@ class Table:
         finally:
             self._busy = False
         self._drain()
-        return ruling or Ruling(0, command, reply=(text("table.not-ruled"),), refused=True)
+        reason = self.halted or (self._stale if not self._rereading else None) or text("table.not-ruled")
+        return ruling or Ruling(0, command, reply=(reason,), refused=True)
+
+    def halt(self, reason: Part) -> None:
+        """Until the daemon is restarted: nothing more goes into a journal that cannot be trusted."""
+        self.halted = text("recovery.halted", reason=reason)
+        self._log.error(self.catalogue.render(self.halted))
+        if self.joined:
+            self._send([Say(self.catalogue.render(self.halted), Channel.GM)])
+        self.link, self.joined = Link(connected=False, cause=self.halted), False
+        self._tell_listeners(None)
 
     def _drain(self) -> None:
         if self._busy:
@@ -124,27 +146,40 @@ class Table:
             self._busy = False
 
     def _guarded(self, report: Report | Cause, *, echo: bool = True) -> Ruling | None:
-        """After a fault our mirror may lag, so nothing is ruled until the table was read afresh."""
+        if self.halted:
+            if isinstance(report, TableSeen) and not self._silent:
+                self.adapter.send([Write(uuid4().hex, Say(self.catalogue.render(self.halted), Channel.GM))])
+            return None
         try:
             if self._stale and self.joined and not isinstance(report, Link | TableSeen | Landed | Failed):
-                self._rule(Remark(text("table.recovered")))
-                self.adapter.relearn(self.config.vocabulary())
+                if not self._rereading:
+                    self._rule(Remark(text("table.recovered")))
+                    self._reread()
                 return None
             return self._take(report, echo)
+        except Problem as problem:
+            self.halt(problem.reason)
         except sqlite3.Error as error:
-            self._log.error("journal failed", cause=str(error))
-            self._alarm(text("table.journal-failed", cause=str(error)))
+            if is_passing(error):
+                self._alarm(text("table.journal-failed", cause=str(error)))
+            else:
+                self.halt(self.journal.problem(error).reason)
         except Exception:
             self._log.exception("ruling failed")
             self._alarm(text("table.fault"))
             if not isinstance(report, TableSeen):
-                self.adapter.relearn(self.config.vocabulary())
+                self._reread()
         return None
+
+    def _reread(self) -> None:
+        self._rereading = True
+        self.adapter.relearn(self.config.vocabulary())
 
     def _alarm(self, what: Part) -> None:
         if not self._stale:
+            self._log.error(self.catalogue.render(what))
             self._send([Say(self.catalogue.render(what), Channel.GM)])
-        self._stale = True
+        self._stale = what
 
     def _take(self, report: Report | Cause, echo: bool) -> Ruling | None:
         match report:
@@ -160,8 +195,9 @@ class Table:
                 self._table_seen(report)
             case Command(player=player, gm=gm) if player:
                 allowed = self.config.chat_commands
-                if allowed is not ChatCommands.NONE:
-                    return self._rule(evolve(report, gm=gm and allowed is ChatCommands.ALL))
+                gm = gm and allowed is ChatCommands.ALL
+                if allowed is not ChatCommands.NONE and (gm or self._in_pace(player)):
+                    return self._rule(evolve(report, gm=gm))
             case MapSeen():
                 self._rule(report)
                 self._place_encounters()
@@ -169,8 +205,16 @@ class Table:
                 return self._rule(report, echo=echo)
         return None
 
+    def _in_pace(self, player: str) -> bool:
+        if self._pace.allows(player, self.clock()):
+            return True
+        if self._pace.must_warn(player):
+            warning = self.catalogue.render(text("recovery.too-fast", limit=pace.PER_SECOND))
+            self._send([Say(warning, Channel.WHISPER, player)])
+        return False
+
     def _linked(self, link: Link) -> None:
-        self.link, self.joined = link, False
+        self.link, self.joined, self._rejoining = link, False, True
         if link.connected:
             self._log.info("connected")
         elif link.cause:
@@ -184,26 +228,30 @@ class Table:
             self._queue.append(Remark(what))
 
     def _table_seen(self, table: TableSeen) -> None:
-        rejoining, owed = not self.joined, list(self.outbox.owed.values())
-        self.joined, self.showable = True, table.showable
-        for doubt in doubts(self.game, table, owed) if rejoining else ():
-            self._rule(doubt)
-        self._rule(table)
-        self._stale = False
-        if rejoining:
-            for each in owed:
-                self.outbox.settle(each.write.id)
-            erasures = [each.write.change for each in owed if isinstance(each.write.change, Erase)]
-            drawings = [
-                drawing(self.pack, area) for area in self.game.areas.values() if area.map in self.game.maps
-            ]
-            redrawn: list[Change] = [] if self.config.policy.watch else [*erasures, *filter(None, drawings)]
-            self._send([*redrawn, *self._unsaid])
-            self._unsaid.clear()
-            self.adapter.show_paused(self.game.paused)
+        self.joined, self.showable, self._rereading = True, table.showable, False
+        owed, asked = list(self.outbox.owed.values()), set(self.game.questions)
+        for writes in doubts.missing(self.game, table, owed) if self._rejoining else ():
+            self._rule(doubts.doubt(self.game, writes, self.journal.last + 1), settles=writes)
+        self._rule(table, settles=owed if self._rejoining else ())
+        self._stale = None
+        if self._rejoining:
+            self._rejoining = False
+            self._go_on(owed, asked)
             self._log.info("joined", maps=len(table.maps), tokens=len(table.tokens))
         self._place_encounters()
         self._tell_listeners(None)
+
+    def _go_on(self, owed: Sequence[Owed], asked: set[str]) -> None:
+        """Drawings are safe to send twice, and so is a question that the last break may have swallowed."""
+        erasures = [each.write.change for each in owed if isinstance(each.write.change, Erase)]
+        areas = (area for area in self.game.areas.values() if area.map in self.game.maps)
+        drawings = filter(None, (drawing(self.pack, area) for area in areas))
+        redrawn: list[Change] = [] if self.config.policy.watch else [*erasures, *drawings]
+        waiting = (each for each in unanswered(self.game, self.journal) if each.id in asked)
+        lines = tuple(Line(spell_out(self.pack, each)) for each in waiting)
+        self._send([*redrawn, *self._unsaid, *chat_for(Ruling(0, Remark(""), lines=lines), self.catalogue)])
+        self._unsaid.clear()
+        self.adapter.show_paused(self.game.paused)
 
     def _place_encounters(self) -> None:
         for encounter in self.config.encounters:
@@ -217,7 +265,7 @@ class Table:
         )
         self._queue += [EncounterRead(name) for name in placed if name not in named]
 
-    def _rule(self, cause: Cause, *, echo: bool = True) -> Ruling:
+    def _rule(self, cause: Cause, *, echo: bool = True, settles: Sequence[Owed] = ()) -> Ruling:
         now, was_paused = self.clock(), self.game.paused
         ruling = self.referee.rule(self.game, cause, self.journal.last + 1, now)
         owed = [] if self.config.policy.watch else self.outbox.prepare(self.game, self.pack, ruling)
@@ -225,9 +273,11 @@ class Table:
             return Ruling(ruling.number, cause, reply=(text("table.offline"),), refused=True)
         journaled = bool(ruling.effects or ruling.lines or ruling.undoes)
         if journaled:
-            self.journal.record(evolve(ruling, reply=()), now, self.rules_digest, owed)
+            self.journal.record(evolve(ruling, reply=()), now, self.rules_digest, owed, settles)
             for effect in ruling.effects:
                 self.game.apply(effect)
+        for each in settles:
+            self.outbox.settle(each.write.id)
         self.outbox.hold(owed, sent=self.joined)
         if owed and self.joined and not self._silent:
             self.adapter.send([each.write for each in owed])
@@ -251,8 +301,11 @@ class Table:
             self.adapter.send([Write(uuid4().hex, change) for change in changes])
 
     def _tell_listeners(self, ruling: Ruling | None) -> None:
-        for listener in self.listeners:
-            listener(ruling)
+        for listener in list(self.listeners):
+            try:
+                listener(ruling)
+            except Exception:
+                self._log.exception("listener failed")
 
     def _remembered(self) -> TableSeen | None:
         game = self.game

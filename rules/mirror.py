@@ -1,17 +1,21 @@
 """Takes over what the table shows. The table owns positions and sheets, so a hand edit stands."""
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
+from contextlib import nullcontext
+from itertools import islice
 
 from attrs import evolve, fields
 
 from gridwarden.rules import conditions, turns
-from gridwarden.rules.board import Map, Mark, Stat, Token
+from gridwarden.rules.board import Condition, Map, Mark, Order, Stat, Token
 from gridwarden.rules.draft import Draft
 from gridwarden.rules.effects import ConditionChanged, MapChanged, Moved, StatChanged, TokenChanged
 from gridwarden.rules.events import TableSeen, TokenSeen
 from gridwarden.rules.game import CAMPAIGN, TABLE, TWIN
 from gridwarden.rules.health import change_of
 from gridwarden.rules.pack import Until, label
+from gridwarden.rules.recovery import choice, past
+from gridwarden.rules.recovery.differences import MAX_LISTED
 from gridwarden.rules.refusal import Refused
 from gridwarden.rules.ruling import EncounterRead
 from gridwarden.rules.sheet import tidy
@@ -20,71 +24,80 @@ from gridwarden.rules.tasks import YES, offer, scope_for
 from gridwarden.rules.text import Joined, Part, text
 
 ENCOUNTER = "encounter "
-MAX_LISTED = 12
+_DESIGN = ("hazard", "cells", "effect", "options", "name")
 _PLAIN = [each.name for each in fields(Token) if each.name not in ("at", "stats", "conditions")]
 
 
 def table_seen(draft: Draft, table: TableSeen) -> None:
-    """Nothing fires after the fact; the GM is told what is different."""
+    """Nothing fires after the fact. The GM is shown what is different, and may pick the journal."""
     game = draft.game
-    known = game.memo(TABLE, CAMPAIGN) == table.campaign
+    for map in table.maps:
+        past.bring_back(draft, map.id)
     draft.note(TABLE, CAMPAIGN, table.campaign, seen=True)
-    tokens = {token.id: token for token in table.tokens}
-    changes: list[Part] = []
+    had_maps, tokens = bool(game.maps), {token.id: token for token in table.tokens}
+    there = {map.id for map in table.maps}
+    missed = [map.name for map in game.maps.values() if map.id not in there and game.tokens_on(map.id)]
     for id in [id for id in game.tokens if id not in tokens]:
-        changes.append(text("mirror.gone", who=draft.who(id)))
         draft.see(TokenChanged(id, game.tokens[id], None))
-    regridded = {map.id for map in table.maps if map_seen(draft, map)}
-    # Hazards stay when their map is missing: it may belong to a campaign that is loaded again.
-    for id in set(game.maps).difference(map.id for map in table.maps):
-        draft.see(MapChanged(id, game.maps[id], None))
-    for id in set(game.maps) | set(game.fights):
-        order, fight = table.orders.get(id), game.fights.get(id)
-        if not order or not order.seats:
-            draft.put_fight(id, None, seen=True)
-        elif fight and (fight.order.round, fight.order.current) == (order.round, order.current):
-            draft.put_fight(id, evolve(fight, order=order), seen=True)
-        else:
-            draft.put_fight(id, turns.as_found(order, draft.number), seen=True)
+    for map in table.maps:
+        map_seen(draft, map)
+    for id in sorted(set(game.maps) | set(game.fights)):
+        _catch_up_order(draft, id, table.orders.get(id))
     arrivals = [token for token in table.tokens if token.id not in game.tokens]
     for token in [token for token in table.tokens if token.id in game.tokens]:
-        changes += _catch_up(draft, token, table.showable, moves_count=token.map not in regridded)
+        _catch_up(draft, token, table.showable)
     _arrive(draft, arrivals)
     marks = {mark.id for mark in table.marks}
     for area in [area for area in game.areas.values() if area.mark and area.id not in marks]:
         draft.put_area(area.id, None, seen=True)
     for mark in table.marks:
         mark_seen(draft, mark)
-    if known and changes:
-        more = text("mirror.more", count=len(changes) - MAX_LISTED) if len(changes) > MAX_LISTED else ""
-        draft.tell_gm(text("mirror.meanwhile", changes=Joined((*changes[:MAX_LISTED], more), "; ")))
+    # Hazards stay when their map is missing: it may belong to a campaign that is loaded again.
+    for id in sorted(game.maps.keys() - there):
+        past.put_away(draft, id)
+    if missed:
+        names = (*missed[:MAX_LISTED], "…" if len(missed) > MAX_LISTED else "")
+        draft.tell_gm(text("recovery.away", maps=Joined(names)))
+    if had_maps and draft.effects:
+        choice.ask(draft)
 
 
-def _catch_up(
-    draft: Draft, token: Token, showable: frozenset[str] | None, *, moves_count: bool
-) -> list[Part]:
-    ours, start = draft.token(token.id), len(draft.effects)
-    shown = [
-        each
-        for each in ours.conditions
-        if conditions.rule_of(draft, each.name).shown
-        and each.name in draft.pack.conditions
-        and (showable is None or each.name in showable)
-    ]
+def _catch_up_order(draft: Draft, map: str, order: Order | None) -> None:
+    fight = draft.game.fights.get(map)
+    if not order or not order.seats:
+        draft.put_fight(map, None, seen=True)
+    elif fight and (fight.order.round, fight.order.current) == (order.round, order.current):
+        draft.put_fight(map, evolve(fight, order=order), seen=True)
+    else:
+        draft.put_fight(map, turns.as_found(order, draft.number), seen=True)
+
+
+def _catch_up(draft: Draft, token: Token, showable: frozenset[str] | None) -> None:
+    """It writes nothing and says nothing. Only conditions that the table cannot show follow the rules."""
+
+    def shows(name: str) -> bool:
+        rule = draft.pack.conditions.get(name)
+        return bool(rule and rule.shown) and (showable is None or name in showable)
+
+    ours = draft.token(token.id)
     # A stat that these rules do not read is not reported, and so is not known to be gone.
     stats = {
         name: value for name, value in ours.stats.items() if name in draft.pack.stats or name in token.stats
     }
-    _take_over(draft, evolve(ours, conditions=tuple(shown), stats=stats), token)
-    changes: list[Part] = []
-    for effect in draft.effects[start:]:
-        if isinstance(effect, StatChanged) and effect.before is not None:
-            changes.append(change_of(effect.stat, effect.before, effect.after))
-        elif isinstance(effect, Moved) and moves_count:
-            changes.append(text("mirror.moved"))
-        elif isinstance(effect, ConditionChanged) and effect.seen:
-            changes.append(_toggled(effect))
-    return [text("mirror.token", who=draft.who(token.id), changes=Joined(tuple(changes)))] if changes else []
+    before = evolve(ours, conditions=tuple(c for c in ours.conditions if shows(c.name)), stats=stats)
+    start = draft.checkpoint()
+    with conditions.settling(draft, token.id) if stats != token.stats else nullcontext():
+        _take_over(draft, before, token)
+    effects = draft.effects[start.effects :]
+    draft.rollback(start)
+    for effect in effects:
+        changed = effect.after or effect.before
+        if effect.seen or (isinstance(changed, Condition) and not shows(changed.name)):
+            draft.see(effect)
+    has = {each.name for each in token.conditions}
+    for each in draft.token(token.id).conditions:
+        if shows(each.name) and each.name not in has:
+            draft.see(ConditionChanged(token.id, each, None))
 
 
 def _toggled(effect: ConditionChanged) -> Part:
@@ -184,19 +197,17 @@ def token_gone(draft: Draft, id: str) -> None:
         conditions.check_bonds(draft, id)
 
 
-def map_seen(draft: Draft, map: Map) -> bool:
-    """Returns whether its cells now mean other ground."""
+def map_seen(draft: Draft, map: Map) -> None:
     old = draft.game.maps.get(map.id)
     draft.see(MapChanged(map.id, old, map))
     if old is None or (old.grid.layout, old.grid.frame) == (map.grid.layout, map.grid.frame):
-        return False
+        return
     ours = [area for area in draft.game.areas_on(map.id) if area.armed and area.cells and not area.mark]
     for area in ours:
         draft.put_area(area.id, evolve(area, armed=False))
     if ours:
         again = tuple(f"arm #{area.id}" for area in ours)
         offer(draft, text("mirror.regridded", map=map.name, count=len(ours)), {YES: again})
-    return True
 
 
 def map_gone(draft: Draft, id: str) -> None:
@@ -219,6 +230,17 @@ def mark_seen(draft: Draft, mark: Mark) -> None:
         draft.put_area(mark.id, evolve(known, mark=mark), seen=True)
 
 
+def _place_prepared(draft: Draft, area: Area, prepared: Container[str]) -> None:
+    """A hazard that was made by hand and then saved to the file stays one hazard, sprung or not."""
+    for other in draft.game.areas_at(area.map, islice(area.cells, 1)):
+        same = all(getattr(other, key) == getattr(area, key) for key in _DESIGN)
+        if same and not other.mark and other.id not in prepared:
+            draft.put_area(other.id, None)
+            area = evolve(other, id=area.id)
+            break
+    draft.put_area(area.id, area)
+
+
 def encounter_read(draft: Draft, encounter: EncounterRead) -> None:
     """Only entries that are new to the file are placed, so a sprung or removed trap stays so."""
     key = ENCOUNTER + encounter.name
@@ -228,7 +250,7 @@ def encounter_read(draft: Draft, encounter: EncounterRead) -> None:
         draft.put_area(id, None)
     new = [area for id, area in wanted.items() if id not in placed]
     for area in new:
-        draft.put_area(area.id, area)
+        _place_prepared(draft, area, wanted)
     draft.note(TABLE, key, " ".join(sorted(wanted)) or None)
     if placed != set(wanted):
         gone = len(placed - set(wanted))

@@ -70,7 +70,7 @@ def reverse(draft: Draft, effects: Sequence[Effect], *, seen: bool = False) -> N
             moves.setdefault(effect.token, []).append(effect)
     shown = {id: _shown(draft, id) for id in _bearers(draft, effects)}
     for effect in reversed(effects):
-        _reverse_one(draft, effect)
+        _reverse_one(draft, effect, seen)
     for changes in stats.values():
         _reverse_stat(draft, changes, seen)
     for steps in moves.values():
@@ -122,14 +122,14 @@ def _reverse_move(draft: Draft, steps: list[Moved], seen: bool) -> None:
         )
 
 
-def _reverse_one(draft: Draft, effect: Effect) -> None:
+def _reverse_one(draft: Draft, effect: Effect, seen: bool) -> None:
     game = draft.game
     match effect:
         case ConditionChanged(token, before, after) if token in game.tokens:
             id = (after or before).id  # type: ignore[union-attr]
             now = next((each for each in game.tokens[token].conditions if each.id == id), None)
             if before is None or now == after:
-                draft.emit(ConditionChanged(token, now, before))
+                draft.emit(ConditionChanged(token, now, before, seen=seen))
         case MemoChanged(token, key, before, after):
             if _is_cost(effect) and before is not None and after is None:
                 draft.note(token, key, game.memo(token, key) or before)
@@ -228,7 +228,8 @@ def _last_move(draft: Draft, token: str) -> Ruling | None:
 
 def corrected(draft: Draft, event: Corrected) -> None:
     """Our record follows what the table really holds, so that an undo is exact."""
-    draft.stands, draft.corrects = False, event.ruling
+    ruling = draft.history.entry(event.ruling)
+    draft.stands, draft.corrects = False, (ruling and ruling.corrects) or event.ruling
     real = [each for each in event.instead if each.token in draft.game.tokens]
     if event.retry:
         offer(draft, event.reason, {YES: event.retry})

@@ -9,8 +9,8 @@ import structlog
 from aiohttp import WSMessage, WSMsgType, web
 from attrs import frozen
 
-from gridwarden.adapters.contract import Adapter, Context, Link, Notice, Vocabulary
-from gridwarden.adapters.foundry import addon, wire
+from gridwarden.adapters.contract import Adapter, Context, Link, Notice, Survey, Vocabulary
+from gridwarden.adapters.foundry import addon, setup, wire
 from gridwarden.adapters.foundry.admission import download_key, origin_allowed, same_secret
 from gridwarden.adapters.foundry.session import NO_GM, Peer, Session
 from gridwarden.adapters.foundry.wire import Close
@@ -45,6 +45,7 @@ class _Socket(web.WebSocketResponse):
 class FoundryAdapter(Adapter[FoundrySettings]):
     settings_type = FoundrySettings
     listens = True
+    guide = setup.GUIDE
 
     def __init__(self, settings: FoundrySettings, context: Context) -> None:
         super().__init__(settings, context)
@@ -84,6 +85,9 @@ class FoundryAdapter(Adapter[FoundrySettings]):
 
     def gm_map(self) -> str:
         return self._session.viewed
+
+    async def survey(self) -> Survey:
+        return await setup.survey(self._session, self.vocabulary)
 
     def pairing_code(self) -> str:
         return f"ws{self.context.address.removeprefix('http')}#{self.context.secret}"

@@ -49,6 +49,10 @@ class Outbox:
     def __init__(self) -> None:
         self.pending: dict[str, Pending] = {}
 
+    @property
+    def changing(self) -> bool:
+        return any(not isinstance(each.change, Say | Draw | Erase | None) for each in self.pending.values())
+
     def placing(self) -> set[str]:
         return {each.change.token for each in self.pending.values() if isinstance(each.change, Place)}
 

@@ -16,7 +16,7 @@ from gridwarden.adapters.foundry.outbox import Outbox
 from gridwarden.adapters.foundry.stat_maps import system_named
 from gridwarden.adapters.foundry.stats import StatMap
 from gridwarden.adapters.foundry.wire import Close, MalformedError, encode
-from gridwarden.adapters.writes import Failed, Write
+from gridwarden.adapters.writes import Failed, Landed, Write
 from gridwarden.rules.events import Command
 from gridwarden.rules.text import Text, text
 
@@ -25,6 +25,7 @@ SILENT_BEATS = 4
 JOINING_BEATS = 24
 """Reading a large world keeps the browser from answering."""
 STUCK_BEATS = 6
+HELD_LIMIT = 1000
 
 NO_GM = text("foundry.no-gm")
 
@@ -47,6 +48,8 @@ class Session:
         self._mirror: Mirror | None = None
         self._arriving: Mirror | None = None
         self._worlds_owed = 0
+        self._table_owed = False
+        """The world was read anew, and is reported once it shows the writes that are under way."""
         self._held: list[Report] = []
         self._outbox = Outbox()
         self._unanswered = 0
@@ -57,6 +60,10 @@ class Session:
     @property
     def connected(self) -> bool:
         return self._mirror is not None
+
+    @property
+    def mirror(self) -> Mirror | None:
+        return self._mirror
 
     @property
     def joining(self) -> bool:
@@ -85,6 +92,7 @@ class Session:
             return
         self._leader = self._mirror = self._arriving = None
         self._outbox, self._worlds_owed, self._unanswered, self._held = Outbox(), 0, 0, []
+        self._table_owed = False
         self._elect()
         self._tell([Link(False, cause or (text("foundry.handing-over") if self._leader else NO_GM))])
 
@@ -132,10 +140,11 @@ class Session:
         leads = peer is self._leader
         peer.silence += 1
         if leads:
-            self._unanswered = self._unanswered + 1 if self.busy else 0
-        if peer.silence > (JOINING_BEATS if leads and self._worlds_owed else SILENT_BEATS):
+            self._unanswered = self._unanswered + 1 if self.busy or self._worlds_owed else 0
+        joining = leads and self._worlds_owed > 0
+        if peer.silence > (JOINING_BEATS if joining else SILENT_BEATS):
             self.drop(peer, Close.SILENT, "no answer to heartbeats", text("foundry.silent"))
-        elif leads and not self._worlds_owed and self._unanswered > STUCK_BEATS:
+        elif leads and self._unanswered > (JOINING_BEATS if joining else STUCK_BEATS):
             self.drop(peer, Close.STUCK, "a write was never answered", text("foundry.stuck"))
         else:
             peer.send(encode("ping", paused=self._paused))
@@ -161,11 +170,17 @@ class Session:
                 peer.send(encode("cell", id=message.id, cell=cell, centre=canvas.centre(cell)))
             case wire.Typed():
                 said = Command(
-                    message.text, message.user, message.gm, message.overheard, message.token, message.scene
+                    message.text,
+                    message.user,
+                    message.gm,
+                    message.overheard,
+                    message.token,
+                    message.scene,
+                    message.target,
                 )
-                if self._mirror:
+                if self._mirror and not self._table_owed:
                     self._tell([said])
-                else:
+                elif len(self._held) < HELD_LIMIT:
                     self._held.append(said)
             case _ if peer is not self._leader:
                 pass
@@ -177,13 +192,14 @@ class Session:
                 self._arrived(peer)
             case wire.Done() if self._mirror:
                 self._unanswered = 0
-                self._tell(self._outbox.finish(message, self._mirror))
+                self._tell(self._news(self._outbox.finish(message, self._mirror)))
+                self._show_table(peer)
 
     def _changed(self, changes: wire.Changes) -> None:
         if self._arriving:
             self._held += (each for each in self._arriving.apply(changes) if isinstance(each, Notice))
         elif mirror := self._mirror:
-            self._tell(mirror.apply(changes, self._outbox.placing()))
+            self._tell(self._news(mirror.apply(changes, self._outbox.placing())))
             if any(sheet.veiled for sheet in changes.sheets):
                 self._request(self._outbox.tidy([token.id for token in changes.tokens], mirror))
         else:
@@ -192,15 +208,26 @@ class Session:
     def _arrived(self, peer: Peer) -> None:
         if (mirror := self._arriving) is None:
             raise MalformedError("ready before world")
-        self._arriving = None
+        self._arriving, self._unanswered = None, 0
         self._worlds_owed = max(self._worlds_owed - 1, 0)
         if self._worlds_owed:
             # The rules changed meanwhile, so this world may lack values that they need.
             return
         reports: list[Report] = [] if self._mirror else [Link(True)]
-        self._mirror, held, self._held = mirror, self._held, []
-        self._tell([*reports, mirror.table(), *self._warnings(peer.hello, mirror), *held])
-        self._request(self._outbox.tidy(list(mirror.tokens), mirror))
+        self._mirror, self._table_owed = mirror, True
+        self._tell(reports)
+        self._show_table(peer)
+
+    def _news(self, reports: list[Report]) -> list[Report]:
+        return [
+            each for each in reports if not self._table_owed or isinstance(each, Landed | Failed | Notice)
+        ]
+
+    def _show_table(self, peer: Peer) -> None:
+        if (mirror := self._mirror) and self._table_owed and not self._outbox.changing:
+            self._table_owed, held, self._held = False, self._held, []
+            self._tell([mirror.table(), *self._warnings(peer.hello, mirror), *held])
+            self._request(self._outbox.tidy(list(mirror.tokens), mirror))
 
     def _warnings(self, hello: wire.Hello, mirror: Mirror) -> Iterable[Notice]:
         if hello.foundry.partition(".")[0] not in KNOWN_VERSIONS:

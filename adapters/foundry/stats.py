@@ -23,6 +23,10 @@ class NoPlaceError(Exception):
     """The sheet has nowhere to keep this stat. The argument is the key of the reason."""
 
 
+GAME_SYSTEM = "game_system"
+"""Tells the rules that the table applies damage by its own."""
+
+
 @frozen
 class Step:
     """One value to store. If it is no longer `before`, the module adds `by`, down to `floor`."""
@@ -115,6 +119,8 @@ class StatMap:
         characters = self.system.characters
         if found.get(PLAYER_CHARACTER) is None and (sheet.type in characters if characters else sheet.owners):
             found[PLAYER_CHARACTER] = True
+        if self.damage_call and sheet.id:
+            found[GAME_SYSTEM] = True
         lacking = set(self.system.lacking.get(sheet.type, ())) - self._mapped
         return {stat: value for stat, value in found.items() if value is not None and stat not in lacking}
 

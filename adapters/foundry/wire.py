@@ -214,6 +214,7 @@ class Typed:
     overheard: bool = False
     token: str = ""
     scene: str = ""
+    target: str = ""
 
 
 @frozen

@@ -7,14 +7,17 @@ from contextlib import suppress
 from typing import cast
 
 import structlog
+from attrs import evolve
 
-from gridwarden.adapters.contract import Adapter, Context, Link, Vocabulary
+from gridwarden.adapters.contract import Adapter, Context, Furnishings, Link, Survey, Vocabulary
+from gridwarden.adapters.maptool import setup
 from gridwarden.adapters.maptool.frames import MEGABYTE
-from gridwarden.adapters.maptool.login import Refused
-from gridwarden.adapters.maptool.session import Lost, Session
+from gridwarden.adapters.maptool.login import Refused, unreachable
+from gridwarden.adapters.maptool.port import Lost, Silent
+from gridwarden.adapters.maptool.session import Session
 from gridwarden.adapters.maptool.settings import Settings
 from gridwarden.adapters.writes import Failed, Write
-from gridwarden.rules.text import Text, text
+from gridwarden.rules.text import text
 
 log = structlog.get_logger()
 
@@ -27,10 +30,13 @@ STEADY_AFTER = 10.0
 FLUSH_WITHIN = 2.0
 UNSENT_LIMIT = 16 * MEGABYTE
 DEAD_AFTER_MS = 45_000
+SPARE_NAMES = (2, 3)
 
 
 class MapToolAdapter(Adapter[Settings]):
     settings_type = Settings
+    guide = setup.GUIDE
+    furnishes = True
 
     def __init__(self, settings: Settings, context: Context) -> None:
         super().__init__(settings, context)
@@ -38,10 +44,17 @@ class MapToolAdapter(Adapter[Settings]):
 
     async def run(self) -> None:
         loop = asyncio.get_running_loop()
-        pause, told = 0.0, None
+        pause, told, haunted = 0.0, None, False
         while True:
             began = loop.time()
-            ending, joined = await self._visit()
+            ending, joined = await self._visit(self.settings)
+            for number in SPARE_NAMES if haunted and _is_taken(ending) and not joined else ():
+                spare = await self._visit(evolve(self.settings, name=f"{self.settings.name}{number}"))
+                ending, joined = spare if spare[1] else (ending, joined)
+                if joined or not _is_taken(spare[0]):
+                    break
+            # The name may be held by a connection of ours that the server has not yet found dead.
+            haunted = isinstance(ending, Silent) if joined else haunted
             if joined or ending.cause != told:
                 told = ending.cause
                 self.context.report(Link(connected=False, cause=ending.cause))
@@ -67,16 +80,22 @@ class MapToolAdapter(Adapter[Settings]):
     def gm_map(self) -> str:
         return self._connection.session.gm_map() if self._connection else ""
 
-    async def _visit(self) -> tuple[Refused | Lost, bool]:
+    async def survey(self) -> Survey:
+        return await setup.survey(self.settings, self.context)
+
+    async def furnish(self, wanted: Furnishings) -> None:
+        await setup.furnish(self.settings, self.context, wanted)
+
+    async def _visit(self, settings: Settings) -> tuple[Refused | Lost, bool]:
         """Why one connection ended, and whether it had got as far as the campaign."""
-        loop, settings = asyncio.get_running_loop(), self.settings
+        loop = asyncio.get_running_loop()
         try:
             async with asyncio.timeout(CONNECT_WITHIN):
                 _, connection = await loop.create_connection(
-                    lambda: _Connection(self), settings.host, settings.port
+                    lambda: _Connection(self, settings), settings.host, settings.port
                 )
         except (OSError, UnicodeError) as error:
-            return Lost(_unreachable(error, settings)), False
+            return Lost(unreachable(error, settings)), False
         self._connection = connection
         try:
             return await asyncio.shield(connection.ended), connection.session.joined
@@ -85,21 +104,16 @@ class MapToolAdapter(Adapter[Settings]):
             await connection.close()
 
 
-def _unreachable(error: Exception, settings: Settings) -> Text:
-    if isinstance(error, socket.gaierror | UnicodeError):
-        return text("maptool.unknown-host", host=settings.host)
-    # A name with several addresses fails with one plain OSError for all of them.
-    if isinstance(error, ConnectionRefusedError) or (type(error) is OSError and error.errno is None):
-        return text("maptool.closed-port", address=settings.address)
-    return text("maptool.unreachable", address=settings.address)
+def _is_taken(ending: Refused | Lost) -> bool:
+    return ending.cause.key == "maptool.name-in-use"
 
 
 class _Connection(asyncio.Protocol):
-    def __init__(self, adapter: MapToolAdapter) -> None:
+    def __init__(self, adapter: MapToolAdapter, settings: Settings) -> None:
         self._loop = asyncio.get_running_loop()
         self._context, self._address = adapter.context, adapter.settings.address
         self.session = Session(
-            adapter.settings, adapter.vocabulary, adapter.context.remembered, self._loop.time
+            settings, adapter.vocabulary, adapter.context.remembered, self._loop.time, adapter.settings.name
         )
         self.ended: asyncio.Future[Refused | Lost] = self._loop.create_future()
         self._closed = asyncio.Event()
@@ -108,8 +122,8 @@ class _Connection(asyncio.Protocol):
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         self._transport = cast(asyncio.Transport, transport)
-        # asyncio sets TCP_NODELAY itself. A healthy server may be silent for ever, so only an
-        # unacknowledged heartbeat shows a dead one; Linux would wait a quarter of an hour for that.
+        # asyncio sets TCP_NODELAY itself. An unacknowledged heartbeat shows a dead link soonest,
+        # but Linux would wait a quarter of an hour for that.
         if hasattr(socket, "TCP_USER_TIMEOUT"):
             with suppress(OSError):
                 transport.get_extra_info("socket").setsockopt(
@@ -122,7 +136,9 @@ class _Connection(asyncio.Protocol):
 
     def connection_lost(self, error: Exception | None) -> None:
         key = "maptool.dropped" if self.session.joined else "maptool.no-answer"
-        self._end(Lost(text(key, address=self._address)))
+        # Only a close or a reset comes from the server. Any other error is our own network going away.
+        heard = error is None or isinstance(error, ConnectionResetError | BrokenPipeError)
+        self._end((Lost if heard else Silent)(text(key, address=self._address)))
         self._closed.set()
 
     def act(self, action: Callable[[Session], None]) -> None:

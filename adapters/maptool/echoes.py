@@ -5,10 +5,11 @@ from attrs import frozen
 from gridwarden.adapters.maptool.drawings import Drawing, drawing, guid_for, ours_in
 from gridwarden.adapters.maptool.initiative import Initiative
 from gridwarden.adapters.maptool.mirror import Zone
-from gridwarden.adapters.maptool.port import Port
+from gridwarden.adapters.maptool.port import Lost, Port
 from gridwarden.adapters.maptool.schema import Release, Wire, wire
 from gridwarden.adapters.writes import Draw, Landed
 from gridwarden.rules.events import MarkGone, OrderSeen
+from gridwarden.rules.text import text
 
 ECHO_WITHIN = 30.0
 REDRAW_WITHIN = 0.5
@@ -28,9 +29,18 @@ class Echoes:
         self._port, self._release = port, release
         self._due: dict[tuple[str, str], list[_Sent]] = {}
 
+    @property
+    def writing(self) -> bool:
+        return any(map(self._waiting, self._due))
+
     def set_order(self, zone: Zone, initiative: Initiative, write: str = "") -> None:
         zone.initiative = initiative
         self._send(initiative.message(zone.id), (zone.id, ""), initiative, write)
+        self._port.after(ECHO_WITHIN, ("echo", zone.id), lambda: self._no_echo(zone.id))
+
+    def _no_echo(self, zone: str) -> None:
+        if self._due.get((zone, "")):
+            raise Lost(text("maptool.out-of-step"))
 
     def order_arrived(self, zone: Zone, initiative: Initiative) -> None:
         if not self._is_echo((zone.id, ""), initiative):

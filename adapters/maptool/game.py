@@ -37,7 +37,7 @@ class Game:
         remembered: TableSeen | None,
         health_bar: str,
     ) -> None:
-        self._port, self._release = port, release
+        self._port, self._release, self._next_vocabulary = port, release, vocabulary
         self.mirror = Mirror(campaign.id, Sheets(Definitions.read(campaign.definitions), vocabulary))
         self.mirror.load(campaign, release, remembered)
         self._ledger = Ledger(port, self._take_masks)
@@ -57,9 +57,28 @@ class Game:
             )
 
     def relearn(self, vocabulary: Vocabulary, definitions: Definitions | None = None) -> None:
+        self._next_vocabulary = vocabulary
         self._drags.release_all()
+        if self._port.reports:
+            # Rulings on these may write, and the table that we report has to show that.
+            self._port.after(0, ("relearn", bool(definitions)), lambda: self._relearn_later(definitions))
+            return
         self.mirror.sheets = Sheets(definitions or self.mirror.sheets.definitions, vocabulary)
         self._port.tell(self.mirror.table())
+
+    def _relearn_later(self, definitions: Definitions | None) -> None:
+        self.relearn(self._next_vocabulary, definitions)
+
+    @property
+    def writing(self) -> bool:
+        return self._ledger.writing or self._echoes.writing
+
+    def probe(self) -> bool:
+        """Asks for the map with the fewest tokens. False if there is none to ask for."""
+        zones = [zone for zone in self.mirror.zones.values() if zone.id not in self._removed]
+        if zones:
+            self._ledger.probe(min(zones, key=lambda zone: len(zone.slots)).id)
+        return bool(zones)
 
     def write(self, id: str, change: Change) -> None:
         if isinstance(change, SetStat | SetCondition | Place):
@@ -87,7 +106,7 @@ class Game:
             case "set_definitions":
                 definitions = Definitions.read(body.definitions)
                 if definitions != self.mirror.sheets.definitions:
-                    self.relearn(self.mirror.sheets.vocabulary, definitions)
+                    self.relearn(self._next_vocabulary, definitions)
             case "set_initiative":
                 if zone := self.mirror.zones.get(body.initiative.zone):
                     self._echoes.order_arrived(zone, Initiative.read(body.initiative))

@@ -11,9 +11,10 @@ from attrs import Factory, define
 
 from gridwarden.adapters.maptool.mirror import Slot
 from gridwarden.adapters.maptool.pieces import POSITION, Field, Held, Piece, setting
-from gridwarden.adapters.maptool.port import Port
+from gridwarden.adapters.maptool.port import Lost, Port
 from gridwarden.adapters.maptool.schema import Wire, wire
 from gridwarden.adapters.writes import Landed
+from gridwarden.rules.text import text
 
 # The server copies the map while another thread applies changes, so we ask when things are quiet.
 QUIET = 0.25
@@ -92,6 +93,11 @@ class Ledger:
             and any(when >= since and old == copy.get(field) for when, old in entry.replaced)
         }
 
+    def crossed(self, slot: Slot, copy: Piece) -> dict[Field, Held]:
+        """Of those, the writes that the server has not been seen to hold yet."""
+        stale = self.overwritten(slot, copy, self._port.now() - LAG)
+        return {field: value for field, value in stale.items() if not self._entries[slot][field].confirmed}
+
     def placed_since(self, slot: Slot, since: float) -> bool:
         entry = self._entries.get(slot, {}).get(POSITION)
         return entry is not None and entry.sent >= since
@@ -110,6 +116,14 @@ class Ledger:
     def forget(self, slot: Slot) -> None:
         for entry in self._entries.pop(slot, {}).values():
             self._settle(entry)
+
+    @property
+    def writing(self) -> bool:
+        return any(not entry.confirmed for entries in self._entries.values() for entry in entries.values())
+
+    def probe(self, zone: str) -> None:
+        if not self.awaits(zone):
+            self._want(zone)
 
     def masks_changed(self, zone: str) -> None:
         self._serial += 1
@@ -160,8 +174,9 @@ class Ledger:
                 missed = missed or entry.serial <= covers
         reading.misses += missed
         if reading.misses >= MISS_LIMIT:
-            self._give_up(zone.id)
-        elif reading.masks_changed or self._open(zone.id):
+            # Joining again shows what the server holds, and the GM is asked about the rest.
+            raise Lost(text("maptool.out-of-step"))
+        if reading.masks_changed or self._open(zone.id):
             reading.wanted_since = None
             self._port.after(QUIET * 2**reading.misses, ("read", zone.id), lambda: self._ask(zone.id))
 

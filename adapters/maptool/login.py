@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import socket
 
 from cryptography.exceptions import InvalidTag
 from cryptography.hazmat.primitives.ciphers import Cipher, algorithms, modes
@@ -83,6 +84,15 @@ def reply_to(message: Wire, settings: Settings) -> Wire | None:
         case "welcome" if not message.welcome.gm:
             raise Refused(text("maptool.player-password", address=address))
     return None
+
+
+def unreachable(error: Exception, settings: Settings) -> Text:
+    if isinstance(error, socket.gaierror | UnicodeError):
+        return text("maptool.unknown-host", host=settings.host)
+    # A name with several addresses fails with one plain OSError for all of them.
+    if isinstance(error, ConnectionRefusedError) or (type(error) is OSError and error.errno is None):
+        return text("maptool.closed-port", address=settings.address)
+    return text("maptool.unreachable", address=settings.address)
 
 
 def _refusal(code: int, settings: Settings) -> Text:

@@ -6,6 +6,18 @@ from collections.abc import Callable, Hashable
 from gridwarden.adapters.contract import Report
 from gridwarden.adapters.maptool.frames import pack
 from gridwarden.adapters.maptool.schema import Wire
+from gridwarden.rules.text import Text
+
+
+class Lost(Exception):
+    """This connection is of no more use, but the next may be."""
+
+    def __init__(self, cause: Text) -> None:
+        self.cause = cause
+
+
+class Silent(Lost):
+    """The server never said goodbye, so it may go on holding our name."""
 
 
 class Port:

@@ -63,6 +63,11 @@ _TABLE = {
     "Declared": "1 properties Property*",
     "Property": "1 name, 6 default String",
     "Overlay": "1 name String",
+    # Decoded only to add states, since the development branch has reshaped these.
+    "Extras": "4 bars Overlay*, 15 default_type String",
+    "Symbol": "1 badge Badge, 2 argb int32, 3 stroke Stroke, 5 grid int32, 7 shape int32",
+    "Badge": "1 name, 2 order int32, 3 group String, 5 opacity int32, 6 gm bool, 7 owner bool, 8 others bool",
+    "Stroke": "1 width float",
     "ZoneHolder": "1 zone Zone",
     "Zone": "1 created int64, 2 id, 3 grid Grid, 8 units double, 11 drawings bytes*, 12 walls bytes,"
     "16 tokens Token*, 18 initiative Initiative, 20 fog bool, 22 sight_mask bytes, 25 move_mask bytes,"

@@ -11,13 +11,13 @@ from gridwarden.adapters.maptool import chat, login
 from gridwarden.adapters.maptool.frames import MEGABYTE, Garbled, Splitter, TooLarge, unpack
 from gridwarden.adapters.maptool.game import Game
 from gridwarden.adapters.maptool.login import Refused
-from gridwarden.adapters.maptool.port import Port
+from gridwarden.adapters.maptool.port import Lost, Port, Silent
 from gridwarden.adapters.maptool.schema import NEWEST, OLDEST, Wire, release_of, wire
 from gridwarden.adapters.maptool.settings import Settings
 from gridwarden.adapters.writes import Failed, Say, Write
 from gridwarden.rules.board import Token
 from gridwarden.rules.events import Command, TableSeen
-from gridwarden.rules.text import Text, text
+from gridwarden.rules.text import text
 
 log = structlog.get_logger()
 
@@ -26,14 +26,9 @@ GREETING_DELAY = 0.1
 ANSWER_WITHIN = 5.0
 CAMPAIGN_WITHIN = 120.0
 HEARTBEAT_EVERY = 20.0
+PROBE_AFTER, SILENT_AFTER = 2, 4
+"""Heartbeats without a byte. Not seconds, or our own sleep would look like silence."""
 EARLY_LIMIT = 10_000
-
-
-class Lost(Exception):
-    """This connection is of no more use, but the next may be."""
-
-    def __init__(self, cause: Text) -> None:
-        self.cause = cause
 
 
 @frozen
@@ -50,7 +45,10 @@ class Session:
         vocabulary: Vocabulary,
         remembered: Callable[[], TableSeen | None],
         clock: Callable[[], float],
+        usual_name: str = "",
     ) -> None:
+        """With `usual_name`, we join under another one because our dead connection still holds it."""
+        self._usual_name, self._silence = usual_name or settings.name, 0
         self.port = Port(clock)
         self._settings, self._vocabulary, self._remembered = settings, vocabulary, remembered
         self._release = release_of(settings.version) or NEWEST
@@ -76,7 +74,7 @@ class Session:
 
         Raises `Refused` and `Lost`.
         """
-        address = self._settings.address
+        address, self._silence = self._settings.address, 0
         try:
             for body in self._splitter.feed(data):
                 try:
@@ -122,6 +120,15 @@ class Session:
         raise Lost(text("maptool.no-answer", address=self._settings.address))
 
     def _beat(self) -> None:
+        """The server answers no heartbeat and may have nothing to say, so a long silence gets a question."""
+        self._silence += 1
+        if (
+            self._game
+            and self._silence >= PROBE_AFTER
+            and self._game.probe()
+            and self._silence > SILENT_AFTER
+        ):
+            raise Silent(text("maptool.silent", address=self._settings.address))
         self.port.post(wire.Message(heartbeat={"value": self._settings.name}))
         self.port.after(HEARTBEAT_EVERY, "heartbeat", self._beat)
 
@@ -168,6 +175,9 @@ class Session:
 
     def _load(self, campaign: Wire) -> None:
         port, old = self.port, self._game
+        if old and old.writing:
+            # Our writes may have reached the server after this campaign did, and only the server knows.
+            raise Lost(text("maptool.out-of-step"))
         game = Game(
             campaign, port, self._release, self._vocabulary, self._remembered(), self._settings.health_bar
         )
@@ -194,7 +204,10 @@ class Session:
         sender = self._players.get(line.source.casefold())
         if sender is None or sender.name.casefold() == self._settings.name.casefold():
             return
-        typed = chat.command_in(line, self._settings.name)
+        if sender.name.casefold() == self._usual_name.casefold():
+            # That name is alive after all. Two of us would rule everything twice.
+            raise Refused(text("maptool.name-in-use", address=self._settings.address, name=self._usual_name))
+        typed = chat.command_in(line, self._settings.name) or chat.command_in(line, self._usual_name)
         if typed is None:
             return
         zone = game.mirror.zones.get(sender.zone)

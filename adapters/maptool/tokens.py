@@ -35,7 +35,15 @@ class Tokens:
         elif drop and self._vetoes(slot, piece, drop):
             self._veto(slot, piece, drop)
         else:
-            self.edit(zone, piece)
+            self.edit(zone, self._uncrossed(slot, piece))
+
+    def _uncrossed(self, slot: Slot, copy: Piece) -> Piece:
+        """A menu sends the whole token. Nobody takes a blow back by hand before it is even confirmed."""
+        for field, value in self._ledger.crossed(slot, copy).items():
+            if field.part is Part.PROPERTY or field == POSITION:
+                self._ledger.write(slot, field, value)
+                copy = copy.holding(field, value)
+        return copy
 
     def edit(self, zone: Zone, piece: Piece, *, may_move: bool = True) -> None:
         slot = zone.slots.get(piece.guid)

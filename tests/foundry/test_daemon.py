@@ -168,3 +168,19 @@ async def test_the_daemon_serves_the_manifest_that_it_prints(evening):
     async with aiohttp.ClientSession() as client:
         manifest = await (await client.get(address)).json()
         assert (await client.get(manifest["download"])).content_type == "application/zip"
+
+
+@pytest.mark.parametrize("prefix", ["!", "/gw "])
+async def test_the_one_token_that_a_player_targets_comes_with_the_command(evening, prefix):
+    scenes = [scene("A", [token("Mara"), token("Orc", (1, 0)), token("Elf", (2, 0))])]
+    game = await evening(
+        scenes, [actor("Mara", {}, "Alice"), actor("Orc"), actor("Elf")], tabs=("GM", "Alice")
+    )
+    session, heard = game.table.adapter._session, []
+    session._report = lambda report: isinstance(report, Command) and heard.append(report.target)
+    for count, targets in enumerate((["Orc"], ["Orc", "Elf"], []), 1):
+        aim = "server.clients().find((each) => each.userId === 'userAlice').targeting = arg"
+        await game.world.server(aim, targets)
+        await game.world.type(f"{prefix}attack", tab="Alice")
+        await until(lambda: len(heard), count)
+    assert heard == ["A.Orc", "", ""]

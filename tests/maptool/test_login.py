@@ -6,6 +6,7 @@ from gridwarden.adapters.contract import Link, Notice
 from gridwarden.adapters.maptool import frames, login
 from gridwarden.adapters.maptool.frames import pack, unpack
 from gridwarden.adapters.maptool.login import Refused
+from gridwarden.adapters.maptool.port import Silent
 from gridwarden.adapters.maptool.schema import Update, wire
 from gridwarden.adapters.maptool.session import Lost, Session
 from gridwarden.adapters.maptool.settings import Settings
@@ -124,7 +125,17 @@ def test_what_is_relayed_before_the_campaign_counts_but_fires_nothing():
 def test_heartbeats():
     table = Table()
     table.wait(61)
-    assert table.take() == [wire.Message(heartbeat={"value": "Bot"})] * 3
+    assert table.take("heartbeat") == [wire.Message(heartbeat={"value": "Bot"})] * 3
+
+
+def test_a_quiet_server_is_kept_and_a_silent_one_is_not():
+    table = Table()
+    for _ in range(60):
+        assert table.wait(10) == []
+        for request in table.take("get_zone"):
+            assert table.answer(request.get_zone.zone) == []
+    with pytest.raises(Silent):
+        table.wait(121)
 
 
 @pytest.mark.parametrize(

@@ -3,6 +3,7 @@ from attrs import evolve
 
 from gridwarden.adapters.contract import Notice
 from gridwarden.adapters.maptool.drawings import guid_for
+from gridwarden.adapters.maptool.port import Lost
 from gridwarden.adapters.maptool.schema import Update, wire
 from gridwarden.adapters.writes import Draw, Erase, Failed, Landed, Place, SetCondition, SetOrder, SetStat
 from gridwarden.rules.board import Condition, Order, Seat
@@ -180,7 +181,8 @@ def test_a_read_back_that_lags_confirms_nothing_and_changes_nothing():
 def test_a_server_that_never_answers_a_read_back():
     table = Table()
     table.write(SetStat(OGRE, "hp", 59, 50))
-    assert table.wait(600) == []
+    for _ in range(20):
+        assert table.wait(30) + table.relay(wire.Message(heartbeat={"value": "Host"})) == []
     assert len(table.take("get_zone")) == 3
     table.write(SetStat(OGRE, "hp", 50, 40))
     table.take()
@@ -190,10 +192,18 @@ def test_a_server_that_never_answers_a_read_back():
 
 def test_a_late_read_back_does_not_leak_into_another_campaign():
     table = Table()
-    table.write(SetStat(OGRE, "hp", 59, 50))
-    table.wait(0.3)
+    table.wait(41)
+    (request,) = table.take("get_zone")
     table.relay(wire.Message(set_campaign={"campaign": {"id": "other"}}))
-    assert table.answer(CRYPT) == []
+    assert table.answer(request.get_zone.zone) == []
+
+
+@pytest.mark.parametrize("change", [SetStat(OGRE, "hp", 59, 50), SetOrder(CRYPT, ORDER)])
+def test_a_campaign_that_crosses_a_write_is_read_afresh(change):
+    table = Table()
+    table.write(change)
+    with pytest.raises(Lost):
+        table.relay(wire.Message(set_campaign={"campaign": table.server.campaign}))
 
 
 def test_the_echo_of_our_order_confirms_it_and_is_no_event():

@@ -19,6 +19,13 @@ define(
       return server.clients().some((client) => client.userId === this.id);
     }
 
+    /** Placeables, of which the module reads only the document. */
+    get targets() {
+      const ids = server.clients().find((client) => client.userId === this.id)?.targeting ?? [];
+      const tokens = [...game.scenes].flatMap((scene) => [...scene.tokens]);
+      return new Set(tokens.filter((each) => ids.includes(each.id)).map((document) => ({ document })));
+    }
+
     get viewedScene() {
       return server.clients().find((client) => client.userId === this.id)?.viewing ?? null;
     }

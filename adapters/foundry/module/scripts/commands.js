@@ -3,7 +3,7 @@
 // `/gw …`, and a GM's `!…`, are caught where they are typed and never become a message.
 // A player's `!…` is ordinary chat, which the leading tab overhears.
 
-import { ID, flagsOf, generation, gmIds, say, untyped } from "./common.js";
+import { ID, flagsOf, generation, gmIds, keyOf, say, untyped } from "./common.js";
 import { words } from "./records.js";
 
 /** @import { Relay } from "./relay.js" */
@@ -38,12 +38,21 @@ function tokenOf(speaker) {
 }
 
 /**
+ * Of several targets, none is meant more than another.
+ * @param {User.Implementation} user
+ */
+function targetOf(user) {
+  const [only, ...others] = user.targets;
+  return only && !others.length ? keyOf(only.document) : "";
+}
+
+/**
  * @param {Relay} relay
  * @param {User.Implementation} user
- * @param {{lines: unknown[], token?: unknown, scene?: unknown}} typed
+ * @param {{lines: unknown[], token?: unknown, scene?: unknown, target?: unknown}} typed
  */
-function forward(relay, user, { lines, token, scene }, overheard = false) {
-  const context = { user: words(user.name), gm: user.isGM, overheard, token: words(token) };
+function forward(relay, user, { lines, token, scene, target }, overheard = false) {
+  const context = { user: words(user.name), gm: user.isGM, overheard, token: words(token), target: words(target) };
   for (const text of lines.slice(0, LINE_LIMIT)) {
     if (typeof text !== "string" || text.length > LENGTH_LIMIT) continue;
     relay.command({ text, ...context, scene: words(scene) || words(user.viewedScene) });
@@ -63,7 +72,7 @@ export function hearCommands(relayOf) {
     if (lines.length > LINE_LIMIT || lines.some((line) => line.length > LENGTH_LIMIT)) {
       return void ui.notifications?.warn(say("Command.tooLong"));
     }
-    const [relay, typed] = [relayOf(), { lines, token, scene: canvas?.scene?.id }];
+    const [relay, typed] = [relayOf(), { lines, token, scene: canvas?.scene?.id, target: targetOf(game.user) }];
     if (relay?.linked) return forward(relay, game.user, typed);
     const receipt = foundry.utils.randomID();
     const complain = () => awaited.delete(receipt) && ui.notifications?.warn(say("Command.unheard"));
@@ -89,18 +98,18 @@ export function hearCommands(relayOf) {
     const lines = linesOf(plainText(message.content));
     if (!OPEN.test(lines[0] ?? "")) return;
     const typed = { lines: lines.filter((line) => OPEN.test(line)).map(bare), token: tokenOf(message.speaker) };
-    forward(relay, user, typed, message.whisper.length === 0);
+    forward(relay, user, { ...typed, target: targetOf(user) }, message.whisper.length === 0);
   });
 
   Hooks.once("ready", () => {
     game.socket?.on(CHANNEL, (/** @type {unknown} */ packet, /** @type {string} */ senderId) => {
-      const { lines, token, scene, receipt, heard } = untyped(packet) ?? {};
+      const { lines, token, scene, target, receipt, heard } = untyped(packet) ?? {};
       const [relay, sender] = [relayOf(), game.users.get(senderId)];
       if (sender?.isGM && awaited.has(heard)) {
         clearTimeout(awaited.get(heard));
         awaited.delete(heard);
       } else if (sender && relay?.leads && Array.isArray(lines)) {
-        forward(relay, sender, { lines, token, scene });
+        forward(relay, sender, { lines, token, scene, target });
         game.socket?.emit(CHANNEL, { heard: words(receipt) }, { recipients: [senderId] });
       }
     });

@@ -1,0 +1,41 @@
+"""`backup`."""
+
+import sys
+import time
+from pathlib import Path
+
+import click
+
+from gridwarden.bridge.cli.group import FILE, config_option, main, show
+
+
+@main.command()
+@config_option
+@click.option("--to", type=FILE, metavar="DIR", help="[default: backups/DATE-TIME in the data folder]")
+def backup(config: Path, to: Path | None) -> None:
+    """Copy every table's journal, also during play. Exits with 1 if one is not copied.
+
+    To go back to a backup, stop Gridwarden, move that table's files (table-NAME.*) out of the data
+    folder, and copy the backup's file into it.
+    """
+    from gridwarden.bridge.control import Control
+    from gridwarden.bridge.phrases import catalogue
+    from gridwarden.bridge.problem import Problem
+    from gridwarden.bridge.recovery.copies import copy_journal
+    from gridwarden.rules.text import text
+
+    control = Control(config)
+    folder, render = control.folder, catalogue(control.language).render
+    to = to or folder.path / "backups" / time.strftime("%Y-%m-%d-%H%M%S")
+    sources = [folder.journal(name) for name in folder.tables()]
+    failed = not sources
+    if failed:
+        show(render(text("backup.nothing", folder=str(folder.path))), error=True)
+    for source in sources:
+        target = to.expanduser() / source.name
+        try:
+            show(render(text("backup.done", count=copy_journal(source, target), file=str(target))))
+        except Problem as problem:
+            failed = True
+            show(render(problem.reason), error=True)
+    sys.exit(int(failed))

@@ -1,0 +1,1 @@
+"""Coming back from a broken link, and keeping one fault from spreading."""

@@ -1,0 +1,32 @@
+"""A journal's backup: one file that is whole, or no file."""
+
+import sqlite3
+from contextlib import closing, suppress
+from pathlib import Path
+
+from gridwarden.bridge.journal import Journal
+from gridwarden.bridge.problem import Problem
+from gridwarden.rules.text import text
+
+
+def copy_journal(source: Path, target: Path) -> int:
+    """Returns the number of entries in the copy."""
+    if target.exists():
+        raise Problem(text("backup.exists", file=str(target)))
+    draft = target.with_name(target.name + ".new")
+    with closing(Journal(source, read_only=True)) as journal:
+        journal.verify()
+        try:
+            target.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+            draft.unlink(missing_ok=True)
+            draft.touch(mode=0o600)
+            journal.copy_to(draft)
+            with closing(Journal(draft, read_only=True)) as copy:
+                count = copy.last
+            draft.replace(target)
+        except (OSError, sqlite3.Error) as error:
+            with suppress(OSError):
+                draft.unlink()
+            cause = getattr(error, "strerror", None) or str(error)
+            raise Problem(text("backup.failed", file=str(target), cause=cause)) from None
+    return count

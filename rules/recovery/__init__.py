@@ -1,0 +1,1 @@
+"""When the table and the journal disagree, and the GM picks one."""

@@ -1,0 +1,58 @@
+"""The question "table or journal?". The table stands until it is answered."""
+
+from collections.abc import Iterator
+
+from gridwarden.rules.draft import Draft
+from gridwarden.rules.effects import QuestionChanged
+from gridwarden.rules.game import Game
+from gridwarden.rules.recovery.differences import differences, listed
+from gridwarden.rules.recovery.past import played_since, rewound
+from gridwarden.rules.ruling import History
+from gridwarden.rules.state import Question
+from gridwarden.rules.tasks import pose
+from gridwarden.rules.text import text
+
+CHOICE = "restore "
+"""Begins the question's key. The entry before which the journal's state lies follows."""
+
+
+def base_of(question: Question) -> int | None:
+    ours = question.task is None and question.key.startswith(CHOICE)
+    return int(question.key.removeprefix(CHOICE)) if ours else None
+
+
+def open_choices(game: Game) -> list[tuple[int, Question]]:
+    """Oldest first."""
+    found = ((base, each) for each in game.questions.values() if (base := base_of(each)))
+    return sorted(found, key=lambda pair: pair[0])
+
+
+def unanswered(game: Game, history: History) -> Iterator[Question]:
+    """Questions about a break in the link, unless the GM has played on without answering."""
+    for question in game.questions.values():
+        lines = [line for lines in question.commands.values() for line in lines]
+        if lines and lines[0].startswith(CHOICE) and not played_since(history, int(lines[0].split()[1])):
+            yield question
+
+
+def ask(draft: Draft) -> None:
+    """After the draft has taken over what the table shows."""
+    game, base = draft.game, draft.number
+    found = differences(draft.pack, rewound(draft, base), game)
+    for earlier, question in open_choices(game):
+        if played_since(draft.history, earlier):
+            # Playing on was the GM's choice.
+            if any(each.restorable for each in found):
+                draft.see(QuestionChanged(question.id, question, None))
+        elif base == draft.number and found:
+            # A GM who tries one save after another still wants the game that was lost.
+            kept = rewound(draft, earlier)
+            if all(each.map in kept.maps for each in found):
+                draft.see(QuestionChanged(question.id, question, None))
+                base, found = earlier, differences(draft.pack, kept, game)
+    if any(each.restorable for each in found) and not draft.policy.watch:
+        commands = {"table": (), "journal": (f"restore {draft.number}",)}
+        wording = text("recovery.choice", changes=listed(found))
+        pose(draft, Question("", wording, tuple(commands), key=f"{CHOICE}{base}", commands=commands))
+    elif found:
+        draft.tell_gm(text("mirror.meanwhile", changes=listed(found)))

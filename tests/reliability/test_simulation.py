@@ -1,0 +1,131 @@
+"""Random evenings with faults. For a long run: python -m tests.reliability.test_simulation FIRST LAST"""
+
+import logging
+import sys
+import traceback
+from collections import Counter
+
+import pytest
+import structlog
+
+from gridwarden.rules.effects import QuestionChanged, StatChanged
+from gridwarden.rules.events import TableSeen, TokensMoved
+from gridwarden.rules.recovery.choice import unanswered
+from tests.reliability.evening import FULL, NAMES, TABLES, Evening, landings
+
+FINDS = ()
+"""Seeds that once showed a fault."""
+
+
+def check_agreement(evening):
+    table, vtt, game = evening.table, evening.vtt, evening.table.game
+    for name in NAMES:
+        token = evening.token(name)
+        ours = token.at, token.stats["hp"], {each.name for each in token.conditions} & table.showable
+        assert ours == (vtt.at(name), vtt.hp(name), vtt.conditions(name)), name
+    orders = [
+        (
+            [game.tokens[id].name for id in fight.tokens],
+            fight.order.round,
+            game.tokens[fight.order.current].name,
+        )
+        for fight in game.fights.values()
+    ]
+    assert orders == ([vtt.order()] if vtt.order() else [])
+    rebuilt = evening.journal.rebuild(from_start=True)
+    assert (rebuilt.tokens, rebuilt.areas, rebuilt.questions) == (game.tokens, game.areas, game.questions)
+
+
+def check_asked(evening, rulings):
+    heard = "\n".join(words for to, words in evening.vtt.chat if to == "GM")
+    for question in unanswered(evening.table.game, evening.journal):
+        assert f"#{question.id} " in heard, question
+    for ruling in (each for each in rulings if isinstance(each.cause, TableSeen)):
+        assert not ruling.dice and all(e.seen or isinstance(e, QuestionChanged) for e in ruling.effects)
+        assert not any(line.audience.everyone or line.audience.players for line in ruling.lines)
+        if any(isinstance(each, StatChanged) for each in ruling.effects):
+            assert any(isinstance(each, QuestionChanged) for each in ruling.effects), ruling
+
+
+def check_once(evening, rulings):
+    dealt = [
+        (r, e) for r in rulings for e in r.effects if isinstance(e, StatChanged) and (e.harm or 0) >= 256
+    ]
+    expected = Counter((e.token, e.harm) for r, e in dealt if not evening.journal.is_undone(r.number))
+    assert len({harm for _, harm in expected}) == expected.total(), "ruled twice"
+    edits = {(edit.token, edit.amount): edit for edit in evening.edits}
+    moves = Counter(m.token for r in rulings if isinstance(r.cause, TokensMoved) for m in r.cause.moves)
+    for name in NAMES:
+        id = evening.token(name).id
+        assert moves[id] <= evening.drags[name], "a move that nobody made"
+        for amount, times in landings(evening.vtt.hp(name)).items():
+            edit = edits.get((name, amount))
+            assert times <= 1, f"{name} lost {amount} twice"
+            if times == (1 if edit else expected.get((id, amount), 0)):
+                evening.counts["hand edits kept" if edit else "blows landed once"] += times
+            elif edit:
+                # MapTool's server takes our value over one that the break keeps us from ever hearing.
+                assert evening.vtt.writes_are_absolute and (name, -amount) in evening.crossed, edit
+                evening.counts["crossed edits asked about" if edit.heard else "crossed edits lost"] += 1
+            else:
+                assert (name, amount) in evening.crossed, f"{name} lost {amount} {times} times"
+                evening.counts["blows that the GM typed over"] += 1
+    for _, effect in dealt:
+        said = [
+            w for to, w in evening.vtt.chat if not to and f" {effect.harm} " in w and "Taken back" not in w
+        ]
+        assert len(said) <= sum(other.harm == effect.harm for _, other in dealt), said
+
+
+def check_secrets(evening, rulings):
+    sprung = {e.harm for r in rulings for e in r.effects if isinstance(e, StatChanged) and e.harm}
+    secrets = ["Ghost", *(name for amount, name in evening.traps.items() if amount not in sprung)]
+    id, marked = evening.token("Orc").id, {FULL}
+    health = {e.after for r in rulings for e in r.effects if isinstance(e, StatChanged) and e.token == id}
+    for to, words in evening.vtt.chat:
+        assert "fault of Gridwarden" not in words
+        if to != "GM":
+            assert not any(secret in words for secret in secrets), words
+            assert "Mara" in words or not any(str(hp) in words for hp in health - marked), words
+    assert set(evening.vtt.drawn) <= {"fire"}
+
+
+def play(kind, seed):
+    evening = Evening(kind, seed)
+    evening.play()
+    evening.calm()
+    check_agreement(evening)
+    check_asked(evening, [entry.ruling for entry in evening.journal.entries()])
+    evening.conclude()
+    rulings = [entry.ruling for entry in evening.journal.entries()]
+    check_agreement(evening)
+    check_once(evening, rulings)
+    check_secrets(evening, rulings)
+    evening.journal.close()
+    return evening.counts
+
+
+@pytest.mark.parametrize("kind", TABLES)
+@pytest.mark.parametrize("seed", [*range(25), *FINDS])
+def test_an_evening_with_faults(kind, seed):
+    play(kind, seed)
+
+
+def main(first, last):
+    structlog.configure(wrapper_class=structlog.make_filtering_bound_logger(logging.CRITICAL))
+    totals, failed = {kind: Counter() for kind in TABLES}, 0
+    for seed in range(first, last + 1):
+        for kind in TABLES:
+            try:
+                totals[kind] += play(kind, seed)
+            except Exception as error:
+                place, failed = traceback.extract_tb(error.__traceback__)[-1], failed + 1
+                print(kind, seed, f"{place.name}:{place.lineno}", repr(error)[:200], flush=True)
+    for kind, counts in totals.items():
+        print(kind, dict(sorted(counts.items())))
+    print(f"{failed} of {len(TABLES) * (last + 1 - first)} evenings failed")
+    return bool(failed)
+
+
+if __name__ == "__main__":
+    sys.exit(main(*map(int, sys.argv[1:])))
