@@ -1,11 +1,12 @@
-"""The daemon's port: control routes for our own command line, and each table's link."""
+"""The daemon's port: the console, control routes for our own command line, and each table's link."""
 
-import hmac
 from collections.abc import Awaitable, Callable, Mapping
 from pathlib import Path
 
 from aiohttp import web
 
+from gridwarden.bridge.console import access
+from gridwarden.bridge.console.routes import Console
 from gridwarden.bridge.status import status_of, words_of
 from gridwarden.bridge.table import Table
 from gridwarden.rules.catalogue import Catalogue
@@ -19,6 +20,13 @@ TABLES = web.AppKey("tables", Mapping[str, Table])
 CATALOGUE = web.AppKey("catalogue", Catalogue)
 SECRET = web.AppKey("secret", str)
 
+_PRIVATE = {
+    "Cache-Control": "no-store",
+    "Cross-Origin-Resource-Policy": "same-origin",
+    "Referrer-Policy": "same-origin",
+    "X-Content-Type-Options": "nosniff",
+}
+
 
 def application(
     tables: Mapping[str, Table], secret: str, catalogue: Catalogue, config_file: Path | None = None
@@ -29,17 +37,25 @@ def application(
     app.router.add_post("/control/do", _do)
     app.router.add_route("*", "/link/{table}", _link, name="link")
     app.router.add_route("*", "/link/{table}/{path:.*}", _link, name="link-below")
+    Console(tables, secret, catalogue.language, config_file).add_to(app)
     return app
 
 
 @web.middleware
 async def _guard(request: web.Request, handler: Handler) -> web.StreamResponse:
-    """Every route needs the secret, except a table's link, which checks its own."""
-    if request.match_info.route.name not in ("link", "link-below"):
-        given = request.headers.get("Authorization", "").encode("utf-8", "replace")
-        if not hmac.compare_digest(given, f"Bearer {request.app[SECRET]}".encode()):
-            raise web.HTTPUnauthorized
-    return await handler(request)
+    """Every route needs the secret, except a table's link, which checks its own, and the page's code."""
+    route, secret, words = request.match_info.route.name, request.app[SECRET], request.app[CATALOGUE]
+    if route in ("link", "link-below"):
+        return await handler(request)
+    if access.is_foreign(request):
+        raise web.HTTPForbidden(text=words.render(text("console.foreign")))
+    logged_in = not request.path.startswith("/control/") and access.is_logged_in(request, secret)
+    if not (logged_in or access.has_secret(request, secret) or route in ("static", "signpost")):
+        raise web.HTTPUnauthorized(text=words.render(text("console.log-in")))
+    response = await handler(request)
+    if not response.prepared:
+        response.headers.update(_PRIVATE)
+    return response
 
 
 async def _status(request: web.Request) -> web.Response:

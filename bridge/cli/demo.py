@@ -4,22 +4,58 @@ from typing import TYPE_CHECKING
 
 import click
 
-from gridwarden.bridge.cli.group import language_option, main
+from gridwarden.bridge.cli.group import language_option, main, show
 from gridwarden.bridge.cli.simulate import play
 
 if TYPE_CHECKING:
-    pass
+    from gridwarden.bridge.scenario import Scenario
 
 
 @main.command()
 @click.option("--auto", is_flag=True, help="Play the fight through, print the rulings and exit.")
+@click.option("--no-browser", is_flag=True, help="Only print the link.")
 @click.option("--ruleset", default="chaos", show_default=True, metavar="NAME")
 @language_option
-def demo(auto: bool, ruleset: str, language: str | None) -> None:
-    """A sample fight on the built-in table."""
+def demo(auto: bool, no_browser: bool, ruleset: str, language: str | None) -> None:
+    """A sample fight on the built-in table, in the browser. Nothing of it is kept."""
+    from gridwarden.bridge.phrases import system_language
     from gridwarden.bridge.rulesets import DEMO, PACKS, shipped
     from gridwarden.bridge.scenario import load_scenario
 
     if ruleset.lower() not in shipped():
         raise click.BadParameter(f"one of: {', '.join(shipped())}", param_hint="--ruleset")
-    play(load_scenario(PACKS / ruleset.lower() / DEMO), language, as_json=False)
+    scenario = load_scenario(PACKS / ruleset.lower() / DEMO)
+    if auto:
+        play(scenario, language, as_json=False)
+    else:
+        _serve(scenario, ruleset.lower(), language or system_language(), browser=not no_browser)
+
+
+def _serve(scenario: "Scenario", ruleset: str, language: str, *, browser: bool) -> None:
+    import asyncio
+    import tempfile
+    import threading
+    import webbrowser
+    from pathlib import Path
+
+    from gridwarden.bridge.console.access import login_link
+    from gridwarden.bridge.console.demo import TABLE, demo_config, set_stage
+    from gridwarden.bridge.daemon import Daemon, serve
+    from gridwarden.bridge.logs import start_logging
+    from gridwarden.rules.text import text
+
+    def invite(daemon: Daemon) -> None:
+        table, link = daemon.tables[TABLE], login_link(daemon.address, daemon.folder.secret())
+        set_stage(table, scenario)
+        show(table.catalogue.render(text("console.demo", link=link)))
+        if browser:
+            # Opening may wait until the browser is closed.
+            threading.Thread(target=webbrowser.open, args=(link,), daemon=True).start()
+
+    def started(daemon: Daemon) -> None:
+        # The table's own task is waiting to open the board, and goes first.
+        asyncio.get_running_loop().call_soon(invite, daemon)
+
+    start_logging(quiet=True)
+    with tempfile.TemporaryDirectory(prefix="gridwarden-demo-", ignore_cleanup_errors=True) as folder:
+        asyncio.run(serve(Daemon(demo_config(Path(folder), ruleset, language)), started))

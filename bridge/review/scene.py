@@ -134,14 +134,14 @@ class Scene:
         rule = rule_for(self.book, area)
         spent = bool(rule.uses) and area.used >= rule.uses and rule.reset is Reset.NEVER
         return {
-            **self._ground(area, rule),
+            **self.ground(area, rule),
             "state": "disarmed" if not area.armed else "sprung" if spent else "armed",
             "title": area.name,
             "options": dict(area.options),
             "effect": sorted(area.effect),
         }
 
-    def _ground(self, area: Area, rule: Hazard) -> Json:
+    def ground(self, area: Area, rule: Hazard) -> Json:
         look = (
             "secret" if rule.secret else "bars" if rule.bars else "fire" if rule.type == "fire" else "plain"
         )
@@ -195,7 +195,7 @@ class PlayersScene(Scene):
         rule = rule_for(self.book, area)
         if rule.secret or not (area.mark.visible if area.mark else is_drawn(self.book.pack, area)):
             return None
-        return self._ground(area, rule)
+        return self.ground(area, rule)
 
     def fight(self, map: str) -> Json | None:
         fight = self.game.fight_on(map)

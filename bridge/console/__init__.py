@@ -1,0 +1,1 @@
+"""The GM's console: one page, its WebSocket and its routes."""

@@ -1,0 +1,29 @@
+"""A sample table to play on, in a folder that goes when the demo ends."""
+
+from itertools import takewhile
+from pathlib import Path
+
+from gridwarden.bridge.config import Config, load_config
+from gridwarden.bridge.scenario import Scenario
+from gridwarden.bridge.table import Table
+from gridwarden.rules.events import Command
+
+TABLE = "demo"
+
+
+def demo_config(folder: Path, ruleset: str, language: str) -> Config:
+    """A real file, so that the console's forms have somewhere to save."""
+    path = folder / "config.toml"
+    path.write_text(
+        f'data_dir = "data"\nlanguage = "{language}"\n\n[web]\nport = 0\n\n'
+        f'[tables.{TABLE}]\nadapter = "builtin"\nruleset = "{ruleset}"\n',
+        "utf-8",
+    )
+    return load_config(path)
+
+
+def set_stage(table: Table, scenario: Scenario) -> None:
+    """Places the hazards that the sample fight begins with."""
+    for step in takewhile(lambda step: step.do and not step.by, scenario.steps):
+        if table.pack.find("hazards", step.do.split()[0]):
+            table.command(Command(step.do))

@@ -1,0 +1,156 @@
+"""What an action would come to. The real rules are run with probing dice, and the result is thrown away."""
+
+import asyncio
+import random
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from fractions import Fraction
+from math import prod
+
+from attrs import evolve
+
+from gridwarden.bridge.review.rulebook import Rulebook
+from gridwarden.bridge.review.scene import Json
+from gridwarden.bridge.table import Table
+from gridwarden.rules.commands.control import RULE
+from gridwarden.rules.commands.dispatch import obey
+from gridwarden.rules.draft import Checkpoint, Draft
+from gridwarden.rules.events import Command
+from gridwarden.rules.game import OWN_DICE, TABLE
+from gridwarden.rules.refusal import Refused
+from gridwarden.rules.ruling import Mode
+from gridwarden.rules.text import Joined, Part, Text, parts_of
+
+MAX_EXACT = 1000
+SAMPLES = 400
+"""Good to about five points in a hundred."""
+
+_CHECKS = {"check.passed": True, "check.failed": False}
+
+
+class _Decided(Exception):
+    """No later die can change whether it hit."""
+
+
+class _Probe:
+    """Shows these faces, and then whatever `choose` picks."""
+
+    def __init__(self, faces: list[int], choose: Callable[[int], int]) -> None:
+        self.faces, self.sides, self._choose = faces, list[int](), choose
+        self.is_decided: Callable[[], bool] = lambda: False
+
+    def roll(self, sides: int) -> int:
+        if self.is_decided():
+            raise _Decided
+        self.sides.append(sides)
+        if len(self.faces) < len(self.sides):
+            self.faces.append(self._choose(sides))
+        return self.faces[len(self.sides) - 1]
+
+
+@contextmanager
+def trial(table: Table, probe: _Probe | None = None) -> Iterator[Draft]:
+    """A draft that leaves the game as it was. Never await within it."""
+    policy = table.config.policy
+    unasked = evolve(policy, mode=Mode.AUTO, rules={k: m for k, m in policy.rules.items() if m is Mode.OFF})
+    dice = probe or _Probe([], lambda sides: (sides + 1) // 2)
+    draft = Draft(table.game, table.pack, unasked, dice, table.journal, table.journal.last + 1, 0)
+    try:
+        yield draft
+    finally:
+        draft.rollback(Checkpoint())
+
+
+def _outcome(draft: Draft) -> bool | None:
+    if draft.attacks:
+        return draft.attacks[0].hit
+    keys = (line.text.key for line in draft.lines if isinstance(line.text, Text))
+    return next((_CHECKS[key] for key in keys if key in _CHECKS), None)
+
+
+def _try(table: Table, command: Command, probe: _Probe) -> tuple[bool | None, bool, list[Part]]:
+    """Whether it succeeds, whether it is an attack, and what is said until then."""
+    with trial(table, probe) as draft:
+        for holder, memos in list(draft.game.memos.items()):
+            if OWN_DICE in memos:
+                draft.note(holder, OWN_DICE, None)
+        for key, mode in list(draft.game.memos_of(TABLE).items()):
+            if key.startswith(RULE) and mode == Mode.ASK:
+                draft.note(TABLE, key, str(Mode.AUTO))
+        probe.is_decided = lambda: _outcome(draft) is not None
+        with suppress(_Decided):
+            obey(draft, command)
+        return _outcome(draft), bool(draft.attacks), [line.text for line in draft.lines]
+
+
+async def forecast(table: Table, book: Rulebook, command: Command, is_open: Callable[[], bool]) -> Json:
+    """Gives way after each try. If the game moves on meanwhile, it starts again."""
+    while is_open():
+        entry = table.journal.last
+        try:
+            answer = await _forecast(table, book, command, is_open)
+        except Refused as refusal:
+            answer = {"refused": True, "said": [book.words.render(refusal.reason)]}
+        if entry == table.journal.last:
+            return answer
+    return {"said": []}
+
+
+async def _forecast(table: Table, book: Rulebook, command: Command, is_open: Callable[[], bool]) -> Json:
+    first = _Probe([], lambda sides: (sides + 1) // 2)
+    outcome, is_attack, lines = _try(table, command, first)
+    answer: Json = {"said": [book.words.render(part) for part in _modifiers(lines)], "attack": is_attack}
+    if outcome is None:
+        return answer
+    entry, exact, chance = table.journal.last, prod(first.sides) <= MAX_EXACT, Fraction(0)
+    faces: list[int] = []
+    sampler = random.Random(0)
+    for _ in range(MAX_EXACT if exact else 0):
+        probe = _Probe(faces, lambda _: 1)
+        chance += Fraction(bool(_try(table, command, probe)[0]), prod(probe.sides))
+        if not (faces := _next_faces(probe)):
+            return answer | {"chance": float(chance), "exact": True}
+        await asyncio.sleep(0)
+        if entry != table.journal.last or not is_open():
+            return answer
+    hits = 0
+    for _ in range(SAMPLES):
+        hits += bool(_try(table, command, _Probe([], lambda sides: sampler.randint(1, sides)))[0])
+        await asyncio.sleep(0)
+        if entry != table.journal.last or not is_open():
+            return answer
+    return answer | {"chance": hits / SAMPLES, "exact": False}
+
+
+def _next_faces(probe: _Probe) -> list[int]:
+    """Counts through all ways in which the dice can fall, like an odometer. Empty after the last."""
+    faces = probe.faces[: len(probe.sides)]
+    while faces and faces[-1] >= probe.sides[len(faces) - 1]:
+        faces.pop()
+    return [*faces[:-1], faces[-1] + 1] if faces else []
+
+
+def _modifiers(lines: list[Part]) -> Iterator[Part]:
+    """The first roll's terms, without the faces that the probe made up."""
+    rolls = (
+        part
+        for line in lines
+        for part in parts_of(line)
+        if isinstance(part, Text) and part.key in ("roll.sum", "roll.pool")
+    )
+    if (roll := next(rolls, None)) is None:
+        return
+    terms = _faceless(roll.args["terms"])
+    yield Joined((roll.args["dice"], terms), ": ") if "dice" in roll.args else terms
+    edge = roll.args.get("edge")
+    if isinstance(edge, Text) and edge.key == "roll.edge":
+        yield Joined((edge.args["edge"], edge.args["reason"]), ": ")
+
+
+def _faceless(part: Part) -> Part:
+    match part:
+        case Text("roll.die" | "roll.dice", args):
+            return args["dice"]
+        case Joined(parts, by):
+            return Joined(tuple(map(_faceless, parts)), by)
+    return part

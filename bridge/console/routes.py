@@ -1,0 +1,140 @@
+"""The console's HTTP routes. They are private: the page and the daemon always come from one version."""
+
+import asyncio
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from pathlib import Path
+from typing import TypeVar
+from urllib.parse import quote
+
+from aiohttp import web
+
+from gridwarden.bridge.console import access
+from gridwarden.bridge.console.session import Session
+from gridwarden.bridge.phrases import catalogue, phrases
+from gridwarden.bridge.problem import Problem
+from gridwarden.bridge.review.library import MEDIA_TYPES, Library, exported
+from gridwarden.bridge.review.page import STATIC as REVIEW_STATIC
+from gridwarden.bridge.review.record import AUDIENCES
+from gridwarden.bridge.table import Table
+from gridwarden.rules.catalogue import LANGUAGES
+
+Result = TypeVar("Result")
+
+STATIC = Path(__file__).parent / "static"
+MAX_MESSAGE = 2**20
+HEARTBEAT = 20
+
+# Not from mimetypes, which on Windows asks a registry that often has JavaScript wrong.
+_TYPES = {".js": "text/javascript", ".css": "text/css"}
+_POLICY = (
+    "default-src 'self'; connect-src 'self' ws://{host} wss://{host}; img-src data:; "
+    "base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+)
+
+
+class Console:
+    def __init__(
+        self, tables: Mapping[str, Table], secret: str, language: str, config_file: Path | None
+    ) -> None:
+        self._tables, self._secret, self._language, self._config_file = tables, secret, language, config_file
+        self._sockets: set[web.WebSocketResponse] = set()
+        self._reading = asyncio.Lock()
+
+    def add_to(self, app: web.Application) -> None:
+        app.router.add_get("/{page:(console)?}", self._to_page, name="signpost")
+        app.router.add_get(access.PAGE, self._page)
+        app.router.add_get("/console/texts", self._texts)
+        app.router.add_get("/console/socket", self._socket)
+        app.router.add_get("/console/evenings", self._evenings)
+        app.router.add_get("/console/export", self._export)
+        app.router.add_get(
+            r"/{folder:console|review}/static/{name:[a-z]+\.(js|css)}", self._static, name="static"
+        )
+        app.on_shutdown.append(self._hang_up)
+
+    async def _to_page(self, request: web.Request) -> web.Response:
+        raise web.HTTPFound(request.rel_url.with_path(access.PAGE).with_query(request.query))
+
+    async def _page(self, request: web.Request) -> web.Response:
+        policy = {"Content-Security-Policy": _POLICY.format(host=request.host)}
+        body = (STATIC / "index.html").read_bytes()
+        response = web.Response(body=body, content_type="text/html", charset="utf-8", headers=policy)
+        access.log_in(response, self._secret)
+        return response
+
+    async def _static(self, request: web.Request) -> web.Response:
+        file = (STATIC if request.match_info["folder"] == "console" else REVIEW_STATIC) / request.match_info[
+            "name"
+        ]
+        if not file.is_file():
+            raise web.HTTPNotFound
+        return web.Response(body=file.read_bytes(), content_type=_TYPES[file.suffix], charset="utf-8")
+
+    def _language_of(self, request: web.Request) -> str:
+        asked = request.query.get("language", "")
+        return asked if asked in LANGUAGES else self._language
+
+    async def _texts(self, request: web.Request) -> web.Response:
+        language = self._language_of(request)
+        texts = {
+            key.removeprefix("console."): versions[language]
+            for key, versions in phrases().items()
+            if key.startswith(("console.", "review."))
+        }
+        return web.json_response({"language": language, "texts": texts})
+
+    async def _socket(self, request: web.Request) -> web.WebSocketResponse:
+        table = self._tables.get(request.query.get("table", "")) or next(iter(self._tables.values()), None)
+        if table is None:
+            raise web.HTTPServiceUnavailable
+        socket = web.WebSocketResponse(
+            heartbeat=HEARTBEAT, max_msg_size=MAX_MESSAGE, compress=False, timeout=1
+        )
+        await socket.prepare(request)
+        self._sockets.add(socket)
+        try:
+            await Session(socket, table, self._tables, self._language_of(request), self._config_file).run()
+        finally:
+            self._sockets.discard(socket)
+        return socket
+
+    async def _hang_up(self, _: web.Application) -> None:
+        with suppress(TimeoutError):
+            await asyncio.wait_for(asyncio.gather(*(socket.close() for socket in self._sockets)), 1)
+
+    async def _read(self, request: web.Request, work: Callable[[Library], Result]) -> Result:
+        """In a thread with its own connection, and one at a time, so that the tables go on."""
+        language = self._language_of(request)
+        journals = {name: table.journal.path for name, table in self._tables.items() if table.journal.path}
+        try:
+            async with self._reading:
+                return await asyncio.to_thread(
+                    work, Library(journals, language, request.query.get("table", ""))
+                )
+        except Problem as problem:
+            raise web.HTTPNotFound(text=catalogue(language).render(problem.reason)) from None
+
+    async def _evenings(self, request: web.Request) -> web.Response:
+        search = request.query.get("search", "")
+        return web.json_response(await self._read(request, lambda library: library.listing(search)))
+
+    async def _export(self, request: web.Request) -> web.Response:
+        format, audience, evening, fight = (
+            request.query.get(key, "") for key in ("format", "audience", "evening", "fight")
+        )
+        if format not in MEDIA_TYPES or audience not in AUDIENCES or not (fight or "0").isdecimal():
+            raise web.HTTPBadRequest
+
+        def export(library: Library) -> tuple[str, bytes]:
+            record = library.record(audience, evening, int(fight[:9]) if fight else None)
+            parts = (record.data["table"], record.data["started"][:10], fight, audience)
+            return "-".join(filter(None, parts)), exported(record, format)
+
+        name, body = await self._read(request, export)
+        way = "attachment" if "download" in request.query else "inline"
+        headers = {
+            "Content-Disposition": f"{way}; filename*=UTF-8''{quote(name, safe='')}.{format}",
+            "Content-Security-Policy": "frame-ancestors 'self'",
+        }
+        return web.Response(body=body, content_type=MEDIA_TYPES[format], charset="utf-8", headers=headers)

@@ -1,0 +1,141 @@
+// What all parts of the console share: the table as last told, what is selected, and the way to the daemon.
+
+import { Board } from "../../review/static/board.js";
+import { sameCell } from "../../review/static/grid.js";
+import { button, byId, h, signButton, t } from "./dom.js";
+
+/** @import { Cell } from "../../review/static/grid.js" */
+/** @import { Link } from "./link.js" */
+/** @import { Action, Answer, Rules, Sheet, Status } from "./types.js" */
+
+export const SELECT = "";
+export const ERASE = "-";
+
+export class Desk {
+  board = new Board(/** @type {HTMLCanvasElement} */ (document.querySelector("canvas")));
+  // The daemon tells both before anything is shown.
+  status = /** @type {Status} */ ({});
+  rules = /** @type {Rules} */ ({});
+  /** The daemon's clock less ours, in seconds. */
+  skew = 0;
+  /** Counts updates, for what must be asked again after each. */
+  version = 0;
+  /** SELECT, ERASE, or the hazard that is painted. */
+  tool = SELECT;
+  token = "";
+  /** @type {Sheet | null} */
+  sheet = null;
+  area = "";
+  /** An action that waits for its target. @type {{action: Action, forced: boolean} | null} */
+  aiming = null;
+  /** @type {(() => void)[]} */
+  parts = [];
+
+  /** @param {Link} link */
+  constructor(link) {
+    this.link = link;
+  }
+
+  get scene() {
+    return this.board.scene;
+  }
+
+  get map() {
+    return this.board.map;
+  }
+
+  now() {
+    return Date.now() / 1000 + this.skew;
+  }
+
+  render() {
+    if (!this.scene.tokens.has(this.token)) [this.token, this.aiming] = ["", null];
+    if (!this.scene.areas.has(this.area)) this.area = "";
+    this.board.selected = this.token;
+    for (const part of this.parts) part();
+    this.board.draw();
+  }
+
+  /** @param {{token?: string, area?: string, tool?: string}} choice */
+  choose({ token = "", area = "", tool = SELECT }) {
+    if (token !== this.token) this.sheet = null;
+    [this.token, this.area, this.tool, this.aiming] = [token, area, tool, null];
+    const map = this.scene.tokens.get(token)?.map;
+    if (map && map !== this.map) this.showMap(map);
+    this.render();
+    this.fetchSheet();
+  }
+
+  /** @param {string} map */
+  showMap(map) {
+    this.board.show(map);
+    this.board.ways = [];
+    this.board.fit();
+  }
+
+  async fetchSheet() {
+    const token = this.token;
+    const sheet = token && (await this.link.ask("token", { token }));
+    if (!sheet?.actions || token !== this.token) return;
+    this.sheet = sheet;
+    this.render();
+  }
+
+  /** Gives a line of the command language. @param {string} line @param {string} [actor] @returns {Promise<Answer>} */
+  async do(line, actor = "") {
+    const answer = await this.link.ask("do", { line, actor, map: this.map });
+    const mayForce = answer.refused && actor && !line.startsWith("force ");
+    this.reply(answer, mayForce ? button(t("force"), () => this.do(`force ${line}`, actor)) : null);
+    return answer;
+  }
+
+  /** @param {Answer} answer @param {Node | null} [offer] */
+  reply({ said, refused }, offer = null) {
+    const box = byId("reply");
+    box.hidden = !said.length;
+    box.className = refused ? "refused" : "";
+    box.replaceChildren(
+      h("div", {}, said.map((line) => h("p", {}, refused && "⚠ ", line)), offer),
+      signButton("✕", t("close"), () => (box.hidden = true)),
+    );
+  }
+
+  /** A token as a command names it. An id that quotes would garble goes by its place. @param {string} id */
+  ref(id) {
+    return /["“”„«»]|\s\s|[^\S ]/.test(id) ? `"@${this.scene.tokens.get(id)?.at}"` : `"#${id}"`;
+  }
+
+  tokensHere() {
+    return [...this.scene.tokens].filter(([, token]) => token.map === this.map);
+  }
+
+  areasHere() {
+    return [...this.scene.areas].filter(([, area]) => area.map === this.map);
+  }
+
+  /** The topmost first. @param {Cell} cell */
+  tokensAt(cell) {
+    const covers = this.tokensHere().filter(([, { at, shape }]) => this.board.grid.cover(at, shape).some((each) => sameCell(each, cell)));
+    return covers.map(([id]) => id).reverse();
+  }
+
+  /** @param {Cell} cell */
+  areasAt(cell) {
+    return this.areasHere().filter(([, area]) => area.cells.some((each) => sameCell(each, cell))).map(([id]) => id);
+  }
+}
+
+/** @param {string} key @param {string} value */
+export const option = (key, value) => `${key}="${value.replace(/["“”„«»]/g, "'")}"`;
+
+/** Neighbours in a row as one run, since a line has a limit. @param {Cell[]} cells */
+export function cellList(cells) {
+  /** @type {[number, number, number][]} */
+  const runs = [];
+  for (const [x, y] of cells.toSorted((a, b) => a[1] - b[1] || a[0] - b[0])) {
+    const run = runs.at(-1);
+    if (run && run[2] === y && run[1] >= x - 1) run[1] = x;
+    else runs.push([x, x, y]);
+  }
+  return runs.map(([from, to, y]) => (from === to ? `${from},${y}` : `${from},${y}..${to},${y}`)).join(" ");
+}

@@ -1,0 +1,101 @@
+// The rulings, the latest at the bottom. Each opens to its dice and reasons.
+
+import { button, byId, form, h, t } from "./dom.js";
+
+/** @import { Desk } from "./desk.js" */
+/** @import { Ruling } from "./types.js" */
+
+const LENGTH = 300;
+const MAX_DICE = 60;
+
+export class Feed {
+  /** @type {Map<number, HTMLElement>} */
+  #items = new Map();
+  #list = byId("feed");
+  #following = true;
+
+  /** @param {Desk} desk */
+  constructor(desk) {
+    this.desk = desk;
+    const list = this.#list;
+    list.dataset.empty = t("no-rulings");
+    byId("rulings").firstElementChild?.append(h("h2", {}, t("feed")), button(`↶ ${t("undo-last")}`, () => desk.do("undo"), { class: "quiet" }));
+    list.addEventListener("scroll", () => (this.#following = list.scrollHeight - list.scrollTop - list.clientHeight < 40));
+    new ResizeObserver(() => this.#follow()).observe(list);
+  }
+
+  #follow() {
+    if (this.#following) this.#list.scrollTop = this.#list.scrollHeight;
+  }
+
+  clear() {
+    this.#items.clear();
+    this.#list.replaceChildren();
+  }
+
+  /** @param {Ruling[]} rulings @param {Record<string, boolean>} undone */
+  add(rulings, undone) {
+    for (const ruling of rulings) {
+      this.#items.set(ruling.number, this.#list.appendChild(this.#item(ruling)));
+      if (ruling.ways.length) this.#showWays(ruling);
+    }
+    for (const [number, state] of Object.entries(undone)) this.#items.get(Number(number))?.classList.toggle("undone", state);
+    if (Object.keys(undone).length && rulings.at(-1)?.ways.length === 0) this.desk.board.ways = [];
+    for (const [number, item] of [...this.#items].slice(0, -LENGTH)) {
+      item.remove();
+      this.#items.delete(number);
+    }
+    if (rulings.length) this.#follow();
+  }
+
+  /** @param {Ruling} ruling */
+  #showWays({ ways }) {
+    const { board } = this.desk;
+    board.ways = ways.filter(({ map }) => map === board.map).map(({ cells }) => cells);
+    board.draw();
+  }
+
+  /** @param {Ruling} ruling */
+  #item(ruling) {
+    const details = h("details", {},
+      h("summary", {},
+        h("span", { class: "number" }, `#${ruling.number}`),
+        h("span", { class: "lines" },
+          ruling.lines.map(([said, secret]) => h("span", { class: secret && "secret", title: secret && t("gm-only") }, `${said} `)),
+          h("span", { class: "tag" }, t("review.undone")),
+        ),
+      ),
+    );
+    details.addEventListener("toggle", () => {
+      if (!details.open) return;
+      if (details.children.length === 1) details.append(this.#inside(ruling));
+      if (ruling.ways.length) this.#showWays(ruling);
+      details.scrollIntoView({ block: "nearest" });
+    });
+    return h("li", { class: ruling.undone && "undone", "data-number": ruling.number }, details);
+  }
+
+  /** @param {Ruling} ruling */
+  #inside({ number, time, cause, player, command, dice, reasons, stands, amendable }) {
+    const { desk } = this;
+    const when = new Date(time * 1000).toLocaleTimeString(document.documentElement.lang, { hour: "2-digit", minute: "2-digit" });
+    const why = command ? `${player || t("review.source.gm")}: ${command}` : [player, t(`review.cause.${cause}`)].filter(Boolean).join(": ");
+    const faces = dice.slice(0, MAX_DICE).flatMap(([who, sides, face], index) => {
+      const [lastWho, lastSides] = dice[index - 1] ?? [];
+      const anew = who !== lastWho || sides !== lastSides;
+      return [anew && h("small", {}, `${who === lastWho ? "" : who} ${t("die", { sides })}`), h("b", { class: "die" }, face)];
+    });
+    return h("div", { class: "inside" },
+      h("p", { class: "note" }, `${when} · ${why}`),
+      faces.length > 0 && h("p", { class: "dice" }, faces, dice.length > MAX_DICE && "…"),
+      reasons.map((reason) => h("p", { class: "note" }, reason)),
+      stands && form({ class: "row mend" }, ({ change }) => desk.do(`amend ${number} ${change}`),
+        button(t("undo"), () => desk.do(`undo ${number}`)),
+        amendable && [
+          h("input", { name: "change", class: "wide", required: true, placeholder: t("amend-hint"), "aria-label": t("amend") }),
+          h("button", {}, t("amend")),
+        ],
+      ),
+    );
+  }
+}

@@ -1,0 +1,70 @@
+// What the daemon sends. See views.py and feed.py.
+
+import type { Cell } from "../../review/static/grid.js";
+
+export interface Named { key: string; name: string; about: string }
+export interface Parameter { key: string; name: string; kind: string; optional: boolean; choices: string[] }
+export interface Action extends Named { takes: Parameter[]; tags: string[] }
+export interface Hazard extends Named { look: string; colour: string; stops: boolean; drawn: boolean }
+export type Value = boolean | number | string;
+export interface Setting { key: string; about: string; rule: string; assumed: boolean; options: string[]; value: Value }
+
+export interface Rules {
+  name: string;
+  actions: Action[];
+  hazards: Hazard[];
+  conditions: Named[];
+  rolls: Named[];
+  switches: Record<string, (Named & { rule: string })[]>;
+  options: string[];
+  commands: (Named & { usage: string })[];
+  settings: Setting[];
+  weapons: { traits: string[]; rows: { key: string; name: string; values: Value[] }[] };
+}
+
+export interface Budget { name: string; left: number; most: number }
+export interface Seat { token: string; initiative: number | null; budgets: Budget[] }
+export interface Question {
+  id: string;
+  text: string;
+  options: [string, string][];
+  default: string;
+  dice: [number, number] | null;
+  players: string[];
+  due: number | null;
+}
+
+export interface Status {
+  table: string;
+  tables: string[];
+  adapter: string;
+  draggable: boolean;
+  connected: boolean;
+  cause: string;
+  paused: boolean;
+  mode: string;
+  modes: Record<string, string>;
+  map: string;
+  orders: Record<string, Seat[]>;
+  turns: Record<string, number>;
+  questions: Question[];
+  stateless: string[];
+}
+
+export interface Ruling {
+  number: number;
+  time: number;
+  lines: [string, boolean][];
+  cause: string;
+  player: string;
+  command: string;
+  dice: [string, number, number][];
+  reasons: string[];
+  ways: { map: string; cells: Cell[] }[];
+  stands: boolean;
+  amendable: boolean;
+  undone: boolean;
+}
+
+export interface Sheet { stats: [string, Value][]; conditions: [string, string][]; actions: string[] }
+export interface Answer { said: string[]; refused?: boolean; exists?: boolean; chance?: number; exact?: boolean; attack?: boolean }

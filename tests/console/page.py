@@ -1,0 +1,51 @@
+"""The console in Chromium, as a GM's hands use it."""
+
+from gridwarden.bridge.console.access import login_link
+
+DESK = "(await import('/console/static/main.js')).desk"
+
+
+def link_to(desk):
+    return login_link(desk.daemon.address, desk.daemon.folder.secret())
+
+
+class Console:
+    def __init__(self, page):
+        self.page = page
+
+    def __call__(self, selector, **filters):
+        return self.page.locator(selector, **filters)
+
+    def button(self, name, within="body"):
+        return self(within).get_by_role("button", name=name, exact=True)
+
+    async def open(self, link):
+        await self.page.goto(link)
+        await self("#light.on").wait_for()
+
+    async def read(self, expression):
+        """`expression` may use `desk`."""
+        return await self.page.evaluate(f"async () => {{ const desk = {DESK}; return {expression}; }}")
+
+    async def pixel(self, cell):
+        await self.page.evaluate("new Promise((done) => requestAnimationFrame(() => setTimeout(done)))")
+        x, y = await self.read(f"desk.board.toScreen(desk.board.grid.centre({list(cell)}))")
+        box = await self("#map canvas").bounding_box()
+        return box["x"] + x, box["y"] + y
+
+    async def hover(self, cell):
+        await self.page.mouse.move(*await self.pixel(cell))
+
+    async def click(self, cell):
+        await self.page.mouse.click(*await self.pixel(cell))
+
+    async def drag(self, start, *cells):
+        await self.hover(start)
+        await self.page.mouse.down()
+        for cell in cells:
+            await self.page.mouse.move(*await self.pixel(cell), steps=6)
+        await self.page.mouse.up()
+
+    async def type(self, line):
+        await self("#line").fill(line)
+        await self("#line").press("Enter")
