@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
 from attrs import field, frozen
 
 from gridwarden.adapters.writes import Failed, Landed, Write
+from gridwarden.rules.board import Stat
 from gridwarden.rules.events import Event, TableSeen
 from gridwarden.rules.names import fold
 from gridwarden.rules.pack import Pack
@@ -25,6 +26,7 @@ HEALTH = "hp"
 HEALTH_MAX = "hp_max"
 HEALTH_TEMP = "hp_temp"
 PLAYER_CHARACTER = "pc"
+GAME_SYSTEM = "game_system"
 """Stats that a table may know of by itself, whatever the rule set."""
 
 
@@ -82,6 +84,61 @@ class Context:
     """The rules in force, for a table that shows their actions as buttons."""
 
 
+@frozen
+class Ask:
+    """One of the questions of `gridwarden init`."""
+
+    keys: tuple[str, ...]
+    """The settings that its answer gives. It is not asked if the command line gave one of them."""
+    question: Text
+    default: str = ""
+    secret: bool = False
+    read: Callable[[str], Mapping[str, object]] | None = None
+    """From the answer to settings; may raise `Refused`. Without it, the answer is the first key's value."""
+
+
+@frozen
+class Guide:
+    """How `gridwarden init` sets up this kind of table."""
+
+    title: Text
+    first: Text | None = None
+    """What the GM has to do in the VTT beforehand."""
+    asks: tuple[Ask, ...] = ()
+    comments: Mapping[str, Text] = field(factory=dict)
+    """The settings that a new configuration shows, each with its comment."""
+
+
+@frozen
+class Property:
+    name: str
+    """As `[tables.NAME.stats]` takes it."""
+    values: tuple[tuple[str, Stat], ...]
+    """The names of the tokens that have it, each with its value."""
+
+
+@frozen
+class Furnishings:
+    """What a campaign can be given so that it shows all that the rules know, under the names it would get."""
+
+    states: tuple[str, ...] = ()
+    properties: tuple[str, ...] = ()
+
+    def __bool__(self) -> bool:
+        return bool(self.states or self.properties)
+
+
+@frozen
+class Survey:
+    """What the tokens of a table hold, under the table's own names."""
+
+    tokens: int
+    read: Mapping[str, tuple[Property, ...]] = field(factory=dict)
+    """For each of our stats, where it is found already."""
+    unread: tuple[Property, ...] = ()
+    missing: Furnishings = Furnishings()
+
+
 Settings = TypeVar("Settings")
 
 
@@ -95,6 +152,12 @@ class Adapter(ABC, Generic[Settings]):
 
     needs_scene: ClassVar[bool] = False
     """It has no tokens of its own: at first, `Context.remembered` gives a scenario's opening."""
+
+    guide: ClassVar[Guide | None] = None
+    """`gridwarden init` offers the adapters that have one."""
+
+    furnishes: ClassVar[bool] = False
+    """It can add states and properties to a campaign."""
 
     def __init__(self, settings: Settings, context: Context) -> None:
         self.settings = settings
@@ -123,6 +186,16 @@ class Adapter(ABC, Generic[Settings]):
     def instructions(self) -> Text | None:
         """What the GM has to do to connect. Shown on the terminal and never logged: it may be secret."""
         return None
+
+    async def survey(self) -> Survey | None:
+        """For `init` and `check`; None if this table cannot tell. Raises `Refused` if it is out of reach.
+
+        An adapter that `listens` is running and connected. Any other is not running, and pays a visit.
+        """
+        return None
+
+    async def furnish(self, wanted: Furnishings) -> None:
+        """Add these of `Survey.missing` to the campaign, and see that they arrived. Raises `Refused`."""
 
     async def serve(self, request: "web.Request", path: str) -> "web.StreamResponse | None":
         """Answer a request for `path` below `Context.address`, checking its secret. None is a 404."""

@@ -123,13 +123,13 @@ def load_config(path: Path) -> Config:
     try:
         document.check_format(FORMAT)
         with blaming(document):
-            return _config(document)
+            return config_in(document)
     except Problem as problem:
         problem.language = pick(str(document.get("language")), LANGUAGES)
         raise
 
 
-def _config(document: Document) -> Config:
+def config_in(document: Document) -> Config:
     file = read(_File, document.data)
     language = _language(file.language, ("language",))
     if not 0 <= file.web.port <= 65535:

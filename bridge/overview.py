@@ -1,9 +1,11 @@
 """A table's status in words, for `gridwarden check` and `gridwarden status`."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
-from gridwarden.rules.text import Part, text
+from gridwarden.rules.names import fold
+from gridwarden.rules.pack import HEALTH, label
+from gridwarden.rules.text import Joined, Part, text
 
 MAX_NAMED = 15
 
@@ -25,16 +27,29 @@ def _headline(name: str, status: Json) -> Iterator[Part]:
         )
 
 
-def findings(name: str, status: Json) -> Iterator[Part]:
+def _stat_name(stat: str, render: Callable[[Part], str]) -> str:
+    """As the configuration writes it, unless the reader knows it by another name."""
+    known_as = render(label("stats", stat))
+    return stat if fold(known_as) == fold(stat) else known_as
+
+
+def findings(name: str, status: Json, render: Callable[[Part], str]) -> Iterator[Part]:
     yield from _headline(name, status)
     yield from status.get("notes", ())
     lacking: dict[str, list[str]] = {}
     for token in status["tokens"]:
         for stat in token["lacks"]:
             lacking.setdefault(stat, []).append(token["label"])
-    for stat, names in lacking.items():
+    # Tokens that were never filled in lack everything, and are not named for each stat.
+    alike: dict[tuple[bool, tuple[str, ...]], list[str]] = {}
+    for stat, tokens in lacking.items():
+        alike.setdefault((stat != HEALTH, tuple(tokens)), []).append(stat)
+    for (_, names), stats in sorted(alike.items()):
         more = text("check.more", count=len(names) - MAX_NAMED) if len(names) > MAX_NAMED else ""
-        yield text("check.lacks", stat=stat, table=name, tokens=", ".join(names[:MAX_NAMED]), more=more)
+        listed = Joined(tuple(text("setup.check.stat", name=_stat_name(stat, render)) for stat in stats))
+        yield text("setup.check.lacks", stats=listed, tokens=", ".join(names[:MAX_NAMED]), more=more)
+    if lacking:
+        yield text("setup.check.fill-in", table=name)
     if status["conditions_not_shown"]:
         yield text("check.no-states", conditions=", ".join(status["conditions_not_shown"]))
 

@@ -4,6 +4,8 @@ import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+import click
+
 from gridwarden.bridge.cli.group import config_option, main, show
 
 if TYPE_CHECKING:
@@ -13,7 +15,13 @@ if TYPE_CHECKING:
 @main.command()
 @config_option
 def run(config: Path) -> None:
-    """Join the configured tables and referee them, until Ctrl+C."""
+    """Join the configured tables and referee them, until Ctrl+C.
+
+    \b
+    Examples:
+      gridwarden run
+      gridwarden run --config friday.toml
+    """
     import asyncio
 
     from gridwarden.bridge.config import load_config
@@ -31,43 +39,47 @@ def run(config: Path) -> None:
 
 
 def _started(daemon: "Daemon") -> None:
+    from gridwarden.bridge.console.access import invitation
     from gridwarden.bridge.logs import start_logging
     from gridwarden.bridge.phrases import catalogue
     from gridwarden.rules.text import text
 
     start_logging(daemon.folder.log)
-    show(catalogue(daemon.config.language).render(text("daemon.started", folder=str(daemon.folder.path))))
+    render = catalogue(daemon.config.language).render
+    show(render(text("daemon.started", folder=str(daemon.folder.path))))
+    show(render(invitation(daemon.address, daemon.folder.secret())))
     for table in daemon.tables.values():
+        if table.config.policy.watch:
+            show(
+                table.catalogue.render(text("setup.watching", table=table.name, file=str(daemon.config.path)))
+            )
         if instructions := table.adapter.instructions():
             show(table.catalogue.render(instructions))
 
 
 @main.command()
 @config_option
-def check(config: Path) -> None:
+@click.option("--add-missing", is_flag=True, help="Add missing states and properties without asking.")
+def check(config: Path, add_missing: bool) -> None:
     """Test the configuration, the rules and the connection.
 
-    Exits with 1 for a bad file or no connection. Missing stats and states only warn.
-    """
-    import asyncio
+    Exits with 1 for a bad file or no connection. Missing stats and states only warn. At a terminal,
+    it offers to add them to the campaign, where the VTT allows that.
 
-    from gridwarden.bridge.check import probe
+    \b
+    Examples:
+      gridwarden check
+      gridwarden check --config friday.toml --add-missing
+    """
+    from gridwarden.bridge.check import check_tables
     from gridwarden.bridge.config import load_config
-    from gridwarden.bridge.control import Control, NotRunning
     from gridwarden.bridge.logs import start_logging
-    from gridwarden.bridge.overview import findings
-    from gridwarden.bridge.phrases import catalogue
-    from gridwarden.rules.text import text
+    from gridwarden.bridge.problem import Problem
 
     loaded = load_config(config)
-    words = catalogue(loaded.language)
-    show(words.render(text("check.files", file=str(config))))
     start_logging(quiet=True)
     try:
-        # A running daemon holds our name at the table, so it is asked in our place.
-        tables = Control(config).call("status")["tables"]
-    except NotRunning:
-        tables = asyncio.run(probe(loaded))
-    for name, status in tables.items():
-        show("\n  ".join(map(words.render, findings(name, status))))
-    sys.exit(0 if all(status["connected"] for status in tables.values()) else 1)
+        sys.exit(0 if check_tables(loaded, add_missing=add_missing) else 1)
+    except Problem as problem:
+        problem.language = loaded.language
+        raise

@@ -1,18 +1,22 @@
 """What all commands share."""
 
 import io
+import os
 import sys
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
-if TYPE_CHECKING:
-    pass
+
+class _File(click.Path):
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        # The shells of Windows leave a ~ to the program.
+        return super().convert(os.path.expanduser(value), param, ctx)  # noqa: PTH111 (this one never raises)
 
 
-FILE = click.Path(path_type=Path)
+FILE = _File(path_type=Path)
 
 
 def _default_config() -> Path:
@@ -40,15 +44,28 @@ def show(line: str, *, error: bool = False) -> None:
 
 
 class _Commands(click.Group):
+    def main(self, *args: Any, **options: Any) -> Any:
+        for stream in (sys.stdout, sys.stderr):
+            # A Windows pipe defaults to a code page that has no arrows or minus signs.
+            if isinstance(stream, io.TextIOWrapper):
+                stream.reconfigure(encoding="utf-8", errors="replace", line_buffering=True)
+        # On Windows, click would put file names for the ? of a command, and variables for a password's $.
+        return super().main(*args, windows_expand_args=False, **options)
+
     def invoke(self, ctx: click.Context) -> Any:
         from gridwarden.bridge.problem import Problem
 
         try:
             return super().invoke(ctx)
         except Problem as problem:
+            from gridwarden.bridge.folder import CONFIG_NAME
             from gridwarden.bridge.phrases import catalogue, system_language
+            from gridwarden.rules.text import text
 
-            show(catalogue(problem.language or system_language()).render(problem.reason), error=True)
+            render = catalogue(problem.language or system_language()).render
+            show(render(problem.reason), error=True)
+            if problem.file and problem.file.name == CONFIG_NAME and not os.path.lexists(problem.file):
+                show(render(text("setup.no-config")), error=True)
             ctx.exit(1)
 
 
@@ -59,12 +76,8 @@ def main() -> None:
 
     \b
     Examples:
-      gridwarden demo --auto
-      gridwarden check
-      gridwarden run
+      gridwarden demo       # try it, with no VTT
+      gridwarden init       # connect it to your game
+      gridwarden run        # leave this running while you play
       gridwarden do "trap 3,0 damage=2d6 stop"
     """
-    for stream in (sys.stdout, sys.stderr):
-        # A Windows pipe defaults to a code page that has no arrows or minus signs.
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding="utf-8", errors="replace", line_buffering=True)

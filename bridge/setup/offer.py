@@ -1,0 +1,47 @@
+"""Offers to give a campaign the states and properties that its rule set wants."""
+
+import asyncio
+
+from gridwarden.adapters.contract import Furnishings
+from gridwarden.bridge.adapters import adapter_class
+from gridwarden.bridge.config import TableConfig
+from gridwarden.bridge.setup.dialogue import Dialogue
+from gridwarden.bridge.setup.looking import idle_adapter
+from gridwarden.rules.refusal import Refused
+from gridwarden.rules.text import text
+
+
+def can_furnish(table: TableConfig) -> bool:
+    return adapter_class(table.adapter).furnishes
+
+
+def offer(talk: Dialogue, table: TableConfig, *, unasked: bool = False) -> bool:
+    """False if it was tried and failed. With `unasked`, the GM has agreed beforehand."""
+    with idle_adapter(table) as adapter:
+        try:
+            survey = asyncio.run(adapter.survey())
+            missing = survey.missing if survey else Furnishings()
+            wanted = missing if unasked else _agreed(talk, table, missing)
+            if wanted:
+                asyncio.run(adapter.furnish(wanted))
+        except Refused as refusal:
+            talk.say(text("setup.add.failed", table=table.name, cause=refusal.reason))
+            return False
+    if wanted.states:
+        talk.say(text("setup.add.added-states", table=table.name, names=", ".join(wanted.states)))
+    if wanted.properties:
+        talk.say(text("setup.add.added-properties", table=table.name, names=", ".join(wanted.properties)))
+    if wanted or unasked:
+        talk.say(text("setup.add.save") if wanted else text("setup.add.nothing", table=table.name))
+    return True
+
+
+def _agreed(talk: Dialogue, table: TableConfig, missing: Furnishings) -> Furnishings:
+    states, properties = missing.states, missing.properties
+    if states:
+        talk.say("", text("setup.add.states", table=table.name, names=", ".join(states)))
+        states = states if talk.confirm(text("setup.add.question")) else ()
+    if properties:
+        talk.say("", text("setup.add.properties", table=table.name, names=", ".join(properties)))
+        properties = properties if talk.confirm(text("setup.add.question")) else ()
+    return Furnishings(states, properties)

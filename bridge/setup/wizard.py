@@ -1,0 +1,245 @@
+"""`gridwarden init`, from the first question to the written file."""
+
+import asyncio
+import shlex
+import subprocess
+import sys
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+
+from attrs import frozen
+
+from gridwarden.adapters.contract import Ask, Guide, Survey
+from gridwarden.bridge.adapters import ADAPTERS, adapter_class
+from gridwarden.bridge.config import Config, TableConfig
+from gridwarden.bridge.files import Document
+from gridwarden.bridge.folder import default_config
+from gridwarden.bridge.phrases import system_language
+from gridwarden.bridge.problem import Problem
+from gridwarden.bridge.rulesets import ruleset_in, shipped
+from gridwarden.bridge.setup import saving
+from gridwarden.bridge.setup.dialogue import Dialogue, at_terminal
+from gridwarden.bridge.setup.draft import Draft
+from gridwarden.bridge.setup.looking import Reception, idle_adapter
+from gridwarden.bridge.setup.mapping import Mapper
+from gridwarden.bridge.setup.offer import can_furnish, offer
+from gridwarden.rules.pack import label
+from gridwarden.rules.reading import BadValue, pick
+from gridwarden.rules.refusal import Refused
+from gridwarden.rules.text import Joined, Part, text
+
+JOIN_WITHIN = 5.0
+
+_LANGUAGES = {"de": "Deutsch", "en": "English"}
+
+Reader = Callable[[str], Mapping[str, object]]
+
+
+@frozen(kw_only=True)
+class Wishes:
+    """What the command line said. All that is None is asked for."""
+
+    path: Path
+    table: str
+    language: str | None = None
+    adapter: str | None = None
+    ruleset: str | None = None
+    settings: Sequence[tuple[str, str]] = ()
+    asking: bool = True
+    force: bool = False
+
+
+def set_up(wishes: Wishes) -> None:
+    talk = Dialogue(wishes.language or system_language(), asking=wishes.asking)
+    try:
+        _Wizard(wishes, talk).run()
+    except Refused as refusal:
+        problem = Problem(_reason(refusal))
+        problem.language = talk.language
+        raise problem from None
+    except Problem as problem:
+        problem.language = talk.language
+        raise
+
+
+def _reason(refusal: Refused) -> Part:
+    path = refusal.path if isinstance(refusal, BadValue) else ()
+    key = ".".join(map(str, path[2:] if path[:1] == ("tables",) else path))
+    return text("file.at-key", key=key, cause=refusal.reason) if key else refusal.reason
+
+
+class _Wizard:
+    def __init__(self, wishes: Wishes, talk: Dialogue) -> None:
+        self._wishes, self._talk, self._path = wishes, talk, wishes.path.absolute()
+        self._left: list[Part] = []
+        """What the GM still has to do."""
+
+    def run(self) -> None:
+        wishes, talk = self._wishes, self._talk
+        if not wishes.language:
+            default = _LANGUAGES[talk.language]
+            talk.speak(talk.choose(text("setup.language"), _LANGUAGES, default=default) or talk.language)
+        saving.check_writable(self._path)
+        replace = wishes.force or self._may_replace()
+        adapter = wishes.adapter or self._adapter()
+        self._draft = draft = Draft(self._path, talk.language, wishes.table, adapter)
+        self._guide = guide = adapter_class(adapter).guide or Guide(text("setup.choice"))
+        for key, typed in wishes.settings:
+            draft.set(key, typed)
+        asks = [ask for ask in guide.asks if draft.keys.keys().isdisjoint(ask.keys)]
+        if asks and talk.asking:
+            talk.say("", *([guide.first] if guide.first else ()))
+        self._ask(asks)
+        draft.ruleset = self._ruleset(wishes.ruleset) if wishes.ruleset else self._ask_ruleset()
+        talk.speak(talk.language, self._table().ruleset.pack.phrases)
+        survey = self._receive() if adapter_class(adapter).listens else self._visit()
+        if survey:
+            self._map(survey)
+        table = self._table()
+        self._save(replace=replace)
+        if survey and survey.missing and can_furnish(table) and talk.asking and at_terminal():
+            offer(talk, table)
+        self._say_what_is_left(table)
+
+    def _config(self) -> Config:
+        return self._draft.config()
+
+    def _table(self) -> TableConfig:
+        return self._config().tables[self._draft.table]
+
+    def _may_replace(self) -> bool:
+        if not saving.exists(self._path):
+            return False
+        if not self._talk.confirm(text("setup.replace", file=str(self._path))):
+            raise Problem(text("setup.exists", file=str(self._path)))
+        return True
+
+    def _adapter(self) -> str:
+        guides = {name: adapter_class(name).guide for name in ADAPTERS}
+        titles = {name: guide.title for name, guide in guides.items() if guide}
+        if chosen := self._talk.choose(text("setup.adapter"), titles):
+            return chosen
+        raise Problem(text("setup.needs", flag="--adapter " + "|".join(titles)))
+
+    def _ask(self, asks: Sequence[Ask], *, again: bool = False) -> None:
+        keys = self._draft.keys
+        for ask in asks:
+            read = _reader(ask)
+            if again:
+                before = ":".join(str(keys[key]) for key in ask.keys if key in keys)
+                answer = self._talk.ask(
+                    ask.question, _unless(before, read), default=before, secret=ask.secret
+                )
+            else:
+                answer = self._talk.ask(ask.question, read, default=ask.default or None, secret=ask.secret)
+                if answer is None and not ask.default:
+                    raise Problem(text("setup.needs", flag=" | ".join(f"--set {key}=…" for key in ask.keys)))
+                answer = read(ask.default) if answer is None else answer
+            if answer:
+                self._draft.keys = keys = {k: v for k, v in keys.items() if k not in ask.keys} | dict(answer)
+
+    def _ask_ruleset(self) -> str:
+        talk, names = self._talk, {name: name for name in shipped()}
+
+        def read(typed: str) -> str:
+            try:
+                return self._ruleset(talk.chosen(typed, names) if typed.isdecimal() else typed)
+            except Problem as problem:
+                raise Refused(problem.reason) from None
+
+        if chosen := talk.ask(talk.menu(text("setup.ruleset"), names), read):
+            return chosen
+        raise Problem(text("setup.needs", flag="--ruleset " + "|".join(names)))
+
+    def _ruleset(self, typed: str) -> str:
+        """A path is typed from the current folder, and written from the configuration's."""
+        if name := pick(typed, shipped()):
+            return name
+        file = Path(typed.strip('"')).expanduser().absolute()
+        if not file.is_file():
+            raise Problem(text("pack.unknown", name=typed, hint="", shipped=", ".join(shipped())))
+        inside = file.is_relative_to(self._path.parent)
+        written = (file.relative_to(self._path.parent) if inside else file).as_posix()
+        ruleset_in(Document(self._path, "", {}), str(file), ())
+        return written
+
+    def _visit(self) -> Survey | None:
+        talk = self._talk
+        while True:
+            talk.say("", text("setup.connecting"))
+            try:
+                with idle_adapter(self._table()) as adapter:
+                    return asyncio.run(adapter.survey())
+            except BadValue:
+                raise
+            except Refused as refusal:
+                cause = refusal.reason
+            talk.say(cause)
+            ways = {
+                "again": text("setup.way.again"),
+                "change": text("setup.way.change"),
+                "write": text("setup.way.write"),
+            }
+            way = talk.choose(text("setup.way.question"), ways, default="1")
+            if way == "change":
+                talk.say("", text("setup.way.keep"))
+                self._ask(self._guide.asks, again=True)
+            elif way != "again":
+                self._left.append(text("setup.left.connect", cause=cause))
+                return None
+
+    def _receive(self) -> Survey | None:
+        talk = self._talk
+        try:
+            if talk.asking:
+                with Reception(self._config()) as reception:
+                    talk.say("", reception.instructions() or "", "")
+                    while talk.confirm(text("setup.paired"), default=True):
+                        if reception.joined(JOIN_WITHIN):
+                            return reception.survey()
+                        talk.say(reception.cause() or text("check.silence"))
+        except (Problem, Refused) as fault:
+            talk.say(fault.reason)
+        self._left.append(text("setup.left.pair", run=self._command("run")))
+        return None
+
+    def _map(self, survey: Survey) -> None:
+        self._talk.say(text("setup.connected", tokens=survey.tokens))
+        lacking = Mapper(self._talk, self._draft, self._table().ruleset.pack, survey).settle()
+        if self._draft.proposed:
+            self._left.append(text("setup.left.proposed", table=self._draft.table))
+        if lacking := [stat for stat in lacking if stat not in self._draft.proposed]:
+            names = Joined(tuple(label("stats", stat) for stat in lacking))
+            self._left.append(text("setup.left.stats", stats=names, table=self._draft.table))
+
+    def _save(self, *, replace: bool) -> None:
+        kept = saving.save(self._path, self._draft.source(self._talk.render), replace=replace)
+        self._talk.say("", text("setup.written", file=str(self._path)))
+        if kept:
+            self._talk.say(text("setup.kept", file=str(kept)))
+        if "password" in self._draft.keys and not saving.is_private(self._path):
+            self._talk.say(text("setup.not-private"))
+
+    def _say_what_is_left(self, table: TableConfig) -> None:
+        steps = [*self._left, text("setup.left.check", check=self._command("check"))]
+        steps.append(text("setup.left.run", run=self._command("run")))
+        if table.policy.watch:
+            steps.append(text("setup.left.watch", file=self._path.name))
+        self._talk.say("", text("setup.left.title"))
+        self._talk.say(*(f"{n}. {self._talk.render(step)}" for n, step in enumerate(steps, 1)), indent=2)
+
+    def _command(self, name: str) -> str:
+        words = [
+            "gridwarden",
+            name,
+            *([] if self._path == default_config() else ["--config", str(self._path)]),
+        ]
+        return subprocess.list2cmdline(words) if sys.platform == "win32" else shlex.join(words)
+
+
+def _reader(ask: Ask) -> Reader:
+    return ask.read or (lambda typed: {ask.keys[0]: typed})
+
+
+def _unless(before: str, read: Reader) -> Reader:
+    return lambda typed: {} if typed == before else read(typed)
