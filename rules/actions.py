@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from attrs import evolve
 
-from gridwarden.rules import budgets, conditions, movement, rolls
+from gridwarden.rules import budgets, conditions, movement, offers, rolls, turns
 from gridwarden.rules.draft import Draft
 from gridwarden.rules.language.evaluation import number_of, run, value_of, worded
 from gridwarden.rules.language.values import Creature, Entry
@@ -13,10 +13,12 @@ from gridwarden.rules.refusal import Refused, Unresolved, refuse
 from gridwarden.rules.ruling import Mode
 from gridwarden.rules.state import Task, TaskKind
 from gridwarden.rules.tasks import APPROVAL, YES, Scope, approved, attempt, scope_of
-from gridwarden.rules.text import Part, text
+from gridwarden.rules.text import Joined, Part, text
 
 TURN_ORDER = "turn-order"
 LENGTH = "length"
+EARLIER_LENGTH = "earlier_length"
+"""What earlier segments of the same drag have covered."""
 
 
 def tags_of(name: str, action: Action) -> tuple[str, ...]:
@@ -52,7 +54,7 @@ def hindrances(scope: Scope) -> Iterator[Part]:
             "action.barred", who=who, condition=label("conditions", condition), action=label("actions", name)
         )
     fight = draft.game.fight_of(token)
-    waits = fight and fight.order.current != token.id and scope.task.kind is not TaskKind.REACTION
+    waits = fight and scope.task.kind is not TaskKind.REACTION and not turns.acts_now(draft, token.id)
     if waits and draft.chosen_mode(TURN_ORDER) is not Mode.OFF and not value_of(scope, action.any_time):
         yield text("action.not-turn", who=who)
 
@@ -77,6 +79,14 @@ def objection(scope: Scope) -> Part | None:
 
 def act(draft: Draft, task: Task, *, by_gm: bool, forced: bool = False, free: bool = False) -> None:
     """Costs are paid now, so that an answer may come after the turn has passed."""
+    if offered := offers.take_up(draft, task):
+        draft.task = evolve(
+            offered, answers={APPROVAL: YES}, faces=task.faces, own_dice=task.own_dice, tweaks=task.tweaks
+        )
+        react(draft, draft.task)
+        return
+    if not draft.game.fight_on(task.map):
+        offers.lapse_for(draft, task.actor)
     action, scope = draft.pack.actions[task.name], bind(scope_of(draft, task))
     if not forced:
         if reason := objection(scope):
@@ -97,13 +107,32 @@ def perform(draft: Draft, task: Task, *, free: bool = False) -> None:
 
     def body(scope: Scope) -> None:
         target = text("action.on", who=draft.who(task.target)) if task.target else ""
-        if approved(scope, text("action.approve", who=draft.who(task.actor), action=name, target=target)):
+        wish = Joined((name, _arguments(draft, task)), "")
+        if approved(scope, text("action.approve", who=draft.who(task.actor), action=wish, target=target)):
             carry_out(bind(scope), free=free)
         else:
             budgets.refund(draft, task.actor, task.paid)
             draft.tell_owner(task.actor, text("action.denied", who=draft.who(task.actor), action=name))
 
     attempt(draft, task, draft.mode(task.name, action.rule), body)
+
+
+def _arguments(draft: Draft, task: Task) -> Part:
+    """What was typed with it, for the GM who is asked. A secret action's cells stay out of the chat."""
+    action, shown = draft.pack.actions[task.name], list[Part]()
+    for key, parameter in action.takes.items():
+        name, value = label("words", key) if key in draft.pack.words else key, task.args.get(key)
+        if parameter.takes in (Takes.CELL, Takes.PATH) and task.cells and not action.secret:
+            shown.append("{},{}".format(*task.cells[-1]))
+        elif parameter.takes is Takes.FLAG:
+            shown.append(name if value else "")
+        elif parameter.takes in (Takes.CARD, Takes.ROLL) and value:
+            shown.append(label("cards" if parameter.takes is Takes.CARD else "rolls", str(value)))
+        elif parameter.takes is Takes.TOKEN and value:
+            shown.append(draft.who(str(value)))
+        elif value is not None:
+            shown.append(value if parameter.takes is Takes.TEXT else Joined((name, value), "="))
+    return text("aside", text=Joined(tuple(shown))) if any(shown) else ""
 
 
 def carry_out(scope: Scope, *, free: bool = False) -> None:
@@ -164,13 +193,16 @@ def react(draft: Draft, task: Task) -> None:
         if task.answers.get(APPROVAL) == YES:
             raise refuse("action.too-late", reason=reason)
         return
+    offers.supersede(draft, task)
 
     def body(scope: Scope) -> None:
-        target = text("action.on", who=draft.who(task.target)) if task.target else ""
+        target = text("action.against", who=draft.who(task.target)) if task.target else ""
         wording = text(
             "action.offer", who=draft.who(task.actor), action=label("actions", task.name), target=target
         )
-        if approved(bind(scope), wording, task.actor, default=bool(value_of(scope, action.by_default))):
+        default = bool(value_of(bind(scope), action.by_default))
+        asking = evolve(scope, mode=Mode.ASK) if value_of(scope, action.asks) else scope
+        if approved(asking, wording, task.actor, default=default) if action.confirm else default:
             budgets.pay(draft, task.actor, budgets.price(scope, action.cost))
             carry_out(scope, free=True)
 

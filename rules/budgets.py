@@ -3,14 +3,14 @@
 from collections.abc import Mapping
 
 from gridwarden.rules.draft import Draft
-from gridwarden.rules.language.evaluation import number_of
+from gridwarden.rules.language.evaluation import number_of, value_of
 from gridwarden.rules.language.syntax import Formula
 from gridwarden.rules.language.values import number
 from gridwarden.rules.pack import label
 from gridwarden.rules.refusal import refuse
 from gridwarden.rules.ruling import Mode
 from gridwarden.rules.sheet import tidy
-from gridwarden.rules.tasks import Scope
+from gridwarden.rules.tasks import Scope, scope_for
 
 SPENT = "spent "
 UNLIMITED = 10**9
@@ -23,7 +23,12 @@ def _key(draft: Draft, token: str, budget: str) -> str | None:
     fight = draft.game.fight_of(draft.token(token))
     if not fight or draft.chosen_mode(budget, draft.pack.budgets[budget].rule) is Mode.OFF:
         return None
-    return f"{SPENT}{budget} {fight.id}/{fight.begun.get(token, 0)}"
+    period = fight.rounds_begun if _by_round(draft, token, budget) else fight.begun.get(token, 0)
+    return f"{SPENT}{budget} {fight.id}/{period}"
+
+
+def _by_round(draft: Draft, token: str, budget: str) -> bool:
+    return bool(value_of(scope_for(draft, token), draft.pack.budgets[budget].per_round))
 
 
 def spent(scope: Scope, budget: str) -> int | float:
@@ -35,7 +40,8 @@ def left(scope: Scope, budget: str) -> int | float:
     key, rule = _key(scope.draft, scope.actor, budget), scope.draft.pack.budgets[budget]
     if key is None:
         return UNLIMITED
-    if key.endswith("/0") and not rule.before_first_turn:
+    fight = scope.draft.game.fight_of(scope.draft.token(scope.actor))
+    if fight and not fight.begun.get(scope.actor) and not rule.before_first_turn:
         return 0
     return max(number_of(scope, rule.per_turn) - spent(scope, budget), 0)
 
@@ -75,5 +81,7 @@ def refund(draft: Draft, token: str, receipt: Amounts) -> None:
 
 
 def renew(draft: Draft, token: str) -> None:
-    for key in [key for key in draft.game.memos_of(token) if key.startswith(SPENT)]:
+    """What was spent from a round's budget in this round stays spent."""
+    kept = {_key(draft, token, name) for name in draft.pack.budgets if _by_round(draft, token, name)}
+    for key in [key for key in draft.game.memos_of(token) if key.startswith(SPENT) and key not in kept]:
         draft.note(token, key, None)

@@ -9,6 +9,7 @@ from gridwarden.rules.board import Boundary, Condition, Expiry, Token
 from gridwarden.rules.draft import Draft
 from gridwarden.rules.effects import ConditionChanged
 from gridwarden.rules.language.evaluation import has, value_of
+from gridwarden.rules.language.syntax import Formula
 from gridwarden.rules.language.values import whole
 from gridwarden.rules.pack import EVERY_ACTION, ConditionRule, Until, label
 from gridwarden.rules.refusal import Unresolved
@@ -59,6 +60,8 @@ def _expiry(scope: Scope, bearer: str, rounds: int | None, until: Until | None) 
     match until:
         case Until.TURN_END:
             return Expiry(Boundary.TURN_END)
+        case Until.OWN_TURN_END:
+            return Expiry(Boundary.TURN_END, bearer)
         case Until.NEXT_TURN_START | Until.ACTOR_TURN_START:
             return Expiry(Boundary.TURN_START, whose)
         case Until.NEXT_TURN_END | Until.ACTOR_TURN_END:
@@ -80,7 +83,12 @@ def give(scope: Scope, bearer: str, condition: Condition) -> None:
     draft.emit(ConditionChanged(bearer, None, condition))
     if condition.other and _is_mutual(draft, bearer, condition.name):
         draft.emit(ConditionChanged(condition.other, None, evolve(condition, other=bearer)))
+    for brought in rule.brings:
+        if not has(draft, draft.token(bearer), brought):
+            with draft.deeper():
+                give(scope, bearer, new_condition(scope, bearer, brought))
     _loosen_grip(draft, bearer)
+    _end_outlasted(draft, bearer)
 
 
 def _lasting(draft: Draft, expiry: Expiry | None) -> Part:
@@ -152,8 +160,21 @@ def barring(draft: Draft, token: Token, tags: tuple[str, ...], despite: tuple[st
         for name in (condition.name, *rule_of(draft, condition.name).counts_as):
             barred = rule_of(draft, name).bars
             if name not in despite and any(tag in barred for tag in tags) and in_force(draft, name):
-                return condition.name
+                unless = rule_of(draft, condition.name).unless
+                if not (unless and _holds(draft, token.id, condition, unless)):
+                    return condition.name
     return None
+
+
+def _holds(draft: Draft, bearer: str, condition: Condition, formula: Formula) -> bool:
+    with draft.deeper():
+        other = condition.other if condition.other in draft.game.tokens else ""
+        return bool(value_of(scope_for(draft, bearer).as_(bearer, other), formula))
+
+
+def is_blind(draft: Draft, token: Token) -> bool:
+    names = (name for each in token.conditions for name in (each.name, *rule_of(draft, each.name).counts_as))
+    return any(rule_of(draft, name).blinds and in_force(draft, name) for name in names)
 
 
 def partners(draft: Draft, token: Token, name: str) -> list[str]:
@@ -187,9 +208,25 @@ def break_bonds(draft: Draft, bearer: str) -> None:
         token, other = draft.token(bearer), draft.game.tokens.get(condition.other)
         if other is None or other.map != token.map or draft.game.distance(token, other) > rule.reach:
             return True
-        return barring(draft, other, (EVERY_ACTION,)) is not None
+        return not rule.lasts_while and barring(draft, other, (EVERY_ACTION,)) is not None
 
     end(draft, bearer, is_broken)
+    _end_outlasted(draft, bearer)
+
+
+def _end_outlasted(draft: Draft, bearer: str) -> None:
+    def is_over(condition: Condition) -> bool:
+        test = rule_of(draft, condition.name).lasts_while
+        if test is None:
+            return False
+        if condition.other and condition.other not in draft.game.tokens:
+            return True
+        try:
+            return not _holds(draft, bearer, condition, test)
+        except Unresolved:
+            return False  # the stat is named when a ruling needs it
+
+    end(draft, bearer, is_over)
 
 
 def _loosen_grip(draft: Draft, holder: str) -> None:
@@ -215,6 +252,8 @@ def settling(draft: Draft, bearer: str, *, anew: bool = False) -> Iterator[None]
             give(scope, bearer, new_condition(scope, bearer, name))
         elif before.get(name) and not holds:
             clear(draft, bearer, name)
+    for id in (bearer, *draft.game.bound_to(bearer)):
+        _end_outlasted(draft, id)
 
 
 def _holding(draft: Draft, bearer: str) -> dict[str, bool]:

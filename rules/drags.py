@@ -2,7 +2,7 @@
 
 from attrs import evolve
 
-from gridwarden.rules import actions, budgets, conditions, movement
+from gridwarden.rules import actions, budgets, conditions, movement, offers
 from gridwarden.rules.board import Token
 from gridwarden.rules.draft import Draft
 from gridwarden.rules.effects import Moved, TokenChanged
@@ -18,6 +18,7 @@ from gridwarden.rules.triggers import or_tell_gm
 
 LAST_LOOP = "last-loop"
 WARNED = "warned"
+COVERED = "covered"
 
 
 def tokens_moved(draft: Draft, event: TokensMoved) -> None:
@@ -74,19 +75,26 @@ def _resolve(draft: Draft, move: Move, before: Token) -> None:
                     "", text("move.guessed", who=draft.who(token.id)), (YES, NO), "", "", APPROVAL, task
                 ),
             )
-            _charge(draft, token.id, path)
+            _charge(draft, token.id, path, id)
         else:
-            _charge(draft, token.id, Walk(draft, token.id, path, id, made=True).go())
+            _charge(draft, token.id, Walk(draft, token.id, path, id, made=True).go(), id)
 
 
-def _as_action(token: Token, path: Path) -> Task:
-    return Task(TaskKind.ACTION, MOVE, token.id, token.map, cells=path)
+def _covered(draft: Draft, token: str, id: str) -> int:
+    """How far earlier segments of this movement went."""
+    length, _, last = str(draft.game.memo(token, COVERED) or "").partition(" ")
+    return int(length) if last == id else 0
+
+
+def _as_action(draft: Draft, token: Token, path: Path, id: str) -> Task:
+    args = {actions.EARLIER_LENGTH: _covered(draft, token.id, id)}
+    return Task(TaskKind.ACTION, MOVE, token.id, token.map, args=args, cells=path)
 
 
 def _is_put_back(draft: Draft, before: Token, path: Path, id: str) -> bool:
     """A drag that breaks a rule only warns, unless the GM chose to enforce."""
     found = []
-    scope = actions.bind(scope_of(draft, _as_action(before, path)))
+    scope = actions.bind(scope_of(draft, _as_action(draft, before, path, id)))
     or_tell_gm(
         draft, text("move.of", who=draft.who(before.id)), lambda: found.append(actions.objection(scope))
     )
@@ -102,11 +110,14 @@ def _is_put_back(draft: Draft, before: Token, path: Path, id: str) -> bool:
     return draft.policy.enforce
 
 
-def _charge(draft: Draft, token: str, walked: Path) -> None:
+def _charge(draft: Draft, token: str, walked: Path, id: str) -> None:
     action, mover = draft.pack.actions[MOVE], draft.token(token)
+    if not draft.game.fight_on(mover.map):
+        offers.lapse_for(draft, token)
     if len(walked) > 1 and draft.game.fight_of(mover):
         try:
-            scope = actions.bind(scope_of(draft, _as_action(mover, walked)))
+            scope = actions.bind(scope_of(draft, _as_action(draft, mover, walked, id)))
+            draft.note(token, COVERED, f"{_covered(draft, token, id) + scope.names[actions.LENGTH]} {id}")
             budgets.pay(draft, token, budgets.price(scope, action.cost, overdraw=True))
         except Refused:
             pass  # the objection has named the missing stat

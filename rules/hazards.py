@@ -1,21 +1,24 @@
 """A hazard goes off: who is struck, their saves, and what it does to them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from enum import Enum, auto
 
 from attrs import evolve
 
 from gridwarden.rules import conditions, health, rolls
-from gridwarden.rules.areas import hazard_of
+from gridwarden.rules.areas import hazard_of, place
 from gridwarden.rules.audience import private
 from gridwarden.rules.board import Token
+from gridwarden.rules.dice import throw
 from gridwarden.rules.draft import Draft
 from gridwarden.rules.grid import Cell
 from gridwarden.rules.language.evaluation import number_of, run, setting, value_of, worded
-from gridwarden.rules.language.values import whole
+from gridwarden.rules.language.syntax import Formula
+from gridwarden.rules.language.values import Rolled, number, whole
 from gridwarden.rules.names import fold
 from gridwarden.rules.pack import Contact, Hazard, Once, OnSave, Reset, label
 from gridwarden.rules.ruling import Mode
+from gridwarden.rules.sight import in_sight
 from gridwarden.rules.state import Area, Question, Task, TaskKind
 from gridwarden.rules.tasks import APPROVAL, NO, YES, Scope, attempt, pose, scope_for, scope_of
 from gridwarden.rules.text import Part, Secret, text
@@ -82,7 +85,9 @@ def _contact(draft: Draft, area: Area, hazard: Hazard, token: Token, move: str) 
     """A memo's key and value for this contact. All fires are one fire; each trap is its own."""
     fight = draft.game.fight_of(token) if hazard.once is Once.TURN else None
     alike = " ".join((area.hazard, *sorted(f"{name}={value}" for name, value in area.options.items())))
-    return TOUCHED + (area.id if hazard.uses or hazard.secret else alike), fight.turn if fight else move
+    return TOUCHED + (
+        area.id if hazard.uses or hazard.secret or hazard.shows else alike
+    ), fight.turn if fight else move
 
 
 def has_touched(draft: Draft, area: Area, hazard: Hazard, token: Token) -> bool:
@@ -127,15 +132,28 @@ def go_off(draft: Draft, task: Task, area: Area) -> None:
     if hazard.stop and len(task.cells) > 1:
         draft.say(text("hazard.stops", who=who))
     owner = area.owner if area.owner in draft.game.tokens else ""
-    for victim in _victims(draft, task, area, hazard):
+    for victim in _shot_at(scope_of(draft, task), _victims(draft, task, area, hazard), hazard.shots):
         strike(
             draft,
             Task(TaskKind.HAZARD, area.hazard, victim, area.map, owner, cells=task.cells[:1], area=area),
         )
+    if hazard.shows and hazard.secret and (now := draft.game.areas.get(area.id)):
+        draft.put_area(area.id, evolve(now, options={**now.options, "secret": NO}))
+    if hazard.leaves and area.cells:
+        place(draft, area.map, hazard.leaves, area.effect or area.cells, {})
+
+
+def _shot_at(scope: Scope, victims: list[str], shots: int) -> Iterator[str]:
+    """Each of them, or with `shots` a random one for each shot."""
+    if not shots:
+        yield from victims
+    for _ in range(shots if victims else 0):
+        scope.draft.work()
+        yield victims[throw(scope, 1, len(victims))[0].face - 1 if len(victims) > 1 else 0]
 
 
 def _victims(draft: Draft, task: Task, area: Area, hazard: Hazard) -> list[str]:
-    if not area.effect and not hazard.spread:
+    if not (area.effect or hazard.spread or hazard.strikes_all):
         return [task.actor]
     grid, mover = draft.game.grid(area.map), draft.token(task.actor)
     struck = grid.within(area.effect or area.cells, hazard.spread)
@@ -154,9 +172,14 @@ def strike(draft: Draft, task: Task) -> None:
     hazard = hazard_of(draft.pack, task.area)
 
     def body(scope: Scope) -> None:
-        if hazard.attack and not _hits(scope, hazard):
-            return
-        saved = scope.names["saved"] = bool(hazard.save) and _saves(scope, hazard)
+        if not hazard.attack or _hits(scope, hazard):
+            with health.one_blow(scope):
+                suffer(scope)
+
+    def suffer(scope: Scope) -> None:
+        needed = scope.names["difficulty"] = number_of(scope, hazard.cl) if hazard.cl else 0
+        saved = bool(hazard.save) and saves(scope, rolls.choose(scope, hazard.save), needed)
+        scope.names["saved"] = saved
         if hazard.damage and not (saved and hazard.on_save is OnSave.NONE):
             amount, how = rolls.amount(scope, hazard.damage)
             if saved and hazard.on_save is OnSave.HALF:
@@ -164,9 +187,8 @@ def strike(draft: Draft, task: Task) -> None:
             health.hurt(scope, task.actor, amount, hazard.type, how)
         for name in () if saved else hazard.condition:
             rounds = whole(rolls.amount(scope, hazard.rounds)[0]) if hazard.rounds else None
-            hold = whole(number_of(scope, hazard.cl)) if hazard.cl else 0
             new = conditions.new_condition(
-                scope, task.actor, name, value=hold, rounds=rounds, until=hazard.until
+                scope, task.actor, name, value=whole(needed), rounds=rounds, until=hazard.until
             )
             conditions.give(scope, task.actor, new)
         run(scope, hazard.steps.steps)
@@ -187,9 +209,8 @@ def _hits(scope: Scope, hazard: Hazard) -> bool:
     return bool(total >= needed)
 
 
-def _saves(scope: Scope, hazard: Hazard) -> bool:
-    needed = number_of(scope, hazard.cl) if hazard.cl else 0
-    rolled = rolls.roll(scope, rolls.choose(scope, hazard.save))
+def saves(scope: Scope, roll: str, needed: int | float) -> bool:
+    rolled = rolls.roll(scope, roll)
     scope.untold.remove(rolled)
     key = "hazard.saved" if rolled.total >= needed else "hazard.not-saved"
     who = scope.draft.who(scope.actor)
@@ -227,8 +248,8 @@ def round_starts(draft: Draft, map: str) -> None:
                 )
 
 
-def spot(draft: Draft, token: str, at: Cell, result: int | float, radius: int) -> list[Area]:
-    """The secret hazards near it that this result finds. Only its player and the GM hear of them."""
+def spot(draft: Draft, token: str, at: Cell, result: Rolled | int | float, radius: int) -> list[Area]:
+    """The secret hazards in sight that this result finds. Only its player and the GM hear of them."""
     spotter, grid = evolve(draft.token(token), at=at), draft.game.grid(draft.token(token).map)
     found = []
     for area, hazard in touching(draft, spotter, grid.within(draft.game.cells(spotter), radius)):
@@ -239,7 +260,8 @@ def spot(draft: Draft, token: str, at: Cell, result: int | float, radius: int) -
             unknown
             and area.cells
             and hazard.spot
-            and result >= number_of(scope_for(draft, token), hazard.spot)
+            and _finds(scope_for(draft, token), hazard, hazard.spot, result)
+            and in_sight(draft.game.maps[area.map], draft.game.cells(spotter), area.cells, spotter.level)
         ):
             draft.put_area(area.id, evolve(area, known_to=area.known_to | {token}))
             nearest = min(sorted(area.cells), key=lambda cell: grid.distance(at, cell))
@@ -250,6 +272,16 @@ def spot(draft: Draft, token: str, at: Cell, result: int | float, radius: int) -
             draft.tell_owner(token, text("hazard.spotted", who=draft.who(token), hazard=name, where=where))
             found.append(area)
     return found
+
+
+def _finds(scope: Scope, hazard: Hazard, needed: Formula, result: Rolled | int | float) -> bool:
+    """A mere number is what it notices in passing."""
+    if hazard.spot_by and isinstance(result, Rolled):
+        return result.name == label("rolls", hazard.spot_by) and result.total >= number_of(scope, needed)
+    if hazard.spot_by:
+        passive = scope.draft.pack.rolls[hazard.spot_by].passive
+        result = number_of(scope, passive) if passive else 0
+    return number(result) >= number_of(scope, needed)
 
 
 def _bearing(draft: Draft, token: Token, cell: Cell) -> Part:

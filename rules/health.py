@@ -1,48 +1,85 @@
 """Damage, healing and other changes to a sheet."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from attrs import evolve
+
 from gridwarden.rules import conditions, rolls, triggers
 from gridwarden.rules.audience import is_players, private
 from gridwarden.rules.board import Stat, Token
 from gridwarden.rules.draft import Draft
 from gridwarden.rules.effects import StatChanged
-from gridwarden.rules.language.evaluation import stat_of
-from gridwarden.rules.pack import HEALTH, HEALTH_MAX, Moment, label
+from gridwarden.rules.language.evaluation import setting, stat_of
+from gridwarden.rules.language.values import number
+from gridwarden.rules.pack import HEALTH, HEALTH_MAX, HEALTH_TEMP, Moment, label
 from gridwarden.rules.ruling import EVERYONE, GM_ONLY
 from gridwarden.rules.sheet import tidy
 from gridwarden.rules.tasks import Scope
-from gridwarden.rules.text import Part, Text, text
+from gridwarden.rules.text import Joined, Part, Text, text
 
 
-def hurt(scope: Scope, victim: str, amount: int | float, type: str = "", how: Part = "") -> None:
-    """`how` explains the amount. Health stops at 0."""
-    draft = scope.draft
+def hurt(scope: Scope, victim: str, amount: int | float, type: str = "", how: Part = "") -> int | float:
+    """`how` explains the amount. Health stops at 0. Returns the damage that it took."""
+    draft, own = scope.draft, evolve(scope.as_(victim), names={"amount": max(amount, 0), "damage_type": type})
     before = stat_of(draft, draft.token(victim), HEALTH)
-    amount = max(amount, 0)
-    after = tidy(max(before - amount, min(before, 0)))
+    dealt, amount = max(amount, 0), max(number(setting(own, "harm_taken")), 0)
+    if amount != dealt:
+        how = Joined((how, text("health.adjusted", amount=dealt)), "; ")
+    spare = stat_of(draft, draft.token(victim), HEALTH_TEMP) if setting(own, "temp_hp_first") else 0
+    absorbed = min(max(spare, 0), amount)
+    rest = tidy(amount - absorbed)
+    after = tidy(max(before - rest, min(before, 0)))
     rolls.tell(scope)
-    change = shown_change(draft, victim, HEALTH, before, after) if after != before else ""
+    changes = ((HEALTH_TEMP, spare, tidy(spare - absorbed)), (HEALTH, before, after))
+    shown = tuple(change_of(*each) for each in changes if each[1] != each[2])
+    change = _bracketed(private(draft.game, draft.token(victim), Joined(shown))) if shown else ""
     key = "health.hurt" if amount else "health.unhurt"
     draft.say(text(key, who=draft.who(victim), amount=amount, how=_bracketed(how), change=change))
     if not amount:
-        return
+        return 0
+    if HEALTH not in draft.token(victim).stats:
+        draft.tell_gm(text("health.no-stat", who=draft.who(victim)))
     by = scope.target if scope.task.area else scope.actor
     with conditions.settling(draft, victim, anew=True):
-        draft.emit(StatChanged(victim, HEALTH, before, after, amount, type, by, scope.task.name))
-    facts = {"amount": amount, "excess": tidy(amount - (before - after)), "hp_before": before}
-    triggers.happen(draft, Moment.HARM, victim, by, facts)
+        # Each write carries only its own share, so a table with a damage call spends nothing twice.
+        draft.emit(StatChanged(victim, *changes[0], absorbed, type, by, scope.task.name))
+        draft.emit(StatChanged(victim, *changes[1], rest, type, by, scope.task.name))
+    facts = {"amount": amount, "excess": tidy(rest - (before - after)), "hp_before": before}
+    triggers.happen(draft, Moment.HARM, victim, by, {**facts, "damage_type": type})
+    if scope.blows is None:
+        triggers.happen(draft, Moment.BLOW, victim, by, {"amount": amount})
+    else:
+        scope.blows[victim] = scope.blows.get(victim, 0) + amount
+    return amount
+
+
+@contextmanager
+def one_blow(scope: Scope) -> Iterator[None]:
+    """All the harm in here comes from one source."""
+    scope.blows = {}
+    yield
+    blows, scope.blows = scope.blows, None
+    for victim, amount in blows.items():
+        triggers.happen(scope.draft, Moment.BLOW, victim, scope.target, {"amount": amount})
 
 
 def heal(scope: Scope, patient: str, amount: int | float, how: Part = "") -> None:
     draft, token = scope.draft, scope.draft.token(patient)
     before = stat_of(draft, token, HEALTH)
-    after = capped(token, tidy(before + max(amount, 0)), before)
+    wanted = tidy(before + max(amount, 0))
+    if HEALTH_MAX not in token.stats and (full := setting(scope.as_(patient), "full_health")):
+        token = evolve(token, stats={HEALTH_MAX: number(full)})
+    after = capped(token, wanted, before)
     rolls.tell(scope)
-    change = shown_change(draft, patient, HEALTH, before, after)
-    if after != before + max(amount, 0):
-        change = text("health.capped", change=change)
-    draft.say(
-        text("health.healed", who=draft.who(patient), amount=amount, how=_bracketed(how), change=change)
-    )
+    who, change = draft.who(patient), shown_change(draft, patient, HEALTH, before, after)
+    if after == before != wanted:
+        draft.say(text("health.full", who=who, how=_bracketed(how)))
+    else:
+        change = change if after == wanted else text("health.capped", change=change)
+        draft.say(
+            text("health.healed", who=who, amount=tidy(after - before), how=_bracketed(how), change=change)
+        )
     with conditions.settling(draft, patient):
         draft.emit(StatChanged(patient, HEALTH, before, after, by=scope.actor, through=scope.task.name))
 
@@ -57,7 +94,8 @@ def set_stat(scope: Scope, token: str, stat: str, value: Stat | None) -> None:
     draft = scope.draft
     before = draft.token(token).stats.get(stat)
     rolls.tell(scope)
-    tell_change(draft, token, stat, before, value)
+    if value != before or not scope.actor:
+        tell_change(draft, token, stat, before, value)
     with conditions.settling(draft, token):
         draft.emit(StatChanged(token, stat, before, value, by=scope.actor, through=scope.task.name))
 

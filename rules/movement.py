@@ -128,6 +128,8 @@ class Walk:
         scope = scope_for(draft, token.id)
         spotting = number(setting(scope, "spotting"))
         end = len(self.path) - 1
+        if spotting > 0 and end and not self.forced and self._spots_ahead(scope, 0, spotting):
+            return self._finish(0)
         for index, before, after in _steps(draft, token, self.path):
             if barrier := _barrier(draft, token, self.path, index, after):
                 draft.cite(draft.pack.hazards[barrier.hazard].rule)
@@ -142,7 +144,7 @@ class Walk:
                 break
             if Outcome.WAIT in outcomes:
                 break
-            if spotting > 0 and self._spots_ahead(scope, index, spotting):
+            if spotting > 0 and self._spots_ahead(scope, index, spotting) and not self.forced:
                 end = index
                 break
         return self._finish(end)

@@ -15,6 +15,7 @@ FORMAT = 1
 
 HEALTH = "hp"
 HEALTH_MAX = "hp_max"
+HEALTH_TEMP = "hp_temp"
 EVERY_ACTION = "action"
 EVERY_ROLL = "any"
 MOVE = "move"
@@ -70,10 +71,13 @@ class Budget(Named):
     borrows: tuple[str, ...] = ()
     """Budgets that are spent in its place when it has run out."""
     before_first_turn: bool = True
+    per_round: Formula = constant(False)
+    """It is renewed when a round starts, not with the creature's turn."""
 
 
 class Until(StrEnum):
     TURN_END = "turn-end"
+    OWN_TURN_END = "own-turn-end"
     NEXT_TURN_START = "next-turn-start"
     NEXT_TURN_END = "next-turn-end"
     ACTOR_TURN_START = "actor-turn-start"
@@ -88,7 +92,12 @@ class ConditionRule(Named):
     counts_as: tuple[str, ...] = ()
     bars: tuple[str, ...] = ()
     """Actions, by name or tag, that its bearer cannot take."""
+    unless: Formula | None = None
+    """While this holds, it bars nothing."""
+    brings: tuple[str, ...] = ()
+    """Conditions that come with it, and stay."""
     conceals: bool = False
+    blinds: bool = False
     shown: bool = True
     """False for bookkeeping, which is neither announced nor put on the table."""
     until: Until | None = None
@@ -98,9 +107,12 @@ class ConditionRule(Named):
     ends_on: tuple[str, ...] = ()
     """Actions, by name or tag, after which it ends."""
     ends_with: tuple[str, ...] = ()
+    ends_with_fight: bool = False
+    lasts_while: Formula | None = None
+    """It ends once this fails. The target is the creature it is shared with."""
     mutual: Formula = constant(False)
     reach: int | None = None
-    """It ends when the other creature is further away than this, or cannot act."""
+    """It ends when the other creature is further away than this, or (with no `lasts_while`) cannot act."""
 
 
 @frozen(kw_only=True)
@@ -108,6 +120,10 @@ class RollRule(Named):
     sum: Formula | None = None
     pool: Formula | None = None
     tags: tuple[str, ...] = ()
+    plain: bool = False
+    """It is no test, so what applies to any roll does not apply to it."""
+    passive: Formula | None = None
+    """What it counts as in passing, for a hazard that only this roll spots."""
 
 
 @frozen(kw_only=True)
@@ -128,6 +144,8 @@ class Modifier(Named):
     when: Formula = constant(True)
     add: Formula = constant(0)
     edge: Edge | None = None
+    fails: bool = False
+    """The roll is not made, and counts as 0."""
 
 
 class Takes(StrEnum):
@@ -186,8 +204,12 @@ class Action(Named):
     """It is never typed, only offered by another rule."""
     by_default: Formula = constant(True)
     """Whether an offered reaction is taken when nobody is asked."""
+    asks: Formula = constant(False)
+    """Its player is asked even on `auto`, and the offer lapses with the turn."""
+    typed_as: str = ""
+    """The command that takes up its offer, besides `yes`."""
     confirm: bool = True
-    """Whether the GM is asked first when its rule is on `ask`."""
+    """Whether the GM, or for a reaction its player, is asked first when its rule is on `ask`."""
 
 
 class Moment(StrEnum):
@@ -195,6 +217,7 @@ class Moment(StrEnum):
     TURN_END = "turn-end"
     ROUND_START = "round-start"
     HARM = "harm"
+    BLOW = "blow"  # after all the harm from one source
     MOVE = "move"
 
 
@@ -237,6 +260,10 @@ class Hazard(Named):
     secret: bool = False
     colour: str = "#808080"
     drawn: bool = True
+    shows: bool = False
+    """Once it has gone off, it is a secret no more."""
+    everywhere: bool = False
+    """Placed with no cells, it covers the map."""
     says: Message | None = None
     on: tuple[Contact, ...] = (Contact.ENTER,)
     once: Once = Once.MOVE
@@ -251,6 +278,12 @@ class Hazard(Named):
     unless: Formula = constant(False)
     height: float | None = None
     spread: int = 0
+    strikes_all: bool = False
+    """With no effect area of its own, it strikes everyone on its cells."""
+    shots: int = 0
+    """It strikes this often, each time at a random one of those in its effect area."""
+    leaves: str = ""
+    """The hazard that covers its effect area afterwards."""
     save: tuple[str, ...] = ()
     cl: Formula | None = None
     on_save: OnSave = OnSave.HALF
@@ -261,6 +294,8 @@ class Hazard(Named):
     rounds: Formula | None = None
     until: Until | None = None
     spot: Formula | None = None
+    spot_by: str = ""
+    """The one roll that spots it. Empty: any."""
     disarm: Formula | None = None
     steps: Script = Script()
 
@@ -288,6 +323,14 @@ class Initiative:
     """A stat that names the creature after whose place this one is seated, behind all who rolled."""
     renew: Formula = constant(False)
     """Worked out again for each round."""
+    first: Formula = constant(0)
+    """Higher first, whatever was rolled."""
+    place: Formula = constant(0)
+    """Those with a place keep that order, lowest first, in the seats that they won between them."""
+    together: Formula = constant(False)
+    """Those who are still tied act at once, and not by name."""
+    sits_out: Formula = constant(False)
+    """It joins a fight only if the GM names it."""
 
 
 @frozen(kw_only=True)

@@ -6,6 +6,7 @@ from typing import Any
 
 import attrs
 
+from gridwarden.rules.language import paths
 from gridwarden.rules.language.functions import FUNCTIONS
 from gridwarden.rules.language.linking import Linker, read_phrase
 from gridwarden.rules.language.syntax import Formula, Message, Script
@@ -25,12 +26,20 @@ from gridwarden.rules.reading import BadValue, KeyPath, at, by_known_keys, pick,
 from gridwarden.rules.refusal import refuse, suggestion
 from gridwarden.rules.text import text
 
+__all__ = ["build", "lay_over", "paths"]  # importing `paths` adds its functions
+
 Raw = dict[str, Any]
 
 HEADER = ("format", "extends")
 _TRAITS = {"weapons": "weapon_traits", "cards": "card_traits"}
-_SECTIONS = (*(name for name in attrs.fields_dict(Pack) if name != "phrases"), "texts", *_TRAITS.values())
-_GIVEN = ("actor", "target", "amount", "excess", "hp_before", "length", "result", "saved")
+_SECTIONS = (
+    *(name for name in attrs.fields_dict(Pack) if name != "phrases"),
+    *("texts", "variants", *_TRAITS.values()),
+)
+_GIVEN = (
+    *("actor", "target", "amount", "excess", "hp_before", "damage_type"),
+    *("length", "earlier_length", "result", "saved", "difficulty"),
+)
 """Names that the engine sets for a pack's steps."""
 _ASSIGNED = re.compile(r"(?:^|:)\s*(?:for\s+(\w+)\s+in\b|(\w+)\s*=(?!=))", re.MULTILINE)
 _ALL_TEXT = ("en", "de", "about")
@@ -63,9 +72,24 @@ def _overlay(base: Raw, layer: Raw) -> Raw:
     return merged
 
 
+def _with_variants(merged: Raw) -> Raw:
+    """`[variants.SETTING.OPTION]` fills in what the pack and the house rules leave unsaid."""
+    raw = dict(merged)
+    for name, options in table(raw.pop("variants", {}), ("variants",)).items():
+        path, settings = ("variants", name), raw.get("settings", {})
+        if (key := pick(name, settings)) is None:
+            hint = suggestion(closest(name, settings))
+            raise BadValue(path, text("formula.unknown", name=name, hint=hint))
+        if chosen := pick(str(_get(settings[key], "value", "")), table(options, path)):
+            raw = _overlay(
+                by_known_keys(options[chosen], set(_SECTIONS) - {"variants"}, (*path, chosen)), raw
+            )
+    return raw
+
+
 def build(merged: Raw) -> Pack:
     """Raises `BadValue` for the first fault."""
-    raw = dict(merged)
+    raw = _with_variants(merged)
     phrases: dict[str, Mapping[str, str]] = {}
     texts = table(raw.pop("texts", {}), ("texts",))
     for key, phrase in texts.items():
@@ -78,7 +102,13 @@ def build(merged: Raw) -> Pack:
     for key in texts:
         read(Message, key, ("texts", key), {Message: linker.message})
     hooks = {Formula: linker.formula, Script: linker.script, Need: linker.need, Message: linker.message}
-    pack = read(Pack, _with_references(raw, linker), (), hooks | {Parameter: _parameter})
+    try:
+        pack = read(Pack, _with_references(raw, linker), (), hooks | {Parameter: _parameter})
+    except BadValue as bad:
+        # In the file, a weapon's or card's traits stand directly in its entry.
+        if bad.path[:1] and bad.path[0] in _TRAITS and bad.path[2:3] == ("traits",):
+            raise BadValue((*bad.path[:2], *bad.path[3:]), bad.reason) from None
+        raise
     _check(pack)
     return attrs.evolve(pack, phrases=phrases | dict(_titles(pack)))
 
@@ -156,6 +186,10 @@ def _names(raw: Raw, texts: Raw, traits: Mapping[str, Raw]) -> dict[str, dict[st
 _REFERENCES = {
     ("conditions", "counts_as"): "conditions",
     ("conditions", "ends_with"): "conditions",
+    ("conditions", "brings"): "conditions",
+    ("actions", "typed_as"): "actions",
+    ("hazards", "leaves"): "hazards",
+    ("hazards", "spot_by"): "rolls",
     ("budgets", "borrows"): "budgets",
     ("actions", "despite"): "conditions",
     ("hazards", "save"): "rolls",

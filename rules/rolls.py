@@ -7,10 +7,10 @@ from attrs import evolve, frozen
 from gridwarden.rules.audience import private
 from gridwarden.rules.dice import dice_name, throw
 from gridwarden.rules.effects import TweaksChanged
-from gridwarden.rules.language.evaluation import evaluate, number_of, value_of
+from gridwarden.rules.language.evaluation import evaluate, number_of, setting, value_of
 from gridwarden.rules.language.syntax import Binary, Choice, Dice, Formula, Name, Node, Trait, Unary
 from gridwarden.rules.language.values import Rolled, number, whole
-from gridwarden.rules.pack import EVERY_ROLL, Edge, label
+from gridwarden.rules.pack import EVERY_ROLL, Edge, Modifier, label
 from gridwarden.rules.ruling import Mode
 from gridwarden.rules.state import Die, Tweak
 from gridwarden.rules.tasks import NO, YES, Scope, decide
@@ -36,12 +36,15 @@ def roll(scope: Scope, name: str) -> Rolled:
     draft, rule = scope.draft, scope.draft.pack.rolls[name]
     draft.cite(rule.rule)
     title = label("rolls", name)
-    extra, edges = _modifiers(scope, (name, *rule.tags, EVERY_ROLL))
+    extra, edges, doomed = _modifiers(scope, name)
     total: int | float
     full: Part
     short: Part
     with draft.deeper():
-        if rule.pool:
+        if doomed:
+            total, natural = 0, 0
+            full = short = text("roll.fails", reason=doomed)
+        elif rule.pool:
             total, natural, full, short = _pool(scope, rule.pool, extra, edges, title)
         else:
             total, natural, full = _sum(scope, rule.sum, extra, edges, title)
@@ -207,25 +210,64 @@ def _pool(
     return total, dice[0].face if dice else 0, full, result
 
 
-def _modifiers(scope: Scope, tags: tuple[str, ...]) -> tuple[list[_Term], dict[Edge, Part]]:
+def advice(scope: Scope, name: str) -> Part:
+    """What would count for a roll that the table makes by itself. Empty if nothing would."""
+    edges: dict[Edge, list[Part]] = {}
+    parts: list[Part] = []
+    for key, modifier, _ in _applying(scope, name):
+        scope.draft.cite(modifier.rule)
+        if modifier.edge:
+            edges.setdefault(modifier.edge, []).append(label("modifiers", key))
+        if add := number_of(scope, modifier.add):
+            signed = Joined((SIGNS[1 if add > 0 else -1], abs(add)), "")
+            parts.append(text("roll.because", what=signed, reason=label("modifiers", key)))
+    sides = [
+        text("roll.because", what=label("words", e), reason=Joined(tuple(why))) for e, why in edges.items()
+    ]
+    if len(sides) > 1 and setting(scope, "edges") == "cancel":
+        sides = [text("roll.both-cancel", both=Joined(tuple(sides)))]
+    return Joined((*sides, *parts)) if sides or parts else ""
+
+
+def _tags(scope: Scope, name: str) -> tuple[str, ...]:
+    rule = scope.draft.pack.rolls[name]
+    return (name, *rule.tags) if rule.plain else (name, *rule.tags, EVERY_ROLL, "")
+
+
+def _applying(scope: Scope, roll: str) -> Iterator[tuple[str, Modifier, Mode]]:
+    tags = _tags(scope, roll)
+    for name, modifier in scope.draft.pack.modifiers.items():
+        if any(tag in modifier.rolls for tag in tags):
+            # Only a mode set for the modifier itself counts: a whole table on `ask` would drown in these.
+            mode = scope.draft.chosen_mode(name, modifier.rule) or Mode.AUTO
+            if mode is not Mode.OFF and value_of(scope, modifier.when):
+                yield name, modifier, mode
+
+
+def _modifiers(scope: Scope, roll: str) -> tuple[list[_Term], dict[Edge, Part], Part]:
+    """What is added, the reason for each edge, and why it fails outright, if it does."""
     draft = scope.draft
     found: list[tuple[int | float, Edge | None, Part]] = []
-    for name, modifier in draft.pack.modifiers.items():
-        if not any(tag in modifier.rolls for tag in tags):
-            continue
-        # Only a mode set for the modifier itself counts: a whole table on `ask` would drown in these.
-        mode, title = draft.chosen_mode(name, modifier.rule) or Mode.AUTO, label("modifiers", name)
-        if mode is Mode.OFF or not value_of(scope, modifier.when):
-            continue
+    for name, modifier, mode in _applying(scope, roll):
+        title = label("modifiers", name)
         wording = text("roll.applies", who=draft.who(scope.actor), modifier=title)
         if decide(evolve(scope, mode=mode), f"{name} {scope.actor}", wording, (YES, NO), YES) == YES:
             draft.cite(modifier.rule)
+            if modifier.fails:
+                return [], {}, title
             found.append((number_of(scope, modifier.add), modifier.edge, title))
-    for tweak in _tweaks(scope, tags):
+    for tweak in _tweaks(scope, _tags(scope, roll)):
         reason = text("roll.gm-reason", reason=tweak.reason) if tweak.reason else text("roll.gm")
         found.append((tweak.add, tweak.edge, reason))
     terms = [_term(add, title) for add, _, title in found]
-    return terms, {edge: title for _, edge, title in reversed(found) if edge}
+    edges = {edge: title for _, edge, title in reversed(found) if edge}
+    if len(edges) > 1:
+        lead = sum((edge is Edge.ADVANTAGE) - (edge is Edge.DISADVANTAGE) for _, edge, _ in found)
+        wins = setting(scope, "edges")
+        if wins == "majority" and lead:
+            wins = Edge.ADVANTAGE if lead > 0 else Edge.DISADVANTAGE
+        edges = {edge: why for edge, why in edges.items() if edge == wins} or edges
+    return terms, edges, ""
 
 
 def _tweaks(scope: Scope, tags: tuple[str, ...]) -> list[Tweak]:
@@ -234,7 +276,7 @@ def _tweaks(scope: Scope, tags: tuple[str, ...]) -> list[Tweak]:
     waiting = list(draft.game.tweaks.get(scope.actor, ()))
     taken: list[Tweak] = []
     for source in (waiting, *((scope.tweaks, draft.tweaks) if scope.actor == scope.task.actor else ())):
-        taken += [tweak for tweak in source if tweak.roll in ("", *tags)]
-        source[:] = [tweak for tweak in source if tweak.roll not in ("", *tags)]
+        taken += [tweak for tweak in source if tweak.roll in tags]
+        source[:] = [tweak for tweak in source if tweak.roll not in tags]
     draft.emit(TweaksChanged(scope.actor, draft.game.tweaks.get(scope.actor, ()), tuple(waiting)))
     return taken

@@ -2,10 +2,13 @@
 
 from collections.abc import Iterable
 from fractions import Fraction
+from itertools import product
 from math import atan2
 
 from gridwarden.rules.board import Map, Wall
 from gridwarden.rules.grid import Cell, Grid, Point
+
+_AROUND_THREE_HEXES = 9
 
 
 def wall_between(map: Map, a: Cell, b: Cell, *, sight: bool, level: str = "") -> bool:
@@ -35,17 +38,21 @@ def _turn(a: Point, b: Point, c: Point) -> float:
     return round((b[0] - a[0]) * (c[1] - a[1]) - (b[1] - a[1]) * (c[0] - a[0]), 9)
 
 
-def on_opposite_sides(grid: Grid, target: Iterable[Cell], one: Iterable[Cell], other: Iterable[Cell]) -> bool:
-    """Both are next to the target, and one cell of each faces the other across it."""
+def on_opposite_sides(
+    grid: Grid, target: Iterable[Cell], one: Iterable[Cell], other: Iterable[Cell], *, either_way: bool = True
+) -> bool:
+    """One cell of each faces the other across the target. On hexes, only cells next to it count."""
     space = frozenset(target)
-    ring = grid.within(space, 1) - space
-    pairs = [(a, b) for a in ring.intersection(one) for b in ring.intersection(other)]
     if not grid.is_hex:
-        return any(_spans(space, a, b, axis) for a, b in pairs for axis in (0, 1))
+        return any(_spans(space, a, b, axis) for a, b in product(one, other) for axis in (0, 1))
+    ring = grid.within(space, 1) - space
+    pairs = list(product(ring.intersection(one), ring.intersection(other)))
     middle = [sum(grid.centre(cell)[axis] for cell in space) / len(space) for axis in (0, 1)]
     around = sorted(ring, key=lambda c: atan2(grid.centre(c)[1] - middle[1], grid.centre(c)[0] - middle[0]))
     # An odd ring has no hex straight across, so both beside that point count.
     across = (len(around) // 2, (len(around) + 1) // 2)
+    if not either_way and len(around) == _AROUND_THREE_HEXES:
+        return False  # the shorter way round never has the four hexes between them
     return any(abs(around.index(a) - around.index(b)) in across for a, b in pairs)
 
 

@@ -1,5 +1,6 @@
 """Applying a rule that may have to ask something first. A question blocks nothing else."""
 
+from collections import Counter
 from collections.abc import Callable, Mapping
 from typing import Any
 
@@ -7,7 +8,7 @@ from attrs import define, evolve, field
 
 from gridwarden.rules.audience import owners
 from gridwarden.rules.draft import Draft
-from gridwarden.rules.effects import QuestionChanged
+from gridwarden.rules.effects import QuestionChanged, TweaksChanged
 from gridwarden.rules.pack import Pack, label
 from gridwarden.rules.ruling import GM_ONLY, Mode
 from gridwarden.rules.state import Question, Task, TaskKind, Tweak
@@ -42,6 +43,8 @@ class Scope:
     """Rolls that no line has explained yet."""
     may_ask: bool = False
     """Only within `attempt` can a question be put off."""
+    blows: dict[str, int | float] | None = None
+    """The harm to each creature so far, while one source is dealing it."""
 
     def as_(self, actor: str, target: str | None = None) -> "Scope":
         """The same scene from another creature's side."""
@@ -72,8 +75,14 @@ def attempt(draft: Draft, task: Task, mode: Mode, body: Callable[[Scope], None])
             body(evolve(scope_of(draft, task, mode), may_ask=True))
     except Pending as pending:
         rolled = tuple(draft.dice[start.dice :])
+        unused = draft.game.tweaks.get(task.actor, ())
         draft.rollback(start)
-        pose(draft, evolve(pending.question, task=evolve(task, dice=rolled, faces=())))
+        # The GM's modifiers that it has used wait with it, so that no other roll gets them too.
+        waiting = draft.game.tweaks.get(task.actor, ())
+        used = tuple((Counter(waiting) - Counter(unused)).elements())
+        draft.emit(TweaksChanged(task.actor, waiting, unused))
+        kept = evolve(task, dice=rolled, faces=(), tweaks=(*used, *task.tweaks))
+        pose(draft, evolve(pending.question, task=kept))
         return False
     return True
 
@@ -100,7 +109,7 @@ def offer(draft: Draft, wording: Part, commands: Mapping[str, tuple[str, ...]]) 
 
 def pose(draft: Draft, question: Question) -> None:
     patience = draft.policy.patience
-    due = draft.now + patience if patience and question.default else None
+    due = question.due or (draft.now + patience if patience and question.default else None)
     question = evolve(question, id=draft.new_id(), due=due)
     draft.emit(QuestionChanged(question.id, None, question))
     decider = draft.game.tokens.get(question.decider)

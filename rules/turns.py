@@ -1,10 +1,11 @@
 """Initiative, turns and rounds. A turn that has begun once never repeats its effects."""
 
 from collections.abc import Iterable, Sequence
+from itertools import takewhile
 
 from attrs import evolve
 
-from gridwarden.rules import budgets, conditions, hazards, rolls, triggers
+from gridwarden.rules import budgets, conditions, hazards, offers, rolls, triggers
 from gridwarden.rules.audience import on_stage
 from gridwarden.rules.board import NEUTRAL, Boundary, Order, Seat, Token
 from gridwarden.rules.draft import Draft
@@ -16,7 +17,7 @@ from gridwarden.rules.refusal import Unresolved, refuse
 from gridwarden.rules.ruling import Mode
 from gridwarden.rules.state import Fight, Question, Task, TaskKind
 from gridwarden.rules.tasks import YES, Scope, attempt, offer, scope_for
-from gridwarden.rules.text import text
+from gridwarden.rules.text import Joined, text
 
 
 def running(draft: Draft, map: str) -> Fight:
@@ -31,7 +32,10 @@ def likely_fighters(draft: Draft, map: str) -> list[str]:
     listed = draft.game.fights.get(map)
     tokens = draft.game.tokens_on(map)
     chosen = [token.id for token in tokens if listed and token.id in listed.tokens]
-    return chosen or [token.id for token in tokens if on_stage(draft.game, token)]
+    staged = (token.id for token in tokens if on_stage(draft.game, token))
+    return chosen or [
+        id for id in staged if not value_of(scope_for(draft, id), draft.pack.initiative.sits_out)
+    ]
 
 
 def begin_task(map: str, tokens: Iterable[str]) -> Task:
@@ -50,6 +54,7 @@ def start_fight(scope: Scope, map: str, tokens: Sequence[str]) -> None:
     present = [Seat(id) for id in tokens if id in draft.game.tokens]
     if not present:
         raise refuse("fight.nobody")
+    offers.lapse(draft, map)
     draft.say(text("fight.begins"))
     # Once they are in the fight, players may hear of those under fog.
     draft.put_fight(map, Fight(Order(tuple(present), 1), draft.number))
@@ -88,13 +93,22 @@ def seat(
             rolled.append(Seat(id, rolls.roll(scope.as_(id, ""), rule.roll).total))
         else:
             rolled.append(Seat(id))
-    rolled.sort(key=lambda each: _rank(scope, each))
+    rolled = _in_their_places(scope, sorted(rolled, key=lambda each: _rank(scope, each)))
     places = [each.token for each in rolled]
     scope.untold.sort(key=lambda each: places.index(each.roller) if each.roller in places else -1)
     if quiet:
         scope.untold.clear()
     rolls.tell(scope)
     return _with_followers(draft, slot_in(scope, seated, rolled), followers)
+
+
+def _in_their_places(scope: Scope, seats: list[Seat]) -> list[Seat]:
+    """Whoever the story puts first or last stays there."""
+    rule = scope.draft.pack.initiative
+    scopes = ((each, scope.as_(each.token, "")) for each in seats)
+    places = {each: number_of(own, rule.place) for each, own in scopes if not number_of(own, rule.first)}
+    placed = iter(sorted((each for each in seats if places.get(each)), key=lambda each: places[each]))
+    return [next(placed) if places.get(each) else each for each in seats]
 
 
 def slot_in(scope: Scope, seated: Sequence[Seat], joining: Iterable[Seat]) -> list[Seat]:
@@ -110,8 +124,37 @@ def _rank(scope: Scope, seat: Seat) -> tuple[bool, list[float], str]:
     token = scope.draft.game.tokens.get(seat.token)
     if token is None or seat.initiative is None:
         return True, [], fold(token.name) if token else ""
-    ties = (number_of(scope.as_(token.id, ""), tie) for tie in scope.draft.pack.initiative.ties)
-    return False, [-value for value in (seat.initiative, *ties)], fold(token.name)
+    rule, own = scope.draft.pack.initiative, scope.as_(token.id, "")
+    ties = (number_of(own, tie) for tie in rule.ties)
+    return False, [-value for value in (number_of(own, rule.first), seat.initiative, *ties)], fold(token.name)
+
+
+def acting(draft: Draft, map: str) -> list[str]:
+    """The one whose turn it is, and its neighbours in the order who act at the same moment."""
+    fight, scope = running(draft, map), scope_for(draft, map=map)
+    seats, current = fight.order.seats, fight.order.current
+    place = fight.tokens.index(current) if current in fight.tokens else None
+    if (
+        place is None
+        or seats[place].initiative is None
+        or not value_of(scope, draft.pack.initiative.together)
+    ):
+        return [current]
+
+    def is_tied(seat: Seat) -> bool:
+        try:
+            same = seat.initiative == seats[place].initiative
+            return same and _rank(scope, seat)[:2] == _rank(scope, seats[place])[:2]
+        except Unresolved:
+            return False
+
+    tied = (*takewhile(is_tied, reversed(seats[:place])), *takewhile(is_tied, seats[place + 1 :]))
+    return [current, *(each.token for each in tied if each.token in draft.game.tokens)]
+
+
+def acts_now(draft: Draft, token: str) -> bool:
+    map = draft.token(token).map
+    return draft.game.fight_on(map) is not None and token in acting(draft, map)
 
 
 def _with_followers(draft: Draft, seats: list[Seat], joining: list[str]) -> tuple[Seat, ...]:
@@ -147,6 +190,7 @@ def previous_turn(draft: Draft, map: str) -> None:
     if place < 0 and order.round == 1:
         raise refuse("fight.first-turn")
     back = evolve(order, round=order.round - (place < 0), current=tokens[place])
+    offers.lapse(draft, map)
     draft.put_fight(map, evolve(fight, order=back))
     draft.say(text("fight.back", who=draft.who(back.current), round=back.round))
 
@@ -156,6 +200,7 @@ def pass_turn(draft: Draft, map: str, order: Order, *, seen: bool = False) -> No
     fight = running(draft, map)
     leaving, round = fight.order.current, fight.order.round
     live = not draft.game.paused
+    offers.lapse(draft, map)
     if leaving and fight.ended.get(leaving, 0) < round:
         if live and leaving in draft.game.tokens:
             hazards.standing_in(draft, leaving, Contact.TURN_END)
@@ -180,6 +225,8 @@ def _renewed(draft: Draft, map: str, order: Order) -> Order:
         text("fight.order"),
         lambda: seats.extend(seat(scope_for(draft, map=map), [], present, quiet=True)),
     )
+    if seats and [each.token for each in seats] != present:
+        draft.say(text("fight.reordered", names=Joined(tuple(draft.who(each.token) for each in seats))))
     return Order(tuple(seats), order.round, seats[0].token) if seats else order
 
 
@@ -197,6 +244,8 @@ def enter_turn(draft: Draft, map: str, *, announce: bool = True) -> None:
     if token not in draft.game.tokens:
         return
     draft.say(text("fight.turn", who=draft.who(token), round=round), chat=announce)
+    for other in acting(draft, map)[1:]:
+        draft.say(text("fight.together", who=draft.who(other)))
     if new_turn:
         budgets.renew(draft, token)
     if new_turn and live:
@@ -209,11 +258,14 @@ def end_fight(draft: Draft, map: str, *, listed: Order | None = None, seen: bool
     """Whatever lasted for turns or rounds ends with it."""
     draft.put_fight(map, Fight(listed) if listed and listed.seats else None, seen=seen)
     draft.say(text("fight.ends"), chat=not seen)
+    offers.lapse(draft, map)
     for question in _offers_to_end(draft, map):
         draft.emit(QuestionChanged(question.id, question, None))
     for id in [token.id for token in draft.game.tokens_on(map)]:
         budgets.renew(draft, id)
-        conditions.end(draft, id, lambda condition: condition.expiry is not None)
+        conditions.end(
+            draft, id, lambda each: bool(each.expiry) or conditions.rule_of(draft, each.name).ends_with_fight
+        )
 
 
 def withdraw(draft: Draft, token: str) -> None:
@@ -285,6 +337,8 @@ def order_seen(draft: Draft, map: str, order: Order) -> None:
     elif _is_later(fight, order):
         pass_turn(draft, map, order, seen=True)
     else:
+        if order.current != fight.order.current:
+            offers.lapse(draft, map)
         draft.put_fight(map, evolve(fight, order=order), seen=True)
 
 

@@ -33,7 +33,7 @@ from gridwarden.rules.reading import read_flag
 from gridwarden.rules.refusal import Unresolved, suggestion
 from gridwarden.rules.sheet import tidy
 from gridwarden.rules.tasks import Scope
-from gridwarden.rules.text import Part, Text, text
+from gridwarden.rules.text import Joined, Part, Text, text
 
 MAX_NUMBER = 10**15
 
@@ -211,6 +211,8 @@ def _part(scope: Scope, node: Node) -> Part:
             return value.explained
         case Entry():
             return label(value.section, value.key)
+        case Joined() | Text():
+            return value
     shown: Part = value if isinstance(value, str) else number(value)
     # A number from a sheet goes with its name, and only to those who may know it.
     if isinstance(node, Name | Trait) and node.name in draft.pack.stats:

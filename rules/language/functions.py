@@ -1,12 +1,14 @@
 """What a formula can ask about the game. The parameters here are the ones a pack writes."""
 
+import re
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from gridwarden.rules import budgets, conditions, hazards, rolls, sight
+from gridwarden.rules import areas, budgets, conditions, hazards, rolls, sight, turns
 from gridwarden.rules.audience import is_concealed, is_players, on_stage
 from gridwarden.rules.board import NEUTRAL, Token
 from gridwarden.rules.grid import Cell
+from gridwarden.rules.language.evaluation import setting, stat_of
 from gridwarden.rules.language.parsing import parse_amount
 from gridwarden.rules.language.values import (
     BudgetName,
@@ -23,9 +25,11 @@ from gridwarden.rules.language.values import (
     number,
     whole,
 )
+from gridwarden.rules.names import fold
 from gridwarden.rules.pack import EVERY_ACTION
 from gridwarden.rules.ruling import Mode
 from gridwarden.rules.tasks import Scope
+from gridwarden.rules.text import Part
 
 FUNCTIONS: dict[str, Callable[..., Any]] = {}
 
@@ -117,15 +121,30 @@ def distance(scope: Scope, to: object = None, origin: object = None) -> int:
 
 @function
 def sees(scope: Scope, creature: object = None, origin: object = None) -> bool:
-    """No wall is in the way."""
+    """No wall is in the way, and no condition blinds the one who looks."""
     game, one, other = (
         scope.draft.game,
         token_of(scope, origin, scope.actor),
         token_of(scope, creature, scope.target),
     )
-    return one.map == other.map and sight.in_sight(
-        game.maps[one.map], game.cells(one), game.cells(other), one.level
+    return (
+        one.map == other.map
+        and not conditions.is_blind(scope.draft, one)
+        and sight.in_sight(game.maps[one.map], game.cells(one), game.cells(other), one.level)
     )
+
+
+@function
+def in_view(scope: Scope, creature: object = None) -> bool:
+    """Neither the GM nor a condition hides it."""
+    token = token_of(scope, creature, scope.target)
+    return token.visible and not is_concealed(scope.draft.pack, token)
+
+
+@function
+def acts_now(scope: Scope, creature: object = None) -> bool:
+    """It is its turn, or that of one with whom it acts at once."""
+    return turns.acts_now(scope.draft, token_of(scope, creature, scope.actor).id)
 
 
 @function
@@ -185,22 +204,65 @@ def count(scope: Scope, creatures: object) -> int:
 
 
 @function
-def ally_opposite(scope: Scope) -> bool:
+def nearest(scope: Scope, creatures: object, having: StatName = "") -> Creature:
+    """The nearest of these besides the actor; with `having`, of those for whom this stat is set."""
+    draft, actor = scope.draft, scope.draft.token(scope.actor)
+    tokens = [token_of(scope, each) for each in (creatures if isinstance(creatures, list) else [creatures])]
+    fitting = [
+        each for each in tokens if each.id != actor.id and (not having or stat_of(draft, each, having))
+    ]
+    return Creature(min(fitting, key=lambda each: draft.game.distance(actor, each)).id if fitting else "")
+
+
+@function
+def ally_opposite(scope: Scope, creature: object = None) -> bool:
     """An ally who is in plain play, can act and sees the target stands across it from the actor."""
-    game, actor, target = scope.draft.game, scope.draft.token(scope.actor), scope.draft.token(scope.target)
-    for ally in allies(scope):
-        token = scope.draft.token(ally.id)
+    draft, game, target = scope.draft, scope.draft.game, token_of(scope, creature, scope.target)
+    grid, space = game.grid(target.map), game.cells(target)
+
+    def flanking_cells(token: Token) -> list[Cell]:
+        reach = number(setting(scope.as_(token.id), "flanking_reach"))
+        return [cell for cell in game.cells(token) if 0 < grid.gap([cell], space) <= reach]
+
+    mine = flanking_cells(draft.token(scope.actor))
+    for ally in allies(scope) if mine else ():
+        token = draft.token(ally.id)
         if (
-            game.distance(token, target) <= 1
+            (theirs := flanking_cells(token))
             and token.visible
             and on_stage(game, token)
-            and not (is_concealed(scope.draft.pack, token) and not is_players(token))
+            and not (is_concealed(draft.pack, token) and not is_players(token))
             and can_act(scope, ally)
-            and sees(scope, origin=ally)
-            and sight.on_opposite_sides(game.grid(actor.map), *map(game.cells, (target, actor, token)))
+            and sees(scope, Creature(target.id), ally)
+            and sight.on_opposite_sides(
+                grid, space, mine, theirs, either_way=not grid.is_hex or setting(scope, "flanking_either_way")
+            )
         ):
             return True
     return False
+
+
+@function
+def width(scope: Scope, creature: object = None) -> int:
+    """How many cells across it is."""
+    shape = token_of(scope, creature, scope.actor).shape
+    return max(len({cell[axis] for cell in shape}) for axis in (0, 1))
+
+
+@function
+def lists(scope: Scope, words: object, word: object) -> bool:
+    """Whether a text such as `fire, poison` has this word, in any language."""
+
+    def meaning(typed: str) -> str:
+        return fold(scope.draft.pack.find("words", typed) or typed)
+
+    return bool(word) and meaning(str(word)) in map(meaning, re.split(r"[\s,;/]+", str(words)))
+
+
+@function
+def advice(scope: Scope, roll: RollName) -> Part:
+    """The modifiers that would count for this roll, as words for a sentence. Empty if none would."""
+    return rolls.advice(scope, areas.find(scope.draft.pack, "rolls", roll))
 
 
 @function

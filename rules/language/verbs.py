@@ -31,12 +31,13 @@ from gridwarden.rules.language.values import (
     whole,
 )
 from gridwarden.rules.movement import Walk
+from gridwarden.rules.offers import TIMED
 from gridwarden.rules.pack import Until, about, label
 from gridwarden.rules.refusal import Refused
 from gridwarden.rules.ruling import EVERYONE, GM_ONLY, Attack
 from gridwarden.rules.sheet import read_stat, tidy
-from gridwarden.rules.state import Task, TaskKind
-from gridwarden.rules.tasks import Scope, decide
+from gridwarden.rules.state import Question, Task, TaskKind
+from gridwarden.rules.tasks import Pending, Scope, decide
 from gridwarden.rules.text import Part, Text, text
 
 VERBS: dict[str, Callable[..., Any]] = {}
@@ -83,16 +84,35 @@ def roll(scope: Scope, name: RollName, by: object = None) -> Rolled:
 
 
 @verb
+def resists(scope: Scope, roll: RollName, cl: object, by: object = None) -> bool:
+    """Roll to meet this difficulty, and say how it went."""
+    rolls.tell(scope)
+    return hazards.saves(
+        scope.as_(token_of(scope, by, scope.actor).id), _known(scope, "rolls", roll), number(cl)
+    )
+
+
+@verb
 def choose(scope: Scope, first: RollName, *more: RollName) -> str:
     """The actor's choice among these rolls."""
     return rolls.choose(scope, tuple(_known(scope, "rolls", name) for name in (first, *more)))
 
 
 @verb
-def ask(scope: Scope, sentence: Sentence, *options: Word, of: object = None, default: Word = "") -> Any:
-    """One of the options, or without any a number. With no default it is asked even on `auto`."""
+def ask(
+    scope: Scope,
+    sentence: Sentence,
+    *options: Word,
+    of: object = None,
+    default: Word = "",
+    seconds: object = 0,
+) -> Any:
+    """An option, or without any a number. With no default, or with `seconds`, even `auto` asks."""
     decider = "" if of is None else creature_id(of)
     key = f"{sentence.key if isinstance(sentence, Text) else ''} {decider} {scope.target}"
+    if number(seconds) > 0 and default and scope.may_ask and (key := TIMED + key) not in scope.task.answers:
+        due = scope.draft.now + number(seconds)
+        raise Pending(Question("", sentence, options, str(default), decider, key, due=due))
     answer = decide(scope, key, sentence, options, str(default), decider)
     return answer if options else read_stat(answer)
 
@@ -133,9 +153,12 @@ def draw(scope: Scope, table: TableName, by: object = None, secret: object = Fal
 
 
 @verb
-def damage(scope: Scope, creature: object, amount: object, type: Word = "", why: Sentence = "") -> None:
+def damage(
+    scope: Scope, creature: object, amount: object, type: Word = "", why: Sentence = ""
+) -> int | float:
+    """Comes to the damage that it took."""
     total, how = _amount(scope, amount)
-    health.hurt(scope, creature_id(creature), total, type, why or how)
+    return health.hurt(scope, creature_id(creature), total, type, why or how)
 
 
 @verb
@@ -329,18 +352,22 @@ def disarm_at_cell(scope: Scope, result: object, otherwise: object) -> bool:
 @verb
 def search(scope: Scope, result: object, radius: object) -> int:
     rolls.tell(scope)
-    at = scope.draft.token(scope.actor).at
-    return len(
-        hazards.spot(scope.draft, scope.actor, at, number(result), min(whole(radius), areas.MAX_SPREAD))
+    at, found_with = (
+        scope.draft.token(scope.actor).at,
+        result if isinstance(result, Rolled) else number(result),
     )
+    return len(hazards.spot(scope.draft, scope.actor, at, found_with, min(whole(radius), areas.MAX_SPREAD)))
 
 
 @verb
-def offer(scope: Scope, creature: object, reaction: ActionName, target: object = None) -> None:
-    """It is resolved directly after this ruling. By default it is aimed at the actor."""
+def offer(
+    scope: Scope, creature: object, reaction: ActionName, target: object = None, **facts: object
+) -> None:
+    """It follows this ruling directly, aimed at the actor by default. Each `name=number` is handed on."""
     aim = scope.actor if target is None else creature_id(target)
     name = _known(scope, "actions", reaction)
-    scope.draft.later.append(Task(TaskKind.REACTION, name, creature_id(creature), scope.task.map, aim))
+    args = {key: number(value) for key, value in facts.items()}
+    scope.draft.later.append(Task(TaskKind.REACTION, name, creature_id(creature), scope.task.map, aim, args))
 
 
 @verb
@@ -350,6 +377,15 @@ def begin_fight(scope: Scope) -> None:
         rolls.tell(scope)
         wanted = {*turns.likely_fighters(draft, map), scope.actor, scope.target}
         turns.start_fight(scope, map, [token.id for token in draft.game.tokens_on(map) if token.id in wanted])
+
+
+@verb
+def end_turn(scope: Scope) -> None:
+    """Pass on to the next, if it is the actor's turn."""
+    fight = scope.draft.game.fight_on(scope.task.map)
+    if fight and fight.order.current == scope.actor:
+        rolls.tell(scope)
+        turns.next_turn(scope.draft, scope.task.map)
 
 
 @verb
