@@ -2,6 +2,7 @@
 
 import asyncio
 import ipaddress
+import logging
 import os
 import signal
 import socket
@@ -12,6 +13,7 @@ from urllib.parse import quote
 
 import structlog
 from aiohttp import web
+from aiohttp.http import HttpProcessingError
 
 from gridwarden.bridge.config import Config, TableConfig, load_config
 from gridwarden.bridge.folder import DataFolder
@@ -26,6 +28,11 @@ from gridwarden.rules.ruling import Dice, Remark
 from gridwarden.rules.text import Part, text
 
 log = structlog.get_logger()
+_web_log = logging.getLogger("gridwarden.web")
+# The error about a request that cannot be parsed quotes it, secret and all.
+_web_log.addFilter(
+    lambda record: not (record.exc_info and isinstance(record.exc_info[1], HttpProcessingError))
+)
 
 
 class Daemon:
@@ -75,7 +82,7 @@ class Daemon:
         app = application(
             self.tables, self.folder.secret(), catalogue(self.config.language), self.config.path
         )
-        self._runner = web.AppRunner(app, access_log=None, shutdown_timeout=1)
+        self._runner = web.AppRunner(app, access_log=None, logger=_web_log, shutdown_timeout=1)
         await self._runner.setup()
         try:
             listener = socket.create_server(

@@ -5,6 +5,8 @@ import json
 import os
 import secrets
 import sqlite3
+import time
+from contextlib import suppress
 from pathlib import Path
 from urllib.parse import quote, unquote
 
@@ -65,7 +67,8 @@ class DataFolder:
 
     def release(self) -> None:
         if self._lock:
-            self._address.unlink(missing_ok=True)
+            with suppress(OSError):
+                self._address.unlink()
             self._lock.close()
             self._lock = None
 
@@ -99,4 +102,10 @@ def _write_private(path: Path, content: str) -> None:
         file.write(content)
         file.flush()
         os.fsync(file.fileno())
+    # Windows replaces no file that `do` or a virus scanner has open.
+    for _ in range(20):
+        with suppress(PermissionError):
+            draft.replace(path)
+            return
+        time.sleep(0.05)
     draft.replace(path)

@@ -80,6 +80,12 @@ class Entry:
     undone_by: int | None
 
 
+def _uri(path: Path) -> str:
+    """SQLite takes no host, so a Windows share is written as a path."""
+    uri = path.absolute().as_uri()
+    return uri if uri.startswith("file:///") else uri.replace("file://", "file:////", 1)
+
+
 def _sealed(value: object, kind: Any = None) -> bytes:
     """SQLite does not notice a changed byte within a value, and that may be a hit point."""
     body = encode(value, kind)
@@ -101,7 +107,7 @@ class Journal:
     def __init__(self, path: Path | None = None, *, read_only: bool = False) -> None:
         self.path = path
         self._progress: dict[int, WriteState] = {}
-        target = f"{path.absolute().as_uri()}?mode={'ro' if read_only else 'rwc'}" if path else ":memory:"
+        target = f"{_uri(path)}?mode={'ro' if read_only else 'rwc'}" if path else ":memory:"
         if path and not read_only:
             # It holds the traps. SQLite gives its side files the same mode, and names any failure.
             with suppress(OSError):
@@ -242,7 +248,8 @@ class Journal:
         return [self._read(body, Owed) for (body,) in rows]
 
     def keep_rules(self, rules: RulesInForce) -> None:
-        self._db.execute("INSERT OR IGNORE INTO rules VALUES (?, ?)", (rules.digest, _sealed(rules)))
+        if not self._one("SELECT 1 FROM rules WHERE digest = ?", rules.digest):
+            self._db.execute("INSERT INTO rules VALUES (?, ?)", (rules.digest, _sealed(rules)))
 
     def rules(self, digest: str) -> RulesInForce:
         return self._read(self._one("SELECT body FROM rules WHERE digest = ?", digest), RulesInForce)

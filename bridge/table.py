@@ -28,8 +28,8 @@ from gridwarden.rules.engine import Referee
 from gridwarden.rules.events import Command, MapSeen, TableSeen
 from gridwarden.rules.game import CAMPAIGN, TABLE
 from gridwarden.rules.mirror import ENCOUNTER
-from gridwarden.rules.recovery import command as _  # noqa: F401 (it registers `restore`)
 from gridwarden.rules.recovery.choice import unanswered
+from gridwarden.rules.recovery.past import tokens_away
 from gridwarden.rules.refusal import Refused
 from gridwarden.rules.ruling import Cause, Dice, EncounterRead, Line, Remark, Ruling
 from gridwarden.rules.tasks import spell_out
@@ -312,12 +312,14 @@ class Table:
         if not game.maps:
             return self.config.opening
         shown = self.config.vocabulary().conditions
+        # A campaign that is being loaded again needs them: only we know who was hidden by a rule.
+        away = () if self.config.opening else tokens_away(game, self.journal)
         tokens = tuple(
             evolve(
                 token,
                 conditions=tuple(map(Condition, sorted({c.name for c in token.conditions} & set(shown)))),
             )
-            for token in game.tokens.values()
+            for token in (*game.tokens.values(), *away)
         )
         marks = tuple(area.mark for area in game.areas.values() if area.mark)
         orders = {map: fight.order for map, fight in game.fights.items()}

@@ -48,6 +48,7 @@ class Session:
         self._mirror: Mirror | None = None
         self._arriving: Mirror | None = None
         self._worlds_owed = 0
+        self._had_world = False
         self._table_owed = False
         """The world was read anew, and is reported once it shows the writes that are under way."""
         self._held: list[Report] = []
@@ -92,7 +93,7 @@ class Session:
             return
         self._leader = self._mirror = self._arriving = None
         self._outbox, self._worlds_owed, self._unanswered, self._held = Outbox(), 0, 0, []
-        self._table_owed = False
+        self._table_owed = self._had_world = False
         self._elect()
         self._tell([Link(False, cause or (text("foundry.handing-over") if self._leader else NO_GM))])
 
@@ -202,13 +203,13 @@ class Session:
             self._tell(self._news(mirror.apply(changes, self._outbox.placing())))
             if any(sheet.veiled for sheet in changes.sheets):
                 self._request(self._outbox.tidy([token.id for token in changes.tokens], mirror))
-        else:
+        elif not self._had_world:
             raise MalformedError("changes before world")
 
     def _arrived(self, peer: Peer) -> None:
         if (mirror := self._arriving) is None:
             raise MalformedError("ready before world")
-        self._arriving, self._unanswered = None, 0
+        self._arriving, self._unanswered, self._had_world = None, 0, True
         self._worlds_owed = max(self._worlds_owed - 1, 0)
         if self._worlds_owed:
             # The rules changed meanwhile, so this world may lack values that they need.

@@ -17,6 +17,11 @@ def backup(config: Path, to: Path | None) -> None:
 
     To go back to a backup, stop Gridwarden, move that table's files (table-NAME.*) out of the data
     folder, and copy the backup's file into it.
+
+    \b
+    Examples:
+      gridwarden backup
+      gridwarden backup --to D:/backups
     """
     from gridwarden.bridge.control import Control
     from gridwarden.bridge.phrases import catalogue

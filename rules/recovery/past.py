@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import takewhile
 
+from gridwarden.rules.board import Token
 from gridwarden.rules.draft import Draft
 from gridwarden.rules.effects import (
     AreaChanged,
@@ -39,6 +40,17 @@ def bring_back(draft: Draft, map: str) -> None:
         if effect.after is None and _was_on(draft.game, effect) == map:
             draft.see(inverse(effect))
     draft.note(TABLE, AWAY + map, None, seen=True)
+
+
+def tokens_away(game: Game, history: History) -> Iterator[Token]:
+    """As they were when their maps went missing."""
+    away = {key.removeprefix(AWAY): at for key, at in game.memos_of(TABLE).items() if key.startswith(AWAY)}
+    for entry in filter(None, map(history.entry, sorted(set(map(int, away.values()))))):
+        for effect in entry.effects:
+            if isinstance(effect, TokenChanged) and effect.before and not effect.after:
+                token = effect.before
+                if away.get(token.map) == entry.number and token.id not in game.tokens:
+                    yield token
 
 
 def _was_on(game: Game, effect: Effect) -> str | None:

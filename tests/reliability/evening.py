@@ -47,6 +47,7 @@ class HandEdit:
     token: str
     amount: int
     heard: bool = False
+    under_way: bool = True
 
 
 @cache
@@ -56,10 +57,17 @@ def _config(kind):
         return load_config(write_config(Path(folder), {"t": keys})).tables["t"]
 
 
+@cache
+def _first_journal(kind):
+    """Writing the rules into it would take a fifth of each evening's time."""
+    return Table(_config(kind), Journal()).journal
+
+
 class Evening:
     def __init__(self, kind, seed):
         self.kind, self.random, self.clock = kind, random.Random(seed), Clock()
         self.dice, self.journal = ScriptedDice(seed), Journal()
+        _first_journal(kind)._db.backup(self.journal._db)
         self.slowest = self.random.choice([0.01, 0.1, 0.4])
         self.faulty, self.fuse, self.counts = True, None, Counter()
         self.amounts = [SMALLEST * 4**power for power in range(AMOUNTS)]
@@ -81,6 +89,8 @@ class Evening:
 
         def commit(*args):
             record(self.journal, *args)
+            for edit in (each for each in self.edits if each.under_way):
+                self._crosses(edit, args[0])
             self.fuse = self.fuse and self.fuse - 1
             if self.fuse == 0:
                 raise Killed
@@ -101,9 +111,14 @@ class Evening:
         self.story.append((round(self.clock.now, 2), line))
         return self.living(self.table.command, Command(line))
 
+    def _connect(self):
+        for edit in self.edits:
+            edit.under_way = False
+        self.vtt.connect()
+
     def rejoin_soon(self):
         when = self.clock.now + self.random.choice([0.3, 1, 5])
-        self.clock.at(when, lambda: self.vtt.linked or self.vtt.connect())
+        self.clock.at(when, lambda: self.vtt.linked or self._connect())
 
     def _chance(self, name, share):
         happens = self.faulty and self.random.random() < share
@@ -122,7 +137,7 @@ class Evening:
         self.disk(full=False)
         for _ in range(60):
             if not self.vtt.linked:
-                self.vtt.connect()
+                self._connect()
             self.wait(5)
             if self.table._stale:
                 self.do("help")
@@ -227,7 +242,7 @@ class Evening:
                 self.crossed |= {(edit.token, each) for each in ours if ours[each] != shown[each]}
 
             def heard():
-                edit.heard = True
+                edit.heard, edit.under_way = True, False
 
             shown = landings(self.vtt.hp(edit.token))
             note_crossing()
@@ -235,8 +250,6 @@ class Evening:
                 self.crossed.add((edit.token, -amount))
             self.edits.append(edit)
             self.vtt.set_hp(edit.token, self.vtt.hp(edit.token) - amount, heard)
-            listeners = self.table.listeners
-            listeners.append(lambda ruling: ruling and not edit.heard and self._crosses(edit, ruling))
 
     def _crosses(self, edit, ruling):
         """A ruling made before we heard of the edit."""

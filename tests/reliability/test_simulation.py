@@ -10,10 +10,11 @@ import structlog
 
 from gridwarden.rules.effects import QuestionChanged, StatChanged
 from gridwarden.rules.events import TableSeen, TokensMoved
+from gridwarden.rules.game import Game
 from gridwarden.rules.recovery.choice import unanswered
 from tests.reliability.evening import FULL, NAMES, TABLES, Evening, landings
 
-FINDS = ()
+FINDS = (136, 409, 576)
 """Seeds that once showed a fault."""
 
 
@@ -32,14 +33,20 @@ def check_agreement(evening):
         for fight in game.fights.values()
     ]
     assert orders == ([vtt.order()] if vtt.order() else [])
-    rebuilt = evening.journal.rebuild(from_start=True)
+
+
+def check_journal(evening, rulings):
+    game, rebuilt = evening.table.game, Game(effect for ruling in rulings for effect in ruling.effects)
     assert (rebuilt.tokens, rebuilt.areas, rebuilt.questions) == (game.tokens, game.areas, game.questions)
 
 
-def check_asked(evening, rulings):
+def check_asked(evening):
     heard = "\n".join(words for to, words in evening.vtt.chat if to == "GM")
     for question in unanswered(evening.table.game, evening.journal):
         assert f"#{question.id} " in heard, question
+
+
+def check_nothing_fired_late(evening, rulings):
     for ruling in (each for each in rulings if isinstance(each.cause, TableSeen)):
         assert not ruling.dice and all(e.seen or isinstance(e, QuestionChanged) for e in ruling.effects)
         assert not any(line.audience.everyone or line.audience.players for line in ruling.lines)
@@ -95,12 +102,12 @@ def play(kind, seed):
     evening.play()
     evening.calm()
     check_agreement(evening)
-    check_asked(evening, [entry.ruling for entry in evening.journal.entries()])
+    check_asked(evening)
     evening.conclude()
     rulings = [entry.ruling for entry in evening.journal.entries()]
     check_agreement(evening)
-    check_once(evening, rulings)
-    check_secrets(evening, rulings)
+    for check in (check_journal, check_nothing_fired_late, check_once, check_secrets):
+        check(evening, rulings)
     evening.journal.close()
     return evening.counts
 
@@ -115,15 +122,15 @@ def main(first, last):
     structlog.configure(wrapper_class=structlog.make_filtering_bound_logger(logging.CRITICAL))
     totals, failed = {kind: Counter() for kind in TABLES}, 0
     for seed in range(first, last + 1):
-        for kind in TABLES:
-            try:
-                totals[kind] += play(kind, seed)
-            except Exception as error:
-                place, failed = traceback.extract_tb(error.__traceback__)[-1], failed + 1
-                print(kind, seed, f"{place.name}:{place.lineno}", repr(error)[:200], flush=True)
+        kind = list(TABLES)[seed % 2]
+        try:
+            totals[kind] += play(kind, seed)
+        except Exception as error:
+            place, failed = traceback.extract_tb(error.__traceback__)[-1], failed + 1
+            print(kind, seed, f"{place.name}:{place.lineno}", repr(error)[:200], flush=True)
     for kind, counts in totals.items():
         print(kind, dict(sorted(counts.items())))
-    print(f"{failed} of {len(TABLES) * (last + 1 - first)} evenings failed")
+    print(f"{failed} of {last + 1 - first} evenings failed")
     return bool(failed)
 
 
