@@ -19,6 +19,7 @@ from gridwarden.rules.text import Part, Who, text
 MAX_WORK = 50_000
 """Steps, lookups and dice in one ruling: a thousand times an attack, and about a tenth of a second."""
 MAX_DEPTH = 24
+EVERY_RULE = "all"
 
 
 @frozen
@@ -114,7 +115,7 @@ class Draft:
         return None
 
     def mode(self, *names: str) -> Mode:
-        return self.chosen_mode(*names) or self.policy.mode
+        return self.chosen_mode(*names, EVERY_RULE) or self.policy.mode
 
     def cite(self, rule: str) -> None:
         if rule:

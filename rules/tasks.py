@@ -112,6 +112,10 @@ def pose(draft: Draft, question: Question) -> None:
     due = question.due or (draft.now + patience if patience and question.default else None)
     question = evolve(question, id=draft.new_id(), due=due)
     draft.emit(QuestionChanged(question.id, None, question))
+    announce(draft, question)
+
+
+def announce(draft: Draft, question: Question) -> None:
     decider = draft.game.tokens.get(question.decider)
     draft.say(spell_out(draft.pack, question), owners(decider) if decider else GM_ONLY)
 

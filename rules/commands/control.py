@@ -7,8 +7,8 @@ from gridwarden.rules.audience import owns
 from gridwarden.rules.commands import play
 from gridwarden.rules.commands.request import Request, builtin, usage_of, whole_number
 from gridwarden.rules.dice import ROLL_FOR_ME, check_faces
-from gridwarden.rules.draft import Draft
-from gridwarden.rules.effects import QuestionChanged
+from gridwarden.rules.draft import EVERY_RULE, Draft
+from gridwarden.rules.effects import FightChanged, QuestionChanged
 from gridwarden.rules.events import TokensMoved, Way
 from gridwarden.rules.game import PAUSED, TABLE
 from gridwarden.rules.movement import Walk
@@ -19,7 +19,7 @@ from gridwarden.rules.refusal import refuse, suggestion
 from gridwarden.rules.ruling import Mode, Ruling
 from gridwarden.rules.sheet import read_stat
 from gridwarden.rules.state import Question, TaskKind
-from gridwarden.rules.tasks import APPROVAL, NO, YES, offer, spell_out
+from gridwarden.rules.tasks import APPROVAL, NO, YES, announce, offer, spell_out
 from gridwarden.rules.text import Joined, Part, text
 
 SKIP, DEFAULT = "skip", "default"
@@ -57,9 +57,9 @@ def _question(request: Request, *, dice: bool = False) -> Question:
         ] or mine
     if len(mine) > 1:
         raise refuse(
-            "question.which", questions=Joined(tuple(spell_out(request.draft.pack, q) for q in mine), " ")
+            "question.which", questions=Joined(tuple(spell_out(request.draft.pack, q) for q in mine), "\n")
         )
-    if not mine:
+    if not mine or (mine[0].dice and request.means(" ".join(words)) in (YES, NO)):
         raise refuse("question.none")
     return mine[0]
 
@@ -150,6 +150,38 @@ def _named(rulings: list[Ruling]) -> Part:
     return Joined((*map(headline, rulings[:MAX_NAMED]), more), " ")
 
 
+def _with_its_questions(draft: Draft, ruling: Ruling) -> list[Ruling]:
+    """An action or a drag that had to ask is one deed, however many entries it took."""
+    chain = [ruling]
+    while True:
+        closed = (
+            each.before for each in chain[-1].effects if isinstance(each, QuestionChanged) and not each.after
+        )
+        question = next((each for each in closed if each and each.task), None)
+        asker = draft.history.entry(int(question.id.partition(".")[0])) if question else None
+        if question is None or question.task is None or asker is None or not asker.stands:
+            return chain
+        # A reaction or a turn's effect was only occasioned by the ruling that asked.
+        own = question.task.kind not in (TaskKind.REACTION, TaskKind.TRIGGER) and len(asker.shares) <= 1
+        of_a_turn = any(isinstance(each, FightChanged) for each in asker.effects)
+        others = {each.number for each in undo.dependants(draft, asker)} - {each.number for each in chain}
+        if not own or of_a_turn or others or draft.history.is_undone(asker.number):
+            return chain
+        chain.append(asker)
+
+
+def _take_back(draft: Draft, ruling: Ruling) -> None:
+    waiting = set(draft.game.questions)
+    for each in _with_its_questions(draft, ruling):
+        said = len(draft.lines)
+        undo.take_back(draft, each)
+        if each is not ruling:
+            del draft.lines[said]  # one announcement does for all
+    for id, question in draft.game.questions.items():
+        if id not in waiting and question.task:
+            announce(draft, question)
+
+
 @builtin("undo [NUMBER]")
 def undo_(request: Request) -> None:
     draft, ruling = request.draft, _ruling(request)
@@ -167,7 +199,7 @@ def undo_(request: Request) -> None:
         )
         draft.stands = False
     else:
-        undo.take_back(draft, ruling)
+        _take_back(draft, ruling)
     draft.sets_stage = True
 
 
@@ -257,7 +289,12 @@ def rule(request: Request) -> None:
     if len(request.words) < 2:
         raise refuse("command.incomplete", usage=usage_of("rule"))
     mode = request.one_of(request.words.pop(), (*Mode, DEFAULT))
-    name = find_rule(draft.pack, request.rest())
+    typed = request.rest()
+    name = (
+        EVERY_RULE
+        if request.means(typed) == EVERY_RULE and mode != Mode.OFF
+        else find_rule(draft.pack, typed)
+    )
     _switch(
         request,
         RULE + name,

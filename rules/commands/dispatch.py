@@ -4,10 +4,11 @@ from gridwarden.rules.commands import control, edits, explain, fight, ground, na
 from gridwarden.rules.commands.request import BUILTINS, Request, split
 from gridwarden.rules.draft import Draft
 from gridwarden.rules.events import Command
+from gridwarden.rules.recovery import command as recovery
 from gridwarden.rules.refusal import refuse
 from gridwarden.rules.text import text
 
-__all__ = ["control", "edits", "fight", "obey"]  # importing these registers their commands
+__all__ = ["control", "edits", "fight", "obey", "recovery"]  # importing these registers their commands
 
 
 def obey(draft: Draft, command: Command) -> None:

@@ -1,7 +1,7 @@
 """`help`, `why` and `log`: answers for the one who asks, with no more in them than they may know."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from gridwarden.rules import actions, budgets
@@ -10,6 +10,7 @@ from gridwarden.rules.commands import naming, play
 from gridwarden.rules.commands.request import BUILTINS, Request, builtin, whole_number
 from gridwarden.rules.conditions import rule_of
 from gridwarden.rules.draft import Draft
+from gridwarden.rules.effects import AreaChanged, QuestionChanged
 from gridwarden.rules.language.evaluation import value_of
 from gridwarden.rules.names import closest
 from gridwarden.rules.pack import Action, Pack, about, label
@@ -17,7 +18,7 @@ from gridwarden.rules.refusal import Refused, refuse, suggestion
 from gridwarden.rules.ruling import Ruling
 from gridwarden.rules.state import Task, TaskKind
 from gridwarden.rules.tasks import scope_for, scope_of
-from gridwarden.rules.text import Joined, Part, Text, text
+from gridwarden.rules.text import Joined, Part, Text, Who, parts_of, text
 
 LOOK_BACK = 500
 LOG_LENGTH = 10
@@ -148,9 +149,19 @@ def why(request: Request) -> None:
     if ruling is None or not _told(request, ruling):
         raise refuse("log.empty")
     draft.reply.append(_summary(request, ruling))
-    # Which rules were at work can give away what a line for the GM alone was about.
-    if request.command.gm or len(_told(request, ruling)) == len(ruling.lines):
+    if request.command.gm or not _has_secrets(ruling, _told(request, ruling)):
         draft.reply += reasons(draft.pack, ruling)
+
+
+def _has_secrets(ruling: Ruling, told: tuple[Part, ...]) -> bool:
+    """Which rules were at work could give away a creature or a trap that the player has not heard of."""
+
+    def named(parts: Iterable[Part]) -> set[str]:
+        return {each.token for part in parts for each in parts_of(part) if isinstance(each, Who)}
+
+    unheard = named(line.text for line in ruling.lines) - named(told)
+    on_ground = any(isinstance(effect, AreaChanged | QuestionChanged) for effect in ruling.effects)
+    return bool(unheard) or (on_ground and len(told) < len(ruling.lines))
 
 
 def reasons(pack: Pack, ruling: Ruling) -> Iterator[Part]:

@@ -7,6 +7,7 @@ from gridwarden.rules.cells import cells_in
 from gridwarden.rules.commands.request import Request, builtin, usage_of
 from gridwarden.rules.grid import Cell
 from gridwarden.rules.names import fold
+from gridwarden.rules.reading import read
 from gridwarden.rules.refusal import refuse
 from gridwarden.rules.state import Area
 from gridwarden.rules.text import text
@@ -14,11 +15,16 @@ from gridwarden.rules.text import text
 MAX_LISTED = 200
 
 
+def _options(request: Request) -> dict[str, str]:
+    flags = {flag: "yes" for flag in areas.FLAGS if request.flag(flag)}
+    return {key: value for key in areas.OPTIONS if (value := request.option(key)) is not None} | flags
+
+
 def place_hazard(request: Request, name: str) -> None:
     draft, map = request.draft, request.need_map()
-    options = {flag: "yes" for flag in areas.FLAGS if request.flag(flag)}
-    cells = [] if request.flag("everywhere") else request.need_cells(f"{name} X,Y …")
-    options |= {key: value for key in areas.OPTIONS if (value := request.option(key)) is not None}
+    options = _options(request)
+    everywhere = request.flag("everywhere") or (draft.pack.hazards[name].everywhere and not request.words)
+    cells = [] if everywhere else request.need_cells(f"{name} X,Y …")
     title, effect = request.option("name") or "", cells_in(request.option("effect") or "")
     request.done((*areas.OPTIONS, "name", "effect", "everywhere"))
     area = areas.place(draft, map, name, cells, options, effect=effect, name=title)
@@ -74,3 +80,27 @@ def arm(request: Request) -> None:
         armed = evolve(area, armed=True, used=0, used_in="")
         request.draft.put_area(area.id, armed)
         request.draft.tell_gm(text("area.armed", area=areas.describe(request.draft, armed)))
+
+
+@builtin("adjust #NUMBER [X,Y …] [OPTION=VALUE …] [armed=no]")
+def adjust(request: Request) -> None:
+    """In place, so that it keeps its owner and its uses. An empty value drops an option."""
+    draft = request.draft
+    area = draft.game.areas.get(request.word(usage_of("adjust")).removeprefix("#"))
+    if area is None:
+        raise refuse("area.none-there")
+    options = {**area.options, **_options(request)}
+    cells, name, effect, armed = request.cells(), *map(request.option, ("name", "effect", "armed"))
+    request.done((*areas.OPTIONS, "name", "effect", "armed"))
+    area = evolve(
+        area,
+        cells=frozenset(cells) or area.cells,
+        effect=area.effect if effect is None else cells_in(effect),
+        options={key: value for key, value in options.items() if value},
+        name=area.name if name is None else name,
+        armed=area.armed if armed is None else read(bool, armed),
+    )
+    areas.hazard_of(draft.pack, area)
+    draft.put_area(area.id, area)
+    draft.tell_gm(text("area.adjusted", area=areas.describe(draft, area)))
+    draft.sets_stage = True

@@ -42,7 +42,7 @@ def test_a_twin_is_never_guessed(scene):
     ("typed", "said"),
     [
         ("atack Ork", "Did you mean attack?"),
-        ("Mara: angrif Ork", "Did you mean angriff?"),
+        ("Mara: angrif Ork", "Did you mean Angriff?"),
         ("damage Marra 2", "Did you mean Mara?"),
         ("condition Mara pron", "Did you mean prone?"),
         ("set Mara hpp=3", "Did you mean HP?"),

@@ -110,3 +110,11 @@ def test_a_condition_from_a_hazard_lasts_its_rounds(tmp_path):
     scene.do("trap 2,0 condition=prone rounds=1")
     walk(scene, "Mara", (3, 0))
     assert [scene.do("next") and scene.conditions("Mara") for _ in range(2)] == [["prone"], []]
+
+
+def test_adjusting_keeps_what_is_not_named(scene):
+    scene.do("trap 2,0 damage=1 uses=2 stop")
+    walk(scene, "Mara", (4, 0))
+    assert "Pit: 5,0 (damage=3, uses=2, sprung 1 time)" in scene.do("adjust #2 5,0 damage=3 stop= name=Pit")
+    scene.do("adjust #2 damage=viel", refused=True)
+    assert (walk(scene, "Mara", (8, 0)), scene.token("Mara").at) == (6, (8, 0))

@@ -122,3 +122,31 @@ def test_nothing_fires_in_a_pause(scene):
     assert scene.hp("Mara") == 10
     scene.board.drag("Mara", [(0, 0)])
     assert scene.hp("Mara") == 6
+
+
+def test_undo_takes_back_an_action_with_all_its_questions(tmp_path):
+    scene = Scene(tmp_path, order=["Mara", "Orc"], tokens={"Mara": hero(), "Orc": foe()})
+    for line in ("own-dice on", "attack Orc", "roll 15", "roll 6 6 6"):
+        scene.types("Alice", line)
+    assert scene.do("undo").count("Taken back") == 1
+    assert (scene.hp("Orc"), scene.table.game.questions) == (10, {})
+    assert "minor actions 4" in scene.types("Alice", "help")
+
+
+def test_undo_takes_back_a_drag_with_the_choice_that_it_asked_for(scene):
+    scene.do("rule all ask")
+    scene.do("fire 2,0")
+    scene.board.drag("Mara", [(4, 0)])
+    scene.types("Alice", "answer str", dice=FAILS)
+    scene.do("undo")
+    assert (scene.hp("Mara"), scene.token("Mara").at, scene.table.game.questions) == (10, (0, 0), {})
+
+
+def test_a_question_that_undo_opens_again_is_asked_again(tmp_path):
+    tokens = {"Orc": foe(), "Mara": hero(weapon_skill=2) | {"conditions": ["countering"]}}
+    scene = Scene(tmp_path, rules={"riposte": "ask"}, tokens=tokens)
+    scene.do("Orc: attack Mara", dice=[2])
+    scene.types("Alice", "yes", dice=[2])
+    scene.do("undo")
+    assert "Mara may react" in scene.chat("Alice")[-1]
+    assert len(scene.table.game.questions) == 1
