@@ -188,6 +188,13 @@ SETTINGS = [
     Case("dig_cl = 4", f"{DIG}; Mara: move 0,1", "Mara.at", (0, 1), (0, 0)),
     Case('dig_pool = "athletics"', f"set Mara athletics=1; {DIG}", "dice", 3, 4),
     Case("rubble_refills_on = 4", f"{DIG}; next; next; next; Mara: move 0,1", "Mara.at", (0, 1), (0, 0)),
+    Case(
+        'edges = "advantage"',
+        "condition Mara disadvantage; condition Orc busy; Mara: attack Orc",
+        "dice",
+        1,
+        2,
+    ),
     Case('flanking = "off"', "condition Orc busy; Mara: attack Orc", "dice", 2, 1),
     Case('flanking = "opposite"', "Mara: attack Orc", "dice", 1, 2),
 ]
@@ -285,6 +292,12 @@ def test_why_owns_up_to_an_assumption(tmp_path, name):
     assert any(
         "Assumption" in line and f"{name} = " in line for line in outcome(tmp_path, case)[1].splitlines()
     )
+
+
+def test_a_spell_card_can_work_out_of_turn(tmp_path):
+    script = "set Orc magic_skill=1; Orc: cast Mara bolt"
+    assert play(tmp_path, script)[1]["refused"]
+    assert not play(tmp_path, script, "cards.bolt.out_of_turn = true")[1]["refused"]
 
 
 def test_no_setting_goes_untried():
