@@ -93,6 +93,8 @@ def _as_action(draft: Draft, token: Token, path: Path, id: str) -> Task:
 
 def _is_put_back(draft: Draft, before: Token, path: Path, id: str) -> bool:
     """A drag that breaks a rule only warns, unless the GM chose to enforce."""
+    if not (before.conditions or draft.pack.actions[MOVE].needs or draft.game.fight_on(before.map)):
+        return False
     found = []
     scope = actions.bind(scope_of(draft, _as_action(draft, before, path, id)))
     or_tell_gm(

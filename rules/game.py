@@ -135,6 +135,13 @@ class Game:
         """Those with a condition that names this token."""
         return sorted(self._bound.get(token, ()))
 
+    def is_bare(self, map: str, cells: Iterable[Cell]) -> bool:
+        """Most ground is, so this is asked before anything that costs more."""
+        for cell in cells:
+            if (map, cell) in self._ground:
+                return False
+        return (map, None) not in self._ground
+
     def areas_at(self, map: str, cells: Iterable[Cell]) -> list[Area]:
         """In an order that does not depend on which was made first."""
         ids: dict[str, None] = {}

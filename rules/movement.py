@@ -30,22 +30,24 @@ _Ground = dict[str, tuple[Area, Hazard]]
 
 def path_through(draft: Draft, token: Token, waypoints: Path) -> Path:
     grid = draft.game.grid(token.map)
-    if sum(grid.distance(a, b) for a, b in pairwise(waypoints)) > MAX_PATH:
+    legs = list(map(grid.distance, waypoints, waypoints[1:]))
+    if sum(legs) > MAX_PATH:
         raise refuse("move.too-long", limit=MAX_PATH)
-    return grid.through(waypoints)
+    return waypoints if set(legs) == {1} else grid.through(waypoints)
 
 
-def _steps(draft: Draft, token: Token, path: Path) -> Iterator[tuple[int, _Ground, _Ground]]:
-    """Each step's index, with the hazards under the token before and after it."""
-    grid = draft.game.grid(token.map)
-
-    def ground(cell: Cell) -> _Ground:
-        return {each[0].id: each for each in hazards.touching(draft, token, grid.cover(cell, token.shape))}
-
-    before = ground(path[0])
-    for index in range(1, len(path)):
-        after = ground(path[index])
-        yield index, before, after
+def _steps(
+    draft: Draft, token: Token, path: Path, *, bare_too: bool = False
+) -> Iterator[tuple[int, _Ground, _Ground]]:
+    """The steps that touch a hazard: their index, and the hazards under the token before and after."""
+    game, grid = draft.game, draft.game.grid(token.map)
+    before: _Ground = {}
+    for index, cell in enumerate(path):
+        cells = grid.cover(cell, token.shape)
+        found = () if game.is_bare(token.map, cells) else hazards.touching(draft, token, cells)
+        after = {each[0].id: each for each in found} if found else {}
+        if index and (before or after or bare_too):
+            yield index, before, after
         before = after
 
 
@@ -81,7 +83,7 @@ def length(scope: Scope, path: Path) -> int | float:
     draft, token = scope.draft, scope.draft.token(scope.actor)
     square = not draft.game.grid(token.map).is_hex
     total: int | float = 0
-    for index, _, ground in _steps(draft, token, path):
+    for index, _, ground in _steps(draft, token, path, bare_too=True):
         (x, y), (to_x, to_y) = path[index - 1], path[index]
         cost = number(setting(scope, "diagonal_cost")) if square and x != to_x and y != to_y else 1
         rough = any(hazard.difficult and not hazard.secret for _, hazard in ground.values())
@@ -130,7 +132,7 @@ class Walk:
         end = len(self.path) - 1
         if spotting > 0 and end and not self.forced and self._spots_ahead(scope, 0, spotting):
             return self._finish(0)
-        for index, before, after in _steps(draft, token, self.path):
+        for index, before, after in _steps(draft, token, self.path, bare_too=spotting > 0):
             if barrier := _barrier(draft, token, self.path, index, after):
                 draft.cite(draft.pack.hazards[barrier.hazard].rule)
                 draft.say(
