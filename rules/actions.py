@@ -12,7 +12,7 @@ from gridwarden.rules.pack import EVERY_ACTION, MOVE, Action, Check, Takes, labe
 from gridwarden.rules.refusal import Refused, Unresolved, refuse
 from gridwarden.rules.ruling import Mode
 from gridwarden.rules.state import Task, TaskKind
-from gridwarden.rules.tasks import APPROVAL, YES, Scope, approved, attempt, scope_of
+from gridwarden.rules.tasks import APPROVAL, NO, YES, Scope, approved, attempt, scope_of
 from gridwarden.rules.text import Joined, Part, text
 
 TURN_ORDER = "turn-order"
@@ -189,8 +189,10 @@ def react(draft: Draft, task: Task) -> None:
     action = draft.pack.actions[task.name]
     if task.actor not in draft.game.tokens or (task.target and task.target not in draft.game.tokens):
         return
-    if reason := objection(bind(scope_of(draft, task))):
-        if task.answers.get(APPROVAL) == YES:
+    wanted = any(answer != NO for answer in task.answers.values())
+    amended = wanted and bool(draft.undoes)  # it was possible then, and has been paid for
+    if not amended and (reason := objection(bind(scope_of(draft, task)))):
+        if wanted:
             raise refuse("action.too-late", reason=reason)
         return
     offers.supersede(draft, task)
@@ -203,7 +205,7 @@ def react(draft: Draft, task: Task) -> None:
         default = bool(value_of(bind(scope), action.by_default))
         asking = evolve(scope, mode=Mode.ASK) if value_of(scope, action.asks) else scope
         if approved(asking, wording, task.actor, default=default) if action.confirm else default:
-            budgets.pay(draft, task.actor, budgets.price(scope, action.cost))
+            budgets.pay(draft, task.actor, {} if amended else budgets.price(scope, action.cost))
             carry_out(scope, free=True)
 
     attempt(draft, task, draft.mode(task.name, action.rule), body)

@@ -7,7 +7,7 @@ from attrs import evolve
 
 from gridwarden.rules import conditions, health, rolls
 from gridwarden.rules.areas import hazard_of, place
-from gridwarden.rules.audience import private
+from gridwarden.rules.audience import private, who_knows
 from gridwarden.rules.board import Token
 from gridwarden.rules.dice import throw
 from gridwarden.rules.draft import Draft
@@ -124,6 +124,7 @@ def go_off(draft: Draft, task: Task, area: Area) -> None:
     hazard, name = hazard_of(draft.pack, area), label("hazards", area.hazard)
     draft.cite(hazard.rule)
     who = draft.who(task.actor)
+    witnessed = who_knows(draft.game, draft.pack, draft.token(task.actor)).everyone
     draft.say(
         worded(scope_of(draft, task), hazard.says)
         if hazard.says
@@ -137,7 +138,7 @@ def go_off(draft: Draft, task: Task, area: Area) -> None:
             draft,
             Task(TaskKind.HAZARD, area.hazard, victim, area.map, owner, cells=task.cells[:1], area=area),
         )
-    if hazard.shows and hazard.secret and (now := draft.game.areas.get(area.id)):
+    if hazard.shows and hazard.secret and witnessed and (now := draft.game.areas.get(area.id)):
         draft.put_area(area.id, evolve(now, options={**now.options, "secret": NO}))
     if hazard.leaves and area.cells:
         place(draft, area.map, hazard.leaves, area.effect or area.cells, {})
@@ -184,7 +185,7 @@ def strike(draft: Draft, task: Task) -> None:
             amount, how = rolls.amount(scope, hazard.damage)
             if saved and hazard.on_save is OnSave.HALF:
                 amount, how = amount // 2, text("hazard.halved", full=how or amount)
-            health.hurt(scope, task.actor, amount, hazard.type, how)
+            scope.names["amount"] = health.hurt(scope, task.actor, amount, hazard.type, how)
         for name in () if saved else hazard.condition:
             rounds = whole(rolls.amount(scope, hazard.rounds)[0]) if hazard.rounds else None
             new = conditions.new_condition(

@@ -261,7 +261,7 @@ class Hazard(Named):
     colour: str = "#808080"
     drawn: bool = True
     shows: bool = False
-    """Once it has gone off, it is a secret no more."""
+    """Once it has gone off in plain sight, it is a secret no more."""
     everywhere: bool = False
     """Placed with no cells, it covers the map."""
     says: Message | None = None

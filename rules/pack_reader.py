@@ -81,9 +81,8 @@ def _with_variants(merged: Raw) -> Raw:
             hint = suggestion(closest(name, settings))
             raise BadValue(path, text("formula.unknown", name=name, hint=hint))
         if chosen := pick(str(_get(settings[key], "value", "")), table(options, path)):
-            raw = _overlay(
-                by_known_keys(options[chosen], set(_SECTIONS) - {"variants"}, (*path, chosen)), raw
-            )
+            variant = by_known_keys(options[chosen], set(_SECTIONS) - {"variants"}, (*path, chosen))
+            raw = _overlay(lay_over({}, variant), raw)
     return raw
 
 

@@ -154,10 +154,12 @@ def draw(scope: Scope, table: TableName, by: object = None, secret: object = Fal
 
 @verb
 def damage(
-    scope: Scope, creature: object, amount: object, type: Word = "", why: Sentence = ""
+    scope: Scope, creature: object, amount: object, type: Word = "", why: Sentence = "", half: object = False
 ) -> int | float:
-    """Comes to the damage that it took."""
+    """Comes to the damage that it took. Dice in quotes show their faces."""
     total, how = _amount(scope, amount)
+    if half:
+        total, how = total // 2, text("hazard.halved", full=how or total)
     return health.hurt(scope, creature_id(creature), total, type, why or how)
 
 
@@ -249,13 +251,13 @@ def spend(scope: Scope, budget: BudgetName, amount: object) -> None:
 
 
 @verb
-def walk(scope: Scope) -> None:
+def walk(scope: Scope, provokes: object = True) -> None:
     """Along the path that came with the command."""
     draft, token, path = scope.draft, scope.draft.token(scope.actor), scope.task.cells
     rolls.tell(scope)
     if token.at != path[0]:
         raise Refused(text("move.moved-since", who=draft.who(token.id)))
-    walked = Walk(draft, token.id, path, str(draft.number)).go()
+    walked = Walk(draft, token.id, path, str(draft.number), forced=not provokes).go()
     scope.names[LENGTH] = movement.length(scope, walked)
     draft.say(text("move.walked", who=draft.who(token.id), count=len(walked) - 1), chat=False)
 
