@@ -48,13 +48,11 @@ class MapToolAdapter(Adapter[Settings]):
         while True:
             began = loop.time()
             ending, joined = await self._visit(self.settings)
-            for number in SPARE_NAMES if haunted and _is_taken(ending) and not joined else ():
-                spare = await self._visit(evolve(self.settings, name=f"{self.settings.name}{number}"))
-                ending, joined = spare if spare[1] else (ending, joined)
-                if joined or not _is_taken(spare[0]):
-                    break
-            # The name may be held by a connection of ours that the server has not yet found dead.
-            haunted = isinstance(ending, Silent) if joined else haunted
+            if joined:
+                # The server may go on holding our name for a connection that it has not found dead.
+                haunted = isinstance(ending, Silent)
+            elif haunted and _is_taken(ending) and (spare := await self._visit_as_spare()):
+                ending, joined, haunted = spare, True, not isinstance(spare, Refused)
             if joined or ending.cause != told:
                 told = ending.cause
                 self.context.report(Link(connected=False, cause=ending.cause))
@@ -85,6 +83,14 @@ class MapToolAdapter(Adapter[Settings]):
 
     async def furnish(self, wanted: Furnishings) -> None:
         await setup.furnish(self.settings, self.context, wanted)
+
+    async def _visit_as_spare(self) -> Refused | Lost | None:
+        """Why the connection ended, or None if no other name was let in."""
+        for number in SPARE_NAMES:
+            ending, joined = await self._visit(evolve(self.settings, name=f"{self.settings.name}{number}"))
+            if joined or not _is_taken(ending):
+                return ending if joined else None
+        return None
 
     async def _visit(self, settings: Settings) -> tuple[Refused | Lost, bool]:
         """Why one connection ended, and whether it had got as far as the campaign."""

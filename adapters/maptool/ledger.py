@@ -39,10 +39,16 @@ class _Entry:
     sent: float = 0.0
     serial: int = 0
     confirmed: bool = False
+    open_since: float | None = None
+    """When the oldest write was sent that nobody has been seen to hold or to change."""
     contested: bool = False
     """Somebody else's change crossed ours, so the peers may have applied them in different orders."""
     replaced: deque[tuple[float, Held]] = Factory(lambda: deque(maxlen=100))
     receipts: list[_Receipt] = Factory(list)
+
+    def earliest(self, since: float) -> float:
+        """However old an unconfirmed write is, the others may not have it."""
+        return since if self.open_since is None else min(since, self.open_since)
 
 
 @define
@@ -73,6 +79,7 @@ class Ledger:
         self._serial += 1
         entry.sent, entry.serial, entry.confirmed, entry.contested = now, self._serial, False, False
         entry.replaced.append((now, old))
+        entry.open_since = now if entry.open_since is None else entry.open_since
         self._want(slot.zone.id).misses = 0
 
     def confirm(self, landed: Landed, slot: Slot, fields: Iterable[Field]) -> None:
@@ -90,7 +97,7 @@ class Ledger:
             entry.field: slot.piece.get(field)
             for field, entry in self._entries.get(slot, {}).items()
             if copy.get(field) != slot.piece.get(field)
-            and any(when >= since and old == copy.get(field) for when, old in entry.replaced)
+            and any(when >= entry.earliest(since) and old == copy.get(field) for when, old in entry.replaced)
         }
 
     def crossed(self, slot: Slot, copy: Piece) -> dict[Field, Held]:
@@ -190,6 +197,7 @@ class Ledger:
         ]
 
     def _settle(self, entry: _Entry) -> None:
+        entry.open_since = None
         for receipt in entry.receipts:
             receipt.missing -= 1
             if not receipt.missing:
@@ -221,7 +229,7 @@ class Ledger:
         """These writes stay unconfirmed. They may yet land, so they have not failed either."""
         for _, entry in self._open(zone):
             entry.receipts.clear()
-            entry.confirmed, entry.contested = True, False
+            entry.confirmed, entry.contested, entry.open_since = True, False, None
 
     def _sweep(self) -> None:
         now = self._port.now()

@@ -137,7 +137,19 @@ def test_the_lost_update_is_repaired():
     assert table.server.properties(BORIN)["HP"] == "9"
 
 
-@pytest.mark.parametrize("kind", ["edit_token", "put_token", "macro"])
+def test_a_menus_stale_copy_takes_no_blow_back():
+    table = Table()
+    stale = copy_of(table.server.token(BORIN))
+    stale.states.add(name="Dead", value={"flag": True})
+    table.write(SetStat(BORIN, "hp", 31, 9))
+    table.take()
+    (seen,) = table.relay(put(CRYPT, stale))
+    assert (seen.token.stats["hp"], "dead" in {each.name for each in seen.token.conditions}) == (9, True)
+    assert table.settle() == [Landed("w1")]
+    assert table.server.properties(BORIN)["HP"] == "9"
+
+
+@pytest.mark.parametrize("kind", ["edit_token", "macro"])
 @pytest.mark.parametrize("ours_arrives_first", [True, False])
 def test_a_hand_edit_stands_even_if_it_crosses_our_write(kind, ours_arrives_first):
     table = Table()

@@ -183,7 +183,7 @@ def test_a_server_that_never_answers_a_read_back():
     table.write(SetStat(OGRE, "hp", 59, 50))
     for _ in range(20):
         assert table.wait(30) + table.relay(wire.Message(heartbeat={"value": "Host"})) == []
-    assert len(table.take("get_zone")) == 3
+    assert [each.get_zone.zone for each in table.take("get_zone")].count(CRYPT) == 3
     table.write(SetStat(OGRE, "hp", 50, 40))
     table.take()
     assert table.server.properties(OGRE)["HP"] == "40"

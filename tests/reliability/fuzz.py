@@ -143,7 +143,7 @@ def seeds(target):
         return [each.encode() for each in ("2W6 + 3", "max(1d20, 4) * 1,5 / 2", *quoted)]
     rests = (
         "Orc 2d6+1",
-        "2,0 3A-5C damage=1d4 spread=1 save=ref cl=2",
+        "2,0 3A..5C damage=1d4 spread=1 save=ref cl=2",
         "#3 +2",
         "Mara hp=3 rounds=2",
         "Orc dice=20",
@@ -163,6 +163,7 @@ if __name__ == "__main__":
     with TemporaryDirectory() as corpus:
         for number, seed in enumerate(seeds(sys.argv[1])):
             (Path(corpus) / str(number)).write_bytes(seed)
+        TARGETS[sys.argv[1]](b"")  # or the first input would be blamed for the warm-up
         atheris.Setup(
             [sys.argv[0], corpus, "-timeout=10", "-rss_limit_mb=1024", *sys.argv[2:]], TARGETS[sys.argv[1]]
         )

@@ -1,0 +1,15 @@
+"""Keeps the fuzzer's targets working without atheris, and what it has found."""
+
+import pytest
+
+from tests.reliability.fuzz import TARGETS, seeds
+
+FINDS = {}
+
+
+@pytest.mark.parametrize("target", TARGETS)
+def test_seeds_whole_and_cut_short_raise_nothing(target):
+    inputs = seeds(target)
+    for data in (*inputs[:: len(inputs) // 10 + 1], *FINDS.get(target, ())):
+        TARGETS[target](data)
+        TARGETS[target](data[: len(data) // 2])
