@@ -17,7 +17,13 @@ if TYPE_CHECKING:
 @click.option("--ruleset", default="chaos", show_default=True, metavar="NAME")
 @language_option
 def demo(auto: bool, no_browser: bool, ruleset: str, language: str | None) -> None:
-    """A sample fight on the built-in table, in the browser. Nothing of it is kept."""
+    """A sample fight on the built-in table, in the browser. Nothing of it is kept.
+
+    \b
+    Examples:
+      gridwarden demo
+      gridwarden demo --auto --language de
+    """
     from gridwarden.bridge.phrases import system_language
     from gridwarden.bridge.rulesets import DEMO, PACKS, shipped
     from gridwarden.bridge.scenario import load_scenario

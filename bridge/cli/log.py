@@ -57,7 +57,13 @@ def _library(config: Path, table: str, language: str | None) -> Iterator["Librar
 @click.option("--json", "as_json", is_flag=True, help="For scripts.")
 @_language_option
 def list_(config: Path, table: str, search: str, as_json: bool, language: str | None) -> None:
-    """Show the evenings and their fights, the latest last."""
+    """Show the evenings and their fights, the latest last.
+
+    \b
+    Examples:
+      gridwarden log list
+      gridwarden log list --search ogre
+    """
     from gridwarden.bridge.phrases import catalogue
     from gridwarden.bridge.review.formats import Wording
     from gridwarden.bridge.review.record import FORMAT
@@ -108,7 +114,13 @@ def export(
     output: Path | None,
     language: str | None,
 ) -> None:
-    """Write an evening or a fight as HTML with a replay, Markdown, CSV or JSON."""
+    """Write an evening or a fight as HTML with a replay, Markdown, CSV or JSON.
+
+    \b
+    Examples:
+      gridwarden log export --audience players --output friday.html
+      gridwarden log export --fight 3 --format csv
+    """
     from gridwarden.bridge.problem import Problem
     from gridwarden.bridge.review.library import exported
     from gridwarden.rules.text import text

@@ -1,34 +1,57 @@
 """The latest rulings, as the console lists them."""
 
-from gridwarden.bridge.journal import Entry
+import asyncio
+import sqlite3
+from collections import deque
+from contextlib import closing, suppress
+
+from gridwarden.bridge.journal import Entry, Journal
+from gridwarden.bridge.problem import Problem
 from gridwarden.bridge.review import telling
 from gridwarden.bridge.review.scene import Json, Scene
 from gridwarden.bridge.table import Table
 from gridwarden.rules.effects import FightChanged
 from gridwarden.rules.events import TokensMoved
+from gridwarden.rules.ruling import Ruling
 
 LENGTH = 150
 
 
 class Feed:
     def __init__(self, table: Table) -> None:
-        self._table, self._read = table, 0
+        self._table, self._before = table, table.journal.last
+        self._unsent: deque[Entry] = deque(maxlen=LENGTH)
         self.turns: dict[str, float] = {}
         """By map: when the running turn began."""
 
+    def note(self, ruling: Ruling) -> None:
+        self._unsent.append(Entry(ruling, self._table.clock(), self._table.rules_digest, None))
+
+    async def look_back(self) -> None:
+        """In a thread, since one entry can hold a whole campaign."""
+        path = self._table.journal.path
+
+        def read() -> list[Entry]:
+            with closing(Journal(path, read_only=True)) as journal:
+                entries = journal.entries(after=self._before - LENGTH)
+                return [entry for entry in entries if entry.ruling.number <= self._before]
+
+        # A damaged entry is the table's to report; the console must still open to show that.
+        with suppress(Problem, sqlite3.Error):
+            earlier = await asyncio.to_thread(read) if path else []
+            self._unsent = deque((*earlier, *self._unsent), maxlen=LENGTH)
+
     def news(self, scene: Scene) -> Json:
-        journal = self._table.journal
-        if self._read == journal.last:
-            return {}
-        entries = list(journal.entries(after=max(self._read, journal.last - LENGTH)))
-        self._read = journal.last
+        journal, entries = self._table.journal, list(self._unsent)
+        self._unsent.clear()
         undone: dict[int, bool] = {}
         for entry in entries:
             self._time_turn(entry)
             for ruling in filter(None, map(journal.entry, entry.ruling.undoes)):
                 # Taking back an amendment lets the ruling that it replaced stand again.
                 undone |= {number: journal.is_undone(number) for number in (ruling.number, *ruling.undoes)}
-        return {"feed": list(filter(None, (_told(entry, scene) for entry in entries))), "undone": undone}
+        told = list(filter(None, (_told(entry, scene) for entry in entries)))
+        return {"feed": told, "undone": undone} if entries else {}
 
     def _time_turn(self, entry: Entry) -> None:
         for effect in entry.ruling.effects:

@@ -13,7 +13,7 @@ from gridwarden.bridge.console import access
 from gridwarden.bridge.console.session import Session
 from gridwarden.bridge.phrases import catalogue, phrases
 from gridwarden.bridge.problem import Problem
-from gridwarden.bridge.review.library import MEDIA_TYPES, Library, exported
+from gridwarden.bridge.review.library import MEDIA_TYPES, Indexes, Library, exported
 from gridwarden.bridge.review.page import STATIC as REVIEW_STATIC
 from gridwarden.bridge.review.record import AUDIENCES
 from gridwarden.bridge.table import Table
@@ -40,6 +40,7 @@ class Console:
         self._tables, self._secret, self._language, self._config_file = tables, secret, language, config_file
         self._sockets: set[web.WebSocketResponse] = set()
         self._reading = asyncio.Lock()
+        self._indexes: Indexes = {}
 
     def add_to(self, app: web.Application) -> None:
         app.router.add_get("/{page:(console)?}", self._to_page, name="signpost")
@@ -108,10 +109,9 @@ class Console:
         language = self._language_of(request)
         journals = {name: table.journal.path for name, table in self._tables.items() if table.journal.path}
         try:
+            library = Library(journals, language, request.query.get("table", ""), self._indexes)
             async with self._reading:
-                return await asyncio.to_thread(
-                    work, Library(journals, language, request.query.get("table", ""))
-                )
+                return await asyncio.to_thread(work, library)
         except Problem as problem:
             raise web.HTTPNotFound(text=catalogue(language).render(problem.reason)) from None
 

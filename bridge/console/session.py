@@ -59,7 +59,9 @@ class Session:
         return self._tables.get(self._table.name) is self._table
 
     def _note(self, ruling: Ruling | None) -> None:
-        self._dirty |= dict.fromkeys(touched_by(ruling.effects if ruling else (), self._table.game))
+        if ruling:
+            self._dirty |= dict.fromkeys(touched_by(ruling.effects, self._table.game))
+            self._feed.note(ruling)
         self._changed.set()
 
     async def run(self) -> None:
@@ -81,6 +83,7 @@ class Session:
     async def _tell(self) -> None:
         self._changed.set()
         try:
+            await self._feed.look_back()
             while self._is_current():
                 if self._changed.is_set() or self._dirty:
                     self._changed.clear()

@@ -1,12 +1,13 @@
 """Finds the evenings and fights in a journal."""
 
 from datetime import datetime
+from itertools import count, takewhile
 
-from attrs import define, field
+from attrs import define, evolve, field
 
 from gridwarden.bridge.journal import Entry, Journal
 from gridwarden.bridge.review.rulebook import Rulebooks
-from gridwarden.rules.effects import FightChanged
+from gridwarden.rules.effects import FightChanged, inverse
 from gridwarden.rules.events import MapGone, MapSeen, TableSeen
 from gridwarden.rules.game import Game
 from gridwarden.rules.names import fold
@@ -28,8 +29,7 @@ class Span:
     number: int = 0
     last: int = 0
     ended: float = 0
-    found: set[str] = field(factory=set)
-    """The words of a search that occur in it."""
+    words: set[str] = field(factory=set)
 
     def extend(self, entry: Entry) -> None:
         self.last, self.ended = entry.ruling.number, entry.time
@@ -55,48 +55,67 @@ def moment(time: float) -> datetime:
     return datetime.fromtimestamp(time).astimezone()
 
 
-def evenings_in(journal: Journal, search: str = "", language: str = "en") -> list[Evening]:
-    """Oldest first. Merely joining a table makes no evening."""
-    finder = _Finder(Rulebooks(journal, language), {fold(word) for word in search.split()} - {""})
-    for entry in journal.entries():
-        finder.take(entry)
-    evenings = [evening for evening in finder.evenings if evening.played]
-    for spans in (evenings, [fight for evening in evenings for fight in evening.fights]):
-        for number, span in enumerate(spans, start=1):
-            span.number = number
-    for evening in evenings:
-        for fight in evening.fights:
-            finder.look(fight, _day(fight), fight.map_name, *fight.fighters.values())
-            evening.found |= fight.found
-        finder.look(evening, _day(evening))
-        evening.fights = [fight for fight in evening.fights if fight.found == finder.wanted]
-    return [evening for evening in evenings if evening.found == finder.wanted]
+def _words(*texts: str) -> set[str]:
+    return {fold(word) for each in texts for word in each.split()} - {""}
 
 
-def _day(span: Span) -> str:
-    return f"{moment(span.started):%Y-%m-%d %d.%m.%Y}"
+def days(span: Span) -> list[str]:
+    return [moment(span.started).strftime(form) for form in ("%Y-%m-%d", "%d.%m.%Y")]
 
 
-class _Finder:
-    def __init__(self, books: Rulebooks, wanted: set[str]) -> None:
-        self.books, self.wanted = books, wanted
-        self.evenings: list[Evening] = []
+class Index:
+    """Reads each entry once, however often it is asked."""
+
+    def __init__(self, journal: Journal, language: str, *, searchable: bool) -> None:
+        self.journal_id, self.last, self.searchable = journal.id, 0, searchable
+        self._language = language
+        self._evenings: list[Evening] = []
         self._game = Game()
         self._running: dict[str, FightSpan] = {}
 
-    def look(self, span: Span, *texts: str) -> None:
-        if missing := self.wanted - span.found:
-            haystack = "\n".join(map(fold, texts))
-            span.found |= {word for word in missing if word in haystack}
+    def catch_up(self, journal: Journal) -> None:
+        books = Rulebooks(journal, self._language)
+        for entry in journal.entries(after=self.last):
+            lines = entry.ruling.lines if self.searchable else ()
+            self._take(entry, _words(*(books[entry.rules].words.render(line.text) for line in lines)))
+            self.last = entry.ruling.number
 
-    def take(self, entry: Entry) -> None:
+    def evenings(self, journal: Journal, search: str = "") -> list[Evening]:
+        """Oldest first. Merely joining a table makes no evening, and a beginning taken back no fight."""
+        wanted, found, numbers = _words(search), [], count(1)
+
+        def matches(span: Span, fights: list[FightSpan]) -> bool:
+            names = (name for fight in fights for name in (fight.map_name, *fight.fighters.values()))
+            words = span.words | _words(*days(span), *names) if wanted else ()
+            return all(any(part in word for word in words) for part in wanted)
+
+        for number, evening in enumerate((each for each in self._evenings if each.played), start=1):
+            real = (fight for fight in evening.fights if not journal.is_undone(fight.first))
+            fights = [evolve(fight, number=next(numbers)) for fight in real]
+            if matches(evening, fights):
+                found.append(evolve(evening, number=number, fights=[f for f in fights if matches(f, [f])]))
+        return found
+
+    def game_before(self, journal: Journal, number: int) -> Game:
+        """From whichever end of the journal is nearer: each effect knows what it replaced."""
+        if number <= self.last - number:
+            earlier = takewhile(lambda entry: entry.ruling.number < number, journal.entries())
+            return Game(effect for entry in earlier for effect in entry.ruling.effects)
+        game = Game(self._game.as_effects())
+        later = (ruling for ruling in journal.recent() if ruling.number <= self.last)
+        for ruling in takewhile(lambda ruling: ruling.number >= number, later):
+            for effect in reversed(ruling.effects):
+                game.apply(inverse(effect))
+        return game
+
+    def _take(self, entry: Entry, words: set[str]) -> None:
         ruling = entry.ruling
-        if not self.evenings or entry.time - self.evenings[-1].ended > BREAK:
-            self.evenings.append(Evening(ruling.number, entry.time))
+        if not self._evenings or entry.time - self._evenings[-1].ended > BREAK:
+            self._evenings.append(Evening(ruling.number, entry.time))
             self._running.clear()
-        evening = self.evenings[-1]
+        evening = self._evenings[-1]
         evening.extend(entry)
-        evening.rulings += ruling.stands and entry.undone_by is None
+        evening.rulings += ruling.stands
         evening.played |= not isinstance(ruling.cause, _UNPLAYED)
         for effect in ruling.effects:
             self._game.apply(effect)
@@ -110,18 +129,15 @@ class _Finder:
                 spans += self._follow(entry, map, fight)
         for span in spans:
             span.extend(entry)
-            if span.found != self.wanted:
-                self.look(span, *(self.books[entry.rules].words.render(line.text) for line in ruling.lines))
+            span.words |= words
 
     def _follow(self, entry: Entry, map: str, fight: Fight) -> list[FightSpan]:
-        game, fights, span = self._game, self.evenings[-1].fights, self._running.get(map)
+        game, fights, span = self._game, self._evenings[-1].fights, self._running.get(map)
         if span and span.id != fight.id and fight.order.round < span.rounds - 1:
             span = None  # the table's tracker was set back for a new fight
         # Taking back the end of a fight lets the same one go on.
         span = span or next((each for each in fights if (each.map, each.id) == (map, fight.id)), None)
         if span is None:
-            if entry.undone_by is not None:
-                return []
             span = FightSpan(entry.ruling.number, entry.time, map=map, map_name=game.maps[map].name)
             fights.append(span)
         self._running[map], span.id, span.rounds = span, fight.id, fight.order.round

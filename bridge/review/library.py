@@ -1,6 +1,5 @@
 """The journals in a data folder, read beside a running daemon or without one."""
 
-import sqlite3
 from collections.abc import Iterator, Mapping
 from contextlib import closing, contextmanager
 from pathlib import Path
@@ -9,7 +8,7 @@ from gridwarden.bridge.journal import Journal
 from gridwarden.bridge.phrases import catalogue
 from gridwarden.bridge.problem import Problem
 from gridwarden.bridge.review.formats import Wording, as_csv, as_json, as_markdown
-from gridwarden.bridge.review.index import Evening, Span, evenings_in, moment
+from gridwarden.bridge.review.index import Evening, Index, Span, days, moment
 from gridwarden.bridge.review.page import as_html
 from gridwarden.bridge.review.record import Record, record_of
 from gridwarden.bridge.review.scene import Json
@@ -19,22 +18,26 @@ from gridwarden.rules.text import text
 MEDIA_TYPES = {"html": "text/html", "md": "text/markdown", "csv": "text/csv", "json": "application/json"}
 
 
+Indexes = dict[tuple[Path, str], Index]
+"""By journal and language."""
+
+
 @contextmanager
 def _opened(path: Path) -> Iterator[Journal]:
-    with closing(Journal(path, read_only=True)) as journal:
-        try:
-            yield journal
-        except (sqlite3.Error, ValueError) as error:
-            raise Problem(text("journal.damaged", file=str(path), cause=str(error))) from None
+    with closing(Journal(path, read_only=True)) as journal, journal.blamed():
+        yield journal
 
 
 class Library:
-    def __init__(self, journals: Mapping[str, Path], language: str, table: str = "") -> None:
-        """With `table`, that one's journal alone."""
-        chosen = pick(table, journals)
+    def __init__(
+        self, journals: Mapping[str, Path], language: str, table: str = "", indexes: Indexes | None = None
+    ) -> None:
+        """With `table`, that one's journal alone. Whoever keeps `indexes` saves reading it all again."""
+        chosen = table if table in journals else pick(table, journals)
         if table and chosen is None:
             raise Problem(text("review.no-table", name=table, tables=", ".join(journals) or "–"))
         self._journals = {chosen: journals[chosen]} if chosen else journals
+        self._indexes = {} if indexes is None else indexes
         self.language = language
 
     def evenings(self, search: str = "") -> list[tuple[str, Evening]]:
@@ -42,7 +45,14 @@ class Library:
         found: list[tuple[str, Evening]] = []
         for table, path in self._journals.items():
             with _opened(path) as journal:
-                found += [(table, evening) for evening in evenings_in(journal, search, self.language)]
+                # One that a damaged entry stops halfway is not kept.
+                index = self._indexes.pop((path, self.language), None)
+                same = index and index.journal_id == journal.id and index.last <= journal.last
+                if not (index and same) or (search and not index.searchable):
+                    index = Index(journal, self.language, searchable=bool(search))
+                index.catch_up(journal)
+                self._indexes[path, self.language] = index
+                found += [(table, evening) for evening in index.evenings(journal, search)]
         return sorted(found, key=lambda each: each[1].ended)
 
     def listing(self, search: str = "") -> list[Json]:
@@ -65,7 +75,7 @@ class Library:
         for table, each in self.evenings():
             if fight is not None:
                 found += [(table, one) for one in each.fights if one.number == fight]
-            elif evening in ("", str(each.number), *f"{moment(each.started):%Y-%m-%d %d.%m.%Y}".split()):
+            elif evening in ("", str(each.number), *days(each)):
                 found.append((table, each))
         asked = evening or fight is not None
         if not found:
@@ -74,7 +84,8 @@ class Library:
             raise Problem(text("review.which-table", tables=", ".join(sorted(tables))))
         table, span = found[-1]
         with _opened(self._journals[table]) as journal:
-            return record_of(journal, table, span, audience, self.language)
+            game = self._indexes[self._journals[table], self.language].game_before(journal, span.first)
+            return record_of(journal, game, table, span, audience, self.language)
 
 
 def _listed(span: Span) -> Json:

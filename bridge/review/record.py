@@ -30,16 +30,13 @@ class Record:
     replay: Json
 
 
-def record_of(journal: Journal, table: str, span: Span, audience: str, language: str) -> Record:
-    game, books = Game(), Rulebooks(journal, language)
+def record_of(journal: Journal, game: Game, table: str, span: Span, audience: str, language: str) -> Record:
+    """`game` is as it stood before the span."""
+    books = Rulebooks(journal, language)
     recorder: _Recorder | None = None
-    for entry in journal.entries():
+    for entry in journal.entries(after=span.first - 1):
         if entry.ruling.number > span.last:
             break
-        if entry.ruling.number < span.first:
-            for effect in entry.ruling.effects:
-                game.apply(effect)
-            continue
         scene = (Scene if audience == GM else PlayersScene)(game, books[entry.rules])
         recorder = recorder or _Recorder(journal, span, scene)
         recorder.take(entry, scene)

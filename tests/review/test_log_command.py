@@ -3,7 +3,8 @@ import json
 import pytest
 from attrs import evolve
 
-from gridwarden.bridge.review.index import moment
+from gridwarden.bridge.review.index import Index, moment
+from gridwarden.rules.game import Game
 from gridwarden.rules.ruling import Remark
 from tests.harness import gridwarden, write_config
 from tests.review.evening import FRIDAY, foe, hero
@@ -46,6 +47,32 @@ def test_choosing_what_to_export(campaign):
     assert campaign.totals(evening=f"{moment(FRIDAY):%Y-%m-%d}")["Ogre"]["damage_taken"] == 4
     assert sorted(campaign.totals(fight=2)) == ["Mara", "Wolf"]
     assert campaign.replay(evening="2")["opening"]["tokens"]["Ogre"]["hp"] == 55
+
+
+def test_the_board_is_the_same_from_either_end_of_the_journal(campaign):
+    for line in ("trap 2,0 damage=3 condition=prone", "fire 3,0", "modify Mara +2"):
+        campaign.do(line)
+    campaign.board.drag("Mara", [(4, 0)])
+    campaign.edit("Wolf", hp=1, name="Ogre")
+    campaign.do("force undo")
+    journal, forwards = campaign.table.journal, Game()
+    index = Index(journal, "en", searchable=False)
+    index.catch_up(journal)
+    for ruling in campaign.rulings():
+        found = index.game_before(journal, ruling.number)
+        for shelf in ("maps", "tokens", "areas", "fights", "memos"):
+            assert getattr(found, shelf) == getattr(forwards, shelf), (ruling.number, shelf)
+        for effect in ruling.effects:
+            forwards.apply(effect)
+
+
+def test_an_index_that_is_kept_follows_the_game(campaign):
+    library = campaign.library()
+    for line in ("end", "begin Mara Wolf", "undo", "begin Mara Ogre", "condition Ogre staggered"):
+        campaign.do(line)
+        for search in ("", "stagger"):
+            assert library.listing(search) == campaign.library().listing(search)
+    assert library.record("players") == campaign.library().record("players")
 
 
 def test_the_wording_of_then_is_kept(play, tmp_path):

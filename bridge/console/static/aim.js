@@ -21,7 +21,9 @@ export function pickAction(desk, action, forced) {
   desk.render();
   const onMap = aimedBy(action) && aimedBy(action)?.kind !== "token";
   if (onMap) desk.board.cursor = desk.scene.tokens.get(desk.token)?.at ?? null;
-  const first = /** @type {HTMLElement | null} */ (byId("inspector").querySelector("input[required], .target, .primary"));
+  const first = /** @type {HTMLElement | null} */ (
+    byId("inspector").querySelector("input[required], .target, .primary")
+  );
   (first ?? desk.board.canvas).focus({ preventScroll: true });
 }
 
@@ -50,7 +52,8 @@ export async function act(desk, target) {
   if ((await answer).refused) desk.aiming ??= aiming;
   const byKeyboard = byId("inspector").contains(document.activeElement);
   desk.render();
-  if (byKeyboard && !desk.aiming) /** @type {HTMLElement | null} */ (document.querySelector("#actions button"))?.focus({ preventScroll: true });
+  if (byKeyboard && !desk.aiming)
+    /** @type {HTMLElement | null} */ (document.querySelector("#actions button"))?.focus({ preventScroll: true });
 }
 
 /** @param {Answer} answer */
@@ -70,7 +73,9 @@ export function aimPanel(desk, actor) {
   const targets = aimed?.kind === "token" ? nearest(desk, actor) : [];
   const rows = targets.map(({ id, token, distance }) => {
     const odds = h("small", {});
-    const element = h("button", { type: "button", class: "listed target", "data-key": id, onclick: () => act(desk, { token: id }) },
+    const element = h(
+      "button",
+      { type: "button", class: "listed target", "data-key": id, onclick: () => act(desk, { token: id }) },
       h("span", {}, sideMark(token), token.name),
       h("span", { class: "note" }, t("cells", { count: distance })),
       odds,
@@ -80,14 +85,15 @@ export function aimPanel(desk, actor) {
   let round = 0;
   const forecast = async () => {
     const mine = ++round;
-    for (let index = 0; rows[index]; ) {
+    for (let index = 0; rows[index];) {
       const row = rows[index];
       if (!row || mine !== round || !row.element.isConnected) return;
-      const answer = await desk.link.ask("aim", { line: lineFor(desk, action, { token: row.id }), actor: desk.token, map: desk.map });
+      const answer = await desk.forecast(lineFor(desk, action, { token: row.id }));
       // The pointer on the map goes first; this one is asked again.
       if (!answer) await new Promise((resolve) => setTimeout(resolve, 600));
       else {
         row.element.classList.toggle("barred", Boolean(answer.refused));
+        row.element.hidden = Boolean(answer.refused) && row.id === desk.token;
         row.odds.replaceChildren(h("b", {}, chanceOf(answer)), ` ${answer.said.join(" · ")}`);
         index += 1;
       }
@@ -96,14 +102,25 @@ export function aimPanel(desk, actor) {
   setTimeout(forecast);
   const optional = !aimed || aimed.optional;
   return [
-    h("div", { class: "head" }, h("h3", { class: "title" }, `${actor.name}: ${action.name}`), button(t("cancel"), () => desk.choose({ token: desk.token }), { class: "quiet" })),
+    h(
+      "div",
+      { class: "head" },
+      h("h3", { class: "title" }, `${actor.name}: ${action.name}`),
+      button(t("cancel"), () => desk.choose({ token: desk.token }), { class: "quiet" }),
+    ),
     action.about && h("p", { class: "note about" }, action.about),
-    form({ id: "arguments", class: "stack", onchange: forecast }, () => optional && act(desk, {}),
+    form(
+      { id: "arguments", class: "stack", onchange: forecast },
+      () => optional && act(desk, {}),
       action.takes.filter((each) => each !== aimed).map((each) => field(action, each)),
       optional && h("button", { class: "primary" }, t(aimed ? "no-target" : "do-it")),
     ),
     aimed && h("p", {}, t(aimed.kind === "token" ? "pick-token" : "pick-cell")),
-    h("div", {}, rows.map(({ element }) => element)),
+    h(
+      "div",
+      {},
+      rows.map(({ element }) => element),
+    ),
   ];
 }
 
@@ -112,21 +129,33 @@ function nearest(desk, actor) {
   const { grid } = desk.board;
   const mine = grid.cover(actor.at, actor.shape);
   /** @param {Token} token */
-  const gap = (token) => Math.min(...grid.cover(token.at, token.shape).flatMap((cell) => mine.map((own) => grid.distance(own, cell))));
+  const gap = (token) =>
+    Math.min(...grid.cover(token.at, token.shape).flatMap((cell) => mine.map((own) => grid.distance(own, cell))));
   /** @param {Token} token */
   const rank = (token) => (token === actor ? 3 : token.side === actor.side ? 1 : (token.hp ?? 1) <= 0 ? 2 : 0);
   const around = desk.tokensHere().map(([id, token]) => ({ id, token, distance: gap(token) }));
-  return around.sort((a, b) => a.distance - b.distance).slice(0, MAX_TARGETS).sort((a, b) => rank(a.token) - rank(b.token));
+  return around
+    .sort((a, b) => a.distance - b.distance)
+    .slice(0, MAX_TARGETS)
+    .sort((a, b) => rank(a.token) - rank(b.token));
 }
 
 /** @param {Action} action @param {Parameter} parameter */
 function field(action, { key, name, kind, optional, choices }) {
   const shared = { name: key, "data-key": `${action.key} ${key}` };
-  if (kind === "flag") return h("label", { class: "check" }, h("input", { type: "checkbox", value: "yes", ...shared }), name);
+  if (kind === "flag")
+    return h("label", { class: "check" }, h("input", { type: "checkbox", value: "yes", ...shared }), name);
   const list = choices.length ? `choices-${key}` : null;
-  return h("label", { class: "field" },
+  return h(
+    "label",
+    { class: "field" },
     h("span", {}, name),
     h("input", { ...shared, list, required: !optional, inputmode: kind === "number" ? "numeric" : null }),
-    list && h("datalist", { id: list }, choices.map((value) => h("option", { value }))),
+    list &&
+      h(
+        "datalist",
+        { id: list },
+        choices.map((value) => h("option", { value })),
+      ),
   );
 }

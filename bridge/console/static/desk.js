@@ -30,6 +30,8 @@ export class Desk {
   aiming = null;
   /** @type {(() => void)[]} */
   parts = [];
+  /** @type {Map<string, {version: number, answer: Answer}>} */
+  #forecasts = new Map();
 
   /** @param {Link} link */
   constructor(link) {
@@ -89,13 +91,29 @@ export class Desk {
     return answer;
   }
 
+  /** What this line would come to for the selected token. Null if a later question overtook it. @param {string} line @returns {Promise<Answer | null>} */
+  async forecast(line) {
+    const [key, { version }] = [`${this.token} ${line}`, this];
+    const known = this.#forecasts.get(key);
+    if (known?.version === version) return known.answer;
+    const answer = await this.link.ask("aim", { line, actor: this.token, map: this.map });
+    if (known || this.#forecasts.size > 100) this.#forecasts.clear();
+    if (answer) this.#forecasts.set(key, { version, answer });
+    return answer;
+  }
+
   /** @param {Answer} answer @param {Node | null} [offer] */
   reply({ said, refused }, offer = null) {
     const box = byId("reply");
     box.hidden = !said.length;
     box.className = refused ? "refused" : "";
     box.replaceChildren(
-      h("div", {}, said.map((line) => h("p", {}, refused && "⚠ ", line)), offer),
+      h(
+        "div",
+        {},
+        said.map((line) => h("p", {}, refused && "⚠ ", line)),
+        offer,
+      ),
       signButton("✕", t("close"), () => (box.hidden = true)),
     );
   }
@@ -115,13 +133,17 @@ export class Desk {
 
   /** The topmost first. @param {Cell} cell */
   tokensAt(cell) {
-    const covers = this.tokensHere().filter(([, { at, shape }]) => this.board.grid.cover(at, shape).some((each) => sameCell(each, cell)));
+    const covers = this.tokensHere().filter(([, { at, shape }]) =>
+      this.board.grid.cover(at, shape).some((each) => sameCell(each, cell)),
+    );
     return covers.map(([id]) => id).reverse();
   }
 
   /** @param {Cell} cell */
   areasAt(cell) {
-    return this.areasHere().filter(([, area]) => area.cells.some((each) => sameCell(each, cell))).map(([id]) => id);
+    return this.areasHere()
+      .filter(([, area]) => area.cells.some((each) => sameCell(each, cell)))
+      .map(([id]) => id);
   }
 }
 

@@ -24,7 +24,10 @@ export const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(
 
 /** @param {(Child | Child[])[]} children */
 const nodes = (children) =>
-  children.flat().filter((child) => child || child === 0).map((child) => (child instanceof Node ? child : String(child)));
+  children
+    .flat()
+    .filter((child) => child || child === 0)
+    .map((child) => (child instanceof Node ? child : String(child)));
 
 /**
  * @template {keyof HTMLElementTagNameMap} Tag
@@ -42,10 +45,12 @@ export function h(tag, attributes = {}, ...children) {
 }
 
 /** @param {string} label @param {() => unknown} onclick @param {Record<string, any>} [attributes] */
-export const button = (label, onclick, attributes = {}) => h("button", { type: "button", onclick, ...attributes }, label);
+export const button = (label, onclick, attributes = {}) =>
+  h("button", { type: "button", onclick, ...attributes }, label);
 
 /** A button that shows only a sign. @param {string} sign @param {string} label @param {() => unknown} onclick */
-export const signButton = (sign, label, onclick) => button(sign, onclick, { class: "sign", title: label, "aria-label": label });
+export const signButton = (sign, label, onclick) =>
+  button(sign, onclick, { class: "sign", title: label, "aria-label": label });
 
 /** @param {Record<string, any>} attributes @param {(values: Record<string, string>, by: string) => unknown} submit @param {...(Child | Child[])} children */
 export function form(attributes, submit, ...children) {
@@ -58,11 +63,16 @@ export function form(attributes, submit, ...children) {
 }
 
 /** @param {HTMLFormElement} element */
-export const valuesOf = (element) => Object.fromEntries([...new FormData(element)].map(([name, value]) => [name, String(value).trim()]));
+export const valuesOf = (element) =>
+  Object.fromEntries([...new FormData(element)].map(([name, value]) => [name, String(value).trim()]));
 
 /** @param {[string, string][]} options Value and label. @param {string} chosen @param {Record<string, any>} attributes */
 export const select = (options, chosen, attributes) =>
-  h("select", attributes, options.map(([value, label]) => h("option", { value, selected: value === chosen }, label)));
+  h(
+    "select",
+    attributes,
+    options.map(([value, label]) => h("option", { value, selected: value === chosen }, label)),
+  );
 
 /** @type {WeakMap<Element, string>} */
 const filled = new WeakMap();
@@ -75,9 +85,11 @@ export function fill(element, basis, build) {
   const stamp = JSON.stringify(basis);
   if (filled.get(element) === stamp) return;
   filled.set(element, stamp);
-  const controls = () => /** @type {HTMLElement[]} */ ([...element.querySelectorAll("button, input, select, details, summary")]);
+  const controls = () =>
+    /** @type {HTMLElement[]} */ ([...element.querySelectorAll("button, input, select, details, summary")]);
   /** @param {HTMLElement} control */
-  const nameOf = (control) => control.dataset.key ?? control.getAttribute("name") ?? control.getAttribute("aria-label") ?? control.textContent;
+  const nameOf = (control) =>
+    control.dataset.key ?? control.getAttribute("name") ?? control.getAttribute("aria-label") ?? control.textContent;
   const before = new Map(controls().map((control) => [control.tagName + nameOf(control), control]));
   const focused = document.activeElement;
   element.replaceChildren(...nodes(build()));

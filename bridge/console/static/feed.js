@@ -19,8 +19,17 @@ export class Feed {
     this.desk = desk;
     const list = this.#list;
     list.dataset.empty = t("no-rulings");
-    byId("rulings").firstElementChild?.append(h("h2", {}, t("feed")), button(`↶ ${t("undo-last")}`, () => desk.do("undo"), { class: "quiet" }));
-    list.addEventListener("scroll", () => (this.#following = list.scrollHeight - list.scrollTop - list.clientHeight < 40));
+    byId("rulings").firstElementChild?.append(
+      h("h2", {}, t("feed")),
+      button(`↶ ${t("undo-last")}`, () => desk.do("undo"), { class: "quiet" }),
+    );
+    let top = 0;
+    list.addEventListener("scroll", () => {
+      // Only scrolling up lets go of the latest; the list also scrolls when it changes size.
+      this.#following =
+        list.scrollHeight - list.scrollTop - list.clientHeight < 40 || (this.#following && list.scrollTop >= top);
+      top = list.scrollTop;
+    });
     new ResizeObserver(() => this.#follow()).observe(list);
   }
 
@@ -29,6 +38,7 @@ export class Feed {
   }
 
   clear() {
+    this.#following = true;
     this.#items.clear();
     this.#list.replaceChildren();
   }
@@ -39,7 +49,8 @@ export class Feed {
       this.#items.set(ruling.number, this.#list.appendChild(this.#item(ruling)));
       if (ruling.ways.length) this.#showWays(ruling);
     }
-    for (const [number, state] of Object.entries(undone)) this.#items.get(Number(number))?.classList.toggle("undone", state);
+    for (const [number, state] of Object.entries(undone))
+      this.#items.get(Number(number))?.classList.toggle("undone", state);
     if (Object.keys(undone).length && rulings.at(-1)?.ways.length === 0) this.desk.board.ways = [];
     for (const [number, item] of [...this.#items].slice(0, -LENGTH)) {
       item.remove();
@@ -57,11 +68,19 @@ export class Feed {
 
   /** @param {Ruling} ruling */
   #item(ruling) {
-    const details = h("details", {},
-      h("summary", {},
+    const details = h(
+      "details",
+      {},
+      h(
+        "summary",
+        {},
         h("span", { class: "number" }, `#${ruling.number}`),
-        h("span", { class: "lines" },
-          ruling.lines.map(([said, secret]) => h("span", { class: secret && "secret", title: secret && t("gm-only") }, `${said} `)),
+        h(
+          "span",
+          { class: "lines" },
+          ruling.lines.map(([said, secret]) =>
+            h("span", { class: secret && "secret", title: secret && t("gm-only") }, `${said} `),
+          ),
           h("span", { class: "tag" }, t("review.undone")),
         ),
       ),
@@ -78,24 +97,43 @@ export class Feed {
   /** @param {Ruling} ruling */
   #inside({ number, time, cause, player, command, dice, reasons, stands, amendable }) {
     const { desk } = this;
-    const when = new Date(time * 1000).toLocaleTimeString(document.documentElement.lang, { hour: "2-digit", minute: "2-digit" });
-    const why = command ? `${player || t("review.source.gm")}: ${command}` : [player, t(`review.cause.${cause}`)].filter(Boolean).join(": ");
+    const when = new Date(time * 1000).toLocaleTimeString(document.documentElement.lang, {
+      hour: "2-digit",
+      minute: "2-digit",
+    });
+    const why = command
+      ? `${player || t("review.source.gm")}: ${command}`
+      : [player, t(`review.cause.${cause}`)].filter(Boolean).join(": ");
     const faces = dice.slice(0, MAX_DICE).flatMap(([who, sides, face], index) => {
       const [lastWho, lastSides] = dice[index - 1] ?? [];
       const anew = who !== lastWho || sides !== lastSides;
-      return [anew && h("small", {}, `${who === lastWho ? "" : who} ${t("die", { sides })}`), h("b", { class: "die" }, face)];
+      return [
+        anew && h("small", {}, `${who === lastWho ? "" : who} ${t("die", { sides })}`),
+        h("b", { class: "die" }, face),
+      ];
     });
-    return h("div", { class: "inside" },
+    return h(
+      "div",
+      { class: "inside" },
       h("p", { class: "note" }, `${when} · ${why}`),
       faces.length > 0 && h("p", { class: "dice" }, faces, dice.length > MAX_DICE && "…"),
       reasons.map((reason) => h("p", { class: "note" }, reason)),
-      stands && form({ class: "row mend" }, ({ change }) => desk.do(`amend ${number} ${change}`),
-        button(t("undo"), () => desk.do(`undo ${number}`)),
-        amendable && [
-          h("input", { name: "change", class: "wide", required: true, placeholder: t("amend-hint"), "aria-label": t("amend") }),
-          h("button", {}, t("amend")),
-        ],
-      ),
+      stands &&
+        form(
+          { class: "row mend" },
+          ({ change }) => desk.do(`amend ${number} ${change}`),
+          button(t("undo"), () => desk.do(`undo ${number}`)),
+          amendable && [
+            h("input", {
+              name: "change",
+              class: "wide",
+              required: true,
+              placeholder: t("amend-hint"),
+              "aria-label": t("amend"),
+            }),
+            h("button", {}, t("amend")),
+          ],
+        ),
     );
   }
 }

@@ -19,7 +19,8 @@ function fields(desk, values) {
   /** @param {string} key @param {Node} control */
   const labelled = (key, control) => h("label", { class: "field" }, h("span", {}, t(`option.${key}`)), control);
   /** @param {string} key @param {string} [placeholder] */
-  const typed = (key, placeholder = t("as-rules")) => labelled(key, h("input", { name: key, value: values[key], placeholder }));
+  const typed = (key, placeholder = t("as-rules")) =>
+    labelled(key, h("input", { name: key, value: values[key], placeholder }));
   /** @param {string} key @param {Named[]} entries */
   const chosen = (key, entries) => {
     const value = values[key] ?? "";
@@ -33,13 +34,24 @@ function fields(desk, values) {
     chosen("save", desk.rules.rolls),
     typed("cl"),
     chosen("condition", desk.rules.conditions),
-    h("label", { class: "check" }, h("input", { type: "checkbox", name: "stop", value: "yes", checked: values.stop === "yes" }), t("option.stop")),
-    h("details", { "data-key": "others" },
+    h(
+      "label",
+      { class: "check" },
+      h("input", { type: "checkbox", name: "stop", value: "yes", checked: values.stop === "yes" }),
+      t("option.stop"),
+    ),
+    h(
+      "details",
+      { "data-key": "others" },
       h("summary", {}, t("option.others")),
-      h("div", { class: "stack" },
-        desk.rules.options.filter((key) => !OWN_FIELD.includes(key)).map((key) =>
-          h("label", { class: "field" }, h("code", {}, key), h("input", { name: key, value: values[key] })),
-        ),
+      h(
+        "div",
+        { class: "stack" },
+        desk.rules.options
+          .filter((key) => !OWN_FIELD.includes(key))
+          .map((key) =>
+            h("label", { class: "field" }, h("code", {}, key), h("input", { name: key, value: values[key] })),
+          ),
       ),
     ),
   ];
@@ -64,7 +76,12 @@ export function brushPanel(desk) {
   if (!brushes.has(tool)) brushes.set(tool, { ...untouched(desk), ...(tool === "trap" && { damage: "1d6" }) });
   const oninput = (/** @type {any} */ event) => brushes.set(tool, valuesOf(event.currentTarget));
   return [
-    h("div", { class: "head" }, h("h3", { class: "title" }, hazard?.name), signButton("✕", t("close"), () => desk.choose({}))),
+    h(
+      "div",
+      { class: "head" },
+      h("h3", { class: "title" }, hazard?.name),
+      signButton("✕", t("close"), () => desk.choose({})),
+    ),
     h("p", { class: "note" }, `${hazard?.about ?? ""} ${t("paint-hint")}`),
     form({ class: "stack", oninput }, () => desk.board.canvas.focus(), fields(desk, brushes.get(tool) ?? {})),
   ];
@@ -72,7 +89,9 @@ export function brushPanel(desk) {
 
 /** @param {Desk} desk @param {Cell[]} cells */
 export function paintHazard(desk, cells) {
-  return desk.do([desk.tool, cellList(cells), ...changes(untouched(desk), brushes.get(desk.tool) ?? untouched(desk))].join(" "));
+  return desk.do(
+    [desk.tool, cellList(cells), ...changes(untouched(desk), brushes.get(desk.tool) ?? untouched(desk))].join(" "),
+  );
 }
 
 /** @param {Desk} desk @param {Area} area */
@@ -86,11 +105,24 @@ export function areaPanel(desk, id, area) {
   const before = { ...area.options, name: area.title ?? "", stop: area.stops ? "yes" : "no" };
   const named = `"#${id}"`;
   /** @param {Record<string, string>} values */
-  const apply = (values) => changes(before, values).length && desk.do(`adjust ${named} ${changes(before, values).join(" ")}`);
+  const apply = (values) =>
+    changes(before, values).length && desk.do(`adjust ${named} ${changes(before, values).join(" ")}`);
   return [
-    h("div", { class: "head" }, h("h3", { class: "title" }, area.title || area.name), signButton("✕", t("close"), () => desk.choose({}))),
-    h("p", { class: "note" }, `#${id} · ${area.name} · ${placeOf(desk, area)} `, h("span", { class: "tag" }, t(`state.${area.state}`))),
-    h("div", { class: "row" },
+    h(
+      "div",
+      { class: "head" },
+      h("h3", { class: "title" }, area.title || area.name),
+      signButton("✕", t("close"), () => desk.choose({})),
+    ),
+    h(
+      "p",
+      { class: "note" },
+      `#${id} · ${area.name} · ${placeOf(desk, area)} `,
+      h("span", { class: "tag" }, t(`state.${area.state}`)),
+    ),
+    h(
+      "div",
+      { class: "row" },
       area.state === "armed"
         ? button(t("disarm"), () => desk.do(`adjust ${named} armed=no`), { class: "wide", "data-key": "arm" })
         : button(t("arm"), () => desk.do(`arm ${named}`), { class: "wide", "data-key": "arm" }),
@@ -111,13 +143,17 @@ export function hazardList(desk) {
   };
   return [
     h("h3", {}, t("hazards", { count: areas.length })),
-    h("div", {},
+    h(
+      "div",
+      {},
       areas.slice(0, MAX_LISTED).map(([id, area]) => {
         const onclick = () => {
           desk.choose({ area: id });
           if (area.cells[0]) desk.board.reveal(area.cells[0]);
         };
-        return h("button", { type: "button", class: "listed", "data-key": id, onclick },
+        return h(
+          "button",
+          { type: "button", class: "listed", "data-key": id, onclick },
           area.title || area.name,
           h("span", { class: "note" }, area.state !== "armed" && `${t(`state.${area.state}`)} · `, placeOf(desk, area)),
         );
@@ -125,8 +161,17 @@ export function hazardList(desk) {
       areas.length > MAX_LISTED && h("p", { class: "note" }, t("more", { count: areas.length - MAX_LISTED })),
     ),
     h("h3", {}, t("encounter")),
-    form({ class: "row" }, ({ name }) => save(name ?? "", false),
-      h("input", { name: "name", "data-key": "encounter", class: "wide", required: true, placeholder: t("option.name"), "aria-label": t("encounter") }),
+    form(
+      { class: "row" },
+      ({ name }) => save(name ?? "", false),
+      h("input", {
+        name: "name",
+        "data-key": "encounter",
+        class: "wide",
+        required: true,
+        placeholder: t("option.name"),
+        "aria-label": t("encounter"),
+      }),
       h("button", {}, t("save")),
     ),
   ];

@@ -22,34 +22,48 @@ export function startHeader(desk) {
     const view = VIEWS.find((name) => `#${name}` === location.hash) ?? "table";
     for (const name of VIEWS) byId(`view-${name}`).hidden = name !== view;
     fill(byId("views"), view, () =>
-      VIEWS.map((name) => h("a", { href: `#${name}`, "aria-current": name === view ? "page" : null }, t(`view.${name}`))),
+      VIEWS.map((name) =>
+        h("a", { href: `#${name}`, "aria-current": name === view ? "page" : null }, t(`view.${name}`)),
+      ),
     );
     const maps = [...desk.scene.maps].map(([id, { name }]) => /** @type {[string, string]} */ ([id, name]));
     fill(byId("state"), [status.tables, maps, desk.map, status.paused], () => [
       status.tables.length > 1 &&
-        select(status.tables.map((name) => [name, name]), status.table, {
-          "aria-label": t("table"),
-          onchange: (/** @type {any} */ event) => reloadWith("table", event.target.value),
-        }),
+        select(
+          status.tables.map((name) => [name, name]),
+          status.table,
+          {
+            "aria-label": t("table"),
+            onchange: (/** @type {any} */ event) => reloadWith("table", event.target.value),
+          },
+        ),
       maps.length > 1
-        ? select(maps.toSorted((a, b) => a[1].localeCompare(b[1])), desk.map, {
-            "aria-label": t("map"),
-            onchange: (/** @type {any} */ event) => {
-              desk.showMap(event.target.value);
-              desk.choose({});
+        ? select(
+            maps.toSorted((a, b) => a[1].localeCompare(b[1])),
+            desk.map,
+            {
+              "aria-label": t("map"),
+              onchange: (/** @type {any} */ event) => {
+                desk.showMap(event.target.value);
+                desk.choose({});
+              },
             },
-          })
+          )
         : h("span", { class: "map-name" }, maps[0]?.[1]),
       byId("light") ?? h("span", { id: "light" }),
       button(t(status.paused ? "resume" : "pause"), () => desk.do(status.paused ? "resume" : "pause"), {
         class: status.paused && "primary",
         "data-key": "pause",
       }),
-      button(t("other-language"), () => {
-        const other = document.documentElement.lang === "de" ? "en" : "de";
-        remembered("language", other);
-        reloadWith("language", other);
-      }, { class: "quiet" }),
+      button(
+        t("other-language"),
+        () => {
+          const other = document.documentElement.lang === "de" ? "en" : "de";
+          remembered("language", other);
+          reloadWith("language", other);
+        },
+        { class: "quiet" },
+      ),
     ]);
     document.title = `${status.questions.length ? `(${status.questions.length}) ` : ""}${status.table} · Gridwarden`;
     // Only news from the daemon may end an alarm.
@@ -63,7 +77,9 @@ function showConnection({ status }) {
   const [light, alarm] = [byId("light"), byId("alarm")];
   document.body.classList.remove("cut-off");
   light.className = status.connected ? "on" : "off";
-  light.textContent = status.connected ? `✓ ${t(status.mode === "watch" ? "watching" : "connected")}` : `✕ ${t("not-connected")}`;
+  light.textContent = status.connected
+    ? `✓ ${t(status.mode === "watch" ? "watching" : "connected")}`
+    : `✕ ${t("not-connected")}`;
   const said = status.connected ? (status.paused ? t("paused") : "") : `⚠ ${status.cause || t("waiting")}`;
   [alarm.hidden, alarm.className] = [!said, status.connected ? "calm" : ""];
   if (alarm.textContent !== said) alarm.textContent = said;

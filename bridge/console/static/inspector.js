@@ -18,7 +18,8 @@ export function startInspector(desk) {
   return () => {
     const [token, area] = [desk.scene.tokens.get(desk.token), desk.scene.areas.get(desk.area)];
     const seated = desk.status.orders[desk.map]?.some((seat) => seat.token === desk.token);
-    if (desk.tool === ERASE) fill(panel, ERASE, () => [h("h2", {}, t("tool.erase")), h("p", { class: "note" }, t("erase-hint"))]);
+    if (desk.tool === ERASE)
+      fill(panel, ERASE, () => [h("h2", {}, t("tool.erase")), h("p", { class: "note" }, t("erase-hint"))]);
     else if (desk.tool) fill(panel, [desk.tool], () => brushPanel(desk));
     else if (area) fill(panel, [desk.area, area], () => areaPanel(desk, desk.area, area));
     else if (token && desk.aiming) fill(panel, [desk.token, desk.aiming, desk.version], () => aimPanel(desk, token));
@@ -31,7 +32,9 @@ export function startInspector(desk) {
 function tokenPanel(desk, token, seated) {
   const { sheet } = desk;
   const ref = () => desk.ref(desk.token);
-  const head = h("div", { class: "head" },
+  const head = h(
+    "div",
+    { class: "head" },
     h("h3", { class: "title" }, sideMark(token), token.name),
     h("span", { class: "hp" }, healthOf(token)),
     signButton("✕", t("close"), () => desk.choose({})),
@@ -40,36 +43,65 @@ function tokenPanel(desk, token, seated) {
   return [
     head,
     token.lacks && h("p", { class: "warning" }, `⚠ ${t("lacks", { stats: token.lacks.join(", ") })}`),
-    h("p", { class: "stats" }, sheet.stats.map(([name, value]) => h("span", {}, `${name} `, h("b", {}, String(value))))),
+    h(
+      "p",
+      { class: "stats" },
+      sheet.stats.map(([name, value]) => h("span", {}, `${name} `, h("b", {}, String(value)))),
+    ),
     (sheet.conditions.length > 0 || token.unseen) &&
-      h("div", { class: "chips" },
+      h(
+        "div",
+        { class: "chips" },
         token.unseen && h("span", { class: "tag" }, t("unseen")),
         sheet.conditions.map(([key, name]) =>
-          button(`${name} ✕`, () => desk.do(`clear ${ref()} "${key}"`), { class: "condition", "aria-label": t("clear", { name }) }),
+          button(`${name} ✕`, () => desk.do(`clear ${ref()} "${key}"`), {
+            class: "condition",
+            "aria-label": t("clear", { name }),
+          }),
         ),
       ),
     ...actionButtons(desk, sheet),
     h("h3", {}, t("by-hand")),
-    form({ class: "row" }, ({ amount }, verb) => desk.do(`${verb} ${ref()} ${amount}`),
-      h("input", { name: "amount", "data-key": `amount ${desk.token}`, required: true, class: "wide", placeholder: t("amount"), "aria-label": t("amount") }),
+    form(
+      { class: "row" },
+      ({ amount }, verb) => desk.do(`${verb} ${ref()} ${amount}`),
+      h("input", {
+        name: "amount",
+        "data-key": `amount ${desk.token}`,
+        required: true,
+        class: "wide",
+        placeholder: t("amount"),
+        "aria-label": t("amount"),
+      }),
       h("button", { value: "damage" }, t("damage")),
       h("button", { value: "heal" }, t("heal")),
     ),
     chooser(t("add-condition"), desk.rules.conditions, (key) => desk.do(`condition ${ref()} "${key}"`)),
-    seated !== undefined && button(t(seated ? "withdraw" : "join"), () => desk.do(`${seated ? "withdraw" : "join"} ${ref()}`), { class: "quiet" }),
+    seated !== undefined &&
+      button(t(seated ? "withdraw" : "join"), () => desk.do(`${seated ? "withdraw" : "join"} ${ref()}`), {
+        class: "quiet",
+      }),
   ];
 }
 
 /** @param {Desk} desk @param {Sheet} sheet */
 function actionButtons(desk, sheet) {
   const typed = desk.rules.actions.filter((action) => desk.rules.commands.some(({ key }) => key === action.key));
-  const [legal, others] = [true, false].map((wanted) => typed.filter(({ key }) => sheet.actions.includes(key) === wanted));
+  const [legal, others] = [true, false].map((wanted) =>
+    typed.filter(({ key }) => sheet.actions.includes(key) === wanted),
+  );
   return [
     h("h3", {}, t("actions")),
     legal?.length
-      ? h("div", { class: "chips", id: "actions" }, legal.map((action) => button(action.name, () => pickAction(desk, action, false), { title: action.about })))
+      ? h(
+          "div",
+          { class: "chips", id: "actions" },
+          legal.map((action) => button(action.name, () => pickAction(desk, action, false), { title: action.about })),
+        )
       : h("p", { class: "note" }, t("no-actions")),
-    chooser(t("all-actions"), others ?? [], (key) => typed.filter((each) => each.key === key).forEach((action) => pickAction(desk, action, true))),
+    chooser(t("all-actions"), others ?? [], (key) =>
+      typed.filter((each) => each.key === key).forEach((action) => pickAction(desk, action, true)),
+    ),
   ];
 }
 
@@ -80,29 +112,48 @@ function actionButtons(desk, sheet) {
 function chooser(label, entries, act) {
   const sorted = entries.toSorted((a, b) => a.name.localeCompare(b.name));
   const options = sorted.map(({ key, name }) => /** @type {[string, string]} */ ([key, name]));
-  return entries.length > 0 && form({ class: "row" }, ({ key }) => key && act(key),
-    select([["", `${label} …`], ...options], "", { name: "key", "data-key": label, class: "wide", "aria-label": label }),
-    h("button", { class: "sign", "aria-label": label }, "✓"),
+  return (
+    entries.length > 0 &&
+    form(
+      { class: "row" },
+      ({ key }) => key && act(key),
+      select([["", `${label} …`], ...options], "", {
+        name: "key",
+        "data-key": label,
+        class: "wide",
+        "aria-label": label,
+      }),
+      h("button", { class: "sign", "aria-label": label }, "✓"),
+    )
   );
 }
 
 /** @param {Desk} desk @param {HTMLElement} panel */
 function overview(desk, panel) {
   const lacking = [...desk.scene.tokens].filter(([, token]) => token.lacks);
-  const listed = lacking.toSorted(([, a], [, b]) => Number(b.map === desk.map) - Number(a.map === desk.map)).slice(0, MAX_LISTED);
+  const listed = lacking
+    .toSorted(([, a], [, b]) => Number(b.map === desk.map) - Number(a.map === desk.map))
+    .slice(0, MAX_LISTED);
   const { draggable, stateless } = desk.status;
   fill(panel, [desk.map, desk.scene.ground, desk.areasHere().length, listed, lacking.length, stateless], () => [
     h("p", { class: "note" }, t("hint")),
     draggable && h("p", { class: "note" }, t("hint-drag")),
     lacking.length > 0 &&
-      h("details", { "data-key": "lacking", open: true },
+      h(
+        "details",
+        { "data-key": "lacking", open: true },
         h("summary", { class: "warning" }, `⚠ ${t("lacking", { count: lacking.length })}`),
         listed.map(([id, token]) => {
           const onclick = () => {
             desk.choose({ token: id });
             desk.board.reveal(token.at);
           };
-          return h("button", { type: "button", class: "listed", onclick }, token.name, h("small", {}, token.lacks?.join(", ")));
+          return h(
+            "button",
+            { type: "button", class: "listed", onclick },
+            token.name,
+            h("small", {}, token.lacks?.join(", ")),
+          );
         }),
         lacking.length > MAX_LISTED && h("p", { class: "note" }, t("more", { count: lacking.length - MAX_LISTED })),
       ),

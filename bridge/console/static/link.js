@@ -48,7 +48,8 @@ export class Link {
 
   /** Another "aim" ends the one before it, which then gives null. @param {string} ask @param {object} details @returns {Promise<any>} */
   ask(ask, details) {
-    if (this.#socket?.readyState !== WebSocket.OPEN) return Promise.resolve({ refused: true, said: [t("daemon-gone")] });
+    if (this.#socket?.readyState !== WebSocket.OPEN)
+      return Promise.resolve({ refused: true, said: [t("daemon-gone")] });
     const id = ++this.#asked;
     if (ask === "aim") {
       this.#settle(this.#aim, null);

@@ -55,7 +55,12 @@ function told(update) {
 
 function likelyMap() {
   const { fights, tokens, maps } = desk.scene;
-  return [...fights.keys()][0] ?? [...tokens.values()].find((token) => token.side === "party")?.map ?? [...maps.keys()][0] ?? "";
+  return (
+    [...fights.keys()][0] ??
+    [...tokens.values()].find((token) => token.side === "party")?.map ??
+    [...maps.keys()][0] ??
+    ""
+  );
 }
 
 /** The one whose turn begins is selected, unless the GM is in the middle of something. */
@@ -63,12 +68,22 @@ function followTurn() {
   const fight = desk.scene.fights.get(desk.map);
   const turn = fight?.turn ? `${fight.round} ${fight.turn}` : "";
   const typing = document.activeElement?.matches("#inspector input");
-  if (turn !== turnSeen && fight?.turn && !desk.tool && !desk.area && !desk.aiming && !typing) desk.choose({ token: fight.turn });
+  if (turn !== turnSeen && fight?.turn && !desk.tool && !desk.area && !desk.aiming && !typing)
+    desk.choose({ token: fight.turn });
   turnSeen = turn;
 }
 
 function start() {
-  const starters = [startHeader, startOrder, startInspector, startStage, startQuestions, startPrompt, startRules, startReview];
+  const starters = [
+    startHeader,
+    startOrder,
+    startInspector,
+    startStage,
+    startQuestions,
+    startPrompt,
+    startRules,
+    startReview,
+  ];
   desk.parts = starters.map((starter) => starter(desk));
   document.addEventListener("keydown", shortcut);
   addEventListener("hashchange", () => desk.render());
@@ -84,9 +99,10 @@ function shortcut(event) {
   }
   if ((target instanceof Element && target.matches("input, select")) || event.repeat) return;
   /** @type {Record<string, () => unknown>} */
-  const keys = event.ctrlKey || event.metaKey
-    ? { z: () => desk.do("undo") }
-    : { "/": () => byId("line").focus(), m: () => desk.board.canvas.focus(), N: () => desk.do("next") };
+  const keys =
+    event.ctrlKey || event.metaKey
+      ? { z: () => desk.do("undo") }
+      : { "/": () => byId("line").focus(), m: () => desk.board.canvas.focus(), N: () => desk.do("next") };
   if (!keys[key]) return;
   event.preventDefault();
   keys[key]();

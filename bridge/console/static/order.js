@@ -10,7 +10,8 @@ const MAX_LISTED = 100;
 const MAX_PIPS = 4;
 
 /** @param {Token} token */
-export const sideMark = (token) => h("span", { class: `side ${["party", "foes"].includes(token.side) ? token.side : ""}` });
+export const sideMark = (token) =>
+  h("span", { class: `side ${["party", "foes"].includes(token.side) ? token.side : ""}` });
 
 /** @param {Token} token */
 export const healthOf = ({ hp, most }) => (hp == null ? "" : most ? `${hp}/${most}` : `${hp}`);
@@ -18,7 +19,9 @@ export const healthOf = ({ hp, most }) => (hp == null ? "" : most ? `${hp}/${mos
 /** @param {number} seconds */
 export function clock(seconds) {
   const whole = Math.max(0, Math.floor(seconds));
-  return whole >= 3600 ? `${Math.floor(whole / 3600)} h` : `${Math.floor(whole / 60)}:${String(whole % 60).padStart(2, "0")}`;
+  return whole >= 3600
+    ? `${Math.floor(whole / 3600)} h`
+    : `${Math.floor(whole / 60)}:${String(whole % 60).padStart(2, "0")}`;
 }
 
 /** @param {Desk} desk */
@@ -37,15 +40,23 @@ export function startOrder(desk) {
     const scrolled = byId("order").querySelector("ol")?.scrollTop ?? 0;
     fill(byId("order"), [fight, seats, tokens, desk.token], () => [
       h("div", { class: "head" }, h("h2", {}, t("review.round", { round: fight.round })), timer),
-      h("ol", { "aria-label": t("order") }, seats.map((seat, place) => tokens[place] && row(desk, seat, tokens[place], seat.token === fight.turn))),
-      h("div", { class: "row" },
+      h(
+        "ol",
+        { "aria-label": t("order") },
+        seats.map((seat, place) => tokens[place] && row(desk, seat, tokens[place], seat.token === fight.turn)),
+      ),
+      h(
+        "div",
+        { class: "row" },
         signButton("‹", t("previous"), () => desk.do("previous")),
         button(t("next"), () => desk.do("next"), { class: "primary wide" }),
         button(t("end"), () => desk.do("end"), { title: t("end-fight") }),
       ),
     ]);
     const [list, current] = [byId("order").querySelector("ol"), byId("order").querySelector("li.turn")];
-    if (list) list.scrollTop = turn !== fight.turn && current instanceof HTMLElement ? current.offsetTop - list.clientHeight / 3 : scrolled;
+    if (list)
+      list.scrollTop =
+        turn !== fight.turn && current instanceof HTMLElement ? current.offsetTop - list.clientHeight / 3 : scrolled;
     turn = fight.turn ?? "";
     tick();
   };
@@ -58,8 +69,12 @@ function row(desk, seat, token, isTurn) {
     desk.board.reveal(token.at);
   };
   const selected = seat.token === desk.token;
-  return h("li", { class: isTurn && "turn", "aria-current": isTurn },
-    h("button", { type: "button", onclick, "data-key": seat.token, "aria-pressed": selected },
+  return h(
+    "li",
+    { class: isTurn && "turn", "aria-current": isTurn },
+    h(
+      "button",
+      { type: "button", onclick, "data-key": seat.token, "aria-pressed": selected },
       h("span", { class: "initiative", title: t("initiative") }, isTurn ? "▶" : seat.initiative),
       h("span", { class: "name" }, sideMark(token), token.name),
       h("span", { class: "hp" }, healthOf(token)),
@@ -79,17 +94,22 @@ function budget({ name, left, most }) {
 /** Before a fight: who is to be in it. @param {Desk} desk */
 function muster(desk) {
   const everyone = desk.tokensHere();
-  const listed = everyone.toSorted(([, a], [, b]) => Number(Boolean(a.unseen)) - Number(Boolean(b.unseen))).slice(0, MAX_LISTED);
+  const listed = everyone
+    .toSorted(([, a], [, b]) => Number(Boolean(a.unseen)) - Number(Boolean(b.unseen)))
+    .slice(0, MAX_LISTED);
   fill(byId("order"), [desk.map, listed.map(([id, { name, unseen }]) => [id, name, unseen])], () => {
     /** @param {Record<string, string>} values */
     const begin = (values) => {
       const chosen = Object.values(values);
       // Left alone, the table's own list of fighters decides.
-      const untouched = !byId("order").querySelector("details")?.open;
+      const changed = [...byId("order").querySelectorAll("input")].some((box) => box.checked !== box.defaultChecked);
+      const untouched = !changed && !byId("order").querySelector("details")?.open;
       if (untouched || chosen.length) desk.do(`begin ${untouched ? "" : chosen.map((id) => desk.ref(id)).join(" ")}`);
     };
     const boxes = listed.map(([id, token], place) =>
-      h("label", { class: "check" },
+      h(
+        "label",
+        { class: "check" },
         h("input", { type: "checkbox", name: `fighter${place}`, "data-key": id, value: id, checked: !token.unseen }),
         sideMark(token),
         token.name,
@@ -97,7 +117,9 @@ function muster(desk) {
     );
     return [
       h("div", { class: "head" }, h("h2", {}, t("order"))),
-      form({ class: "stack" }, begin,
+      form(
+        { class: "stack" },
+        begin,
         h("details", { "data-key": "muster" }, h("summary", {}, t("who-fights")), h("div", { class: "muster" }, boxes)),
         h("button", { class: "primary", disabled: !everyone.length }, t("begin")),
       ),

@@ -8,7 +8,11 @@ import { byId, h, t } from "./dom.js";
 const MAX_SUGGESTED = 7;
 
 /** @param {string} words */
-const folded = (words) => words.normalize("NFD").replace(/[\u0300-\u036f]/g, "").toLowerCase();
+const folded = (words) =>
+  words
+    .normalize("NFD")
+    .replace(/[\u0300-\u036f]/g, "")
+    .toLowerCase();
 /** @param {string} name */
 const quoted = (name) => (/^[\p{L}\p{N}-]+$/u.test(name) ? name : `"${name}"`);
 
@@ -26,12 +30,19 @@ function suggest(desk, typed) {
     word: (name.includes('"') ? desk.ref(id) : quoted(name)) + (wantsCommand ? ":" : ""),
   }));
   const others = wantsCommand
-    ? commands.map(({ key, name, usage, about }) => ({ key, name, about: [usage.split(" ").slice(1).join(" "), about].filter(Boolean).join(" · "), word: quoted(name) }))
+    ? commands.map(({ key, name, usage, about }) => ({
+        key,
+        name,
+        about: [usage.split(" ").slice(1).join(" "), about].filter(Boolean).join(" · "),
+        word: quoted(name),
+      }))
     : [...conditions, ...rolls].map(({ key, name }) => ({ key, name, about: "", word: quoted(name) }));
   const candidates = wantsCommand ? [...others, ...(before.trim() ? [] : tokens)] : [...tokens, ...others];
   const fitting = candidates.filter(({ key, name }) => folded(name).startsWith(word) || key.startsWith(word));
   const distinct = new Map(fitting.slice(0, 50).map((each) => [each.word, each]));
-  return [...distinct.values()].slice(0, MAX_SUGGESTED).map((each) => ({ line: `${before}${each.word} `, name: each.name, about: each.about }));
+  return [...distinct.values()]
+    .slice(0, MAX_SUGGESTED)
+    .map((each) => ({ line: `${before}${each.word} `, name: each.name, about: each.about }));
 }
 
 /** @param {Desk} desk */
@@ -62,7 +73,12 @@ export function startPrompt(desk) {
     list.replaceChildren(
       ...suggestions.map((each, place) => {
         const onpointerdown = (/** @type {Event} */ event) => (event.preventDefault(), take(each));
-        return h("li", { id: `suggestion-${place}`, role: "option", "aria-selected": place === index, onpointerdown }, each.name, h("small", {}, each.about));
+        return h(
+          "li",
+          { id: `suggestion-${place}`, role: "option", "aria-selected": place === index, onpointerdown },
+          each.name,
+          h("small", {}, each.about),
+        );
       }),
     );
   };
@@ -76,7 +92,8 @@ export function startPrompt(desk) {
   input.addEventListener("blur", () => show([]));
   input.addEventListener("keydown", (event) => {
     const step = { ArrowUp: -1, ArrowDown: 1 }[event.key];
-    if (step && offered.length) show(offered, (Math.max(chosen, step < 0 ? 0 : -1) + step + offered.length) % offered.length);
+    if (step && offered.length)
+      show(offered, (Math.max(chosen, step < 0 ? 0 : -1) + step + offered.length) % offered.length);
     else if (step) input.value = earlier[(recalled = Math.max(0, Math.min(earlier.length, recalled + step)))] ?? "";
     else if (event.key === "Tab" && !event.shiftKey && offered.length) take(offered[Math.max(chosen, 0)]);
     else if (event.key === "Enter" && chosen >= 0) take(offered[chosen]);

@@ -27,14 +27,35 @@ function card(desk, question) {
   /** @param {string} words */
   const answer = (words) => desk.do(`answer #${id} ${words}`);
   const label = dice ? `${t("faces")}: ${dice[0]}${t("die", { sides: dice[1] })}` : t("number");
-  return h("div", { class: "question", role: "group", "aria-label": question.text },
+  return h(
+    "div",
+    { class: "question", role: "group", "aria-label": question.text },
     h("p", {}, question.text),
     (players.length > 0 || due) &&
-      h("small", {}, players.length > 0 && `${t("question-for", { players: players.join(", ") })} `, due && h("time", { "data-due": due, "aria-hidden": true })),
-    form({ class: "chips" }, ({ typed }) => answer(typed ?? ""),
-      options.map(([key, name]) => button(name, () => answer(`"${key}"`), { class: key === question.default && "primary", "data-key": `${id} ${key}` })),
+      h(
+        "small",
+        {},
+        players.length > 0 && `${t("question-for", { players: players.join(", ") })} `,
+        due && h("time", { "data-due": due, "aria-hidden": true }),
+      ),
+    form(
+      { class: "chips" },
+      ({ typed }) => answer(typed ?? ""),
+      options.map(([key, name]) =>
+        button(name, () => answer(`"${key}"`), {
+          class: key === question.default && "primary",
+          "data-key": `${id} ${key}`,
+        }),
+      ),
       !options.length && [
-        h("input", { name: "typed", "data-key": id, required: true, size: 10, placeholder: label, "aria-label": label }),
+        h("input", {
+          name: "typed",
+          "data-key": id,
+          required: true,
+          size: 10,
+          placeholder: label,
+          "aria-label": label,
+        }),
         h("button", { "data-key": `${id} answer` }, t("answer")),
       ],
       dice && button(t("roll-for"), () => answer("auto"), { class: "primary", "data-key": `${id} auto` }),

@@ -24,14 +24,16 @@ export function startReview(desk) {
   const search = h("input", { type: "search", placeholder: t("search"), "aria-label": t("search"), oninput });
   byId("view-review").append(h("section", { class: "stack" }, search, list), h("div", { id: "reading" }, bar, holder));
   /** @param {Record<string, string>} more */
-  const query = (more) => new URLSearchParams({ table: desk.status.table, language: document.documentElement.lang, ...more });
+  const query = (more) =>
+    new URLSearchParams({ table: desk.status.table, language: document.documentElement.lang, ...more });
 
   async function load() {
     const mine = ++asked;
     const answer = await fetch(`evenings?${query({ search: search.value })}`).catch(() => null);
     const found = answer?.ok ? await answer.json() : ((await answer?.text()) ?? t("daemon-gone"));
     if (mine !== asked) return;
-    [evenings, nothing] = typeof found === "string" ? [[], found] : [found.reverse(), t(search.value ? "review.no-match" : "review.empty")];
+    [evenings, nothing] =
+      typeof found === "string" ? [[], found] : [found.reverse(), t(search.value ? "review.no-match" : "review.empty")];
     span ||= evenings[0] ? `evening=${evenings[0].number}` : "";
     render();
   }
@@ -42,15 +44,30 @@ export function startReview(desk) {
       span = key;
       render();
     };
-    return h("button", { type: "button", class: `listed ${key.split("=")[0]}`, "data-key": key, "aria-pressed": span === key, onclick }, title, h("small", {}, more));
+    return h(
+      "button",
+      { type: "button", class: `listed ${key.split("=")[0]}`, "data-key": key, "aria-pressed": span === key, onclick },
+      title,
+      h("small", {}, more),
+    );
   };
 
   /** @param {Evening} evening */
   const choices = ({ number, started, rulings, fights }) => {
-    const day = new Date(`${started.slice(0, 10)}T12:00`).toLocaleDateString(document.documentElement.lang, { dateStyle: "medium" });
-    return h("div", {},
+    const day = new Date(`${started.slice(0, 10)}T12:00`).toLocaleDateString(document.documentElement.lang, {
+      dateStyle: "medium",
+    });
+    return h(
+      "div",
+      {},
       choice(`evening=${number}`, t("evening", { number, day }), t("rulings", { count: rulings })),
-      fights.map((fight) => choice(`fight=${fight.number}`, t("fight", { map: fight.map, rounds: fight.rounds }), `${fight.started.slice(11, 16)} · ${fight.fighters.slice(0, 8).join(", ")}`)),
+      fights.map((fight) =>
+        choice(
+          `fight=${fight.number}`,
+          t("fight", { map: fight.map, rounds: fight.rounds }),
+          `${fight.started.slice(11, 16)} · ${fight.fighters.slice(0, 8).join(", ")}`,
+        ),
+      ),
     );
   };
 
@@ -58,16 +75,26 @@ export function startReview(desk) {
   function render() {
     /** @param {string} format */
     const address = (format) => `export?${query({ format, audience })}&${span}`;
-    fill(list, [evenings, span, nothing], () => (evenings.length ? evenings.map(choices) : [h("p", { class: "note" }, nothing)]));
+    fill(list, [evenings, span, nothing], () =>
+      evenings.length ? evenings.map(choices) : [h("p", { class: "note" }, nothing)],
+    );
     bar.hidden = !span;
     fill(bar, [audience, span], () => [
-      h("div", { class: "segments", role: "group", "aria-label": t("audience") },
-        ["gm", "players"].map((each) => button(t(`audience.${each}`), () => ((audience = each), render()), { "aria-pressed": each === audience })),
+      h(
+        "div",
+        { class: "segments", role: "group", "aria-label": t("audience") },
+        ["gm", "players"].map((each) =>
+          button(t(`audience.${each}`), () => ((audience = each), render()), { "aria-pressed": each === audience }),
+        ),
       ),
       h("p", { class: "note" }, t("download")),
-      Object.entries(FORMATS).map(([format, name]) => h("a", { class: "button", href: `${address(format)}&download`, download: true }, name)),
+      Object.entries(FORMATS).map(([format, name]) =>
+        h("a", { class: "button", href: `${address(format)}&download`, download: true }, name),
+      ),
     ]);
-    fill(holder, [audience, span, visit], () => [span && h("iframe", { src: address("html"), title: t("view.review") })]);
+    fill(holder, [audience, span, visit], () => [
+      span && h("iframe", { src: address("html"), title: t("view.review") }),
+    ]);
   }
 
   return () => {

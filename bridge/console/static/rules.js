@@ -12,9 +12,24 @@ const ALWAYS_AUTO = ["modifiers", "budgets", "conditions"];
 /** @param {Desk} desk */
 export function startRules(desk) {
   const [modes, house] = [h("div", { class: "stack" }), h("div", { id: "house" })];
-  const filter = h("input", { type: "search", placeholder: t("filter"), "aria-label": t("filter"), oninput: () => render() });
+  const filter = h("input", {
+    type: "search",
+    placeholder: t("filter"),
+    "aria-label": t("filter"),
+    oninput: () => render(),
+  });
   const outcome = h("p", { role: "status" });
-  byId("view-rules").append(h("section", { class: "stack" }, h("h2", {}, t("modes")), h("p", { class: "note" }, t("modes-note")), filter, modes), house);
+  byId("view-rules").append(
+    h(
+      "section",
+      { class: "stack" },
+      h("h2", {}, t("modes")),
+      h("p", { class: "note" }, t("modes-note")),
+      filter,
+      modes,
+    ),
+    house,
+  );
   /** What was changed and not yet saved, by its keys. @type {Map<string, Value>} */
   const changes = new Map();
   let discarded = 0;
@@ -23,15 +38,23 @@ export function startRules(desk) {
     if (byId("view-rules").hidden) return;
     const { rules, status } = desk;
     const wanted = filter.value.trim().toLowerCase();
-    fill(modes, [rules.switches, status.modes, status.mode, wanted], () =>
+    fill(modes, [rules.switches, status.modes, status.mode, wanted], () => [
+      modeRow(desk, "rules", { key: "all", name: t("all-rules"), about: t("all-rules-note"), rule: "" }),
       Object.entries(rules.switches).map(([section, entries]) => {
-        const found = entries.filter(({ key, name, about }) => `${key} ${name} ${about}`.toLowerCase().includes(wanted));
-        return found.length > 0 && h("details", { "data-key": section + wanted, open: section === "rules" || wanted !== "" },
-          h("summary", {}, `${t(`section.${section}`)} (${found.length})`),
-          found.map((entry) => modeRow(desk, section, entry)),
+        const found = entries.filter(({ key, name, about }) =>
+          `${key} ${name} ${about}`.toLowerCase().includes(wanted),
+        );
+        return (
+          found.length > 0 &&
+          h(
+            "details",
+            { "data-key": section + wanted, open: section === "rules" || wanted !== "" },
+            h("summary", {}, `${t(`section.${section}`)} (${found.length})`),
+            found.map((entry) => modeRow(desk, section, entry)),
+          )
         );
       }),
-    );
+    ]);
     fill(house, [rules.settings, rules.weapons, discarded], () => [
       houseForm(desk, changes, outcome, () => {
         discarded += 1;
@@ -45,15 +68,27 @@ export function startRules(desk) {
 /** @param {Desk} desk @param {string} section @param {Named & {rule: string}} entry */
 function modeRow(desk, section, { key, name, about, rule }) {
   const { modes, mode } = desk.status;
-  const current = modes[key] ?? modes[rule] ?? (mode === "ask" && !ALWAYS_AUTO.includes(section) ? "ask" : "auto");
+  const current =
+    modes[key] ??
+    modes[rule] ??
+    (ALWAYS_AUTO.includes(section) ? "auto" : (modes.all ?? (mode === "ask" ? mode : "auto")));
   /** @param {string} wanted */
   const set = (wanted) => desk.do(`rule "${key}" ${wanted}`);
   const reset = signButton("↺", t("mode.default"), () => set("default"));
   reset.disabled = !modes[key];
-  return h("div", { class: "mode" },
+  return h(
+    "div",
+    { class: "mode" },
     h("p", {}, h("b", {}, name), " ", h("span", { class: "note" }, section === "rules" || !rule ? about : rule)),
-    h("div", { class: "segments", role: "group", "aria-label": name },
-      MODES.map((each) => button(t(`mode.${each}`), () => set(each), { "aria-pressed": each === current, "data-key": `${section} ${key} ${each}` })),
+    h(
+      "div",
+      { class: "segments", role: "group", "aria-label": name },
+      MODES.filter((each) => key !== "all" || each !== "off").map((each) =>
+        button(t(`mode.${each}`), () => set(each), {
+          "aria-pressed": each === current,
+          "data-key": `${section} ${key} ${each}`,
+        }),
+      ),
     ),
     reset,
   );
@@ -75,15 +110,35 @@ function houseForm(desk, changes, outcome, rebuild) {
       [outcome.className, outcome.textContent] = ["note", changes.size ? t("unsaved", { count: changes.size }) : ""];
     };
     const shared = { name: keys.join("."), "aria-label": label, oninput };
-    if (options.length) return select(options.map((each) => [each, each]), String(value), shared);
-    return h("input", typeof saved === "boolean" ? { ...shared, type: "checkbox", checked: value } : { ...shared, value: String(value) });
+    if (options.length)
+      return select(
+        options.map((each) => [each, each]),
+        String(value),
+        shared,
+      );
+    return h(
+      "input",
+      typeof saved === "boolean"
+        ? { ...shared, type: "checkbox", checked: value }
+        : { ...shared, value: String(value) },
+    );
   };
   /** @param {Setting} setting */
   const settingRow = ({ key, about, rule, options, value }) =>
-    h("label", { class: "setting" }, h("span", {}, about, " ", h("small", {}, [rule, key].filter(Boolean).join(" · "))), control(["settings", key], value, about, options));
+    h(
+      "label",
+      { class: "setting" },
+      h("span", {}, about, " ", h("small", {}, [rule, key].filter(Boolean).join(" · "))),
+      control(["settings", key], value, about, options),
+    );
   const submit = async () => {
-    const answer = await desk.link.ask("house-rules", { changes: [...changes].map(([keys, value]) => [JSON.parse(keys), value]) });
-    [outcome.className, outcome.textContent] = [answer.refused ? "warning" : "note", `${answer.refused ? "⚠" : "✓"} ${answer.said.join(" ")}`];
+    const answer = await desk.link.ask("house-rules", {
+      changes: [...changes].map(([keys, value]) => [JSON.parse(keys), value]),
+    });
+    [outcome.className, outcome.textContent] = [
+      answer.refused ? "warning" : "note",
+      `${answer.refused ? "⚠" : "✓"} ${answer.said.join(" ")}`,
+    ];
     if (!answer.refused) changes.clear();
     save.disabled = !changes.size;
   };
@@ -93,23 +148,62 @@ function houseForm(desk, changes, outcome, rebuild) {
     rebuild();
   };
   const [assumed, given] = [settings.filter((each) => each.assumed), settings.filter((each) => !each.assumed)];
-  return form({}, submit,
-    h("div", { class: "sheets" },
+  return form(
+    {},
+    submit,
+    h(
+      "div",
+      { class: "sheets" },
       weapons.rows.length > 0 &&
-        h("section", {},
+        h(
+          "section",
+          {},
           h("h2", {}, t("weapons")),
-          h("div", { class: "scroll" },
-            h("table", {},
-              h("thead", {}, h("tr", {}, h("td"), weapons.traits.map((trait) => h("th", { scope: "col", title: trait }, traitName(trait))))),
-              h("tbody", {},
+          h(
+            "div",
+            { class: "scroll" },
+            h(
+              "table",
+              {},
+              h(
+                "thead",
+                {},
+                h(
+                  "tr",
+                  {},
+                  h("td"),
+                  weapons.traits.map((trait) => h("th", { scope: "col", title: trait }, traitName(trait))),
+                ),
+              ),
+              h(
+                "tbody",
+                {},
                 weapons.rows.map(({ key, name, values }) =>
-                  h("tr", {}, h("th", { scope: "row" }, name), weapons.traits.map((trait, index) => h("td", {}, control(["weapons", key, trait], values[index] ?? "", `${name}: ${traitName(trait)}`)))),
+                  h(
+                    "tr",
+                    {},
+                    h("th", { scope: "row" }, name),
+                    weapons.traits.map((trait, index) =>
+                      h(
+                        "td",
+                        {},
+                        control(["weapons", key, trait], values[index] ?? "", `${name}: ${traitName(trait)}`),
+                      ),
+                    ),
+                  ),
                 ),
               ),
             ),
           ),
         ),
-      assumed.length > 0 && h("section", {}, h("h2", {}, t("assumptions")), h("p", { class: "note" }, t("assumptions-note")), assumed.map(settingRow)),
+      assumed.length > 0 &&
+        h(
+          "section",
+          {},
+          h("h2", {}, t("assumptions")),
+          h("p", { class: "note" }, t("assumptions-note")),
+          assumed.map(settingRow),
+        ),
       given.length > 0 && h("section", {}, h("h2", {}, t("settings")), given.map(settingRow)),
     ),
     h("div", { class: "row bar" }, outcome, button(t("discard"), discard, { class: "quiet" }), save),

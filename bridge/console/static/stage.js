@@ -45,7 +45,8 @@ class Stage {
     const { board } = desk;
     this.desk = desk;
     this.board = board;
-    board.lettered = (remembered(`rows.${desk.status.adapter}`) || (desk.status.adapter === "maptool" ? "letters" : "")) === "letters";
+    board.lettered =
+      (remembered(`rows.${desk.status.adapter}`) || (desk.status.adapter === "maptool" ? "letters" : "")) === "letters";
     board.onPress = (cell) => this.#press(cell);
     board.onTap = (cell) => this.#tap(cell);
     board.onHover = (cell) => this.#point(cell);
@@ -54,11 +55,15 @@ class Stage {
     board.canvas.addEventListener("blur", () => this.#cancelStroke());
     byId("tools").setAttribute("aria-label", t("tools"));
     byId("forecast").setAttribute("aria-live", "polite");
-    this.readout = button("", () => {
-      board.lettered = !board.lettered;
-      remembered(`rows.${desk.status.adapter}`, board.lettered ? "letters" : "numbers");
-      desk.render();
-    }, { id: "readout", title: t("coordinates"), "aria-label": t("coordinates") });
+    this.readout = button(
+      "",
+      () => {
+        board.lettered = !board.lettered;
+        remembered(`rows.${desk.status.adapter}`, board.lettered ? "letters" : "numbers");
+        desk.render();
+      },
+      { id: "readout", title: t("coordinates"), "aria-label": t("coordinates") },
+    );
     byId("zoom").append(
       this.readout,
       signButton("−", t("zoom-out"), () => board.zoomBy(1 / 1.3)),
@@ -73,17 +78,26 @@ class Stage {
     const [common, rare] = [hazards.slice(0, MAX_BRUSHES), hazards.slice(MAX_BRUSHES)];
     /** @param {string} tool @param {string} name @param {string} path @param {string} colour */
     const toolButton = (tool, name, path, colour) =>
-      h("button", { type: "button", "aria-pressed": desk.tool === tool, onclick: () => desk.choose({ tool }) }, icon(path, colour), name);
+      h(
+        "button",
+        { type: "button", "aria-pressed": desk.tool === tool, onclick: () => desk.choose({ tool }) },
+        icon(path, colour),
+        name,
+      );
     fill(byId("tools"), [desk.tool, hazards], () => [
       toolButton(SELECT, t("tool.select"), POINTER, INK.text),
       common.map(({ key, name, look, colour }) =>
         toolButton(key, name, SIGNS[look] ?? "", look === "secret" ? INK.secret : look === "fire" ? colour : INK.other),
       ),
       rare.length > 0 &&
-        select([[SELECT, t("tool.more")], ...rare.map(({ key, name }) => /** @type {[string, string]} */ ([key, name]))], desk.tool, {
-          "aria-label": t("tool.more"),
-          onchange: (/** @type {any} */ event) => desk.choose({ tool: event.target.value }),
-        }),
+        select(
+          [[SELECT, t("tool.more")], ...rare.map(({ key, name }) => /** @type {[string, string]} */ ([key, name]))],
+          desk.tool,
+          {
+            "aria-label": t("tool.more"),
+            onchange: (/** @type {any} */ event) => desk.choose({ tool: event.target.value }),
+          },
+        ),
       toolButton(ERASE, t("tool.erase"), ERASER, INK.text),
     ]);
     const area = desk.scene.areas.get(desk.area);
@@ -170,7 +184,8 @@ class Stage {
   #tap(cell) {
     const { desk } = this;
     const [tokens, aimed] = [desk.tokensAt(cell), desk.aiming && aimedBy(desk.aiming.action)];
-    if (aimed) return void (aimed.kind !== "token" ? act(desk, { cell }) : tokens[0] && act(desk, { token: tokens[0] }));
+    if (aimed)
+      return void (aimed.kind !== "token" ? act(desk, { cell }) : tokens[0] && act(desk, { token: tokens[0] }));
     /** @type {{token?: string, area?: string}[]} */
     const choices = [...tokens.map((token) => ({ token })), ...desk.areasAt(cell).map((area) => ({ area }))];
     const current = choices.findIndex(({ token, area }) => token === desk.token || area === desk.area);
@@ -180,7 +195,10 @@ class Stage {
   /** Says what is on a cell, and what the selected token's attack on it would come to. @param {Cell | null} cell */
   async #point(cell) {
     const { desk, board } = this;
-    const [card, stamp] = [byId("forecast"), `${cell} ${desk.token} ${desk.aiming?.action.key} ${desk.version} ${board.lettered} ${Boolean(desk.sheet)}`];
+    const [card, stamp] = [
+      byId("forecast"),
+      `${cell} ${desk.token} ${desk.aiming?.action.key} ${desk.version} ${board.lettered} ${Boolean(desk.sheet)}`,
+    ];
     if (stamp === this.#pointed) return;
     [this.#pointed, board.cursor] = [stamp, cell];
     this.readout.textContent = board.cellName(cell ?? [5, 2]);
@@ -191,18 +209,32 @@ class Stage {
     const areas = (cell ? desk.areasAt(cell) : []).flatMap((each) => desk.scene.areas.get(each) ?? []);
     card.hidden = !token && !areas.length;
     card.replaceChildren(
-      ...(token ? [h("p", {}, h("b", {}, token.name), ` ${[healthOf(token), ...token.conditions].filter(Boolean).join(" · ")}`)] : []),
-      ...areas.slice(0, 4).map(({ title, name, state, options }) =>
-        h("p", {}, h("b", {}, title || name), ` ${[options?.damage, state !== "armed" && t(`state.${state}`)].filter(Boolean).join(" · ")}`),
-      ),
+      ...(token
+        ? [h("p", {}, h("b", {}, token.name), ` ${[healthOf(token), ...token.conditions].filter(Boolean).join(" · ")}`)]
+        : []),
+      ...areas
+        .slice(0, 4)
+        .map(({ title, name, state, options }) =>
+          h(
+            "p",
+            {},
+            h("b", {}, title || name),
+            ` ${[options?.damage, state !== "armed" && t(`state.${state}`)].filter(Boolean).join(" · ")}`,
+          ),
+        ),
     );
     const action = desk.aiming?.action ?? this.#usualAttack();
     if (!token || id === desk.token || !action || aimedBy(action)?.kind !== "token") return;
-    const answer = await desk.link.ask("aim", { line: lineFor(desk, action, { token: id }), actor: desk.token, map: desk.map });
+    const answer = await desk.forecast(lineFor(desk, action, { token: id }));
     if (!answer || stamp !== this.#pointed) return;
     card.append(
-      h("p", { class: "odds" }, `${desk.scene.tokens.get(desk.token)?.name}: ${action.name} `, h("b", {}, chanceOf(answer))),
-      ...answer.said.map((/** @type {string} */ line) => h("p", { class: "note" }, line)),
+      h(
+        "p",
+        { class: "odds" },
+        `${desk.scene.tokens.get(desk.token)?.name}: ${action.name} `,
+        h("b", {}, chanceOf(answer)),
+      ),
+      ...answer.said.map((line) => h("p", { class: "note" }, line)),
     );
   }
 
@@ -221,7 +253,10 @@ class Stage {
   #key(event) {
     const { desk, board } = this;
     if (event.ctrlKey || event.metaKey || event.altKey) return;
-    const [cursor, arrow] = [board.cursor ?? desk.scene.tokens.get(desk.token)?.at ?? board.grid.cellAt(board.focus), ARROWS[event.key]];
+    const [cursor, arrow] = [
+      board.cursor ?? desk.scene.tokens.get(desk.token)?.at ?? board.grid.cellAt(board.focus),
+      ARROWS[event.key],
+    ];
     if (arrow) {
       /** @type {Cell} */
       const next = [cursor[0] + arrow[0], cursor[1] + arrow[1]];
@@ -235,7 +270,8 @@ class Stage {
       if (gesture) gesture.end();
       else this.#tap(cursor);
     } else if (event.key === "Escape" && this.#stroke) this.#cancelStroke();
-    else if (event.key === "+" || event.key === "=" || event.key === "-") board.zoomBy(event.key === "-" ? 1 / 1.3 : 1.3);
+    else if (event.key === "+" || event.key === "=" || event.key === "-")
+      board.zoomBy(event.key === "-" ? 1 / 1.3 : 1.3);
     else if (event.key === "0") board.fit();
     else return;
     event.preventDefault();

@@ -103,7 +103,10 @@ export class Board {
   #everything() {
     const tokens = [...this.scene.tokens.values()].filter(({ map }) => map === this.map);
     const areas = [...this.scene.areas.values()].filter(({ map }) => map === this.map);
-    const cells = [...tokens.flatMap(({ at, shape }) => this.grid.cover(at, shape)), ...areas.flatMap(({ cells }) => cells)];
+    const cells = [
+      ...tokens.flatMap(({ at, shape }) => this.grid.cover(at, shape)),
+      ...areas.flatMap(({ cells }) => cells),
+    ];
     return cells.map((cell) => this.grid.centre(cell));
   }
 
@@ -184,23 +187,55 @@ export class Board {
 
   paint() {
     const { canvas, grid, zoom, scene } = this;
-    const [width, height, ratio, pen] = [canvas.clientWidth, canvas.clientHeight, devicePixelRatio, canvas.getContext("2d")];
+    const [width, height, ratio, pen] = [
+      canvas.clientWidth,
+      canvas.clientHeight,
+      devicePixelRatio,
+      canvas.getContext("2d"),
+    ];
     if (!pen || !width) return;
     [canvas.width, canvas.height] = [Math.round(width * ratio), Math.round(height * ratio)];
     pen.scale(ratio, ratio);
-    [pen.fillStyle, pen.lineCap, pen.lineJoin, pen.textAlign, pen.textBaseline] = [INK.floor, "round", "round", "center", "middle"];
+    [pen.fillStyle, pen.lineCap, pen.lineJoin, pen.textAlign, pen.textBaseline] = [
+      INK.floor,
+      "round",
+      "round",
+      "center",
+      "middle",
+    ];
     pen.fillRect(0, 0, width, height);
-    const [[left, top], [right, bottom], [x0, y0]] = [this.toMap([0, 0]), this.toMap([width, height]), this.toScreen([0, 0])];
+    const [[left, top], [right, bottom], [x0, y0]] = [
+      this.toMap([0, 0]),
+      this.toMap([width, height]),
+      this.toScreen([0, 0]),
+    ];
     /** @param {Point} point @param {number} [reach] */
-    const inView = ([x, y], reach = 0) => x + reach > left - 1 && x - reach < right + 1 && y + reach > top - 1 && y - reach < bottom + 1;
+    const inView = ([x, y], reach = 0) =>
+      x + reach > left - 1 && x - reach < right + 1 && y + reach > top - 1 && y - reach < bottom + 1;
 
     pen.save();
     pen.transform(zoom, 0, 0, zoom, x0, y0);
     [pen.strokeStyle, pen.lineWidth] = [INK.line, 1 / zoom];
-    if (zoom >= (grid.isHex ? 18 : 8)) pen.stroke(this.#lattice(left, top, right, bottom));
-    for (const layer of this.#layers()) paintLayer(pen, layer, zoom, (point) => inView(point));
+    if (zoom >= (grid.isHex ? 24 : 8)) pen.stroke(this.#lattice(left, top, right, bottom));
+    pen.resetTransform();
+    for (const layer of this.#layers()) {
+      const places = layer.centres.filter((centre) => inView(centre));
+      paintLayer(
+        pen,
+        layer,
+        grid,
+        places.map(([x, y]) => [(x * zoom + x0) * ratio, (y * zoom + y0) * ratio]),
+        zoom * ratio,
+      );
+    }
+    pen.setTransform(zoom * ratio, 0, 0, zoom * ratio, x0 * ratio, y0 * ratio);
     paintWalls(pen, scene.maps.get(this.map)?.walls ?? [], zoom);
-    for (const way of this.ways) paintWay(pen, way.map((cell) => grid.centre(cell)), zoom);
+    for (const way of this.ways)
+      paintWay(
+        pen,
+        way.map((cell) => grid.centre(cell)),
+        zoom,
+      );
     this.#outline(pen, this.marked, INK.gold);
     this.#outline(pen, this.cursor ? [this.cursor] : [], INK.faint);
     pen.restore();
@@ -216,7 +251,9 @@ export class Board {
     for (const { id, token, at, radius } of standing) {
       paintToken(pen, token, at, radius, { turn: id === turn, selected: id === this.selected });
     }
-    if (zoom >= 20) for (const { token, at, radius } of standing) paintLabel(pen, token, at, radius, zoom);
+    const labelled = zoom >= 24 ? standing : [];
+    const taken = new Set(labelled.map(({ token }) => `${token.at}`));
+    for (const { token, at, radius } of labelled) paintLabel(pen, token, at, radius, zoom, taken);
     this.#rulers(pen, width, height);
   }
 

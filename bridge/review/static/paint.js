@@ -27,42 +27,57 @@ export const SIGNS = {
   plain: "M-.24 -.07Q-.12 -.19 0 -.07T.24 -.07M-.24 .11Q-.12 -.01 0 .11T.24 .11",
 };
 
-/** @typedef {{colour: string, look: string, idle: boolean, outline: Path2D, centres: Point[]}} Layer */
+/** @typedef {{colour: string, look: string, idle: boolean, centres: Point[]}} Layer */
 
-/** Hazards that look alike share one outline. @param {Grid} grid @param {Area[]} areas @returns {Layer[]} */
+/** Hazards that look alike. @param {Grid} grid @param {Area[]} areas @returns {Layer[]} */
 export function layersOf(grid, areas) {
   /** @type {Map<string, Layer>} */
   const layers = new Map();
   for (const { cells, look, state = "armed", colour: own } of areas) {
     const [colour, idle] = [look === "secret" ? INK.secret : own, state !== "armed"];
     const key = `${look} ${colour} ${idle}`;
-    const layer = layers.get(key) ?? { colour, look, idle, outline: new Path2D(), centres: [] };
+    const layer = layers.get(key) ?? { colour, look, idle, centres: [] };
     layers.set(key, layer);
-    for (const cell of cells) {
-      grid.trace(layer.outline, cell, 0.92);
-      layer.centres.push(grid.centre(cell));
-    }
+    for (const cell of cells) layer.centres.push(grid.centre(cell));
   }
   return [...layers.values()];
 }
 
-/** @param {Pen} pen In cells. @param {Layer} layer @param {number} zoom @param {(at: Point) => boolean} inView */
-export function paintLayer(pen, { colour, look, idle, outline, centres }, zoom, inView) {
-  pen.fillStyle = colour;
-  pen.globalAlpha = idle ? 0.08 : zoom < 20 ? 0.55 : 0.24;
-  pen.fill(outline);
-  pen.globalAlpha = idle ? 0.55 : 1;
-  if (zoom >= 20) {
-    const sign = new Path2D((SIGNS[look] ?? "") + (idle ? "M-.32 .32L.32 -.32" : ""));
-    pen.strokeStyle = look === "secret" || look === "fire" ? colour : INK.other;
-    pen.lineWidth = Math.max(0.04, 1.3 / zoom);
-    for (const [x, y] of centres.filter(inView)) {
-      pen.translate(x, y);
-      pen.stroke(sign);
-      pen.translate(-x, -y);
-    }
+/**
+ * One cell is drawn and then stamped, which is many times quicker than thousands of outlines.
+ * @param {Pen} pen In device pixels. @param {Layer} layer @param {Grid} grid
+ * @param {Point[]} places @param {number} zoom In device pixels.
+ */
+export function paintLayer(pen, layer, grid, places, zoom) {
+  const half = Math.ceil(zoom * 0.6);
+  if (zoom < 10) {
+    [pen.fillStyle, pen.globalAlpha] = [layer.colour, layer.idle ? 0.2 : 0.6];
+    const size = Math.ceil(zoom * 0.8);
+    for (const [x, y] of places) pen.fillRect(Math.round(x - size / 2), Math.round(y - size / 2), size, size);
+    pen.globalAlpha = 1;
+  } else if (places.length) {
+    const stamp = stampOf(layer, grid, half, zoom);
+    for (const [x, y] of places) pen.drawImage(stamp, Math.round(x) - half, Math.round(y) - half);
   }
-  pen.globalAlpha = 1;
+}
+
+/** @param {Layer} layer @param {Grid} grid @param {number} half Its width, in pixels. @param {number} zoom */
+function stampOf({ colour, look, idle }, grid, half, zoom) {
+  const stamp = Object.assign(document.createElement("canvas"), { width: 2 * half, height: 2 * half });
+  const pen = /** @type {Pen} */ (stamp.getContext("2d"));
+  pen.transform(zoom, 0, 0, zoom, half, half);
+  for (const [x, y] of grid.corners) pen.lineTo(x * 0.92, y * 0.92);
+  [pen.fillStyle, pen.globalAlpha] = [colour, idle ? 0.08 : 0.24];
+  pen.fill();
+  pen.strokeStyle = look === "secret" || look === "fire" ? colour : INK.other;
+  [pen.globalAlpha, pen.lineWidth, pen.lineCap, pen.lineJoin] = [
+    idle ? 0.55 : 1,
+    Math.max(0.04, 1.2 / zoom),
+    "round",
+    "round",
+  ];
+  pen.stroke(new Path2D((SIGNS[look] ?? "") + (idle ? "M-.32 .32L.32 -.32" : "")));
+  return stamp;
 }
 
 /** @param {Pen} pen In cells. @param {MapView["walls"]} walls @param {number} zoom */
@@ -126,7 +141,7 @@ function traceBody(pen, token, [x, y], radius) {
 export function paintToken(pen, token, [x, y], radius, { turn, selected }) {
   const colour = token.side === "party" ? INK.party : token.side === "foes" ? INK.foes : INK.other;
   pen.fillStyle = colour;
-  if (radius < 7 && !turn && !selected) return pen.fillRect(x - radius, y - radius, 2 * radius, 2 * radius);
+  if (radius < 8.5 && !turn && !selected) return pen.fillRect(x - radius, y - radius, 2 * radius, 2 * radius);
   const down = token.hp != null && token.hp <= 0;
   traceBody(pen, token, [x, y], radius);
   pen.fillStyle = down ? INK.floor : token.side === "party" ? "#1b3550" : token.side === "foes" ? "#4a2420" : "#35332e";
@@ -145,14 +160,19 @@ export function paintToken(pen, token, [x, y], radius, { turn, selected }) {
     pen.fillStyle = INK.gold;
     pen.fill(new Path2D(`M${x - radius - 6} ${y}l${-size * 1.2} ${-size}v${2 * size}Z`));
   }
-  const initials = [...token.name].slice(0, 2).join("");
+  const [twin] = token.name.match(/(?<= #?)\d{1,2}$/) ?? [""];
+  const initials = [...token.name].slice(0, twin ? 1 : 2).join("") + twin;
   pen.font = `600 ${Math.round(radius * 0.8)}px ${FONT}`;
   pen.fillStyle = down ? colour : INK.text;
   pen.fillText(down ? "✕" : initials, x, y + 1);
 }
 
-/** Health, name and conditions. @param {Pen} pen In pixels. @param {Token} token @param {Point} at @param {number} radius @param {number} zoom */
-export function paintLabel(pen, token, [x, y], radius, zoom) {
+/**
+ * Health, name and conditions. Words take less room beside a neighbour.
+ * @param {Pen} pen In pixels. @param {Token} token @param {Point} at @param {number} radius @param {number} zoom
+ * @param {Set<string>} taken The cells on which tokens stand.
+ */
+export function paintLabel(pen, token, [x, y], radius, zoom, taken) {
   if (token.hp != null && token.most) {
     const [left, top, width] = [x - radius * 0.8, y + radius * 0.62, radius * 1.6];
     const share = Math.max(0, Math.min(1, token.hp / token.most));
@@ -163,14 +183,19 @@ export function paintLabel(pen, token, [x, y], radius, zoom) {
   }
   if (zoom < 30) return;
   const size = Math.round(Math.min(13, zoom / 4.6 + 2));
-  const health = token.hp == null ? "" : ` ${token.hp}`;
+  const health = token.hp == null ? "" : ` ♥${token.hp}`;
   const [first, ...others] = token.conditions;
-  /** @type {[string, number, string][]} */
-  const tags = [[clipped(token.name, zoom / 5) + health, y + radius + size * 0.75, INK.text]];
-  if (first) tags.push([clipped(first, zoom / 4) + (others.length ? ` +${others.length}` : ""), y - radius - 2, INK.gold]);
+  const [beside, above] = [0, -1].map((dy) =>
+    [-1, 1].some((dx) => taken.has(`${token.at[0] + dx},${token.at[1] + dy}`)),
+  );
+  /** @type {[string, string, number, string, boolean | undefined][]} */
+  const tags = [[token.name, health, y + radius + size * 0.65, INK.text, beside]];
+  if (first)
+    tags.push([first, others.length ? ` +${others.length}` : "", y - radius - size * 0.25, INK.gold, beside || above]);
   pen.font = `${size - 1}px ${FONT}`;
-  for (const [words, line, colour] of tags) {
-    const width = pen.measureText(words).width + 8;
+  for (const [name, suffix, line, colour, tight] of tags) {
+    const words = clipped(pen, name, 2 * radius + zoom * (tight ? 0.3 : 1.15) - pen.measureText(suffix).width) + suffix;
+    const width = pen.measureText(words).width + 6;
     pen.fillStyle = "#0b0d11e0";
     pen.fillRect(x - width / 2, line - size / 2 - 1, width, size + 1);
     pen.fillStyle = colour;
@@ -178,8 +203,8 @@ export function paintLabel(pen, token, [x, y], radius, zoom) {
   }
 }
 
-/** @param {string} words @param {number} length */
-function clipped(words, length) {
-  const letters = [...words];
-  return letters.length > length + 1 ? `${letters.slice(0, length).join("")}…` : words;
+/** @param {Pen} pen @param {string} words @param {number} room In pixels. */
+function clipped(pen, words, room) {
+  const [letters, share] = [[...words], room / pen.measureText(words).width];
+  return share >= 1 ? words : `${letters.slice(0, Math.max(1, letters.length * share - 1)).join("")}…`;
 }

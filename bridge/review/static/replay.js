@@ -32,7 +32,9 @@ function goTo(wanted) {
   if (map !== before) frame(map);
   const fight = scene.fights.get(map);
   const round = fight && reel.round.replace("%", String(fight.round));
-  one("#caption").textContent = [scene.maps.get(map)?.name, round, scene.tokens.get(fight?.turn ?? "")?.name].filter(Boolean).join(" · ");
+  one("#caption").textContent = [scene.maps.get(map)?.name, round, scene.tokens.get(fight?.turn ?? "")?.name]
+    .filter(Boolean)
+    .join(" · ");
   one("#scrubber").value = goal;
   one("#position").value = `${goal} / ${reel.steps.length}`;
   describe(map);
@@ -49,7 +51,9 @@ function frame(map) {
   const steps = reel.steps.filter((step) => step.map === map);
   const tokens = steps.flatMap((step) => Object.values(step.patch.tokens ?? {}));
   const present = [...board.scene.tokens.values()];
-  const shown = [...tokens, ...(present.length <= 30 || !tokens.length ? present : [])].filter((token) => token?.map === map);
+  const shown = [...tokens, ...(present.length <= 30 || !tokens.length ? present : [])].filter(
+    (token) => token?.map === map,
+  );
   const cells = [...shown.map((token) => token.at), ...steps.flatMap((step) => step.ways.flat())];
   board.fit(cells.length ? cells.map((cell) => board.grid.centre(cell)) : undefined);
 }
@@ -68,7 +72,10 @@ function setPlaying(on) {
   one("#play").textContent = on ? reel.stop : reel.play;
   if (!on) return;
   goTo(played.length === reel.steps.length ? 0 : played.length + 1);
-  timer = setInterval(() => (played.length < reel.steps.length ? goTo(played.length + 1) : setPlaying(false)), STEP_TIME);
+  timer = setInterval(
+    () => (played.length < reel.steps.length ? goTo(played.length + 1) : setPlaying(false)),
+    STEP_TIME,
+  );
 }
 
 /** @param {number} step */

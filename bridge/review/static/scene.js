@@ -22,7 +22,7 @@ export class Scene {
   areas = new Map();
   /** @type {Map<string, Fight>} */
   fights = new Map();
-  /** Counts changes to the ground, whose outlines are kept between frames. */
+  /** Counts changes to the ground, whose cells are kept between frames. */
   ground = 0;
 
   /** @param {Patch} patch @returns {Patch} The patch that takes it back. */
