@@ -1,14 +1,18 @@
-"""Silent peers, a name that our dead connection holds, and a computer that slept."""
+"""Silent peers, a name that our dead connection holds, a computer that slept, and a slow browser."""
 
 import asyncio
+import socket
+from itertools import count
 
+import aiohttp
 import pytest
 from attrs import evolve
 
 from gridwarden.adapters.contract import Link
 from gridwarden.adapters.maptool import adapter, session
 from gridwarden.bridge.running import RunningTable
-from tests.harness import Scene, daemon_with, until
+from gridwarden.rules.ruling import Remark
+from tests.harness import DEADLINE, Scene, daemon_with, until
 from tests.maptool.moves import said
 from tests.reliability.process import maptool_with
 from tests.rules.cast import hero
@@ -125,3 +129,31 @@ async def test_time_in_which_nobody_could_answer_takes_no_default(tmp_path, away
     assert (scene.hp("Mara"), timers.timer[0]) == (10, 30)
     timers.fire()
     assert scene.hp("Mara") == 6
+
+
+async def test_a_browser_that_reads_nothing_holds_up_no_other(tmp_path):
+    async with daemon_with(tmp_path, {"adapter": "builtin"}) as desk, aiohttp.ClientSession() as client:
+        await until(lambda: desk.table.joined)
+        headers = {"Authorization": f"Bearer {desk.daemon.folder.secret()}"}
+        stuck = await client.ws_connect(f"{desk.daemon.address}/console/socket", headers=headers)
+        (jammed,) = (each.transport for each in desk.daemon._runner.server.connections)
+        jammed.get_extra_info("socket").setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, 1024)
+        stuck._conn.transport.pause_reading()
+        quick = await client.ws_connect(f"{desk.daemon.address}/console/socket", headers=headers)
+
+        async def seen(words):
+            desk.table.report(Remark(words))
+            async with asyncio.timeout(DEADLINE):
+                while words[:20] not in await quick.receive_str():
+                    pass
+
+        numbers = count()
+
+        async def is_jammed():
+            await seen(f"{next(numbers)} " + "words " * 20_000)
+            return jammed.get_write_buffer_size()
+
+        await until(is_jammed)
+        for number in range(3):
+            await seen(f"still heard {number}")
+        jammed.abort()

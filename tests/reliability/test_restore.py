@@ -8,6 +8,7 @@ from gridwarden.adapters.contract import Link
 from gridwarden.rules.board import Map
 from gridwarden.rules.events import TableSeen
 from gridwarden.rules.grid import Grid
+from gridwarden.rules.ruling import EncounterRead
 from tests.harness import Scene
 from tests.rules.cast import foe, hero
 from tests.rules.test_properties import state
@@ -218,3 +219,11 @@ def test_in_german(tmp_path):
     scene.do("antwort Tisch")
     scene.do("wiederherstellen")
     assert scene.shown("Ork") == 7
+
+
+def test_a_trap_that_is_saved_to_an_encounter_stays_one_trap_and_sprung(scene):
+    scene.board.drag("Mara", [(1, 0)])
+    (area,) = (each for each in scene.table.game.areas.values() if not each.mark)
+    assert area.used
+    scene.table.report(EncounterRead("crypt.toml", (evolve(area, id="saved", used=0, used_in=""),)))
+    assert [each for each in scene.table.game.areas.values() if not each.mark] == [evolve(area, id="saved")]
