@@ -16,7 +16,13 @@ if TYPE_CHECKING:
 @click.argument("vtt", type=click.Choice(list(ADDONS), case_sensitive=False))
 @click.option("--to", "folder", type=FILE, required=True, metavar="DIR")
 def addon(vtt: str, folder: Path) -> None:
-    """Write the part that installs into a VTT."""
+    """Write the part that installs into a VTT.
+
+    \b
+    Examples:
+      gridwarden addon foundry --to modules
+      gridwarden addon maptool --to .
+    """
     from gridwarden.bridge.adapters import adapter_class
     from gridwarden.bridge.problem import Problem
     from gridwarden.rules.text import text

@@ -42,7 +42,13 @@ def do(config: Path, command: tuple[str, ...], actor: str | None, table: str | N
 @config_option
 @click.option("--json", "as_json", is_flag=True, help="For scripts.")
 def status(config: Path, as_json: bool) -> None:
-    """Show the running daemon's tables, tokens and open questions."""
+    """Show the running daemon's tables, tokens and open questions.
+
+    \b
+    Examples:
+      gridwarden status
+      gridwarden status --json
+    """
     from gridwarden.bridge.control import Control
 
     control = Control(config)

@@ -18,7 +18,13 @@ if TYPE_CHECKING:
 @click.option("--json", "as_json", is_flag=True, help="One line of JSON for each step.")
 @language_option
 def simulate(file: Path, as_json: bool, language: str | None) -> None:
-    """Play a scenario file on the built-in table. Exits with 1 if a step is not as it expects."""
+    """Play a scenario file on the built-in table. Exits with 1 if a step is not as it expects.
+
+    \b
+    Examples:
+      gridwarden simulate ambush.toml
+      gridwarden simulate ambush.toml --json
+    """
     from gridwarden.bridge.scenario import load_scenario
 
     play(load_scenario(file), language, as_json)
