@@ -1,6 +1,7 @@
 """The GM's configuration, with all the files that it names."""
 
 import os
+import re
 from collections.abc import Mapping
 from enum import StrEnum
 from pathlib import Path
@@ -213,10 +214,10 @@ def _table(document: Document, name: str, raw: object, language: str) -> TableCo
 def _settings(kind: type[Any], given: dict[str, Any], path: KeyPath) -> Any:
     if "password_env" in given:
         variable = read(str, given.pop("password_env"), (*path, "password_env"))
+        # The password itself may have been put under this key.
+        shown = variable if re.fullmatch(r"[A-Z]+(_[A-Z0-9]+)+", variable) else "…"
         if "password" in given or variable not in os.environ:
-            reason = text(
-                "config.two-passwords" if "password" in given else "config.no-variable", name=variable
-            )
+            reason = text("config.two-passwords" if "password" in given else "config.no-variable", name=shown)
             raise BadValue((*path, "password_env"), reason)
         given["password"] = os.environ[variable]
     try:

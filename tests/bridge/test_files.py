@@ -101,6 +101,7 @@ def test_paths_take_either_slash_and_start_at_the_file(tmp_path, typed):
         ("enforce = true", 'version = "1"', 9, "given twice"),
         ("enforce = true", 'password_env = "X"', 7, "not both"),
         ('password = "Kennwört"', 'password_env = "NOT_SET_ANYWHERE"', 8, "is not set"),
+        ('password = "Kennwört"', 'password_env = "Kennwört"', 8, "is not set"),
         ('password = "Kennwört"', "", 4, '"password" is missing'),
         ('"Kennwört"', '"Kennwört', 8, "needs quotes"),
         ('"1.18.6"', "1.18", 9, "text in quotes"),
