@@ -61,7 +61,7 @@ def menu_of(pack: Pack, language: str) -> dict[str, Any]:
         {
             "word": f'"{key}"' if " " in key else key,
             "label": _html(name("actions", key).replace("-", " ")),
-            "about": _html(words.render(about("actions", key)) if action.about else ""),
+            "about": _html(words.render(about("actions", key))) if action.about else "",
             "steps": [step(each) for each in action.takes.values() if _is_asked(each)],
         }
         for key, action in pack.actions.items()

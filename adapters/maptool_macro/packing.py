@@ -54,7 +54,7 @@ def files() -> Iterator[tuple[str, str]]:
     }
     legacy = [{"name": name, "mts": name} for name in ("onTokenMove", "onInitiativeChange", "onChangeMap")]
     yield "library.json", json.dumps(about)
-    yield "events.json", json.dumps({"events": [{"name": "onInit", "mts": "onInit"}], "legacyEvents": legacy})
+    yield "events.json", json.dumps({"legacyEvents": legacy})
     yield "slash_commands.json", json.dumps({"slashCommands": [*map(_slash, _SLASHES)]})
     yield "library/public/timer.txt", (SOURCES / "timer.js").read_text("utf-8")
     packs = dict(shipped_packs())

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from typing import Any
 
-from attrs import define
+from attrs import define, evolve
 
 from gridwarden.adapters.contract import Report
 from gridwarden.adapters.maptool.chat import saying
@@ -19,6 +19,8 @@ SPEAKER = "Gridwarden"
 # broadcast() reads these names as groups, and accuses whoever sends a guillemet of faking a roll.
 _GROUPS = re.compile("all|self|none|gm|gm-self|not-self|not-gm|not-gm-self", re.IGNORECASE)
 _GUILLEMETS = str.maketrans("«»", '""')
+# No macro can read the chat, so "Type: !yes" would be bad advice here.
+_PREFIX = re.compile(r'(?<![^\s(`“„"])!(?=[^\W\d])')
 
 
 @define
@@ -117,7 +119,8 @@ class Pen:
         to = "all" if say.channel is Channel.PUBLIC else "gm"
         if say.channel is Channel.WHISPER and say.player and not _GROUPS.fullmatch(say.player):
             to = say.player
-        html = saying(say, SPEAKER).chat.line.html.translate(_GUILLEMETS)
+        words = _PREFIX.sub("/gw ", say.text).translate(_GUILLEMETS)
+        html = saying(evolve(say, text=words), SPEAKER).chat.line.html
         self.steps.append({"do": "say", "html": html, "to": [to]})
 
     def taken(self, steps: list[Step], results: list[Any]) -> None:

@@ -92,9 +92,9 @@ class Session:
         elif not isinstance(results, list) or len(results) != self._asked:
             raise Malformed("results")
         self._heard = self._pen.now = self._clock()
-        self._talk = talk
         try:
             steps = next(talk) if results is None else talk.send(results)
+            self._talk = talk
         except StopIteration:
             self._talk, steps = None, []
         self._asked, self._serial = len(steps), self._serial + 1
@@ -106,24 +106,28 @@ class Session:
             return
         if client.fresh and self.connected:
             self.lose(text("maptool-macro.broken-off"))
+        if event.kind is Kind.TURN and str(event.player) not in client.gms:
+            # A player can call any macro with any round, so for theirs only the list itself counts.
+            event = evolve(event, kind=Kind.MAP)
         self.gm_map, self._seen = client.map, set()
         self._ticking |= event.kind is Kind.TICK
         prompt = event.kind in (Kind.MOVE, Kind.CHANGED) or (
             event.kind is Kind.TICK and silence <= PROMPT_WITHIN
         )
         occasion = Occasion(event, event.player == client.name, prompt)
-        if not self.connected or event.kind is Kind.HELLO:
+        if not self.connected:
             yield from self._join(client, occasion)
         assert self._survey is not None
         if event.kind is Kind.MOVE:
             self._survey.unannounced = 0
         self._report(self._survey.drop_maps(client.maps))
-        if self._relearning or client.sight_blocks_move != self._survey.sight_blocks_move:
-            yield from self._write(client, occasion)
-            yield from self._read_all(client, occasion)
         if (yield from self._needs_look(event)):
             new = (id for id in client.maps if id not in self._survey.zones)
             yield from self._catch_up([event.map, *new], client, occasion)
+        # Only now, since a move that is first seen in a whole table is never ruled.
+        if self._relearning or client.sight_blocks_move != self._survey.sight_blocks_move:
+            yield from self._write(client, occasion)
+            yield from self._read_all(client, occasion)
         if event.kind is Kind.COMMAND:
             self._command(event, client)
         if self._survey.unannounced > 2:
@@ -131,9 +135,6 @@ class Session:
         yield from self._write(client, occasion)
 
     def _join(self, client: Client, occasion: Occasion) -> Talk:
-        if self.connected:
-            yield from self._write(client, occasion)
-            self.lose(text("maptool-macro.broken-off"))
         now, self._pen = self._pen.now, Pen()
         self._pen.now = now
         yield from self._read_all(client, occasion)

@@ -71,7 +71,7 @@ class Survey(Mirror):
             if here and here.kind is Kind.TURN:
                 zone.initiative = evolve(zone.initiative, round=here.old[0], current=here.old[1])
             for piece in self._pieces(look):
-                dropped = here and here.kind is Kind.MOVE and here.token == piece.guid
+                dropped = here and here.kind is Kind.MOVE and here.token == piece.guid and _row_of(here, look)
                 twin = twin_id(piece.guid, zone.id) in taken
                 slot = self.add(zone, _lifted(piece, zone) if dropped else piece, twin=twin)
                 if piece.owner_only and slot.id in known:
@@ -83,8 +83,10 @@ class Survey(Mirror):
 
     def has_seen(self, drop: Happening) -> bool:
         """Each token of a group is announced, and the first look finds them all."""
-        rows = self.looks[drop.map].tokens if drop.map in self.looks else ()
-        return any((row.id, row.corner, row.path) == (drop.token, drop.corner, drop.path) for row in rows)
+        slot = self.find(drop.map, drop.token)
+        row = _row_of(drop, self.looks[drop.map]) if slot else None
+        # Once we have put it back, the same drag is a new one.
+        return bool(slot and row and piece_of(row, slot.zone.lattice, "", {}).position == slot.piece.position)
 
     def scenery_wanted(self, look: Look) -> set[str]:
         """Markers, and what the GM put into the initiative list."""
@@ -130,6 +132,8 @@ class Survey(Mirror):
         events += [event for slot in left for event in changes(slot.view, None)]
         for look in looks.values():
             events += [MarkGone(self._pen.drawn.pop(name).id) for name in self._rubbed_out(look)]
+        dragged_openly = any(move.id and _is_announced(self.slots[move.token].piece) for move in moves)
+        self.unannounced += dragged_openly and occasion.event.kind is not Kind.MOVE
         if moves:
             player = occasion.event.player if occasion.event.kind is Kind.MOVE else ""
             events.append(TokensMoved(tuple(sorted(moves, key=self._by_name)), player))
@@ -201,9 +205,7 @@ class Survey(Mirror):
         moves += [move] if move else []
 
     def _is_news(self, piece: Piece, look: Look, occasion: Occasion) -> bool:
-        kind = occasion.event.kind
-        if piece.visible and piece.layer == "TOKEN":
-            self.unannounced += kind is not Kind.MOVE
+        if _is_announced(piece):
             return occasion.prompt
         return occasion.prompt and occasion.by_host and piece.guid in look.selected
 
@@ -246,6 +248,17 @@ class Survey(Mirror):
         before, zone.initiative = zone.order(), listed
         if zone.order() != before:
             yield OrderSeen(zone.id, zone.order())
+
+
+def _row_of(drop: Happening, look: Look) -> wire.Row | None:
+    """The token, if it is still as it was dropped."""
+    told = drop.token, drop.corner, drop.path
+    return next((row for row in look.tokens if (row.id, row.corner, row.path) == told), None)
+
+
+def _is_announced(piece: Piece) -> bool:
+    """MapTool calls `onTokenMove` for no other token."""
+    return piece.visible and piece.layer == "TOKEN"
 
 
 def _bar_in(campaign: wire.Campaign, wanted: str) -> str:

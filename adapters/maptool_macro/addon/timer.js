@@ -1,7 +1,10 @@
 "use strict";
-// The next call waits for the last, so a busy MapTool never has a queue of them.
-function tick() {
-  const again = () => setTimeout(tick, 1000);
-  fetch("macro:tick@lib:gridwarden", { method: "POST", body: "" }).then(again, again);
-}
-setTimeout(tick, 1000);
+// A call waits for the last, so a busy MapTool has no queue of them; but not for ever, since
+// MapTool never answers a call whose macro failed.
+let waited = 0;
+setInterval(() => {
+  if (waited > 0 && waited++ < 30) return;
+  waited = 1;
+  const done = () => (waited = 0);
+  fetch("macro:tick@lib:gridwarden", { method: "POST", body: "" }).then(done, done);
+}, 1000);

@@ -17,5 +17,5 @@
 [h: gw_form = "<form method='json' action='" + macroLinkText("button@lib:gridwarden", "none") + "'>"
   + "<input type='hidden' name='rest' value='" + base64.encode(gw_next) + "'>"
   + "<input type='text' name='word' size='14'> <input type='submit' name='go' value='OK'></form>"]
-[h: macro.return = "<h3>" + json.get(gw_action, "label") + "</h3><p>" + json.get(gw_action, "about") + "</p><p><b>"
+[h: macro.return = "<h3>" + json.get(gw_action, "label") + "</h3>" + json.get(gw_action, "about") + "<p><b>"
   + json.get(gw_step, "ask") + "</b></p>" + if(json.get(gw_step, "typed"), gw_form, "") + macro.return]

@@ -12,4 +12,6 @@
 [h: defineFunction("gridwarden.onTokenMove", "onTokenMove@" + gw_other, 0, 0)]
 [h: gw_points = ""]
 [h, for(gw_i, 0, json.length(gw_path)): gw_points = listAppend(gw_points, "json.get(gw_path, " + gw_i + ")", ";")]
-[r: eval("gridwarden.onTokenMove(" + replace(gw_points, ";", ",") + ")")]
+[h: gw_output = eval("gridwarden.onTokenMove(" + replace(gw_points, ";", ",") + ")")]
+<!-- A function that prints nothing gives macro.return, which was never meant for the chat. -->
+[r: if("=" + gw_output == "=" + macro.return, "", gw_output)]

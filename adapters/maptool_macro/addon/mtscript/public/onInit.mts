@@ -1,1 +1,0 @@
-[h: execLink(macroLinkText("hello@lib:gridwarden", "none"), 1, "self")]
