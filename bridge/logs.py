@@ -1,14 +1,30 @@
 """structlog to the terminal, for the GM, and to a file as JSON lines, for a bug report."""
 
+import atexit
 import logging
 import logging.handlers
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 import structlog
 from structlog.typing import EventDict, Processor, WrappedLogger
 
+from gridwarden.bridge.terminal import Unblocking, printable
+
 FILE_SIZE = 5 * 2**20
+
+
+class _LogFile(logging.handlers.RotatingFileHandler):
+    def doRollover(self) -> None:
+        # Windows renames no file that a viewer has open; then it just grows for now.
+        with suppress(PermissionError):
+            super().doRollover()
+
+
+def _is_news(record: logging.LogRecord) -> bool:
+    """On Windows, asyncio logs a traceback whenever a browser tab is closed."""
+    return not (record.exc_info and isinstance(record.exc_info[1], ConnectionResetError))
 
 
 def start_logging(file: Path | None = None, *, quiet: bool = False) -> None:
@@ -28,9 +44,10 @@ def start_logging(file: Path | None = None, *, quiet: bool = False) -> None:
     )
     outputs: list[tuple[logging.Handler, Processor]] = [(logging.StreamHandler(sys.stderr), _for_people)]
     if file:
-        rotating = logging.handlers.RotatingFileHandler(
-            file, maxBytes=FILE_SIZE, backupCount=2, encoding="utf-8"
-        )
+        terminal = Unblocking()
+        atexit.register(terminal.close)
+        outputs = [(logging.StreamHandler(terminal), _for_people)]
+        rotating = _LogFile(file, maxBytes=FILE_SIZE, backupCount=2, encoding="utf-8")
         outputs.append((rotating, structlog.processors.JSONRenderer(ensure_ascii=False)))
     for handler, renderer in outputs:
         last: list[Processor] = [
@@ -39,6 +56,7 @@ def start_logging(file: Path | None = None, *, quiet: bool = False) -> None:
             renderer,
         ]
         handler.setFormatter(structlog.stdlib.ProcessorFormatter(processors=last, foreign_pre_chain=stamped))
+    logging.getLogger("asyncio").addFilter(_is_news)
     logging.basicConfig(
         level=logging.ERROR if quiet else logging.INFO, handlers=[h for h, _ in outputs], force=True
     )
@@ -50,10 +68,3 @@ def _for_people(_: WrappedLogger, __: str, event: EventDict) -> str:
     head = (clock, table and f"[{table}]", level != "info" and f"{level}:", number and f"#{number}")
     line = " ".join(filter(None, (*head, str(said), *(f"{key}={value}" for key, value in event.items()))))
     return f"{printable(line)}\n{trace}".rstrip()
-
-
-def printable(line: str) -> str:
-    """A token's name must not be able to steer the terminal."""
-    return "".join(
-        " " if character < " " or "\x7f" <= character <= "\x9f" else character for character in line
-    )

@@ -9,6 +9,8 @@ from typing import Any
 
 import click
 
+from gridwarden.bridge.terminal import printable
+
 
 class _File(click.Path):
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
@@ -38,9 +40,7 @@ def language_option(command: Callable[..., None]) -> Callable[..., None]:
 
 
 def show(line: str, *, error: bool = False) -> None:
-    """A token's name must not be able to steer the terminal."""
-    plain = "".join(" " if (c < " " and c != "\n") or "\x7f" <= c <= "\x9f" else c for c in line)
-    click.echo(plain, err=error)
+    click.echo("\n".join(map(printable, line.split("\n"))), err=error)
 
 
 class _Commands(click.Group):

@@ -7,8 +7,8 @@ from typing import TypeVar
 
 import click
 
-from gridwarden.bridge.logs import printable
 from gridwarden.bridge.phrases import catalogue
+from gridwarden.bridge.terminal import printable
 from gridwarden.rules.catalogue import Phrases
 from gridwarden.rules.names import fold
 from gridwarden.rules.reading import read_flag

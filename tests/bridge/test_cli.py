@@ -9,6 +9,7 @@ import urllib.request
 
 import pytest
 
+from gridwarden.bridge.control import Control
 from gridwarden.bridge.folder import DataFolder
 from tests.harness import GRIDWARDEN, document, free_port, gridwarden, until, write_config
 from tests.rules.cast import foe, hero
@@ -159,3 +160,15 @@ def test_the_demo_shows_a_trap_fire_stealth_flanking_and_an_undo():
     assert demo.returncode == 0
     for words in ("springs a trap", "in the fire", "now hidden", "advantage: flanking", "Taken back"):
         assert words in demo.stdout
+
+
+async def test_a_terminal_that_takes_no_more_holds_up_no_table(tmp_path):
+    config = write_config(tmp_path, {"one": BUILTIN})
+    with subprocess.Popen([GRIDWARDEN, "run", "--config", config], stderr=subprocess.PIPE) as daemon:  # noqa: ASYNC220
+        try:
+            await until(DataFolder(tmp_path / "data").address)
+            control = Control(config)
+            for _ in range(60):  # far more than a pipe holds
+                assert not control.call("do", {"command": f"side Orc {'x' * 3000}"})["refused"]
+        finally:
+            daemon.kill()
