@@ -252,7 +252,8 @@ def settling(draft: Draft, bearer: str, *, anew: bool = False) -> Iterator[None]
             give(scope, bearer, new_condition(scope, bearer, name))
         elif before.get(name) and not holds:
             clear(draft, bearer, name)
-    for id in (bearer, *draft.game.bound_to(bearer)):
+    # An undo is only half done here, and brings back what was true.
+    for id in () if draft.undoes else (bearer, *draft.game.bound_to(bearer)):
         _end_outlasted(draft, id)
 
 

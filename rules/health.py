@@ -13,6 +13,7 @@ from gridwarden.rules.effects import StatChanged
 from gridwarden.rules.language.evaluation import setting, stat_of
 from gridwarden.rules.language.values import number
 from gridwarden.rules.pack import HEALTH, HEALTH_MAX, HEALTH_TEMP, Moment, label
+from gridwarden.rules.refusal import Unresolved
 from gridwarden.rules.ruling import EVERYONE, GM_ONLY
 from gridwarden.rules.sheet import tidy
 from gridwarden.rules.tasks import Scope
@@ -20,7 +21,7 @@ from gridwarden.rules.text import Joined, Part, Text, text
 
 
 def hurt(scope: Scope, victim: str, amount: int | float, type: str = "", how: Part = "") -> int | float:
-    """`how` explains the amount. Health stops at 0. Returns the damage that it took."""
+    """`how` explains the amount. Returns the damage that it took."""
     draft, own = scope.draft, evolve(scope.as_(victim), names={"amount": max(amount, 0), "damage_type": type})
     before = stat_of(draft, draft.token(victim), HEALTH)
     dealt, amount = max(amount, 0), max(number(setting(own, "harm_taken")), 0)
@@ -29,7 +30,7 @@ def hurt(scope: Scope, victim: str, amount: int | float, type: str = "", how: Pa
     spare = stat_of(draft, draft.token(victim), HEALTH_TEMP) if setting(own, "temp_hp_first") else 0
     absorbed = min(max(spare, 0), amount)
     rest = tidy(amount - absorbed)
-    after = tidy(max(before - rest, min(before, 0)))
+    after = tidy(max(before - rest, min(before, number(setting(own, "least_hp")))))
     rolls.tell(scope)
     changes = ((HEALTH_TEMP, spare, tidy(spare - absorbed)), (HEALTH, before, after))
     shown = tuple(change_of(*each) for each in changes if each[1] != each[2])
@@ -67,6 +68,10 @@ def one_blow(scope: Scope) -> Iterator[None]:
 def heal(scope: Scope, patient: str, amount: int | float, how: Part = "") -> None:
     draft, token = scope.draft, scope.draft.token(patient)
     before = stat_of(draft, token, HEALTH)
+    if HEALTH not in token.stats:
+        raise Unresolved(
+            text("stat.missing", who=draft.who(patient), stat=label("stats", HEALTH), key=HEALTH)
+        )
     wanted = tidy(before + max(amount, 0))
     if HEALTH_MAX not in token.stats and (full := setting(scope.as_(patient), "full_health")):
         token = evolve(token, stats={HEALTH_MAX: number(full)})

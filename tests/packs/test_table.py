@@ -162,3 +162,24 @@ def test_advantage_against_disadvantage_is_a_setting(tmp_path, edges, faces, tot
         tmp_path, house_rules=f'extends = "dnd5e"\n[settings]\nedges = "{edges}"', tokens={"Ada": ada}
     )
     assert f"Stealth: {total} =" in scene.do("check stealth", actor="Ada", dice=faces)
+
+
+def test_undoing_a_harmful_move_brings_back_the_grapple_that_it_broke(tmp_path):
+    scene = Scene(
+        tmp_path, ruleset="dnd5e", tokens={"Ada": hero([0, 0]), "Orc": foe([1, 0], stats={"hp": 9})}
+    )
+    scene.do("condition Ada grappled with=Orc")
+    scene.do("trap 3,0 damage=2")
+    scene.board.drag("Orc", [(4, 0)])
+    assert scene.conditions("Ada") == []
+    scene.do("undo")
+    assert scene.conditions("Ada") == ["grappled"]
+
+
+def test_where_hit_points_stop_is_a_setting(tmp_path):
+    rules = 'extends = "slowfast"\n[settings]\nleast_hp = -3'
+    scene = Scene(tmp_path, house_rules=rules, tokens={"Ada": hero([0, 0], hp=2)})
+    scene.do("damage Ada 9")
+    assert scene.hp("Ada") == -3
+    scene.do("undo")
+    assert scene.hp("Ada") == 2

@@ -1,0 +1,72 @@
+"""Random play: no command faults, a refusal changes nothing, and an undo restores the table."""
+
+import random
+
+import pytest
+
+from gridwarden.bridge.rulesets import DEMO, PACKS
+from gridwarden.bridge.scenario import load_scenario
+from gridwarden.bridge.simulate import Simulation
+from gridwarden.bridge.status import words_of
+from gridwarden.rules.events import Command
+from gridwarden.rules.pack import Takes
+from gridwarden.rules.text import Text, parts_of
+
+STEPS = 250
+
+
+def command(chance, pack, game):
+    token, other = (chance.choice(list(game.tokens.values())) for _ in range(2))
+    cell = f"{other.at[0] + chance.randint(-1, 1)},{other.at[1] + chance.randint(-1, 1)}"
+    if chance.random() < 0.35:
+        answers = [f"answer #{q.id} {option}" for q in game.questions.values() for option in q.options]
+        return chance.choice(
+            [
+                *("begin", "next", "next", "next", f"heal {token.id} 9", f"put {token.id} {cell}"),
+                chance.choice(["end", "previous", f"withdraw {token.id}", "amend +1"]),
+                f"{chance.choice(list(pack.hazards))} {cell}",
+                f"condition {token.id} {chance.choice(list(pack.conditions))} with={other.id}",
+                f"condition {token.id} {chance.choice(list(pack.conditions))}",
+                *(f"clear {token.id} {each.name}" for each in token.conditions),
+                *answers * 2,
+            ]
+        )
+    name, action = chance.choice(list(pack.actions.items()))
+    values = {Takes.TOKEN: other.id, Takes.CELL: cell, Takes.PATH: cell, Takes.NUMBER: "12", Takes.TEXT: "x"}
+    words = [
+        chance.choice(list(pack.rolls)) if each.takes is Takes.ROLL else values.get(each.takes, key)
+        for key, each in action.takes.items()
+        if not each.optional or chance.random() < 0.5
+    ]
+    fight = game.fight_on(token.map)
+    actor = fight.order.current if fight and chance.random() < 0.7 else token.id
+    return f"as {actor} {name} {' '.join(words)}"
+
+
+def table_of(game):
+    return {
+        id: (token.at, dict(token.stats), {each.name for each in token.conditions})
+        for id, token in game.tokens.items()
+    }
+
+
+def play(name, seed, steps=STEPS):
+    simulation = Simulation(load_scenario(PACKS / name / DEMO))
+    table, chance = simulation.table, random.Random(seed)
+    for _ in range(steps):
+        before, line = table_of(table.game), command(chance, table.pack, table.game)
+        ruling = table.command(Command(line))
+        said = (part for each in (*ruling.reply, *(x.text for x in ruling.lines)) for part in parts_of(each))
+        keys = {part.key for part in said if isinstance(part, Text)}
+        faults = {key for key in keys if key.startswith(("formula.", "table.", "token.nobody"))}
+        assert not faults, (line, words_of(table, ruling))
+        if ruling.stands and not ruling.undoes and chance.random() < 0.15:
+            table.command(Command("force undo"))
+        elif not ruling.refused:
+            continue
+        assert table_of(table.game) == before, line
+
+
+@pytest.mark.parametrize("name", ["vampire", "hexfield", "slowfast", "dnd5e"])
+def test_any_command_in_any_state(name):
+    play(name, seed=1)
