@@ -14,6 +14,7 @@ from gridwarden.rules.text import text
 
 RESTART_AFTER = 5.0
 TIDY_AFTER = 1.0
+GRACE = 30.0
 OVERSLEPT = 5.0
 """A timer that is this late shows that the computer slept."""
 
@@ -25,8 +26,8 @@ class RunningTable:
         self._loop = asyncio.get_running_loop()
         self._tidy: asyncio.TimerHandle | None = None
         self._deadline: asyncio.TimerHandle | None = None
-        self._awake_since: float | None = None
-        """Since when anybody could have answered a question."""
+        self._extended: dict[str, float] | None = None
+        """New deadlines for questions that were open while nobody could answer. None during that time."""
         table.listeners.append(self._changed)
         self._task = asyncio.create_task(self._stay_joined())
 
@@ -49,11 +50,12 @@ class RunningTable:
         """Time that passed in an outage, a pause or sleep takes nobody's answer away."""
         table = self.table
         if not table.joined or table.game.paused:
-            self._awake_since = None
+            self._extended = None
             return {}
-        self._awake_since = self._awake_since or table.clock()
-        earliest = self._awake_since + table.config.policy.patience
-        return {id: max(each.due, earliest) for id, each in table.game.questions.items() if each.due}
+        questions = table.game.questions
+        if self._extended is None:
+            self._extended = dict.fromkeys(questions, table.clock() + (table.config.policy.patience or GRACE))
+        return {id: max(each.due, self._extended.get(id, 0)) for id, each in questions.items() if each.due}
 
     def _set_deadline(self, soonest: float = 0.01) -> None:
         if self._deadline:
@@ -75,7 +77,7 @@ class RunningTable:
     def _take_defaults(self, expected: float) -> None:
         table = self.table
         if table.clock() - expected > OVERSLEPT:
-            self._awake_since = None
+            self._extended = None
         for id, due in self._dues().items():
             if due <= table.clock() + 0.05 and id in table.game.questions:
                 ruling = table.command(Command(f"answer #{id} default"), echo=True)

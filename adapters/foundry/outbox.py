@@ -60,8 +60,12 @@ class Outbox:
         """The requests to send, and the answers that need no request."""
         requests: list[Request] = []
         reports: list[Report] = []
+        sheets: dict[tuple[object, ...], str] = {}
         for write in _in_safe_order(writes, mirror):
             if write.id in self.pending:
+                continue
+            if _follows(write.change, sheets, mirror):
+                reports.append(Landed(write.id))
                 continue
             pending = Pending(write.change)
             try:
@@ -178,7 +182,8 @@ class Outbox:
         if change is None:
             return mirror.take_sheet(_toggled(sheet, done.statuses, done.veiled), quiet=True) if sheet else []
         if done.error:
-            return [Failed(done.id, _cause(done.error, done.detail, change))]
+            followers = mirror.take_sheet(sheet, quiet=True) if sheet else []
+            return [Failed(done.id, _cause(done.error, done.detail, change)), *followers]
         if done.repeated:
             return [Landed(done.id)]
         if isinstance(change, Erase):
@@ -194,6 +199,21 @@ class Outbox:
         if isinstance(change, SetStat | SetCondition) and sheet and change.token in mirror.tokens:
             return _sheet_written(change, pending, done, sheet, mirror)
         return [Landed(done.id)]
+
+
+def _follows(change: Change, seen: dict[tuple[object, ...], str], mirror: Mirror) -> bool:
+    """Linked tokens share one sheet. A ruling that sets the same value on each means it once."""
+    if not isinstance(change, SetStat) or change.harm or change.token not in mirror.tokens:
+        return False
+    token, sheet = mirror.tokens[change.token], mirror.sheet_of(change.token)
+    if (
+        not sheet
+        or seen.setdefault((sheet.id, change.stat, change.before, change.after), token.id) == token.id
+    ):
+        return False
+    stats = {**token.stats, change.stat: change.after}
+    mirror.tokens[token.id] = evolve(token, stats={stat: v for stat, v in stats.items() if v is not None})
+    return True
 
 
 def _sheet_written(

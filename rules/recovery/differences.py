@@ -19,6 +19,8 @@ class Difference:
     map: str
     text: Part
     restorable: bool = True
+    gist: str = ""
+    """The same for tokens on several maps that share one sheet."""
 
 
 def differences(pack: Pack, kept: Game, game: Game) -> list[Difference]:
@@ -35,11 +37,12 @@ def differences(pack: Pack, kept: Game, game: Game) -> list[Difference]:
             found.append(Difference(old.map, text("mirror.gone", who=who(kept, old)), restorable=False))
         elif token and token is not old and (changes := tuple(_changes(pack, kept, game, old))):
             line = text("mirror.token", who=who(game, token), changes=Joined(changes))
-            found.append(Difference(token.map, line))
+            found.append(Difference(token.map, line, gist=f"{game.label(token)} {changes}"))
     return found
 
 
-def listed(found: Sequence[Difference]) -> Part:
+def listed(differing: Sequence[Difference]) -> Part:
+    found = list({each.gist or place: each for place, each in enumerate(differing)}.values())
     more = text("mirror.more", count=len(found) - MAX_LISTED) if len(found) > MAX_LISTED else ""
     return Joined((*(each.text for each in found[:MAX_LISTED]), more), "; ")
 

@@ -184,3 +184,21 @@ async def test_the_one_token_that_a_player_targets_comes_with_the_command(evenin
         await game.world.type(f"{prefix}attack", tab="Alice")
         await until(lambda: len(heard), count)
     assert heard == ["A.Orc", "", ""]
+
+
+async def test_t19_restoring_linked_tokens_changes_their_one_actor_once(evening):
+    scenes = [scene(name, [token("Mara", actorLink=True)]) for name in "ABC"]
+    game = await evening(scenes, [actor("Mara", {"health": {"value": 10}}, "Alice")])
+    game.do('damage "#A.Mara" 3')
+    await game.until("Mara", "health.value", 7)
+    await game.world.leave("GM")
+    await until(lambda: not game.table.joined)
+    await game.world.join("Alice", "Alice")
+    await game.world.act("token('Mara').actor.update({'system.health.value': 10})", tab="Alice")
+    await game.world.join("GM", "GM")
+    (asked,) = await game.heard("differs from my journal")
+    assert asked.count("7 → 10") == 1
+    for line, health in (("answer journal", 7), ("undo", 10)):
+        game.do(line)
+        await game.until("Mara", "health.value", health)
+        assert [game.stats(f"{name}.Mara")["hp"] for name in "ABC"] == [health] * 3
