@@ -64,11 +64,9 @@ class Feed:
 def _told(entry: Entry, scene: Scene) -> Json | None:
     ruling, book, game = entry.ruling, scene.book, scene.game
     walks = telling.walks_in(ruling, game)
+    moves = telling.walks_told(book, ruling, ((scene.name(id), way) for id, way in walks.items()))
     lines = [
-        *(
-            (book.say("review.moves", who=scene.name(id), count=len(way) - 1), False)
-            for id, way in walks.items()
-        ),
+        *((line, False) for line in moves),
         *((book.words.render(line.text).strip(), not line.audience.everyone) for line in ruling.lines),
     ]
     if not lines:

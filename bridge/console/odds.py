@@ -99,7 +99,9 @@ async def forecast(table: Table, book: Rulebook, command: Command, is_open: Call
 async def _forecast(table: Table, book: Rulebook, command: Command, is_open: Callable[[], bool]) -> Json:
     first = _Probe([], lambda sides: (sides + 1) // 2)
     outcome, is_attack, lines = _try(table, command, first)
-    answer: Json = {"said": [book.words.render(part) for part in _modifiers(lines)], "attack": is_attack}
+    # With no die in it, what would be said is certain.
+    said = _modifiers(lines) if first.sides else lines
+    answer: Json = {"said": [book.words.render(part).strip() for part in said], "attack": is_attack}
     if outcome is None:
         return answer
     entry, exact, chance = table.journal.last, prod(first.sides) <= MAX_EXACT, Fraction(0)

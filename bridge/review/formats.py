@@ -49,7 +49,7 @@ class Wording:
 
     def conditions(self, total: Json) -> str:
         counts = total["conditions"].items()
-        return ", ".join(name if count == 1 else f"{name} ×{count}" for name, count in counts if count)
+        return ", ".join(name if count == 1 else f"{name} ×{count}" for name, count in counts)
 
     def luck(self, total: Json) -> str:
         return "" if total["luck"] is None else self("percent", value=round(total["luck"] * 100))

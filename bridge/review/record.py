@@ -96,10 +96,9 @@ class _Recorder:
         bout, fight = self._bout(ruling.number, map, earlier)
         if self.only_map and map not in (None, self.only_map):
             return
-        say = scene.book.say
         lines = [
-            *(say("review.moves", who=scene.name(id), count=len(way) - 1) for id, way in walks.items()),
-            *(say("review.jumps", who=scene.name(id)) for id in jumps),
+            *telling.walks_told(scene.book, ruling, ((scene.name(id), way) for id, way in walks.items())),
+            *(scene.book.say("review.jumps", who=scene.name(id)) for id in jumps),
             *(scene.book.words.render(line, scene.reader).strip() for line in heard),
         ]
         self.reel.meet(named, [*walks, *jumps])

@@ -1,5 +1,6 @@
 """One ruling in words: its cause, its moves and its reasons."""
 
+from collections.abc import Iterable
 from itertools import pairwise
 
 from gridwarden.bridge.review.rulebook import Rulebook
@@ -60,6 +61,12 @@ def walks_in(ruling: Ruling, game: Game) -> dict[str, list[Cell]]:
         way, end = list(map.grid.through(points)), ends[token]
         ways[token] = way[: way.index(end) + 1] if end in way and end != way[-1] else way
     return {token: way for token, way in ways.items() if len(way) > 1}
+
+
+def walks_told(book: Rulebook, ruling: Ruling, ways: Iterable[tuple[str, list[Cell]]]) -> list[str]:
+    """A drag has no line of its own, as a command has."""
+    dragged = ways if isinstance(ruling.cause, TokensMoved) or not ruling.lines else ()
+    return [book.say("review.moves", who=name, count=len(way) - 1) for name, way in dragged]
 
 
 def jumps_in(ruling: Ruling) -> list[str]:

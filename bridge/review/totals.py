@@ -15,9 +15,12 @@ from gridwarden.rules.ruling import Ruling
 from gridwarden.rules.sheet import tidy
 from gridwarden.rules.state import Die, TaskKind
 from gridwarden.rules.tasks import APPROVAL, YES
-from gridwarden.rules.text import Part, Who, parts_of
+from gridwarden.rules.text import Part, Text, Who, parts_of
 
 Amount = int | float
+
+RESTORED = "recovery.restored"
+"""The sentence of a ruling that puts the table back as the journal had it."""
 
 
 @define
@@ -50,7 +53,7 @@ class Total:
             "hits": self.hits,
             "misses": self.misses,
             "downs": self.downs,
-            "conditions": dict(self.conditions.most_common()),
+            "conditions": dict((+self.conditions).most_common()),
             "traps": self.traps,
             "distance": self.distance,
             "dice": len(shares),
@@ -149,10 +152,13 @@ class Counting:
     def _health_changes(self) -> Iterator[StatChanged]:
         ruling = self.ruling
         edited = isinstance(ruling.cause, TokenSeen) and not ruling.cause.quiet
+        restores = any(isinstance(line.text, Text) and line.text.key == RESTORED for line in ruling.lines)
         for effect in ruling.effects:
-            if not isinstance(effect, StatChanged) or effect.stat != HEALTH or not _gain(effect):
+            if not isinstance(effect, StatChanged) or not (
+                effect.harm or (effect.stat == HEALTH and _gain(effect))
+            ):
                 continue
-            reverses = (ruling.undoes or ruling.corrects) and not (effect.harm or effect.through)
+            reverses = (ruling.undoes or ruling.corrects or restores) and not (effect.harm or effect.through)
             if reverses or (effect.seen and not edited):
                 continue
             # Of a stranger's health, players hear the damage and nothing else.
@@ -180,7 +186,8 @@ class Counting:
                 self.totals[doer].dealt[what] -= amount
             elif doer:
                 self.totals[doer].healing += amount
-        before, after = changes[0].before, changes[-1].after
+        health = [change for change in changes if change.stat == HEALTH]
+        before, after = (health[0].before, health[-1].after) if health else (None, None)
         if isinstance(before, int | float) and isinstance(after, int | float):
             after += sum(_gain(each) for each in corrected if each.stat == HEALTH)
             shown = open_sheet or any(bearer == token for bearer, _ in self._given())

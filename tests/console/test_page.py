@@ -220,6 +220,17 @@ async def test_rules_and_connection_in_german(start, console):
     await expect(console("#light")).to_contain_text("Nicht verbunden")
 
 
+async def test_a_table_that_has_never_connected(tmp_path, console):
+    async with daemon_with(tmp_path, {"adapter": "foundry"}) as desk:
+        await console.page.goto(link_to(desk))
+        await expect(console("#light")).to_contain_text("Not connected")
+        await expect(console.button("Begin a fight")).to_be_disabled()
+        await console.type("help undo")
+        await expect(console("#reply")).to_contain_text("Take back")
+        await console("nav a", has_text="Review").click()
+        await expect(console("#evenings")).to_contain_text("log is empty")
+
+
 async def test_an_exported_file_replays_with_no_daemon(start, console, tmp_path):
     desk = await start(scene={"grid": "hex-odd-q"})
     await console.open(link_to(desk))

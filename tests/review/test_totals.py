@@ -4,10 +4,19 @@ import re
 
 import pytest
 
+from gridwarden.adapters.contract import Link
+from gridwarden.adapters.writes import Channel
+from gridwarden.bridge.review.index import Index
+from gridwarden.bridge.review.library import exported
+from gridwarden.bridge.review.record import record_of
+from gridwarden.bridge.rulesets import DEMO, PACKS, shipped
+from gridwarden.bridge.scenario import load_scenario
+from gridwarden.bridge.simulate import Simulation
 from gridwarden.rules.effects import StatChanged
 from gridwarden.rules.events import MoveVetoed
+from gridwarden.rules.game import Game
 from gridwarden.rules.ruling import Corrected
-from tests.review.evening import foe, hero
+from tests.review.evening import FORMATS, foe, hero
 
 
 @pytest.fixture
@@ -120,6 +129,47 @@ def test_a_vetoed_move_in_a_group_is_not_counted(play):
     game.table.report(MoveVetoed("Mara", (0, 0)))
     counted = {name: (t["damage_taken"], t["traps"], t["distance"]) for name, t in game.totals().items()}
     assert counted == {"Mara": (0, 0, 0), "Tork": (2, 1, 6)}
+
+
+def test_temporary_hit_points_take_damage_too(play):
+    game = play({"Orc": foe([0, 0], hp=9, hp_temp=5)}, table={"ruleset": "dnd5e"})
+    game.do("damage Orc 3")
+    game.do("damage Orc 4")
+    assert game.hp("Orc") == 7
+    for audience in ("gm", "players"):
+        assert (game.totals(audience)["Orc"]["damage_taken"], game.totals(audience)["Orc"]["downs"]) == (7, 0)
+
+
+def test_a_table_that_is_put_back_harms_nobody(play):
+    game = play({"Ogre": foe([1, 0])})
+    saved = dict(game.board.tokens)
+    game.do("damage Ogre 9")
+    game.table.report(Link(connected=False))
+    game.board.tokens = saved
+    game.table.report(Link(connected=True))
+    game.board.relearn(game.board.vocabulary)
+    game.do("answer journal")
+    ogre = game.totals()["Ogre"]
+    assert (game.hp("Ogre"), ogre["damage_taken"], ogre["healing_received"]) == (50, 9, 0)
+
+
+@pytest.mark.parametrize("pack", shipped())
+def test_each_demo_adds_up_and_players_read_only_what_chat_told_them(pack):
+    simulation = Simulation(load_scenario(PACKS / pack / DEMO))
+    list(simulation.play())
+    journal = simulation.table.journal
+    index = Index(journal, "en", searchable=False)
+    index.catch_up(journal)
+    (evening,) = index.evenings(journal)
+    gm, players = (record_of(journal, Game(), "t", evening, who, "en") for who in ("gm", "players"))
+    for record in (gm, players):
+        taken = sum(total["damage_taken"] for total in record.data["totals"])
+        assert taken == sum(entry["damage"] for entry in record.data["entries"])
+        assert all(exported(record, format) for format in FORMATS)
+    public = " ".join(say.text for say in simulation.board.chat if say.channel is Channel.PUBLIC)
+    lines = [line for entry in players.data["entries"] for line in entry["lines"]]
+    assert lines
+    assert [line for line in lines if line not in public and " moves " not in line] == []
 
 
 def test_luck_and_health_over_the_rounds(play):

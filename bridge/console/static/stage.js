@@ -12,7 +12,7 @@ import { healthOf } from "./order.js";
 /** @import { Cell } from "../../review/static/grid.js" */
 /** @import { Desk } from "./desk.js" */
 
-const MAX_BRUSHES = 3;
+const COMMON_BRUSHES = ["trap", "fire"];
 /** @type {Record<string, Cell>} */
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 const POINTER = "M-.17 -.26L.2 .03L.02 .06L-.07 .24Z";
@@ -75,7 +75,9 @@ class Stage {
   render() {
     const { desk, board } = this;
     const { hazards } = desk.rules;
-    const [common, rare] = [hazards.slice(0, MAX_BRUSHES), hazards.slice(MAX_BRUSHES)];
+    const barrier = hazards.find(({ look }) => look === "bars");
+    const common = [...hazards.filter(({ key }) => COMMON_BRUSHES.includes(key)), ...(barrier ? [barrier] : [])];
+    const rare = hazards.filter((hazard) => !common.includes(hazard));
     /** @param {string} tool @param {string} name @param {string} path @param {string} colour */
     const toolButton = (tool, name, path, colour) =>
       h(
@@ -89,6 +91,7 @@ class Stage {
       common.map(({ key, name, look, colour }) =>
         toolButton(key, name, SIGNS[look] ?? "", look === "secret" ? INK.secret : look === "fire" ? colour : INK.other),
       ),
+      toolButton(ERASE, t("tool.erase"), ERASER, INK.text),
       rare.length > 0 &&
         select(
           [[SELECT, t("tool.more")], ...rare.map(({ key, name }) => /** @type {[string, string]} */ ([key, name]))],
@@ -98,7 +101,6 @@ class Stage {
             onchange: (/** @type {any} */ event) => desk.choose({ tool: event.target.value }),
           },
         ),
-      toolButton(ERASE, t("tool.erase"), ERASER, INK.text),
     ]);
     const area = desk.scene.areas.get(desk.area);
     if (!this.#busy) board.marked = [...(area?.cells ?? []), ...(area?.effect ?? [])];

@@ -236,6 +236,13 @@ export class Board {
         way.map((cell) => grid.centre(cell)),
         zoom,
       );
+    // A large creature's hexes cannot be told from its disc.
+    const large = grid.isHex ? [...scene.tokens.values()].filter(({ map, shape }) => shape && map === this.map) : [];
+    this.#outline(
+      pen,
+      large.flatMap(({ at, shape }) => grid.cover(at, shape)),
+      INK.footprint,
+    );
     this.#outline(pen, this.marked, INK.gold);
     this.#outline(pen, this.cursor ? [this.cursor] : [], INK.faint);
     pen.restore();

@@ -7,6 +7,7 @@
 export const INK = {
   floor: "#12151b",
   line: "#272d38",
+  footprint: "#566074",
   ruler: "#0d0f14",
   faint: "#98a2b3",
   text: "#e4e2dc",
@@ -17,7 +18,7 @@ export const INK = {
   secret: "#c99af5",
   wall: "#c3c9d4",
 };
-export const FONT = "system-ui, 'Segoe UI', 'Liberation Sans', sans-serif";
+export const FONT = "'Segoe UI', -apple-system, Roboto, 'Liberation Sans', system-ui, sans-serif";
 
 /** Signs for a cell one unit wide, about its centre. @type {Record<string, string>} */
 export const SIGNS = {
