@@ -23,8 +23,9 @@ from gridwarden.rules.events import MoveVetoed, TokensMoved
 from gridwarden.rules.language.values import number
 from gridwarden.rules.mirror import shifted
 from gridwarden.rules.pack import HEALTH, label
+from gridwarden.rules.recovery.choice import base_of
 from gridwarden.rules.ruling import GM_ONLY, Corrected, Ruling
-from gridwarden.rules.tasks import YES, offer
+from gridwarden.rules.tasks import YES, announce, offer
 from gridwarden.rules.text import Joined, text
 
 VETO_REACH = 200
@@ -44,6 +45,9 @@ def take_back(draft: Draft, ruling: Ruling, *, keep_costs: bool = False) -> None
     _announce(draft, ruling)
     effects = landed(draft, ruling)
     reverse(draft, [each for each in effects if not (keep_costs and _is_cost(each))])
+    for effect in ruling.effects:
+        if isinstance(effect, QuestionChanged) and effect.before and base_of(effect.before):
+            announce(draft, evolve(effect.before, text=text("recovery.again")))
 
 
 def _announce(draft: Draft, ruling: Ruling) -> None:

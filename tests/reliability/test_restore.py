@@ -89,7 +89,7 @@ def test_t19_the_journal_brings_the_fight_back_in_one_ruling(scene, detour):
     assert restored == lost
     assert (scene.save().tokens, scene.save().orders) == (shown.tokens, shown.orders)
     assert scene.chat("Alice") == players
-    scene.do("undo")
+    assert "open again" in scene.do("undo")
     assert (scene.fight(), scene.save().tokens) == (loaded, scene.old.tokens)
 
 
