@@ -15,6 +15,7 @@ from attrs import define
 from gridwarden.bridge.config import load_config
 from gridwarden.bridge.dice import ScriptedDice
 from gridwarden.bridge.journal import Journal
+from gridwarden.bridge.status import words_of
 from gridwarden.bridge.table import Table
 from gridwarden.rules.events import Command
 from gridwarden.rules.recovery.choice import open_choices
@@ -72,6 +73,7 @@ class Evening:
         self.faulty, self.fuse, self.counts = True, None, Counter()
         self.amounts = [SMALLEST * 4**power for power in range(AMOUNTS)]
         self.edits, self.traps, self.drags, self.story = [], {}, Counter(), []
+        self.console = []
         self.crossed = set()
         """(token, amount): an edit was typed while the table and the journal differed in this amount."""
         self.vtt = TABLES[kind](self, CAST)
@@ -109,7 +111,8 @@ class Evening:
 
     def do(self, line):
         self.story.append((round(self.clock.now, 2), line))
-        return self.living(self.table.command, Command(line))
+        if ruling := self.living(self.table.command, Command(line)):
+            self.console += words_of(self.table, ruling)
 
     def _connect(self):
         for edit in self.edits:

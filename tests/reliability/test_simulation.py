@@ -41,7 +41,7 @@ def check_journal(evening, rulings):
 
 
 def check_asked(evening):
-    heard = "\n".join(words for to, words in evening.vtt.chat if to == "GM")
+    heard = "\n".join([*evening.console, *(words for to, words in evening.vtt.chat if to == "GM")])
     for question in unanswered(evening.table.game, evening.journal):
         assert f"#{question.id} " in heard, question
 
