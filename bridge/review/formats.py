@@ -6,6 +6,7 @@ import json
 import re
 from collections.abc import Iterator
 from datetime import datetime
+from itertools import pairwise
 
 from gridwarden.bridge.review.scene import Json
 from gridwarden.rules.catalogue import Catalogue
@@ -45,7 +46,7 @@ class Wording:
         return ": ".join(filter(None, (entry["player"], self(f"cause.{entry['cause']}"))))
 
     def shares(self, amounts: Json) -> str:
-        return ", ".join(f"{name} {self.words.render(amount)}" for name, amount in amounts.items())
+        return ", ".join(f"{name}: {self.words.render(amount)}" for name, amount in amounts.items())
 
     def conditions(self, total: Json) -> str:
         counts = total["conditions"].items()
@@ -99,13 +100,29 @@ def as_markdown(data: Json, say: Wording) -> str:
         out += ["", f"## {say('totals')}", ""]
         out += [f"- **{_plain(each['name'])}**: {_plain(_summary(each, say))}" for each in data["totals"]]
     out += ["", f"## {say('log')}", ""]
-    for heading, entry in say.headed(data):
+    for heading, entry in say.headed(data | {"entries": _eventful(data["entries"], say)}):
         if heading:
             out += [*([""] if out[-1] else []), f"### {_plain(heading)}", ""]
         said, cause = _plain(" ".join(entry["lines"])), _plain(say.cause(entry))
         said = f"~~{said}~~ ({say('undone')})" if entry["undone"] else said
         out.append(f"- `#{entry['number']}` {said}" + (f" *({cause})*" if cause else ""))
     return "\n".join(out) + "\n"
+
+
+def _eventful(entries: list[Json], say: Wording) -> list[Json]:
+    """Without the turns in which nothing happened."""
+
+    def only_turn(entry: Json) -> bool:
+        turn = text("fight.turn", who=entry["turn"] or "", round=entry["round"] or 0)
+        return bool(entry["lines"] == [say.words.render(turn)])
+
+    def place(entry: Json) -> tuple[object, ...]:
+        return entry["fight"], entry["round"], entry["turn"]
+
+    kept = (
+        entry for entry, later in pairwise(entries) if not only_turn(entry) or place(entry) == place(later)
+    )
+    return [*kept, *entries[-1:]]
 
 
 def _summary(total: Json, say: Wording) -> str:

@@ -207,7 +207,7 @@ class Counting:
             if self._for_gm or not book.pack.hazards[name].secret:
                 return doer if self._for_gm else "", book.name("hazards", name)
             # Players hear that a trap was sprung, not what kind it was or whose.
-            announced = all(line.audience.everyone for line in self.ruling.lines[:1])
+            announced = all(map(self._may_name, self._trapped()))
             return "", book.say("review.source.trap" if announced else "review.source.other")
         if not self._for_gm and not (
             doer and name in book.pack.actions and not book.pack.actions[name].secret

@@ -83,7 +83,7 @@ def test_the_wording_of_then_is_kept(play, tmp_path):
     game.board.drag("Mara", [(2, 0)])
     (tmp_path / "house.toml").unlink()
     result = gridwarden("log", "export", "--config", game.config)
-    assert "Damage taken 2 (green slime 2)" in result.stdout
+    assert "Damage taken 2 (green slime: 2)" in result.stdout
 
 
 def test_rules_that_cannot_be_read_hide_more(play):

@@ -65,7 +65,7 @@ def test_t18_for_reading(t18, format, struck):
     text = t18.export(format)
     (undone,) = re.findall(struck, text)
     assert "takes 5 damage" in undone
-    for said in ("Mara 8, by hand 3", "HP 46 → 43", "by hand or by another module", "HP 43 → 48"):
+    for said in ("Mara: 8, by hand: 3", "HP 46 → 43", "by hand or by another module", "HP 43 → 48"):
         assert said in text
 
 
@@ -170,6 +170,26 @@ def test_each_demo_adds_up_and_players_read_only_what_chat_told_them(pack):
     lines = [line for entry in players.data["entries"] for line in entry["lines"]]
     assert lines
     assert [line for line in lines if line not in public and " moves " not in line] == []
+
+
+def test_markdown_leaves_out_idle_turns(play):
+    game = play({"Mara": hero([0, 0]), "Ogre": foe([1, 0])})
+    game.do("begin Mara Ogre", dice=[20, 1])
+    for line in ("next", "next", "damage Ogre 9"):
+        game.do(line)
+    assert re.findall(r"Round \d: \w+", game.export("md")) == ["Round 1: Mara", "Round 2: Mara"]
+
+
+def test_players_put_damage_down_to_a_trap_only_if_they_saw_it_sprung(play):
+    game = play({"Mara": hero([0, 0]), "Lurker": foe([0, 5], visible=False)}, table={"mode": "ask"})
+    game.do("trap 1,5 damage=2 effect=0,0")
+    game.do("trap 1,0 damage=5")
+    game.do("rule trap auto")
+    game.board.drag("Lurker", [(2, 5)])
+    game.do("rule trap ask")
+    game.board.drag("Mara", [(2, 0)])
+    game.do("yes")
+    assert game.totals("players")["Mara"]["damage_taken_by_source"] == {"trap": 5, "other": 2}
 
 
 def test_luck_and_health_over_the_rounds(play):
