@@ -1,5 +1,6 @@
-"""Values to msgpack and back. Class and field names are part of the journal's format."""
+"""Values to msgpack and back. Class and field names, and defaults, are part of the journal's format."""
 
+from functools import cache
 from typing import Any, TypeVar, cast, get_args
 
 import attrs
@@ -10,42 +11,50 @@ from gridwarden.adapters.writes import Change
 from gridwarden.rules.board import Stat
 from gridwarden.rules.effects import Effect
 from gridwarden.rules.ruling import Cause
-from gridwarden.rules.text import Joined, Part, Secret, Text, Who
+from gridwarden.rules.text import Part
 
 T = TypeVar("T")
 
 _TAG = "is"
-_WORDED = (Text, Who, Secret, Joined)
-_converter = Converter(
-    omit_if_default=True, detailed_validation=False, unstruct_collection_overrides={frozenset: sorted}
+_UNIONS: tuple[Any, ...] = (Part, Effect, Cause, Change, Stat, Stat | None, int | float, int | float | None)
+_TAGGED = {kind.__name__: kind for union in _UNIONS for kind in get_args(union) if attrs.has(kind)}
+
+_converter = Converter(detailed_validation=False)
+_converter.register_structure_hook_func(
+    lambda kind: kind in _UNIONS or kind == float | None,
+    lambda raw, _: _converter.structure(raw, _TAGGED[raw[_TAG]]) if isinstance(raw, dict) else raw,
 )
 
 
-def _tagged(union: Any, kinds: tuple[type, ...]) -> None:
-    by_name = {kind.__name__: kind for kind in kinds}
+@cache
+def _layout(kind: Any) -> tuple[dict[str, object], tuple[tuple[str, object], ...]]:
+    """A class's tag, if it needs one, and each field with its default."""
 
-    def pack(value: object) -> object:
-        kind = type(value)
-        return {_TAG: kind.__name__, **_converter.unstructure(value, kind)} if kind in kinds else value
+    def default(field: Any) -> object:
+        return (
+            field.default.factory() if isinstance(field.default, cast(type, attrs.Factory)) else field.default
+        )
 
-    def unpack(raw: Any, _: object) -> object:
-        return _converter.structure(raw, by_name[raw[_TAG]]) if isinstance(raw, dict) else raw
-
-    _converter.register_unstructure_hook_func(lambda kind: kind == union, pack)
-    _converter.register_structure_hook_func(lambda kind: kind == union, unpack)
-
-
-for _kind in _WORDED:
-    attrs.resolve_types(_kind)
-_tagged(Part, _WORDED)
-for _union in (Effect, Cause, Change):
-    _tagged(_union, get_args(_union))
-for _plain in (Stat, Stat | None, int | float, int | float | None, float | None):
-    _tagged(_plain, ())
+    tag: dict[str, object] = {_TAG: kind.__name__} if _TAGGED.get(kind.__name__) is kind else {}
+    return tag, tuple((field.name, default(field)) for field in attrs.fields(kind))
 
 
-def encode(value: object, kind: Any = None) -> bytes:
-    return msgpack.packb(_converter.unstructure(value, kind), unicode_errors="replace")
+def _plain(value: object) -> object:
+    """msgpack walks the rest by itself, which is several times faster than doing so in Python."""
+    if isinstance(value, frozenset):
+        return sorted(value)
+    tag, fields = _layout(type(value))
+    plain = dict(tag)
+    for name, default in fields:
+        held = getattr(value, name)
+        # By type too, since a stat of false is not one of 0.
+        if held is not default and (type(held) is not type(default) or held != default):
+            plain[name] = held
+    return plain
+
+
+def encode(value: object) -> bytes:
+    return msgpack.packb(value, default=_plain, unicode_errors="replace")
 
 
 def decode(body: bytes, kind: type[T]) -> T:

@@ -86,9 +86,9 @@ def _uri(path: Path) -> str:
     return uri if uri.startswith("file:///") else uri.replace("file://", "file:////", 1)
 
 
-def _sealed(value: object, kind: Any = None) -> bytes:
+def _sealed(value: object) -> bytes:
     """SQLite does not notice a changed byte within a value, and that may be a hit point."""
-    body = encode(value, kind)
+    body = encode(value)
     return body + zlib.crc32(body).to_bytes(4, "big")
 
 
@@ -237,7 +237,7 @@ class Journal:
             self._db.execute("BEGIN")
             self._write_progress()
             if due:
-                body = _sealed(tuple(game.as_effects()), tuple[Effect, ...])
+                body = _sealed(tuple(game.as_effects()))
                 self._db.execute("DELETE FROM snapshots")
                 self._db.execute("INSERT INTO snapshots VALUES (?, ?)", (self.last, body))
         self._progress.clear()

@@ -7,7 +7,7 @@ from attrs import evolve
 from gridwarden.rules import budgets, conditions, movement, offers, rolls, turns
 from gridwarden.rules.draft import Draft
 from gridwarden.rules.language.evaluation import number_of, run, value_of, worded
-from gridwarden.rules.language.values import Creature, Entry
+from gridwarden.rules.language.values import Creature, Deferred, Entry
 from gridwarden.rules.pack import EVERY_ACTION, MOVE, Action, Check, Takes, label
 from gridwarden.rules.refusal import Refused, Unresolved, refuse
 from gridwarden.rules.ruling import Mode
@@ -38,9 +38,14 @@ def bind(scope: Scope) -> Scope:
         elif parameter.takes is Takes.TOKEN and name != "target":
             scope.names[name] = Creature(str(task.args.get(name, "")))
     if walks(action) and task.cells:
-        stretch = movement.open_stretch(scope.draft, scope.draft.token(task.actor), task.cells)
-        scope.names[LENGTH] = movement.length(scope, stretch)
+        # Outside a fight, most rules never ask.
+        scope.names[LENGTH] = Deferred(lambda: open_length(scope))
     return scope
+
+
+def open_length(scope: Scope) -> int | float:
+    token = scope.draft.token(scope.task.actor)
+    return movement.length(scope, movement.open_stretch(scope.draft, token, scope.task.cells))
 
 
 def hindrances(scope: Scope) -> Iterator[Part]:

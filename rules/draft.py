@@ -108,8 +108,9 @@ class Draft:
 
     def chosen_mode(self, *names: str) -> Mode | None:
         """The mode that the GM set for the first of these names that has one."""
+        in_play, in_file = self.game.memos_of(TABLE), self.policy.rules
         for name in names:
-            chosen = self.game.memo(TABLE, f"rule {name}") or self.policy.rules.get(name)
+            chosen = in_play.get(f"rule {name}") or in_file.get(name)
             if chosen:
                 return Mode(str(chosen))
         return None

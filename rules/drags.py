@@ -93,8 +93,6 @@ def _as_action(draft: Draft, token: Token, path: Path, id: str) -> Task:
 
 def _is_put_back(draft: Draft, before: Token, path: Path, id: str) -> bool:
     """A drag that breaks a rule only warns, unless the GM chose to enforce."""
-    if not (before.conditions or draft.pack.actions[MOVE].needs or draft.game.fight_on(before.map)):
-        return False
     found = []
     scope = actions.bind(scope_of(draft, _as_action(draft, before, path, id)))
     or_tell_gm(
@@ -119,7 +117,7 @@ def _charge(draft: Draft, token: str, walked: Path, id: str) -> None:
     if len(walked) > 1 and draft.game.fight_of(mover):
         try:
             scope = actions.bind(scope_of(draft, _as_action(draft, mover, walked, id)))
-            draft.note(token, COVERED, f"{_covered(draft, token, id) + scope.names[actions.LENGTH]} {id}")
+            draft.note(token, COVERED, f"{_covered(draft, token, id) + actions.open_length(scope)} {id}")
             budgets.pay(draft, token, budgets.price(scope, action.cost, overdraw=True))
         except Refused:
             pass  # the objection has named the missing stat

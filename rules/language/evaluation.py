@@ -26,7 +26,16 @@ from gridwarden.rules.language.syntax import (
     Trait,
     Unary,
 )
-from gridwarden.rules.language.values import Creature, Entry, Rolled, creature_id, number, plain, whole
+from gridwarden.rules.language.values import (
+    Creature,
+    Deferred,
+    Entry,
+    Rolled,
+    creature_id,
+    number,
+    plain,
+    whole,
+)
 from gridwarden.rules.names import closest, fold
 from gridwarden.rules.pack import StatKind, label
 from gridwarden.rules.reading import read_flag
@@ -151,7 +160,10 @@ def _named(scope: Scope, name: str) -> Any:
         return stat_of(scope.draft, scope.draft.token(scope.actor), name)
     if name in pack.settings:
         return setting(scope, name)
-    return scope.names.get(name, 0)
+    value = scope.names.get(name, 0)
+    if isinstance(value, Deferred):
+        value = scope.names[name] = value.work_out()
+    return value
 
 
 def _trait(scope: Scope, owner: object, name: str) -> Any:

@@ -1,5 +1,6 @@
 """What a formula can come to, besides numbers and words."""
 
+from collections.abc import Callable
 from typing import Annotated, Any
 
 from attrs import frozen
@@ -37,6 +38,13 @@ class Rolled:
 
     def __bool__(self) -> bool:
         return bool(self.total)
+
+
+@frozen
+class Deferred:
+    """A name's value that is worked out when it is first read."""
+
+    work_out: Callable[[], object]
 
 
 @frozen
