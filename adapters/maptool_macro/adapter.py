@@ -10,7 +10,7 @@ from pathlib import Path
 import structlog
 from aiohttp import web
 
-from gridwarden.adapters.contract import Adapter, Context, Vocabulary
+from gridwarden.adapters.contract import Adapter, Context, Guide, Vocabulary
 from gridwarden.adapters.maptool_macro import packing
 from gridwarden.adapters.maptool_macro.session import Session
 from gridwarden.adapters.maptool_macro.settings import Settings
@@ -27,6 +27,7 @@ WATCH_EVERY = 1.0
 class MapToolMacroAdapter(Adapter[Settings]):
     settings_type = Settings
     listens = True
+    guide = Guide(text("maptool-macro.title"))
 
     def __init__(self, settings: Settings, context: Context) -> None:
         super().__init__(settings, context)
