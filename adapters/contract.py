@@ -150,6 +150,9 @@ class Adapter(ABC, Generic[Settings]):
     listens: ClassVar[bool] = False
     """The table connects to us, through `serve`."""
 
+    gm_reads_whispers: ClassVar[bool] = False
+    """The GM's chat shows our whispers to players, and so needs no copy of them."""
+
     needs_scene: ClassVar[bool] = False
     """It has no tokens of its own: at first, `Context.remembered` gives a scenario's opening."""
 

@@ -9,7 +9,9 @@ from gridwarden.rules.ruling import Ruling
 from gridwarden.rules.text import Part, Secret, Who, parts_of
 
 
-def chat_for(ruling: Ruling, catalogue: Catalogue, *, to_gm: bool = True) -> Iterator[Say]:
+def chat_for(
+    ruling: Ruling, catalogue: Catalogue, *, to_gm: bool = True, whispers_seen: bool = False
+) -> Iterator[Say]:
     lines = [line for line in ruling.lines if line.chat]
     public = [line.text for line in lines if line.audience.everyone]
     rest = [line for line in lines if not line.audience.everyone]
@@ -28,7 +30,13 @@ def chat_for(ruling: Ruling, catalogue: Catalogue, *, to_gm: bool = True) -> Ite
             (line.text for line in rest if player in line.audience.players), Reader.PLAYER, reply
         ):
             yield Say(whisper, Channel.WHISPER, player)
-    for_gm = [*_withheld(public, catalogue), *(line.text for line in rest)]
+    unread = (
+        line.text
+        for line in rest
+        if not (whispers_seen and line.audience.players)
+        or catalogue.render(line.text, Reader.PLAYER) != catalogue.render(line.text, Reader.GM_IN_CHAT)
+    )
+    for_gm = [*_withheld(public, catalogue), *unread]
     if to_gm and (said := message(for_gm, Reader.GM_IN_CHAT, ruling.reply if sender and sender.gm else ())):
         yield Say(said, Channel.GM)
 

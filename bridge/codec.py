@@ -35,7 +35,7 @@ def _layout(kind: Any) -> tuple[dict[str, object], tuple[tuple[str, object], ...
             field.default.factory() if isinstance(field.default, cast(type, attrs.Factory)) else field.default
         )
 
-    tag: dict[str, object] = {_TAG: kind.__name__} if _TAGGED.get(kind.__name__) is kind else {}
+    tag: dict[str, object] = {_TAG: name for name, each in _TAGGED.items() if each is kind}
     return tag, tuple((field.name, default(field)) for field in attrs.fields(kind))
 
 
@@ -43,7 +43,7 @@ def _plain(value: object) -> object:
     """msgpack walks the rest by itself, which is several times faster than doing so in Python."""
     if isinstance(value, frozenset):
         return sorted(value)
-    tag, fields = _layout(type(value))
+    tag, fields = _layout(cast(Any, type(value)))
     plain = dict(tag)
     for name, default in fields:
         held = getattr(value, name)

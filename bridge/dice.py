@@ -4,7 +4,6 @@ import random
 import secrets
 from collections.abc import Iterable
 
-
 _RANGE = 2**16
 
 

@@ -102,6 +102,10 @@ def _write_private(path: Path, content: str) -> None:
         file.write(content)
         file.flush()
         os.fsync(file.fileno())
+    put_in_place(draft, path)
+
+
+def put_in_place(draft: Path, path: Path) -> None:
     # Windows replaces no file that `do` or a virus scanner has open.
     for _ in range(20):
         with suppress(PermissionError):

@@ -65,6 +65,7 @@ def start_logging(file: Path | None = None, *, quiet: bool = False) -> None:
 def _for_people(_: WrappedLogger, __: str, event: EventDict) -> str:
     clock, level, table = event.pop("timestamp")[11:19], event.pop("level"), event.pop("table", None)
     number, said, trace = event.pop("ruling", None), event.pop("event"), event.pop("exception", "")
+    event.pop("kind", None)  # it says the same as the sentence, for scripts that read the file
     head = (clock, table and f"[{table}]", level != "info" and f"{level}:", number and f"#{number}")
     line = " ".join(filter(None, (*head, str(said), *(f"{key}={value}" for key, value in event.items()))))
     return f"{printable(line)}\n{trace}".rstrip()

@@ -101,7 +101,8 @@ class Table:
         old, old_rules = self.config, self.rules_digest
         self._adopt(config)
         if self.rules_digest != old_rules:
-            self.report(Remark(text("table.rules-changed", rules=self.rules_digest)))
+            mode = text(f"table.mode.{config.mode}") if config.mode != old.mode else ""
+            self.report(Remark(text("table.rules-changed", mode=mode)))
         if config.vocabulary() != old.vocabulary():
             self.adapter.relearn(config.vocabulary())
         if self.joined:
@@ -214,11 +215,14 @@ class Table:
         return False
 
     def _linked(self, link: Link) -> None:
+        was_joined = self.joined
         self.link, self.joined, self._rejoining = link, False, True
         if link.connected:
-            self._log.info("connected")
+            self._log.debug("connected")
         elif link.cause:
-            self._log.warning(self.catalogue.render(link.cause))
+            # A table that connects to us is merely late, not lost.
+            log = self._log.info if self.adapter.listens and not was_joined else self._log.warning
+            log(self.catalogue.render(link.cause))
         self._tell_listeners(None)
 
     def _notice(self, what: Part) -> None:
@@ -237,7 +241,8 @@ class Table:
         if self._rejoining:
             self._rejoining = False
             self._go_on(owed, asked)
-            self._log.info("joined", maps=len(table.maps), tokens=len(table.tokens))
+            joined = text("table.joined", maps=len(table.maps), tokens=len(table.tokens))
+            self._log.info(self.catalogue.render(joined), kind="joined")
         self._place_encounters()
         self._tell_listeners(None)
 
@@ -282,7 +287,9 @@ class Table:
         if owed and self.joined and not self._silent:
             self.adapter.send([each.write for each in owed])
         heard = echo or any(line.audience.everyone for line in ruling.lines)
-        self._send(list(chat_for(ruling, self.catalogue, to_gm=heard)))
+        self._send(
+            list(chat_for(ruling, self.catalogue, to_gm=heard, whispers_seen=self.adapter.gm_reads_whispers))
+        )
         if self.game.paused != was_paused:
             self.adapter.show_paused(self.game.paused)
         if ruling.lines:

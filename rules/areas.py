@@ -103,10 +103,10 @@ def describe(draft: Draft, area: Area) -> Part:
     where: Part = " ".join(f"{x},{y}" for x, y in sorted(area.cells)) or text("area.everywhere")
     if area.cells and not area.mark and not is_drawn(draft.pack, area):
         where = Secret(where, text("area.cells-withheld", count=len(area.cells)), chat=False)
-    details: list[Part] = [
-        name if name in FLAGS and value == "yes" else f"{name}={value}"
-        for name, value in area.options.items()
-    ]
+    details: list[Part] = []
+    for name, value in area.options.items():
+        word = label("words", name) if name in draft.pack.words else name
+        details.append(word if name in FLAGS and value == "yes" else Joined((word, value), "="))
     if area.owner in draft.game.tokens:
         details.append(text("area.laid-by", who=draft.who(area.owner)))
     if not area.armed:

@@ -13,7 +13,7 @@ from gridwarden.rules.pack import MOVE
 from gridwarden.rules.refusal import Refused
 from gridwarden.rules.state import Question, Task, TaskKind
 from gridwarden.rules.tasks import APPROVAL, NO, YES, pose, scope_of
-from gridwarden.rules.text import text
+from gridwarden.rules.text import Part, text
 from gridwarden.rules.triggers import or_tell_gm
 
 LAST_LOOP = "last-loop"
@@ -65,19 +65,32 @@ def _resolve(draft: Draft, move: Move, before: Token) -> None:
         draft.emit(Moved(token.id, token.at, before.at))
     elif move.way is Way.TELEPORTED or len(set(move.path)) == 1:
         Walk(draft, token.id, (move.path[0], token.at), id, made=True, forced=True).go()
-    elif not _is_put_back(draft, before, path := movement.path_through(draft, token, move.path), id):
-        contact = movement.first_contact(draft, token, path, id) if move.way is Way.GUESSED else None
-        if contact is not None and contact < len(path) - 1:
-            task = Task(TaskKind.WALK, MOVE, token.id, token.map, cells=path, move=id)
-            pose(
-                draft,
-                Question(
-                    "", text("move.guessed", who=draft.who(token.id)), (YES, NO), "", "", APPROVAL, task
-                ),
-            )
-            _charge(draft, token.id, path, id)
-        else:
-            _charge(draft, token.id, Walk(draft, token.id, path, id, made=True).go(), id)
+    else:
+        _follow(draft, before, movement.path_through(draft, token, move.path), id, move.way is Way.GUESSED)
+
+
+def _follow(draft: Draft, before: Token, path: Path, id: str, guessed: bool) -> None:
+    """A drag that breaks a rule only warns, unless the GM chose to enforce."""
+    token, objection = draft.token(before.id), _objection(draft, before, path, id)
+    if objection and draft.policy.enforce:
+        draft.tell_owner(token.id, text("move.put-back", who=draft.who(token.id), reason=objection))
+        draft.emit(Moved(token.id, token.at, before.at))
+        movement.halt(draft, token.id, id)
+        return
+    contact = movement.first_contact(draft, token, path, id) if guessed else None
+    if contact is not None and contact < len(path) - 1:
+        task = Task(TaskKind.WALK, MOVE, token.id, token.map, cells=path, move=id)
+        wording = text("move.guessed", who=draft.who(token.id))
+        pose(draft, Question("", wording, (YES, NO), key=APPROVAL, task=task))
+        walked = path
+    else:
+        walked = Walk(draft, token.id, path, id, made=True).go()
+    # One that was stopped early may have been short enough after all.
+    still = objection and (walked == path or _objection(draft, before, walked, id))
+    if objection and still and draft.game.memo(token.id, WARNED) != id:
+        draft.tell_owner(token.id, text("move.warning", reason=objection))
+        draft.note(token.id, WARNED, id)
+    _charge(draft, token.id, walked, id)
 
 
 def _covered(draft: Draft, token: str, id: str) -> int:
@@ -91,23 +104,12 @@ def _as_action(draft: Draft, token: Token, path: Path, id: str) -> Task:
     return Task(TaskKind.ACTION, MOVE, token.id, token.map, args=args, cells=path)
 
 
-def _is_put_back(draft: Draft, before: Token, path: Path, id: str) -> bool:
-    """A drag that breaks a rule only warns, unless the GM chose to enforce."""
-    found = []
-    scope = actions.bind(scope_of(draft, _as_action(draft, before, path, id)))
-    or_tell_gm(
-        draft, text("move.of", who=draft.who(before.id)), lambda: found.append(actions.objection(scope))
-    )
-    if not found or found[0] is None:
-        return False
-    if draft.policy.enforce:
-        draft.tell_owner(before.id, text("move.put-back", who=draft.who(before.id), reason=found[0]))
-        draft.emit(Moved(before.id, draft.token(before.id).at, before.at))
-        movement.halt(draft, before.id, id)
-    elif draft.game.memo(before.id, WARNED) != id:
-        draft.tell_owner(before.id, text("move.warning", reason=found[0]))
-        draft.note(before.id, WARNED, id)
-    return draft.policy.enforce
+def _objection(draft: Draft, token: Token, path: Path, id: str) -> Part | None:
+    found: list[Part | None] = []
+    scope = actions.bind(scope_of(draft, _as_action(draft, token, path, id)))
+    what = text("move.of", who=draft.who(token.id))
+    or_tell_gm(draft, what, lambda: found.append(actions.objection(scope)))
+    return found[0] if found else None
 
 
 def _charge(draft: Draft, token: str, walked: Path, id: str) -> None:

@@ -146,7 +146,7 @@ class Walk:
                 break
             if Outcome.WAIT in outcomes:
                 break
-            if spotting > 0 and self._spots_ahead(scope, index, spotting) and not self.forced:
+            if spotting > 0 and self._spots_ahead(scope, index, spotting):
                 end = index
                 break
         return self._finish(end)
@@ -191,8 +191,11 @@ class Walk:
             draft, token.id, self.path[index], result, whole(setting(scope, "spotting_range"))
         )
         grid = draft.game.grid(token.map)
-        ahead = (cell for at in self.path[index + 1 :] for cell in grid.cover(at, token.shape))
-        return bool(found) and not {cell for area in found for cell in area.cells}.isdisjoint(ahead)
+        ahead = (cell for at in self.path[index + 1 :] if found for cell in grid.cover(at, token.shape))
+        halts = not self.forced and not {cell for area in found for cell in area.cells}.isdisjoint(ahead)
+        if halts:
+            draft.tell_owner(token.id, text("hazard.stops", who=draft.who(token.id)))
+        return halts
 
     def _arrive(self, index: int) -> None:
         if self.places:

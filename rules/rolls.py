@@ -47,11 +47,16 @@ def roll(scope: Scope, name: str) -> Rolled:
         elif rule.pool:
             total, natural, full, short = _pool(scope, rule.pool, extra, edges, title)
         else:
-            total, natural, full = _sum(scope, rule.sum, extra, edges, title)
-            short = total
-    rolled = Rolled(
-        total, natural, scope.actor, title, private(draft.game, draft.token(scope.actor), full, short)
-    )
+            total, natural, summed = _sum(scope, rule.sum, extra, edges, title)
+            # A bare die gives nothing away.
+            full, terms = summed, summed.args["terms"]
+            short = (
+                full
+                if isinstance(terms, Joined) and len(terms.parts) == 1 and natural and not edges
+                else total
+            )
+    told = full if short is full else private(draft.game, draft.token(scope.actor), full, short)
+    rolled = Rolled(total, natural, scope.actor, title, told)
     scope.untold.append(rolled)
     return rolled
 

@@ -56,6 +56,8 @@ def start_fight(scope: Scope, map: str, tokens: Sequence[str]) -> None:
         raise refuse("fight.nobody")
     offers.lapse(draft, map)
     draft.say(text("fight.begins"))
+    if unnamed := tuple(who for each in present if (who := draft.who(each.token)).concealed):
+        draft.tell_gm(text("fight.unnamed", tokens=Joined(unnamed)))
     # Once they are in the fight, players may hear of those under fog.
     draft.put_fight(map, Fight(Order(tuple(present), 1), draft.number))
     seats = seat(scope, [], [each.token for each in present])

@@ -22,7 +22,7 @@ from gridwarden.rules.effects import (
 from gridwarden.rules.events import MoveVetoed, TokensMoved
 from gridwarden.rules.language.values import number
 from gridwarden.rules.mirror import shifted
-from gridwarden.rules.pack import HEALTH, label
+from gridwarden.rules.pack import HEALTH, HEALTH_TEMP, label
 from gridwarden.rules.recovery.choice import base_of
 from gridwarden.rules.ruling import GM_ONLY, Corrected, Ruling
 from gridwarden.rules.tasks import YES, announce, offer
@@ -251,12 +251,19 @@ def corrected(draft: Draft, event: Corrected) -> None:
             draft, change, [each for each in meant if (each.token, each.stat) == (change.token, change.stat)]
         )
     if real:
-        changes = (
-            health.shown_change(draft, each.token, each.stat, each.before, each.after) for each in real
-        )
-        draft.say(
-            text("undo.landed-otherwise", who=draft.who(real[0].token), changes=Joined(tuple(changes), ""))
-        )
+        _tell_what_landed(draft, real, harmful=any(each.harm for each in meant))
+
+
+def _tell_what_landed(draft: Draft, real: list[StatChanged], *, harmful: bool) -> None:
+    changed = [each for each in real if each.before != each.after]
+    shown = (health.shown_change(draft, each.token, each.stat, each.before, each.after) for each in changed)
+    who, changes = draft.who(real[0].token), Joined(tuple(shown), "")
+    lost = [(each.before, each.after) for each in changed if each.stat in (HEALTH, HEALTH_TEMP)]
+    if harmful and not any(isinstance(end, str) for ends in lost for end in ends):
+        amount = sum(number(before or 0) - number(after or 0) for before, after in lost)
+        draft.say(text("undo.really-takes", who=who, amount=amount, changes=changes))
+    else:
+        draft.say(text("undo.landed-otherwise", who=who, changes=changes))
 
 
 def _restate(draft: Draft, backwards: StatChanged, meant: list[StatChanged]) -> None:

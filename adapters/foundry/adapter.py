@@ -45,6 +45,7 @@ class _Socket(web.WebSocketResponse):
 class FoundryAdapter(Adapter[FoundrySettings]):
     settings_type = FoundrySettings
     listens = True
+    gm_reads_whispers = True  # the GM's browser is their author
     guide = setup.GUIDE
 
     def __init__(self, settings: FoundrySettings, context: Context) -> None:

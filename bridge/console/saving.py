@@ -2,7 +2,6 @@
 
 import re
 import shutil
-import time
 from collections.abc import MutableMapping
 from contextlib import suppress
 from pathlib import Path
@@ -13,6 +12,7 @@ from tomlkit.exceptions import TOMLKitError
 
 from gridwarden.bridge import encounters
 from gridwarden.bridge.files import load
+from gridwarden.bridge.folder import put_in_place
 from gridwarden.bridge.problem import Problem
 from gridwarden.bridge.rulesets import ruleset_in
 from gridwarden.bridge.table import Table
@@ -120,21 +120,11 @@ def _write(path: Path, content: str) -> None:
         if path.exists():
             shutil.copymode(path, draft)
         draft.write_text(content, "utf-8", "replace", newline="\r\n" if windows else "\n")
-        _put_in_place(draft, path)
+        put_in_place(draft, path)
     except OSError as error:
         with suppress(OSError):
             draft.unlink()
         raise Problem(text("review.unwritable", file=str(path), cause=error.strerror or "")) from None
-
-
-def _put_in_place(draft: Path, path: Path) -> None:
-    # Windows replaces no file that a virus scanner is just reading.
-    for _ in range(3):
-        with suppress(PermissionError):
-            draft.replace(path)
-            return
-        time.sleep(0.05)
-    draft.replace(path)
 
 
 def encounter_path(config_file: Path | None, name: str) -> Path:

@@ -218,6 +218,10 @@ def amend(request: Request) -> None:
     if not request.forced and (later := undo.dependants(draft, ruling)):
         raise refuse("amend.dependants", number=ruling.number, later=_named(later))
     undo.take_back(draft, ruling, keep_costs=True)
+    # The new ruling says how things stand; the way back would only confuse it in chat.
+    heard, *back = draft.lines
+    draft.lines[:] = [evolve(heard, text=text("amend.done", number=ruling.number))]
+    draft.lines += [evolve(line, chat=False) for line in back]
     draft.stands, draft.kept_dice = True, list(ruling.dice)
     if task is None:
         draft.tweaks = list(tweaks)

@@ -49,6 +49,10 @@ def help_(request: Request) -> None:
         return
     if actor := naming.find_actor(request):
         draft.reply += _standing(draft, actor)
+    elif mine := [] if request.command.gm else naming.own_tokens(request):
+        draft.reply.append(
+            text("help.which-token", tokens=naming.listed(request, mine), who=draft.who(mine[0].id))
+        )
     own = [name for name, each in BUILTINS.items() if request.command.gm or not each.gm_only]
     names: list[Part] = [label("words", name) for name in own]
     names += [label("hazards", name) for name in draft.pack.hazards if request.command.gm]

@@ -36,10 +36,10 @@ from gridwarden.rules.language.values import (
     plain,
     whole,
 )
-from gridwarden.rules.names import closest, fold
+from gridwarden.rules.names import fold
 from gridwarden.rules.pack import StatKind, label
 from gridwarden.rules.reading import read_flag
-from gridwarden.rules.refusal import Unresolved, suggestion
+from gridwarden.rules.refusal import Unresolved
 from gridwarden.rules.sheet import tidy
 from gridwarden.rules.tasks import Scope
 from gridwarden.rules.text import Joined, Part, Text, text
@@ -145,7 +145,9 @@ def stat_of(draft: Draft, token: Token, name: str) -> Any:
             weapon = draft.pack.find("weapons", str(raw or rule.default))
             if weapon:
                 return Entry("weapons", weapon)
-            hint = suggestion(closest(str(raw), draft.pack.all_names("weapons")))
+            hint = text(
+                "stat.one-of", names=Joined(tuple(label("weapons", each) for each in draft.pack.weapons))
+            )
     value = private(draft.game, token, str(raw), "…")
     raise Unresolved(text("stat.unreadable", who=who, stat=stat, value=value, hint=hint))
 

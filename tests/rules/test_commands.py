@@ -177,3 +177,10 @@ def test_help_lists_what_a_token_can_do_now(tmp_path):
     assert "stand" in said
     assert not re.search(r"charge|lay-trap|undo", said)
     assert "attack TARGET [close]" in scene.types("Alice", "hilfe angriff")
+
+
+def test_help_tells_a_player_with_several_tokens_how_to_choose(tmp_path):
+    scene = Scene(tmp_path, tokens={"Mara": hero(), "Ilva": hero(1, 0)})
+    assert "You have Mara, Ilva. For what one of them can do, type: !Mara: help" in scene.types(
+        "Alice", "help"
+    )

@@ -138,3 +138,13 @@ def test_watch_mode_tells_the_gm_and_changes_nothing(scene):
     shown = scene.board.tokens["Orc"]
     assert (shown.at, shown.stats["hp"], scene.hp("Orc"), scene.chat("Alice")) == ((5, 0), 10, 10, [])
     assert scene.board.drawings == {}
+
+
+def test_a_drag_that_a_trap_cuts_short_is_not_too_long(tmp_path):
+    scene = Scene(tmp_path, order=["Mara", "Orc"], tokens={"Mara": hero(), "Orc": foe(0, 5)})
+    config = scene.table.config
+    scene.table.reconfigure(evolve(config, policy=evolve(config.policy, enforce=False)))
+    scene.do("trap 3,0 damage=1 stop")
+    scene.board.drag("Mara", [(7, 0)])
+    assert "The move stands" not in " ".join(scene.chat("Alice"))
+    assert "movement 2" in scene.do("help")

@@ -174,6 +174,7 @@ def test_a_game_system_that_resists_is_followed_and_undone_exactly(scene):
     release()
     scene.table.report(Landed(held[0].id, {"hp": (10, 7), "hp_temp": (None, 0)}))
     assert (scene.hp("Orc"), scene.conditions("Orc")) == (7, [])
+    assert "Orc really takes 3 damage." in scene.chat("Alice")[-1]
     scene.do("undo")
     assert (scene.hp("Orc"), "hp_temp" in scene.token("Orc").stats) == (10, False)
 
