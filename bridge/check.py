@@ -31,7 +31,7 @@ def check_tables(config: Config, *, add_missing: bool) -> bool:
             well = False
             continue
         talk.speak(config.language, table.ruleset.pack.phrases)
-        headline, *details = findings(name, status, talk.render)
+        headline, *details = findings(name, status, table.ruleset.pack, talk.render)
         talk.say(headline)
         talk.say(*details, indent=2)
         incomplete = status["conditions_not_shown"] or any(token["lacks"] for token in status["tokens"])

@@ -1,5 +1,6 @@
 """The configuration that `init` is about to write, and its text."""
 
+import os
 import tomllib
 import unicodedata
 from collections.abc import Callable, Iterator, Mapping
@@ -7,7 +8,7 @@ from pathlib import Path
 from typing import Any, get_type_hints
 
 import attrs
-from attrs import define, field
+from attrs import define, evolve, field
 
 from gridwarden.bridge.adapters import adapter_class
 from gridwarden.bridge.config import FORMAT, Config, TableMode, Web, config_in
@@ -58,9 +59,17 @@ class Draft:
             else:
                 self.keys[key] = typed if types.get(key) is str else _plain(typed)
 
+    def unset_variable(self) -> bool:
+        """A file may be written now for a service that gets its password later."""
+        return "password_env" in self.keys and str(self.keys["password_env"]) not in os.environ
+
     def config(self) -> Config:
         """Read from the very text that would be written. Raises `BadValue` and `Problem`."""
-        source = self.source(lambda _: "")
+        draft = self
+        if self.unset_variable() and "password" not in self.keys:
+            keys = {key: value for key, value in self.keys.items() if key != "password_env"}
+            draft = evolve(self, keys=keys | {"password": ""})
+        source = draft.source(lambda _: "")
         return config_in(Document(self.path, source, tomllib.loads(source)))
 
     def source(self, render: Render) -> str:

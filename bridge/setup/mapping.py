@@ -1,6 +1,6 @@
 """Shows the GM where each stat is read, and asks about the rest."""
 
-from gridwarden.adapters.contract import Property, Survey
+from gridwarden.adapters.contract import HEALTH, HEALTH_MAX, Property, Survey
 from gridwarden.bridge.setup.dialogue import Dialogue
 from gridwarden.bridge.setup.draft import Draft
 from gridwarden.bridge.setup.matching import fits, proposals
@@ -51,6 +51,8 @@ class Mapper:
         question = text("setup.stats.instead", name=places[0].name) if places else text("setup.stats.take")
         if talk.confirm(question, default=True):
             self._draft.stats[stat] = property.name
+            if stat == HEALTH and places and HEALTH_MAX not in (*self._survey.read, *self._draft.stats):
+                self._propose(HEALTH_MAX, places[0])
         elif not talk.asking:
             self._draft.proposed[stat] = property.name
             talk.say(text("setup.stats.unconfirmed"), indent=2)
@@ -67,8 +69,8 @@ class Mapper:
             free.sort(key=lambda each: -len(each.values))
             talk.say("", text("setup.stats.others"))
             talk.say(*(self._shown(each) for each in free[:MAX_LISTED]), indent=2)
-            if rest := len(free) - MAX_LISTED if len(free) > MAX_LISTED else 0:
-                talk.say(text("setup.stats.rest", count=rest), indent=2)
+            if len(free) > MAX_LISTED:
+                talk.say(text("setup.stats.rest", count=len(free) - MAX_LISTED), indent=2)
         question = text("setup.stats.which", stat=label("stats", stat))
         if name := talk.ask(question, self._named, default=""):
             self._take(stat, name)

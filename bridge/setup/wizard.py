@@ -73,6 +73,7 @@ class _Wizard:
         self._wishes, self._talk, self._path = wishes, talk, wishes.path.absolute()
         self._left: list[Part] = []
         """What the GM still has to do."""
+        self._unpaired = False
 
     def run(self) -> None:
         wishes, talk = self._wishes, self._talk
@@ -165,6 +166,9 @@ class _Wizard:
 
     def _visit(self) -> Survey | None:
         talk = self._talk
+        if self._draft.unset_variable():
+            self._left.append(text("setup.left.connect", cause=text("setup.no-variable")))
+            return None
         while True:
             talk.say("", text("setup.connecting"))
             try:
@@ -196,11 +200,13 @@ class _Wizard:
                     talk.say("", reception.instructions() or "", "")
                     while talk.confirm(text("setup.paired"), default=True):
                         if reception.joined(JOIN_WITHIN):
-                            return reception.survey()
+                            if (survey := reception.survey()) is None:
+                                talk.say(text("setup.linked"))
+                            return survey
                         talk.say(reception.cause() or text("check.silence"))
         except (Problem, Refused) as fault:
             talk.say(fault.reason)
-        self._left.append(text("setup.left.pair", run=self._command("run")))
+        self._unpaired = True
         return None
 
     def _map(self, survey: Survey) -> None:
@@ -221,8 +227,14 @@ class _Wizard:
             self._talk.say(text("setup.not-private"))
 
     def _say_what_is_left(self, table: TableConfig) -> None:
-        steps = [*self._left, text("setup.left.check", check=self._command("check"))]
-        steps.append(text("setup.left.run", run=self._command("run")))
+        check, run = text("setup.left.check", check=self._command("check")), self._command("run")
+        # Only the running daemon can be paired, so then it has to come first.
+        last = (
+            (text("setup.left.pair", run=run), check)
+            if self._unpaired
+            else (check, text("setup.left.run", run=run))
+        )
+        steps = [*self._left, *last]
         if table.policy.watch:
             steps.append(text("setup.left.watch", file=self._path.name))
         self._talk.say("", text("setup.left.title"))

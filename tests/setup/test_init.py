@@ -16,7 +16,7 @@ from gridwarden.bridge.setup.saving import save
 from gridwarden.rules.refusal import Refused
 from tests.harness import free_port
 from tests.maptool.recorded import PASSWORD
-from tests.setup.conftest import flags
+from tests.setup.conftest import campaign_with, flags
 
 BUILTIN = ("init", "--no-input", "--adapter", "builtin", "--ruleset", "chaos")
 
@@ -177,3 +177,19 @@ def test_addresses_as_people_type_them(guide, typed, keys):
             guide.asks[0].read(typed)
     else:
         assert guide.asks[0].read(typed) == keys
+
+
+async def test_a_password_that_comes_later_does_not_hold_up_the_file(run, tmp_path, monkeypatch):
+    done = await run(
+        "init", "--no-input", "--adapter=maptool", "--ruleset=chaos", "--set=password_env=GM_WORD"
+    )
+    assert (done.returncode, "is not set" in done.stdout) == (0, True)
+    monkeypatch.setenv("GM_WORD", "later")
+    assert written(tmp_path).settings.password == "later"
+
+
+async def test_hp_beside_current_hp_is_offered_as_the_maximum(run, server, tmp_path):
+    server.campaign = campaign_with({"Mara": {"HP": "20", "CurrentHP": "7"}})
+    del server.campaign.definitions.types[0].declared.properties[-2:]  # the recording's own MaxHP
+    await run("init", "--language=en", *flags(server, version="1.18.6"), typing=["yes", "yes"])
+    assert written(tmp_path).stats == {"hp": "CurrentHP", "hp_max": "HP"}
