@@ -31,9 +31,7 @@ def _layout(kind: Any) -> tuple[dict[str, object], tuple[tuple[str, object], ...
     """A class's tag, if it needs one, and each field with its default."""
 
     def default(field: Any) -> object:
-        return (
-            field.default.factory() if isinstance(field.default, cast(type, attrs.Factory)) else field.default
-        )
+        return field.default.factory() if hasattr(field.default, "factory") else field.default
 
     tag: dict[str, object] = {_TAG: name for name, each in _TAGGED.items() if each is kind}
     return tag, tuple((field.name, default(field)) for field in attrs.fields(kind))

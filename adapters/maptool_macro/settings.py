@@ -6,4 +6,4 @@ from attrs import frozen
 @frozen(kw_only=True)
 class Settings:
     health_bar: str = "Health"
-    timer: bool = True
+    timer: bool = False

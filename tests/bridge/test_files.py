@@ -132,7 +132,7 @@ def test_the_example_loads_and_so_does_each_line_that_it_comments_out(tmp_path, 
     monkeypatch.setenv("MAPTOOL_PASSWORD", "x")
     (tmp_path / "ambush.toml").write_text('ruleset = "chaos"\n[tokens.A]\nat = "5C"')
     whole = re.sub(r"(?m)^# (\[tables|\w+ = )", r"\1", source).replace('password = "change me"', "")
-    assert list(config_from(tmp_path, whole).tables) == ["friday", "sunday", "practice"]
+    assert list(config_from(tmp_path, whole).tables) == ["friday", "sunday", "offline", "practice"]
 
 
 @pytest.mark.parametrize(

@@ -31,7 +31,7 @@ class MapToolMacroStage(Stage):
                 size=SIZES[piece.size],
                 visible=piece.visible,
             )
-        return {"adapter": "maptool-macro", "stats": {"hp": "HP"}}
+        return {"adapter": "maptool-macro", "timer": self._timer, "stats": {"hp": "HP"}}
 
     async def attach(self, adapter):
         self.link = f"{adapter.context.address}/{adapter.context.secret}"

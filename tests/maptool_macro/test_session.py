@@ -224,7 +224,7 @@ async def test_a_quiet_table_is_only_glanced_at(play):
 
 
 async def test_the_link_is_lost_when_the_timer_stops(play):
-    stage, desk = await play(orc())
+    stage, desk = await play(orc(), timer=True)
     await stage.call(TICK)
     stage.clock.now += 61
     await until(lambda: not desk.table.joined)
