@@ -26,7 +26,7 @@ from gridwarden.adapters.writes import (
     Write,
 )
 from gridwarden.rules.board import Condition, Token
-from gridwarden.rules.events import TokenSeen, TokensMoved
+from gridwarden.rules.events import OrderSeen, TokenSeen, TokensMoved
 from gridwarden.rules.grid import Cell
 from gridwarden.rules.text import Text, text
 
@@ -43,6 +43,8 @@ class Pending:
     toggles: Toggles | None = None
     told: Cell | None = None
     """For `Place`: where we have since said that the token is."""
+    crossed: bool = False
+    """For `SetOrder`: we have since reported another order, so the bridge no longer counts on this one."""
 
 
 class Outbox:
@@ -164,7 +166,10 @@ class Outbox:
         return request
 
     def telling(self, report: Report) -> None:
-        """Note what the bridge is about to hear of a token that we are still placing."""
+        """Note what the bridge is about to hear of a token or an order that we are still writing."""
+        if isinstance(report, OrderSeen):
+            for each in self.pending.values():
+                each.crossed |= isinstance(each.change, SetOrder) and each.change.map == report.map
         if isinstance(report, TokensMoved):
             places = {move.token: move.path[-1] for move in report.moves}
         elif isinstance(report, TokenSeen) and report.before and report.before.at != report.token.at:
@@ -189,9 +194,10 @@ class Outbox:
         if isinstance(change, Erase):
             mirror.forget_drawing(change.id)
         if isinstance(change, SetOrder):
-            mirror.orders.pop(change.map, None)
-            if change.order.seats and change.map in mirror.grounds:
-                mirror.orders[change.map] = change.order
+            if not pending.crossed:
+                mirror.orders.pop(change.map, None)
+                if change.order.seats and change.map in mirror.grounds:
+                    mirror.orders[change.map] = change.order
             return [Landed(done.id), *mirror.show_orders(done.combats)]
         if isinstance(change, Place) and (token := mirror.tokens.get(change.token)):
             believed = evolve(token, at=pending.told or change.at)

@@ -86,7 +86,9 @@ class Evening:
     def _start(self):
         self.journal._progress.clear()
         self.table = Table(_config(self.kind), self.journal, dice=self.dice, clock=self.clock)
-        self.context, self.table.adapter = self.table.adapter.context, self.vtt
+        self.context = self.table.adapter.context
+        for name in ("send", "relearn", "gm_map", "show_paused"):
+            setattr(self.table.adapter, name, getattr(self.vtt, name))
         self.report, record = self.table.report, Journal.record
 
         def commit(*args):

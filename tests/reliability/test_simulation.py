@@ -14,7 +14,7 @@ from gridwarden.rules.game import Game
 from gridwarden.rules.recovery.choice import unanswered
 from tests.reliability.evening import FULL, NAMES, TABLES, Evening, landings
 
-FINDS = (136, 409, 576, 842, 6310)
+FINDS = (136, 409, 576, 842, 6310, 6929)
 """Seeds that once showed a fault."""
 
 
