@@ -54,6 +54,12 @@ def check_nothing_fired_late(evening, rulings):
             assert any(isinstance(each, QuestionChanged) for each in ruling.effects), ruling
 
 
+def was_shown(rulings, token, amount):
+    effects = (e for r in rulings if isinstance(r.cause, TableSeen) for e in r.effects)
+    changes = (each for each in effects if isinstance(each, StatChanged) and each.token == token)
+    return any(landings(each.before)[amount] != landings(each.after)[amount] for each in changes)
+
+
 def check_once(evening, rulings):
     dealt = [
         (r, e) for r in rulings for e in r.effects if isinstance(e, StatChanged) and (e.harm or 0) >= 256
@@ -61,7 +67,11 @@ def check_once(evening, rulings):
     expected = Counter((e.token, e.harm) for r, e in dealt if not evening.journal.is_undone(r.number))
     assert len({harm for _, harm in expected}) == expected.total(), "ruled twice"
     edits = {(edit.token, edit.amount): edit for edit in evening.edits}
-    moves = Counter(m.token for r in rulings if isinstance(r.cause, TokensMoved) for m in r.cause.moves)
+    # A MapTool drag has no id, so a repeat that comes after its undo is that drag made anew.
+    drags = (
+        r for r in rulings if isinstance(r.cause, TokensMoved) and not evening.journal.is_undone(r.number)
+    )
+    moves = Counter(move.token for ruling in drags for move in ruling.cause.moves)
     for name in NAMES:
         id = evening.token(name).id
         assert moves[id] <= evening.drags[name], "a move that nobody made"
@@ -74,9 +84,13 @@ def check_once(evening, rulings):
                 # MapTool's server takes our value over one that the break keeps us from ever hearing.
                 assert evening.vtt.writes_are_absolute and (name, -amount) in evening.crossed, edit
                 evening.counts["crossed edits asked about" if edit.heard else "crossed edits lost"] += 1
-            else:
-                assert (name, amount) in evening.crossed, f"{name} lost {amount} {times} times"
+            elif (name, amount) in evening.crossed:
                 evening.counts["blows that the GM typed over"] += 1
+            else:
+                # After a crossed edit no write explains the table's value, and this GM then picks the table.
+                assert any(token == name for token, _ in evening.crossed), (name, amount, times)
+                assert was_shown(rulings, id, amount), (name, amount, times)
+                evening.counts["blows that the GM gave up"] += 1
     for _, effect in dealt:
         said = [
             w for to, w in evening.vtt.chat if not to and f" {effect.harm} " in w and "Taken back" not in w
