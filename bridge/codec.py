@@ -33,8 +33,8 @@ def _layout(kind: Any) -> tuple[dict[str, object], tuple[tuple[str, object], ...
     def default(field: Any) -> object:
         return field.default.factory() if hasattr(field.default, "factory") else field.default
 
-    tag: dict[str, object] = {_TAG: name for name, each in _TAGGED.items() if each is kind}
-    return tag, tuple((field.name, default(field)) for field in attrs.fields(kind))
+    name, fields = kind.__name__, tuple((field.name, default(field)) for field in attrs.fields(kind))
+    return {_TAG: name} if _TAGGED.get(name) is kind else {}, fields
 
 
 def _plain(value: object) -> object:
