@@ -86,7 +86,9 @@ class Dialogue:
         try:
             if secret and sys.stdin.isatty():
                 return getpass.getpass(prompt)
-            typed = input(prompt).removeprefix("\ufeff").rstrip("\r")
+            # At a terminal, input() would write its prompt to standard error, which may go to a file.
+            click.echo(prompt, nl=False)
+            typed = input().removeprefix("\ufeff").rstrip("\r")
         except (EOFError, UnicodeDecodeError):
             return None
         if not sys.stdin.isatty():
