@@ -21,6 +21,7 @@ Amount = int | float
 
 RESTORED = "recovery.restored"
 """The sentence of a ruling that puts the table back as the journal had it."""
+REALLY_TAKES = "undo.really-takes"
 
 
 @define
@@ -59,6 +60,11 @@ class Total:
             "dice": len(shares),
             "luck": round(sum(shares) / len(shares), 3) if shares else None,
         }
+
+
+def _tells_real_damage(correction: Ruling) -> bool:
+    heard = (line.text for line in correction.lines if line.audience.everyone)
+    return any(isinstance(each, Text) and each.key == REALLY_TAKES for each in heard)
 
 
 def _largest_first(amounts: dict[str, Amount]) -> Json:
@@ -169,7 +175,8 @@ class Counting:
         total, open_sheet = self.totals[token], self.scene.reads_sheet(token)
         corrected = [
             effect
-            for correction in (self.corrections if open_sheet else ())
+            for correction in self.corrections
+            if open_sheet or _tells_real_damage(correction)
             for effect in correction.effects
             if isinstance(effect, StatChanged) and effect.token == token
             if effect.stat.startswith(HEALTH) and effect.stat != HEALTH_MAX

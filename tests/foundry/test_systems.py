@@ -91,7 +91,7 @@ async def test_pf2e(sheet):
     await world.join("Alice", "Alice")
     assert host.tokens["X"].stats == {
         **{"hp": 10, "hp_max": 10, "hp_temp": 0, "ac": 18, "reach": 10, "speed": 25},
-        **{"save_dex": 7, "perception": 6, "passive_perception": 16},
+        **{"save_dex": 7, "perception": 6, "passive_perception": 16, "game_system": True},
     }
     assert (await host.write(hurt(10, 3, "fire"))).stats == {"hp": (10, 5)}
     assert (await host.write(hurt(5, 1))).stats == {"hp": (5, 4)}

@@ -97,7 +97,7 @@ def test_what_really_landed_is_counted(play, instead, taken, downs):
     game.table.report(Corrected(ruling.number, meant, real, reason="resisted"))
     ogre = game.totals()["Ogre"]
     assert (ogre["damage_taken"], ogre["healing_received"], ogre["downs"]) == (taken, 0, downs)
-    assert game.totals("players")["Ogre"]["damage_taken"] == 8
+    assert game.totals("players")["Ogre"]["damage_taken"] == taken
 
 
 def test_traps_distance_downs_conditions_and_healing(play):
