@@ -28,7 +28,7 @@ from gridwarden.rules.engine import Referee
 from gridwarden.rules.events import Command, MapSeen, TableSeen
 from gridwarden.rules.game import CAMPAIGN, TABLE
 from gridwarden.rules.mirror import ENCOUNTER
-from gridwarden.rules.recovery.choice import unanswered
+from gridwarden.rules.recovery.choice import unanswered, with_lapses
 from gridwarden.rules.recovery.past import tokens_away
 from gridwarden.rules.refusal import Refused
 from gridwarden.rules.ruling import Cause, Dice, EncounterRead, Line, Remark, Ruling
@@ -272,7 +272,7 @@ class Table:
 
     def _rule(self, cause: Cause, *, echo: bool = True, settles: Sequence[Owed] = ()) -> Ruling:
         now, was_paused = self.clock(), self.game.paused
-        ruling = self.referee.rule(self.game, cause, self.journal.last + 1, now)
+        ruling = with_lapses(self.game, self.referee.rule(self.game, cause, self.journal.last + 1, now))
         owed = [] if self.config.policy.watch else self.outbox.prepare(self.game, self.pack, ruling)
         if not self.joined and any(not isinstance(each.write.change, Draw | Erase) for each in owed):
             return Ruling(ruling.number, cause, reply=(text("table.offline"),), refused=True)

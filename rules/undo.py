@@ -45,7 +45,7 @@ def take_back(draft: Draft, ruling: Ruling, *, keep_costs: bool = False) -> None
     _announce(draft, ruling)
     effects = landed(draft, ruling)
     reverse(draft, [each for each in effects if not (keep_costs and _is_cost(each))])
-    for effect in ruling.effects:
+    for effect in effects:
         if isinstance(effect, QuestionChanged) and effect.before and base_of(effect.before):
             announce(draft, evolve(effect.before, text=text("recovery.again")))
 

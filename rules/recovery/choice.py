@@ -2,16 +2,20 @@
 
 from collections.abc import Iterator
 
+from attrs import evolve
+
 from gridwarden.rules.draft import Draft
-from gridwarden.rules.effects import QuestionChanged
+from gridwarden.rules.effects import FightChanged, Moved, QuestionChanged, StatChanged
+from gridwarden.rules.events import TableSeen
 from gridwarden.rules.game import Game
 from gridwarden.rules.recovery.differences import differences, listed
 from gridwarden.rules.recovery.past import played_since, rewound
-from gridwarden.rules.ruling import History
-from gridwarden.rules.state import Question
+from gridwarden.rules.ruling import History, Ruling
+from gridwarden.rules.state import Fight, Question
 from gridwarden.rules.tasks import pose
 from gridwarden.rules.text import text
 
+LAPSES_AFTER = 30
 CHOICE = "restore "
 """Begins the question's key. The entry before which the journal's state lies follows."""
 
@@ -33,6 +37,26 @@ def unanswered(game: Game, history: History) -> Iterator[Question]:
         lines = [line for lines in question.commands.values() for line in lines]
         if lines and lines[0].startswith(CHOICE) and not played_since(history, int(lines[0].split()[1])):
             yield question
+
+
+def with_lapses(game: Game, ruling: Ruling) -> Ruling:
+    """A new round, or much play, is an answer too. `restore` still works afterwards."""
+    if not game.questions or isinstance(ruling.cause, TableSeen) or ruling.undoes or ruling.corrects:
+        return ruling
+    if any(isinstance(each, QuestionChanged) for each in ruling.effects):
+        return ruling
+    turned = any(isinstance(e, FightChanged) and _round(e.before) != _round(e.after) for e in ruling.effects)
+    moved = any(isinstance(each, Moved | StatChanged) for each in ruling.effects)
+    lapses = (
+        QuestionChanged(question.id, question, None, seen=True)
+        for base, question in open_choices(game)
+        if turned or (moved and ruling.number > base + LAPSES_AFTER)
+    )
+    return evolve(ruling, effects=(*ruling.effects, *lapses))
+
+
+def _round(fight: Fight | None) -> int:
+    return fight.order.round if fight else 0
 
 
 def ask(draft: Draft) -> None:

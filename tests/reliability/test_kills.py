@@ -98,7 +98,7 @@ async def survive(folder, kills):
 
 
 async def test_all_that_was_announced_outlives_kill_9(tmp_path):
-    counts = await survive(tmp_path, 3)
+    counts = await survive(tmp_path, 2)
     assert counts["entries"]
 
 

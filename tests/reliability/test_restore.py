@@ -143,6 +143,17 @@ def test_play_since_is_not_overwritten_unasked(scene):
     assert (scene.shown("Mara"), scene.shown("Orc")) == (10, 6)
 
 
+@pytest.mark.parametrize("play", [["next", "next"], ["end"], ["put Mara 0,1", "put Mara 0,2"] * 16])
+def test_the_question_lapses_as_play_goes_on_and_restore_remains(scene, play):
+    scene.load(scene.old)
+    for line in play:
+        scene.do(line)
+    scene.do("undo")
+    assert not scene.table.game.questions
+    scene.do("force restore")
+    assert scene.shown("Orc") == 6
+
+
 def test_only_what_the_table_cannot_show_follows_a_change_in_an_outage(scene):
     blind = evolve(scene.save(), showable=frozenset({"prone"}))
     scene.load(edited(blind, "Mara", hp=0))
