@@ -1,10 +1,11 @@
-"""Keeps the fuzzer's targets working without atheris, and what it has found."""
+"""Keeps the fuzzer's targets working without atheris."""
 
 import pytest
 
 from tests.reliability.fuzz import TARGETS, seeds
 
 FINDS = {}
+"""By target, inputs that once raised."""
 
 
 @pytest.mark.parametrize("target", TARGETS)
