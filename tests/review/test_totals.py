@@ -97,7 +97,8 @@ def test_what_really_landed_is_counted(play, instead, taken, downs):
     game.table.report(Corrected(ruling.number, meant, real, reason="resisted"))
     ogre = game.totals()["Ogre"]
     assert (ogre["damage_taken"], ogre["healing_received"], ogre["downs"]) == (taken, 0, downs)
-    assert game.totals("players")["Ogre"]["damage_taken"] == taken
+    # Players hear what a game system made of it, but not of a write that failed.
+    assert game.totals("players")["Ogre"]["damage_taken"] == (taken if instead else 8)
 
 
 def test_traps_distance_downs_conditions_and_healing(play):
