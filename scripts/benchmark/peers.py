@@ -170,7 +170,6 @@ class FoundryPeer(Peer):
     PATH = "system.health.value"
 
     async def keys(self) -> dict[str, Any]:
-        self._moves = 0
         return {"adapter": "foundry"}
 
     async def join(self, address: str, secret: str) -> None:
@@ -208,15 +207,10 @@ class FoundryPeer(Peer):
         }
 
     def _drag(self, paths: dict[int, list[int]]) -> bytes:
-        self._moves += 1
+        move = os.urandom(8).hex()
         legs = [
             {
-                **{
-                    "token": f"s.{row}",
-                    "method": "dragging",
-                    "id": f"m{self._moves}",
-                    "movement": f"m{self._moves}",
-                },
+                **{"token": f"s.{row}", "method": "dragging", "id": move, "movement": move},
                 "origin": {"x": path[0] * SIZE, "y": row * SIZE},
                 "waypoints": [{"x": column * SIZE, "y": row * SIZE} for column in path[1:]],
             }
