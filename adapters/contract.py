@@ -7,14 +7,16 @@ It never repeats a write on a new connection: the bridge decides what became of 
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
 
-from attrs import field, frozen
+from attrs import field
 
 from gridwarden.adapters.writes import Failed, Landed, Write
 from gridwarden.rules.board import Stat
 from gridwarden.rules.events import Event, TableSeen
+from gridwarden.rules.frozen import frozen
 from gridwarden.rules.names import fold
 from gridwarden.rules.pack import Pack
 from gridwarden.rules.text import Text
@@ -30,7 +32,7 @@ GAME_SYSTEM = "game_system"
 """Stats that a table may know of by itself, whatever the rule set."""
 
 
-@frozen
+@frozen(slots=False)
 class Vocabulary:
     """Our names, each with the names that a table may use for it, best first. Compare by `fold`."""
 
@@ -43,8 +45,11 @@ class Vocabulary:
 
     def hazard_named(self, name: str) -> str | None:
         """The hazard that a marker stands for. Tables number copies: "Feuer 2", "Fire (3)"."""
-        bare = fold(name).rstrip("0123456789()#")
-        return next((ours for ours, names in self.hazards.items() if bare in map(fold, names)), None)
+        return self._hazard_names.get(fold(name).rstrip("0123456789()#"))
+
+    @cached_property
+    def _hazard_names(self) -> dict[str, str]:
+        return {fold(name): ours for ours, names in reversed([*self.hazards.items()]) for name in names}
 
 
 @frozen

@@ -3,9 +3,10 @@
 from collections.abc import Mapping
 from enum import StrEnum
 
-from attrs import field, frozen
+from attrs import field
 
 from gridwarden.rules.board import Order, Stat
+from gridwarden.rules.frozen import frozen
 from gridwarden.rules.grid import Cell
 from gridwarden.rules.text import Text
 

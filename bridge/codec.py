@@ -1,6 +1,6 @@
 """Values to msgpack and back. Class and field names, and defaults, are part of the journal's format."""
 
-from functools import cache
+from collections.abc import Callable
 from typing import Any, TypeVar, cast, get_args
 
 import attrs
@@ -26,33 +26,36 @@ _converter.register_structure_hook_func(
 )
 
 
-@cache
-def _layout(kind: Any) -> tuple[dict[str, object], tuple[tuple[str, object], ...]]:
-    """A class's tag, if it needs one, and each field with its default."""
+class _Flatteners(dict[type, Callable[[Any], object]]):
+    """For each class, a function to its fields that differ from their defaults. msgpack walks the rest."""
 
-    def default(field: Any) -> object:
-        return field.default.factory() if hasattr(field.default, "factory") else field.default
+    def __missing__(self, kind: Any) -> Callable[[Any], object]:
+        # Spelled out for speed, as cattrs does.
+        tag = {_TAG: kind.__name__} if kind in _TAGGED.values() else {}
+        lines, names = [f"def flatten(value):\n plain = {tag}"], dict[str, Any]()
+        for field in attrs.fields(kind):
+            name = field.name
+            usual, keep = f"usual_{name}", f"plain['{name}'] = value.{name}"
+            names[usual] = field.default.factory() if hasattr(field.default, "factory") else field.default
+            # By type too, since a stat of false is not one of 0.
+            differs = f"(type(held) is not type({usual}) or held != {usual})"
+            test = f"if (held := value.{name}) is not {usual} and {differs}: "
+            lines.append(keep if field.default is attrs.NOTHING else test + keep)
+        exec("\n ".join((*lines, "return plain")), names)
+        self[kind] = names["flatten"]
+        return self[kind]
 
-    name, fields = kind.__name__, tuple((field.name, default(field)) for field in attrs.fields(kind))
-    return {_TAG: name} if _TAGGED.get(name) is kind else {}, fields
+
+_flatteners = _Flatteners({frozenset: sorted})
 
 
 def _plain(value: object) -> object:
-    """msgpack walks the rest by itself, which is several times faster than doing so in Python."""
-    if isinstance(value, frozenset):
-        return sorted(value)
-    tag, fields = _layout(cast(Any, type(value)))
-    plain = dict(tag)
-    for name, default in fields:
-        held = getattr(value, name)
-        # By type too, since a stat of false is not one of 0.
-        if held is not default and (type(held) is not type(default) or held != default):
-            plain[name] = held
-    return plain
+    return _flatteners[type(value)](value)
 
 
 def encode(value: object) -> bytes:
-    return msgpack.packb(value, default=_plain, unicode_errors="replace")
+    # The usual buffer takes longer to allocate than a ruling to pack.
+    return msgpack.Packer(default=_plain, unicode_errors="replace", buf_size=4096).pack(value)  # type: ignore[call-arg]
 
 
 def decode(body: bytes, kind: type[T]) -> T:

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 import attrs
-from attrs import field, frozen
+from attrs import field
 
 from gridwarden.adapters.contract import Vocabulary
 from gridwarden.bridge.adapters import ADAPTERS, adapter_class
@@ -21,6 +21,7 @@ from gridwarden.bridge.scenario import load_scenario, rule_modes
 from gridwarden.rules.areas import find
 from gridwarden.rules.catalogue import LANGUAGES
 from gridwarden.rules.events import TableSeen
+from gridwarden.rules.frozen import evolve, frozen
 from gridwarden.rules.names import fold
 from gridwarden.rules.reading import BadValue, KeyPath, at, by_known_keys, pick, read, read_flag, table
 from gridwarden.rules.refusal import refuse
@@ -226,4 +227,4 @@ def _settings(kind: type[Any], given: dict[str, Any], path: KeyPath) -> Any:
         key = next((key for key in given if str(error).startswith(key)), None)
         raise BadValue((*path, key) if key else path, str(error)) from None
     # Spaces around any other value are a slip; in a password they count.
-    return attrs.evolve(settings, password=given["password"]) if "password" in given else settings
+    return evolve(settings, password=given["password"]) if "password" in given else settings

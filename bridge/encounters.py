@@ -4,12 +4,11 @@ from collections import Counter
 from pathlib import Path
 from typing import Any
 
-from attrs import evolve, frozen
-
 from gridwarden.bridge.files import blaming, load
 from gridwarden.bridge.rulesets import digest
 from gridwarden.rules import areas
 from gridwarden.rules.cells import cells_in
+from gridwarden.rules.frozen import evolve, frozen
 from gridwarden.rules.grid import Cell
 from gridwarden.rules.pack import Pack
 from gridwarden.rules.reading import BadValue, KeyPath, at, by_known_keys, read

@@ -9,12 +9,13 @@ from pathlib import Path
 from typing import Any, TypeVar
 from uuid import uuid4
 
-from attrs import field, frozen
+from attrs import field
 
 from gridwarden.adapters.writes import Write
 from gridwarden.bridge.codec import decode, encode
 from gridwarden.bridge.problem import Problem
 from gridwarden.rules.effects import Effect
+from gridwarden.rules.frozen import frozen
 from gridwarden.rules.game import Game
 from gridwarden.rules.ruling import Policy, Ruling
 from gridwarden.rules.text import text
@@ -211,9 +212,12 @@ class Journal:
                 self._db.execute("UPDATE entries SET undone_by = NULL WHERE undone_by = ?", (number,))
                 self._db.execute("UPDATE entries SET undone_by = ? WHERE number = ?", (ruling.number, number))
             self._write_progress()
-            self._db.executemany("DELETE FROM outbox WHERE place = ?", [(each.place,) for each in settled])
-            rows = [(each.place, WriteState.PENDING, _sealed(each)) for each in owed]
-            self._db.executemany("INSERT INTO outbox VALUES (?, ?, ?)", rows)
+            for each in settled:
+                self._db.execute("DELETE FROM outbox WHERE place = ?", (each.place,))
+            for each in owed:
+                self._db.execute(
+                    "INSERT INTO outbox VALUES (?, ?, ?)", (each.place, WriteState.PENDING, _sealed(each))
+                )
         self._progress.clear()
         self.last = ruling.number
 

@@ -4,8 +4,6 @@ from collections.abc import Iterator
 from itertools import count
 from uuid import uuid4
 
-from attrs import evolve
-
 from gridwarden.adapters.writes import (
     Change,
     Draw,
@@ -24,6 +22,7 @@ from gridwarden.rules.areas import is_drawn
 from gridwarden.rules.audience import who
 from gridwarden.rules.board import Order
 from gridwarden.rules.effects import AreaChanged, ConditionChanged, Effect, FightChanged, Moved, StatChanged
+from gridwarden.rules.frozen import evolve
 from gridwarden.rules.game import Game
 from gridwarden.rules.pack import Pack
 from gridwarden.rules.ruling import Corrected, Remark, Ruling

@@ -8,7 +8,7 @@ from typing import Any
 from uuid import uuid4
 
 import structlog
-from attrs import asdict, evolve
+from attrs import asdict
 
 from gridwarden.adapters.contract import Adapter, Context, Link, Notice, Report
 from gridwarden.adapters.writes import Change, Channel, Draw, Erase, Failed, Landed, Say, Write
@@ -26,6 +26,7 @@ from gridwarden.rules.board import Condition
 from gridwarden.rules.commands.naming import find_map
 from gridwarden.rules.engine import Referee
 from gridwarden.rules.events import Command, MapSeen, TableSeen
+from gridwarden.rules.frozen import evolve
 from gridwarden.rules.game import CAMPAIGN, TABLE
 from gridwarden.rules.mirror import ENCOUNTER
 from gridwarden.rules.recovery.choice import unanswered, with_lapses

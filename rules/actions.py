@@ -2,10 +2,9 @@
 
 from collections.abc import Iterator
 
-from attrs import evolve
-
 from gridwarden.rules import budgets, conditions, movement, offers, rolls, turns
 from gridwarden.rules.draft import Draft
+from gridwarden.rules.frozen import evolve
 from gridwarden.rules.language.evaluation import number_of, run, value_of, worded
 from gridwarden.rules.language.values import Creature, Deferred, Entry
 from gridwarden.rules.pack import EVERY_ACTION, MOVE, Action, Check, Takes, label

@@ -1,11 +1,10 @@
 """Takes up a task where a question or another ruling left it."""
 
-from attrs import evolve
-
 from gridwarden.rules import actions, budgets, drags, hazards, triggers, turns
 from gridwarden.rules.areas import hazard_of
 from gridwarden.rules.draft import Draft
 from gridwarden.rules.effects import ConditionChanged, Moved, QuestionChanged, StatChanged
+from gridwarden.rules.frozen import evolve
 from gridwarden.rules.movement import Walk
 from gridwarden.rules.pack import label
 from gridwarden.rules.refusal import refuse

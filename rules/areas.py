@@ -3,9 +3,8 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from attrs import evolve
-
 from gridwarden.rules.draft import Draft
+from gridwarden.rules.frozen import evolve
 from gridwarden.rules.grid import Cell
 from gridwarden.rules.language.parsing import parse_amount
 from gridwarden.rules.language.syntax import Formula

@@ -22,8 +22,10 @@ def owners(token: Token) -> Audience:
 
 
 def is_concealed(pack: Pack, token: Token) -> bool:
-    rules = (pack.conditions.get(condition.name) for condition in token.conditions)
-    return any(rule and rule.conceals for rule in rules)
+    for condition in token.conditions:
+        if (rule := pack.conditions.get(condition.name)) and rule.conceals:
+            return True
+    return False
 
 
 def is_fogged(game: Game, token: Token) -> bool:
@@ -46,7 +48,7 @@ def audience_of(game: Game, pack: Pack, part: Part) -> Audience:
     """Those who know of every token that this text names."""
     audience = EVERYONE
     for each in parts_of(part, secrets=False):
-        if isinstance(each, Who):
+        if type(each) is Who:
             token = game.tokens.get(each.token)
             audience &= who_knows(game, pack, token) if token else GM_ONLY
     return audience

@@ -3,8 +3,9 @@
 from collections.abc import Mapping
 from enum import StrEnum
 
-from attrs import field, frozen
+from attrs import field
 
+from gridwarden.rules.frozen import frozen
 from gridwarden.rules.grid import ONE_CELL, Cell, Grid, Point, Shape
 
 Stat = bool | int | float | str

@@ -4,8 +4,7 @@ import re
 from collections.abc import Mapping
 from enum import Enum
 
-from attrs import frozen
-
+from gridwarden.rules.frozen import frozen
 from gridwarden.rules.sheet import tidy
 from gridwarden.rules.text import Joined, Part, Secret, Text, Who
 

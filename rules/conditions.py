@@ -3,11 +3,10 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from attrs import evolve
-
 from gridwarden.rules.board import Boundary, Condition, Expiry, Token
 from gridwarden.rules.draft import Draft
 from gridwarden.rules.effects import ConditionChanged
+from gridwarden.rules.frozen import evolve
 from gridwarden.rules.language.evaluation import has, value_of
 from gridwarden.rules.language.syntax import Formula
 from gridwarden.rules.language.values import whole
@@ -110,7 +109,9 @@ def _lasting(draft: Draft, expiry: Expiry | None) -> Part:
 
 def end(draft: Draft, bearer: str, ending: Callable[[Condition], bool], *, seen: bool = False) -> bool:
     """End these causes, and all that hangs on them."""
-    ended = [condition for condition in draft.token(bearer).conditions if ending(condition)]
+    ended = [*filter(ending, draft.token(bearer).conditions)]
+    if not ended:
+        return False
     for condition in ended:
         draft.emit(ConditionChanged(bearer, condition, None, seen=seen))
     remaining = {condition.name for condition in draft.token(bearer).conditions}
@@ -121,7 +122,7 @@ def end(draft: Draft, bearer: str, ending: Callable[[Condition], bool], *, seen:
     for condition in ended:
         if condition.other in draft.game.tokens and _is_mutual(draft, bearer, condition.name):
             clear(draft, condition.other, condition.name, other=bearer)
-    return bool(ended)
+    return True
 
 
 def _end_dependants(draft: Draft, bearer: str, name: str) -> None:
@@ -259,10 +260,10 @@ def settling(draft: Draft, bearer: str, *, anew: bool = False) -> Iterator[None]
 
 def _holding(draft: Draft, bearer: str) -> dict[str, bool]:
     holding = {}
-    for name, rule in draft.pack.conditions.items():
-        if rule.while_ and in_force(draft, name):
+    for name, test in draft.pack.following_stats.items():
+        if in_force(draft, name):
             try:
-                holding[name] = bool(value_of(scope_for(draft, bearer), rule.while_))
+                holding[name] = bool(value_of(scope_for(draft, bearer), test))
             except Unresolved:
                 continue  # the stat is named when a ruling needs it, not on each edit of a sheet
     return holding

@@ -1,14 +1,12 @@
 """A ruling in the making."""
 
 from collections import deque
-from collections.abc import Iterator
-from contextlib import contextmanager
-
-from attrs import evolve, frozen
+from contextlib import AbstractContextManager
 
 from gridwarden.rules.audience import audience_of, owners, who
 from gridwarden.rules.board import Stat, Token
 from gridwarden.rules.effects import AreaChanged, Effect, FightChanged, MemoChanged, Moved, inverse
+from gridwarden.rules.frozen import evolve, frozen
 from gridwarden.rules.game import TABLE, Game
 from gridwarden.rules.pack import Pack
 from gridwarden.rules.refusal import Unresolved, refuse
@@ -29,6 +27,18 @@ class Checkpoint:
     dice: int = 0
     later: int = 0
     attacks: int = 0
+
+
+class _Depth:
+    level = 0
+
+    def __enter__(self) -> None:
+        if self.level >= MAX_DEPTH:
+            raise Unresolved(text("formula.runs-long"))
+        self.level += 1
+
+    def __exit__(self, *_: object) -> None:
+        self.level -= 1
 
 
 class Draft:
@@ -63,7 +73,8 @@ class Draft:
         """None: as the effects suggest."""
         self.sets_stage = False
         """It changes only our own records, so it counts in watch mode too."""
-        self._ids = self._work = self._depth = 0
+        self._ids = self._work = 0
+        self._depth = _Depth()
 
     def emit(self, effect: Effect) -> None:
         if effect.before != effect.after or (isinstance(effect, Moved) and effect.path):
@@ -127,17 +138,10 @@ class Draft:
         if self._work > MAX_WORK:
             raise Unresolved(text("formula.runs-long"))
 
-    @contextmanager
-    def deeper(self) -> Iterator[None]:
+    def deeper(self) -> AbstractContextManager[None]:
         """Around anything that a pack could make call itself."""
         self.work()
-        if self._depth >= MAX_DEPTH:
-            raise Unresolved(text("formula.runs-long"))
-        self._depth += 1
-        try:
-            yield
-        finally:
-            self._depth -= 1
+        return self._depth
 
     def checkpoint(self) -> Checkpoint:
         return Checkpoint(

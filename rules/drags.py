@@ -1,12 +1,11 @@
 """Moves that the table has made already: they can be put back, but not refused."""
 
-from attrs import evolve
-
 from gridwarden.rules import actions, budgets, conditions, movement, offers
 from gridwarden.rules.board import Token
 from gridwarden.rules.draft import Draft
 from gridwarden.rules.effects import Moved, TokenChanged
 from gridwarden.rules.events import Move, TokensMoved, Way
+from gridwarden.rules.frozen import evolve
 from gridwarden.rules.movement import Path, Walk
 from gridwarden.rules.names import fold
 from gridwarden.rules.pack import MOVE

@@ -2,9 +2,10 @@
 
 from typing import TypeVar
 
-from attrs import evolve, field, frozen
+from attrs import field
 
 from gridwarden.rules.board import Condition, Map, Stat, Token
+from gridwarden.rules.frozen import evolve, frozen
 from gridwarden.rules.grid import Cell
 from gridwarden.rules.state import Area, Fight, Question, Tweak
 

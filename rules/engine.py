@@ -1,7 +1,5 @@
 """(state, event, dice) → ruling."""
 
-from attrs import evolve, frozen
-
 from gridwarden.rules import answers, drags, mirror, turns, undo
 from gridwarden.rules.commands.dispatch import obey
 from gridwarden.rules.draft import Checkpoint, Draft
@@ -19,6 +17,7 @@ from gridwarden.rules.events import (
     TokenSeen,
     TokensMoved,
 )
+from gridwarden.rules.frozen import evolve, frozen
 from gridwarden.rules.game import Game
 from gridwarden.rules.pack import Pack
 from gridwarden.rules.refusal import Refused, Unresolved

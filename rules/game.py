@@ -4,8 +4,6 @@ from collections.abc import Iterable, Iterator, Mapping
 from operator import attrgetter
 from typing import TypeVar
 
-from attrs import evolve
-
 from gridwarden.rules.board import Map, Stat, Token
 from gridwarden.rules.effects import (
     AreaChanged,
@@ -20,6 +18,7 @@ from gridwarden.rules.effects import (
     TokenChanged,
     TweaksChanged,
 )
+from gridwarden.rules.frozen import evolve
 from gridwarden.rules.grid import Cell, Grid
 from gridwarden.rules.names import fold
 from gridwarden.rules.state import Area, Fight, Question, Tweak
@@ -116,7 +115,7 @@ class Game:
             yield from (MemoChanged(holder, key, None, value) for key, value in memos.items())
 
     def memo(self, holder: str, key: str) -> Stat | None:
-        return self.memos_of(holder).get(key)
+        return self.memos.get(holder, {}).get(key)
 
     def memos_of(self, holder: str) -> Mapping[str, Stat]:
         return self.memos.get(holder, {})
@@ -148,7 +147,7 @@ class Game:
         for cell in (*cells, None):
             if found := self._ground.get((map, cell)):
                 ids |= found
-        return sorted((self.areas[id] for id in ids), key=_KIND_AND_ID) if ids else []
+        return sorted([self.areas[id] for id in ids], key=_KIND_AND_ID)
 
     def areas_on(self, map: str) -> list[Area]:
         return [area for area in self.areas.values() if area.map == map]

@@ -1,11 +1,11 @@
 """Cells and their geometry, on squares and hexes."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from enum import StrEnum
 from itertools import pairwise
 from math import sqrt
 
-from attrs import frozen
+from gridwarden.rules.frozen import frozen
 
 Cell = tuple[int, int]
 """Column and row as the table itself numbers them."""
@@ -84,6 +84,12 @@ class Grid:
         (aq, ar), (bq, br) = self.to_axial(a), self.to_axial(b)
         return max(abs(bq - aq), abs(br - ar), abs(bq - aq + br - ar))
 
+    def strides(self, path: Sequence[Cell]) -> list[int]:
+        """The distance from each cell to the next."""
+        if self.layout is Layout.SQUARE:
+            return [max(abs(to_x - x), abs(to_y - y)) for (x, y), (to_x, to_y) in pairwise(path)]
+        return list(map(self.distance, path, path[1:]))
+
     def gap(self, these: Iterable[Cell], those: Iterable[Cell]) -> int:
         """The distance between the nearest cells of two footprints."""
         others = tuple(those)
@@ -134,7 +140,7 @@ class Grid:
     def through(self, waypoints: Iterable[Cell]) -> tuple[Cell, ...]:
         """Every cell on the way through these waypoints, the first included."""
         points = tuple(waypoints)
-        if set(map(self.distance, points, points[1:])) == {1}:
+        if set(self.strides(points)) == {1}:
             return points
         return points[:1] + tuple(cell for a, b in pairwise(points) for cell in self.line(a, b)[1:])
 

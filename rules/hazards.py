@@ -3,14 +3,13 @@
 from collections.abc import Iterable, Iterator
 from enum import Enum, auto
 
-from attrs import evolve
-
 from gridwarden.rules import conditions, health, rolls
 from gridwarden.rules.areas import hazard_of, place
 from gridwarden.rules.audience import private, who_knows
 from gridwarden.rules.board import Token
 from gridwarden.rules.dice import throw
 from gridwarden.rules.draft import Draft
+from gridwarden.rules.frozen import evolve
 from gridwarden.rules.grid import Cell
 from gridwarden.rules.language.evaluation import number_of, run, setting, value_of, worded
 from gridwarden.rules.language.syntax import Formula

@@ -3,13 +3,12 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from attrs import evolve
-
 from gridwarden.rules import conditions, rolls, triggers
 from gridwarden.rules.audience import is_players, private
 from gridwarden.rules.board import Stat, Token
 from gridwarden.rules.draft import Draft
 from gridwarden.rules.effects import StatChanged
+from gridwarden.rules.frozen import evolve
 from gridwarden.rules.language.evaluation import setting, stat_of
 from gridwarden.rules.language.values import number
 from gridwarden.rules.pack import HEALTH, HEALTH_MAX, HEALTH_TEMP, Moment, label

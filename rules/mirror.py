@@ -4,13 +4,14 @@ from collections.abc import Container, Iterable
 from contextlib import nullcontext
 from itertools import islice
 
-from attrs import evolve, fields
+from attrs import fields
 
 from gridwarden.rules import conditions, turns
 from gridwarden.rules.board import Condition, Map, Mark, Order, Stat, Token
 from gridwarden.rules.draft import Draft
 from gridwarden.rules.effects import ConditionChanged, MapChanged, Moved, StatChanged, TokenChanged
 from gridwarden.rules.events import TableSeen, TokenSeen
+from gridwarden.rules.frozen import evolve
 from gridwarden.rules.game import CAMPAIGN, TABLE, TWIN
 from gridwarden.rules.health import change_of
 from gridwarden.rules.pack import Until, label

@@ -30,7 +30,7 @@ _Ground = dict[str, tuple[Area, Hazard]]
 
 def path_through(draft: Draft, token: Token, waypoints: Path) -> Path:
     grid = draft.game.grid(token.map)
-    legs = list(map(grid.distance, waypoints, waypoints[1:]))
+    legs = grid.strides(waypoints)
     if sum(legs) > MAX_PATH:
         raise refuse("move.too-long", limit=MAX_PATH)
     return waypoints if set(legs) == {1} else grid.through(waypoints)

@@ -4,9 +4,10 @@ from collections.abc import Mapping
 from enum import StrEnum
 from functools import cached_property
 
-from attrs import field, frozen
+from attrs import field
 
 from gridwarden.rules.catalogue import Phrases
+from gridwarden.rules.frozen import frozen
 from gridwarden.rules.language.syntax import Formula, Message, Script, constant
 from gridwarden.rules.names import fold
 from gridwarden.rules.text import Text
@@ -383,6 +384,15 @@ class Pack:
     def variants(self) -> dict[object, Hazard]:
         """Hazards with an area's options worked in, so that each set of options is read once."""
         return {}
+
+    @cached_property
+    def triggers_on(self) -> dict[Moment, dict[str, Trigger]]:
+        return {at: {name: each for name, each in self.triggers.items() if at in each.on} for at in Moment}
+
+    @cached_property
+    def following_stats(self) -> dict[str, Formula]:
+        """The conditions with a `while`."""
+        return {name: rule.while_ for name, rule in self.conditions.items() if rule.while_}
 
     @cached_property
     def _index(self) -> dict[str, dict[str, str]]:

@@ -6,6 +6,7 @@ from typing import Any
 
 import attrs
 
+from gridwarden.rules.frozen import evolve
 from gridwarden.rules.language import paths
 from gridwarden.rules.language.functions import FUNCTIONS
 from gridwarden.rules.language.linking import Linker, read_phrase
@@ -109,7 +110,7 @@ def build(merged: Raw) -> Pack:
             raise BadValue((*bad.path[:2], *bad.path[3:]), bad.reason) from None
         raise
     _check(pack)
-    return attrs.evolve(pack, phrases=phrases | dict(_titles(pack)))
+    return evolve(pack, phrases=phrases | dict(_titles(pack)))
 
 
 class Phrase(dict[str, str]):

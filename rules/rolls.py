@@ -2,11 +2,10 @@
 
 from collections.abc import Iterator
 
-from attrs import evolve, frozen
-
 from gridwarden.rules.audience import private
 from gridwarden.rules.dice import dice_name, throw
 from gridwarden.rules.effects import TweaksChanged
+from gridwarden.rules.frozen import evolve, frozen
 from gridwarden.rules.language.evaluation import evaluate, number_of, setting, value_of
 from gridwarden.rules.language.syntax import Binary, Choice, Dice, Formula, Name, Node, Trait, Unary
 from gridwarden.rules.language.values import Rolled, number, whole

@@ -4,10 +4,11 @@ from collections.abc import Iterator, Mapping
 from enum import StrEnum
 from typing import Protocol
 
-from attrs import field, frozen
+from attrs import field
 
 from gridwarden.rules.effects import Effect, StatChanged
 from gridwarden.rules.events import Event
+from gridwarden.rules.frozen import frozen
 from gridwarden.rules.state import Area, Die, Task
 from gridwarden.rules.text import Part
 

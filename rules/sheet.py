@@ -41,5 +41,7 @@ def write_stat(value: Stat | None, like: str = "") -> str:
 
 def tidy(number: float) -> int | float:
     """Whole numbers as ints, and no binary dust on the rest."""
+    if type(number) is int:
+        return number
     number = round(number, 6)
     return int(number) if number == int(number) else number

@@ -2,13 +2,15 @@
 
 from collections import Counter
 from collections.abc import Callable, Mapping
+from functools import lru_cache
 from typing import Any
 
-from attrs import define, evolve, field
+from attrs import define, field
 
 from gridwarden.rules.audience import owners
 from gridwarden.rules.draft import Draft
 from gridwarden.rules.effects import QuestionChanged, TweaksChanged
+from gridwarden.rules.frozen import evolve
 from gridwarden.rules.pack import Pack, label
 from gridwarden.rules.ruling import GM_ONLY, Mode
 from gridwarden.rules.state import Question, Task, TaskKind, Tweak
@@ -55,15 +57,20 @@ class Scope:
         )
 
 
-def scope_of(draft: Draft, task: Task, mode: Mode = Mode.AUTO) -> Scope:
+def scope_of(draft: Draft, task: Task, mode: Mode = Mode.AUTO, *, may_ask: bool = False) -> Scope:
     return Scope(
-        draft, task, task.actor, task.target, mode, dict(task.args), list(task.faces), list(task.tweaks)
+        draft, task, task.actor, task.target, mode, {**task.args}, [*task.faces], [*task.tweaks], [], may_ask
     )
 
 
 def scope_for(draft: Draft, token: str = "", map: str = "") -> Scope:
     """For a formula about one creature, outside any task."""
-    return scope_of(draft, Task(TaskKind.TRIGGER, "", token, draft.token(token).map if token else map))
+    return Scope(draft, _no_task(token, draft.token(token).map if token else map), token)
+
+
+@lru_cache(maxsize=256)
+def _no_task(token: str, map: str) -> Task:
+    return Task(TaskKind.TRIGGER, "", token, map)
 
 
 def attempt(draft: Draft, task: Task, mode: Mode, body: Callable[[Scope], None]) -> bool:
@@ -72,7 +79,7 @@ def attempt(draft: Draft, task: Task, mode: Mode, body: Callable[[Scope], None])
     draft.kept_dice[:0] = task.dice
     try:
         with draft.deeper():
-            body(evolve(scope_of(draft, task, mode), may_ask=True))
+            body(scope_of(draft, task, mode, may_ask=True))
     except Pending as pending:
         rolled = tuple(draft.dice[start.dice :])
         unused = draft.game.tweaks.get(task.actor, ())

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 
-from attrs import field, frozen
+from attrs import field
+
+from gridwarden.rules.frozen import frozen
 
 
 @frozen
@@ -49,16 +51,16 @@ def text(key: str, /, **args: Part) -> Text:
     return Text(key, args)
 
 
-def parts_of(part: Part, *, secrets: bool = True) -> Iterator[Part]:
-    """This part and all within it; without `secrets`, only what a player would read."""
-    yield part
-    inner: tuple[Part, ...] = ()
-    match part:
-        case Text():
-            inner = tuple(part.args.values())
-        case Joined():
-            inner = part.parts
-        case Secret():
-            inner = (part.part,) if secrets else (part.mask,)
-    for each in inner:
-        yield from parts_of(each, secrets=secrets)
+def parts_of(part: Part, *, secrets: bool = True) -> list[Part]:
+    """This part and all within it, in order; without `secrets`, only what a player would read."""
+    found, waiting = [], [part]
+    while waiting:
+        each = waiting.pop()
+        found.append(each)
+        if type(each) is Text:
+            waiting += [*each.args.values()][::-1]
+        elif type(each) is Joined:
+            waiting += each.parts[::-1]
+        elif type(each) is Secret:
+            waiting.append(each.part if secrets else each.mask)
+    return found

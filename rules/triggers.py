@@ -23,8 +23,8 @@ def happen(
     args: Mapping[str, Stat] | None = None,
     cells: tuple[Cell, ...] = (),
 ) -> None:
-    for name, trigger in draft.pack.triggers.items():
-        if moment in trigger.on and draft.mode(name, trigger.rule) is not Mode.OFF:
+    for name, trigger in draft.pack.triggers_on[moment].items():
+        if draft.mode(name, trigger.rule) is not Mode.OFF:
             task = Task(TaskKind.TRIGGER, name, token, draft.token(token).map, other, args or {}, cells)
             or_tell_gm(draft, label("triggers", name), _if_due, draft, task)
 

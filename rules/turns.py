@@ -3,13 +3,12 @@
 from collections.abc import Iterable, Sequence
 from itertools import takewhile
 
-from attrs import evolve
-
 from gridwarden.rules import budgets, conditions, hazards, offers, rolls, triggers
 from gridwarden.rules.audience import on_stage
 from gridwarden.rules.board import NEUTRAL, Boundary, Order, Seat, Token
 from gridwarden.rules.draft import Draft
 from gridwarden.rules.effects import QuestionChanged
+from gridwarden.rules.frozen import evolve
 from gridwarden.rules.language.evaluation import number_of, value_of
 from gridwarden.rules.names import fold
 from gridwarden.rules.pack import Contact, Moment

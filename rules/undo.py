@@ -3,8 +3,6 @@
 from collections.abc import Iterable, Sequence
 from itertools import islice
 
-from attrs import evolve
-
 from gridwarden.rules import budgets, conditions, health
 from gridwarden.rules.board import Stat
 from gridwarden.rules.draft import Draft
@@ -20,6 +18,7 @@ from gridwarden.rules.effects import (
     TweaksChanged,
 )
 from gridwarden.rules.events import MoveVetoed, TokensMoved
+from gridwarden.rules.frozen import evolve
 from gridwarden.rules.language.values import number
 from gridwarden.rules.mirror import shifted
 from gridwarden.rules.pack import HEALTH, HEALTH_TEMP, label

@@ -5,8 +5,6 @@ from collections import deque
 from collections.abc import Sequence
 from uuid import uuid4
 
-from attrs import evolve, frozen
-
 from gridwarden.adapters.contract import Adapter, Context, Link, Vocabulary
 from gridwarden.adapters.writes import (
     Change,
@@ -23,6 +21,7 @@ from gridwarden.adapters.writes import (
 )
 from gridwarden.rules.board import Condition, Mark, Order, Token
 from gridwarden.rules.events import MarkSeen, Move, OrderSeen, TableSeen, TokenSeen, TokensMoved, Way
+from gridwarden.rules.frozen import evolve, frozen
 from gridwarden.rules.grid import Cell
 from gridwarden.rules.text import text
 

@@ -7,7 +7,6 @@ from pathlib import Path
 
 import structlog
 from aiohttp import WSMessage, WSMsgType, web
-from attrs import frozen
 
 from gridwarden.adapters.contract import Adapter, Context, Link, Notice, Survey, Vocabulary
 from gridwarden.adapters.foundry import addon, setup, wire
@@ -15,6 +14,7 @@ from gridwarden.adapters.foundry.admission import download_key, origin_allowed, 
 from gridwarden.adapters.foundry.session import NO_GM, Peer, Session
 from gridwarden.adapters.foundry.wire import Close
 from gridwarden.adapters.writes import Write
+from gridwarden.rules.frozen import frozen
 from gridwarden.rules.text import Text, text
 
 log = structlog.get_logger()
@@ -40,6 +40,29 @@ class _Socket(web.WebSocketResponse):
         # aiohttp refuses an oversized message by itself, without saying why.
         reason = message or (_OVERSIZED.encode() if code == Close.OVERSIZED else b"")
         return await super().close(code=code, message=reason[:120], drain=drain)
+
+
+class _Sender:
+    """aiohttp sends only from a coroutine, so a write would wait until its ruling was told and logged."""
+
+    def __init__(self, socket: _Socket, transport: asyncio.Transport | None) -> None:
+        self._socket, self._transport = socket, transport
+        self._farewell: asyncio.Future[tuple[int, str]] = asyncio.get_running_loop().create_future()
+
+    def send(self, data: bytes) -> None:
+        if self._transport and not (
+            self._farewell.done() or self._socket.closed or self._transport.is_closing()
+        ):
+            self._transport.write(wire.framed(data))
+
+    def close(self, code: int, reason: str) -> None:
+        if not self._farewell.done():
+            self._farewell.set_result((code, reason))
+
+    async def closing(self) -> None:
+        code, reason = await self._farewell
+        with suppress(ConnectionError):
+            await self._socket.close(code=code, message=reason.encode())
 
 
 class FoundryAdapter(Adapter[FoundrySettings]):
@@ -137,7 +160,7 @@ class FoundryAdapter(Adapter[FoundrySettings]):
             self.context.report(Notice(text("foundry.origin", origin=origin[:200], table=self.context.table)))
             greeting = Close.ORIGIN, "origin not allowed"
         if isinstance(greeting, wire.Hello):
-            await self._relay(socket, greeting)
+            await self._relay(socket, _Sender(socket, request.transport), greeting)
         else:
             log.debug("foundry link refused", table=self.context.table, reason=greeting[1])
             await socket.close(code=greeting[0], message=greeting[1].encode())
@@ -167,10 +190,9 @@ class FoundryAdapter(Adapter[FoundrySettings]):
             return Close.PROTOCOL, f"protocol {wire.PROTOCOL} only"
         return (Close.GOING_AWAY, "Gridwarden is stopping") if self._stopped else hello
 
-    async def _relay(self, socket: _Socket, hello: wire.Hello) -> None:
-        outgoing: asyncio.Queue[bytes | tuple[int, str]] = asyncio.Queue()
-        peer = Peer(hello, outgoing.put_nowait, lambda code, reason: outgoing.put_nowait((code, reason)))
-        writer = asyncio.create_task(_write(socket, outgoing))
+    async def _relay(self, socket: _Socket, sender: _Sender, hello: wire.Hello) -> None:
+        peer = Peer(hello, sender.send, sender.close)
+        writer = asyncio.create_task(sender.closing())
         self._writers.add(writer)
         pulse = asyncio.create_task(self._pulse(peer))
         log.debug("foundry tab linked", table=self.context.table, user=hello.user, foundry=hello.foundry)
@@ -183,7 +205,7 @@ class FoundryAdapter(Adapter[FoundrySettings]):
                     await asyncio.sleep(0)
         finally:
             pulse.cancel()
-            outgoing.put_nowait((1000, ""))
+            sender.close(1000, "")
             try:
                 self._session.leave(peer, _TOO_LARGE if socket.close_code == Close.WITHHELD else None)
                 await asyncio.wait([writer], timeout=FLUSH_TIMEOUT)
@@ -205,10 +227,3 @@ class FoundryAdapter(Adapter[FoundrySettings]):
         while True:
             await asyncio.sleep(HEARTBEAT)
             self._session.beat(peer)
-
-
-async def _write(socket: _Socket, outgoing: "asyncio.Queue[bytes | tuple[int, str]]") -> None:
-    with suppress(ConnectionError):
-        while isinstance(item := await outgoing.get(), bytes):
-            await socket.send_bytes(item)
-        await socket.close(code=item[0], message=item[1].encode())

@@ -4,10 +4,9 @@ from collections.abc import Callable, Sequence
 from itertools import pairwise
 from math import atan2, cos, degrees, hypot, radians, sin
 
-from attrs import frozen
-
 from gridwarden.adapters.foundry.geometry import Canvas, Pixel
 from gridwarden.adapters.foundry.wire import Outline
+from gridwarden.rules.frozen import frozen
 from gridwarden.rules.grid import Cell
 
 CELL_LIMIT = 100_000

@@ -2,12 +2,11 @@
 
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import groupby
+from itertools import groupby, product
 from math import ceil, cos, dist, floor, radians, sin, sqrt
 
-from attrs import frozen
-
 from gridwarden.adapters.foundry.wire import Figure, Scene
+from gridwarden.rules.frozen import frozen
 from gridwarden.rules.grid import ONE_CELL, Cell, Grid, Layout, Point, Shape
 
 Pixel = tuple[float, float]
@@ -58,18 +57,13 @@ class Canvas:
 
     def cell(self, x: float, y: float) -> Cell:
         x, y = self.point(x, y)
-        if not self.grid.is_hex:
+        if self.grid.layout is Layout.SQUARE:
             return floor(x), floor(y)
         # The nudge sends a point on an edge always to the same side of it.
         return self.grid.from_axial(_axial(x + 1e-6, y + 2e-6, self.grid.flat_top))
 
     def footprint(self, figure: Figure) -> Footprint:
-        width, height = (min(max(side, 0.01), LARGEST_TOKEN) for side in (figure.width, figure.height))
-        if self.grid.is_hex:
-            (x, y), shape = _hex_footprint(width, height, figure.shape, self.grid.flat_top)
-        else:
-            x, y, shape = min(width, 1) / 2, min(height, 1) / 2, _block(ceil(width), ceil(height))
-        return Footprint((x * self.size, y * self.size), shape)
+        return _footprint(self.grid.layout, self.size, figure.width, figure.height, figure.shape)
 
     def anchor(self, footprint: Footprint, x: float, y: float) -> Cell:
         """The cell of a token whose top-left corner is here."""
@@ -131,11 +125,16 @@ def _axial(x: float, y: float, flat_top: bool) -> Cell:
 
 
 @lru_cache(maxsize=256)
-def _block(width: int, height: int) -> Shape:
-    return tuple((x, y) for x in range(width) for y in range(height))
+def _footprint(layout: Layout, size: float, width: float, height: float, form: int) -> Footprint:
+    width, height = (min(max(side, 0.01), LARGEST_TOKEN) for side in (width, height))
+    if layout is Layout.SQUARE:
+        x, y = min(width, 1) / 2, min(height, 1) / 2
+        shape = tuple(product(range(ceil(width)), range(ceil(height))))
+    else:
+        (x, y), shape = _hex_footprint(width, height, form, Grid(layout).flat_top)
+    return Footprint((x * size, y * size), shape)
 
 
-@lru_cache(maxsize=256)
 def _hex_footprint(width: float, height: float, form: int, flat_top: bool) -> tuple[Point, Shape]:
     length, lines = (height, width) if flat_top else (width, height)
     if length <= 1 and lines <= 1:

@@ -1,9 +1,9 @@
 """Our view of one Foundry world. Records go in; what differs from the last view comes out as events."""
 
-from collections import defaultdict, deque
+from collections import defaultdict
 from collections.abc import Container, Iterable
 
-from attrs import define, evolve, field
+from attrs import define, field
 
 from gridwarden.adapters.contract import Notice, Report, Vocabulary
 from gridwarden.adapters.foundry.areas import CELL_LIMIT, TooLargeError, cells_under
@@ -13,7 +13,7 @@ from gridwarden.adapters.foundry.movement import EDITS, OWN, drags_of, moves_of
 from gridwarden.adapters.foundry.stats import StatMap
 from gridwarden.adapters.foundry.statuses import StatusMap
 from gridwarden.adapters.foundry.wire import Area, Barrier, Changes, Combat, Figure, Leg, Scene, Sheet, World
-from gridwarden.rules.board import FOES, NEUTRAL, PARTY, Map, Mark, Order, Token, Wall
+from gridwarden.rules.board import FOES, NEUTRAL, PARTY, Condition, Map, Mark, Order, Stat, Token, Wall
 from gridwarden.rules.events import (
     MapGone,
     MapSeen,
@@ -25,6 +25,7 @@ from gridwarden.rules.events import (
     TokenGone,
     TokenSeen,
 )
+from gridwarden.rules.frozen import evolve
 from gridwarden.rules.text import text
 
 _NAME_SHOWN = (30, 50)
@@ -33,6 +34,9 @@ _SIDES = {1: PARTY, 0: NEUTRAL}
 _OPEN = 1
 _SEE_THROUGH = (0, 10)
 _NO_SHEET = Sheet("")
+RECENT_LEGS = 256
+
+_Reading = tuple[Sheet, dict[str, Stat], tuple[Condition, ...]]
 
 
 @define
@@ -64,7 +68,8 @@ class Mirror:
         self._homes: dict[str, str] = {}
         self._bearers: defaultdict[str, set[str]] = defaultdict(set)
         self._combats: tuple[Combat, ...] = ()
-        self._recent_legs: deque[tuple[str, str]] = deque(maxlen=256)
+        self._recent_legs: dict[tuple[str, str], None] = {}
+        self._readings: dict[str, _Reading] = {}
 
     def table(self) -> TableSeen:
         maps = tuple(ground.map for ground in self.grounds.values() if ground.map)
@@ -171,6 +176,7 @@ class Mirror:
             if not self._bearers[figure.sheet]:
                 del self._bearers[figure.sheet]
                 self.sheets.pop(figure.sheet, None)
+                self._readings.pop(figure.sheet, None)
 
     def sheet_of(self, token: str) -> Sheet | None:
         figure = self.figures.get(token)
@@ -219,15 +225,19 @@ class Mirror:
 
     def _token(self, figure: Figure) -> Token:
         canvas, sheet = self.grounds[figure.scene].canvas, self.sheet_of(figure.id) or _NO_SHEET
-        footprint = canvas.footprint(figure)
+        footprint, reading = canvas.footprint(figure), self._readings.get(sheet.id)
+        # A move leaves the sheet as it was.
+        if reading is None or reading[0] is not sheet:
+            reading = self._readings[sheet.id] = sheet, self.stats.read(sheet), self.statuses.read(sheet)
+        _, stats, conditions = reading
         return Token(
             figure.id,
             figure.name,
             figure.scene,
             canvas.anchor(footprint, figure.x, figure.y),
             footprint.shape,
-            self.stats.read(sheet),
-            self.statuses.read(sheet),
+            stats,
+            conditions,
             side=PARTY if sheet.owners else _SIDES.get(figure.disposition, FOES),
             owners=frozenset(sheet.owners),
             visible=not figure.hidden,
@@ -242,7 +252,9 @@ class Mirror:
         if token is None or token.map in regridded or (leg.token, leg.id) in self._recent_legs:
             return False
         if leg.id:
-            self._recent_legs.append((leg.token, leg.id))
+            self._recent_legs[leg.token, leg.id] = None
+            if len(self._recent_legs) > RECENT_LEGS:
+                del self._recent_legs[next(iter(self._recent_legs))]
         return True
 
     def _walk(self, legs: Iterable[Leg], placing: Container[str]) -> list[Report]:

@@ -24,12 +24,13 @@ def moves_of(leg: Leg, token: Token, canvas: Canvas, footprint: Footprint) -> It
     name = f"{leg.token}:{leg.movement}" if leg.movement else ""
     stretches = groupby(leg.waypoints, key=lambda point: (point.teleport, float(point.elevation)))
     for (teleport, elevation), points in stretches:
-        cells = [start, origin, *(canvas.anchor(footprint, point.x, point.y) for point in points)]
-        length = sum(map(canvas.grid.distance, cells, cells[1:]))
-        if teleport or leg.method in _JUMPS or length > PATH_LIMIT:
+        cells = [start] if origin == start else [start, origin]
+        cells += [canvas.anchor(footprint, point.x, point.y) for point in points]
+        strides = canvas.grid.strides(cells)
+        if teleport or leg.method in _JUMPS or sum(strides) > PATH_LIMIT:
             path, way = tuple(dict.fromkeys((start, cells[-1]))), Way.TELEPORTED
         else:
-            path, way = canvas.grid.through(cells), walk
+            path, way = tuple(cells) if set(strides) == {1} else canvas.grid.through(cells), walk
         if len(path) > 1 or elevation != height:
             yield Move(leg.token, path, way, name, None if elevation == height else elevation)
         start, origin, height = path[-1], path[-1], elevation

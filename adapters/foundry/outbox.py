@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from secrets import token_hex
 from typing import Any
 
-from attrs import asdict, define, evolve, field
+from attrs import asdict, define, field
 
 from gridwarden.adapters.contract import HEALTH, Notice, Report
 from gridwarden.adapters.foundry.combat import seats_for
@@ -27,6 +27,7 @@ from gridwarden.adapters.writes import (
 )
 from gridwarden.rules.board import Condition, Token
 from gridwarden.rules.events import OrderSeen, TokenSeen, TokensMoved
+from gridwarden.rules.frozen import evolve
 from gridwarden.rules.grid import Cell
 from gridwarden.rules.text import Text, text
 
@@ -160,7 +161,11 @@ class Outbox:
     def _set_stat(self, change: SetStat, pending: Pending, mirror: Mirror) -> Request:
         steps = mirror.stats.steps(change, self._sheet(change.token, pending, mirror).values)
         pending.values = {step.path: step.after for step in steps}
-        request: Request = {"do": "values", "token": change.token, "steps": [asdict(step) for step in steps]}
+        request: Request = {
+            "do": "values",
+            "token": change.token,
+            "steps": [asdict(step, recurse=False) for step in steps],
+        }
         if change.harm and change.harm.amount > 0 and change.stat == HEALTH and mirror.stats.damage_call:
             request["harm"] = {"call": mirror.stats.damage_call, **asdict(change.harm)}
         return request

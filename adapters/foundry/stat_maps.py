@@ -6,7 +6,9 @@ from functools import cache
 from importlib.resources import files
 from typing import Any
 
-from attrs import field, frozen
+from attrs import field
+
+from gridwarden.rules.frozen import frozen
 
 
 @frozen

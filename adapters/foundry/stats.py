@@ -1,15 +1,15 @@
 """Our stats against the paths of an actor's data, in both directions."""
 
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import TypeGuard
-
-from attrs import frozen
 
 from gridwarden.adapters.contract import HEALTH, HEALTH_MAX, HEALTH_TEMP, PLAYER_CHARACTER, Vocabulary
 from gridwarden.adapters.foundry.stat_maps import System, Track, actor_path
 from gridwarden.adapters.foundry.wire import Sheet
 from gridwarden.adapters.writes import SetStat
 from gridwarden.rules.board import Stat
+from gridwarden.rules.frozen import frozen
 from gridwarden.rules.names import fold
 from gridwarden.rules.sheet import read_maximum, read_stat, tidy, write_stat
 
@@ -41,7 +41,7 @@ class Step:
 
 
 def is_number(value: object) -> TypeGuard[int | float]:
-    return isinstance(value, int | float) and not isinstance(value, bool)
+    return type(value) in (int, float)
 
 
 def _stat(raw: object) -> Stat | None:
@@ -80,6 +80,8 @@ class StatMap:
                 self._paths[stat] = system.stats.get(stat, ())
                 self._names[stat] = (*vocabulary.stats.get(stat, ()), stat)
         self._mapped = frozenset(mapped)
+        # Sheets of one kind have the same paths.
+        self._places = lru_cache(maxsize=64)(self._find_places)
         self.damage_call = system.damage
         if HEALTH in mapped and set(self._paths[HEALTH]).isdisjoint(system.stats.get(HEALTH, ())):
             self._follow_own_health()
@@ -109,12 +111,12 @@ class StatMap:
         return [f"{health[0]}.value" if bar else health[0], maximum[0]]
 
     def read(self, sheet: Sheet) -> dict[str, Stat]:
-        values, named = sheet.values, self._named(sheet.values)
-        found = {stat: _stat(values.get(self._find(stat, values, named))) for stat in self._paths}
+        values, places = sheet.values, self._places(tuple(sheet.values))
+        found = {stat: _stat(values[path]) if path else None for stat, path in places.items()}
         found |= {stat: _total(paths, values) for stat, paths in self._sums.items()}
         found |= {stat: _left(track, values) for stat, track in self._tracks.items()}
         if found.get(HEALTH_MAX) is None and HEALTH in self._paths:
-            health = values.get(self._find(HEALTH, values, named))
+            health = values.get(places[HEALTH])
             found[HEALTH_MAX] = read_maximum(health) if isinstance(health, str) else None
         characters = self.system.characters
         if found.get(PLAYER_CHARACTER) is None and (sheet.type in characters if characters else sheet.owners):
@@ -126,24 +128,28 @@ class StatMap:
 
     def stored_at(self, paths: frozenset[str], values: Values) -> set[str]:
         """The stats that are kept at one of these paths."""
-        named = self._named(values)
-        return {stat for stat in self._paths if self._find(stat, values, named) in paths}
+        return {stat for stat, path in self._places(tuple(values)).items() if path in paths}
 
-    def _named(self, values: Values) -> dict[str, str]:
+    def _find_places(self, present: tuple[str, ...]) -> dict[str, str]:
+        """Each stat's path among these, or an empty one."""
+        named = self._named(present)
+        return {stat: self._find(stat, present, named) for stat in self._paths}
+
+    def _named(self, present: tuple[str, ...]) -> dict[str, str]:
         """The paths of the GM's own stats, by folded name."""
         named: dict[str, str] = {}
         for pattern in self.system.named:
             parts = pattern.split(".")
             last = max(place for place, part in enumerate(parts) if part == "*")
-            for path in values:
+            for path in present:
                 steps = path.split(".")
                 if len(steps) == len(parts) and all(p in ("*", s) for p, s in zip(parts, steps, strict=True)):
                     named.setdefault(fold(steps[last]), path)
         return named
 
-    def _find(self, stat: str, values: Values, named: Mapping[str, str]) -> str:
+    def _find(self, stat: str, present: tuple[str, ...], named: Mapping[str, str]) -> str:
         for path in self._paths.get(stat, ()):
-            if path in values:
+            if path in present:
                 return path
         return next((named[name] for name in map(fold, self._names.get(stat, ())) if name in named), "")
 
@@ -156,7 +162,7 @@ class StatMap:
             if left is None or not is_number(wanted := _wanted(change, left)):
                 raise NoPlaceError("no-place")
             return _mark_wounds(track, values, left - wanted)
-        path = self._find(stat, values, self._named(values)) or self._new_place(stat)
+        path = self._places(tuple(values)).get(stat) or self._new_place(stat)
         raw = values.get(path)
         held = _stat(raw)
         wanted = _wanted(change, held)

@@ -1,13 +1,14 @@
 """The messages of docs/foundry-protocol.md. Each is checked whole before any of it is used."""
 
-import math
 from enum import IntEnum
 from typing import Any, NewType
 
 import msgpack
-from attrs import field, frozen
+from attrs import field
 from attrs.validators import ge, max_len, min_len
 from cattrs import BaseValidationError, Converter, transform_error
+
+from gridwarden.rules.frozen import frozen
 
 PROTOCOL = 1
 MESSAGE_LIMIT = 16 * 1024 * 1024
@@ -258,7 +259,7 @@ def _exactly(value: Any, kind: type) -> Any:
 
 
 def _number(value: Any, _: object = None) -> Any:
-    if type(value) not in (int, float) or not math.isfinite(value) or abs(value) > NUMBER_LIMIT:
+    if type(value) not in (int, float) or not -NUMBER_LIMIT <= value <= NUMBER_LIMIT:
         raise ValueError
     return value
 
@@ -294,4 +295,12 @@ def decode(data: bytes) -> Message | None:
 
 
 def encode(kind: str, /, **fields: object) -> bytes:
-    return msgpack.packb({"type": kind, **fields}, unicode_errors="replace")
+    return msgpack.Packer(unicode_errors="replace", buf_size=1024).pack({"type": kind, **fields})  # type: ignore[call-arg]
+
+
+def framed(data: bytes) -> bytes:
+    """As a server's binary WebSocket frame (RFC 6455, 5.2)."""
+    size = len(data)
+    if size < 126:
+        return bytes((0x82, size)) + data
+    return (b"\x82\x7e" + size.to_bytes(2) if size < 1 << 16 else b"\x82\x7f" + size.to_bytes(8)) + data

@@ -1,13 +1,11 @@
 """Commands out of MapTool's chat, and our own lines into it."""
 
 import re
-import unicodedata
 from collections.abc import Iterable
-
-from attrs import frozen
 
 from gridwarden.adapters.maptool.schema import Wire, wire
 from gridwarden.adapters.writes import Channel, Say
+from gridwarden.rules.frozen import frozen
 
 LONGEST_LINE = 20_000
 """Characters. A longer line is a macro's output, and no command."""
@@ -16,7 +14,8 @@ _SAY, _GM, _WHISPER, _GM_AND_SELF = 1, 2, 5, 6
 _STYLES = {Channel.PUBLIC: (_SAY, "say"), Channel.GM: (_GM, "to-gm"), Channel.WHISPER: (_WHISPER, "whisper")}
 _ENTITIES = str.maketrans({"\n": "<br>", "\t": " ", "&": "&amp;", "<": "&lt;", ">": "&gt;"})
 _MACRO_BRACKETS = str.maketrans({c: f"&#{ord(c)};" for c in "[]{}"})
-_DIRECTION_MARKS = frozenset("\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069")
+_UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\u202a-\u202e\u2066-\u2069]")
+"""Controls, lone surrogates and direction marks."""
 
 _ROLL = re.compile("\x1e(?:\x01[^\x02\x1e]*\x02)?(?P<detail>[^\x1e\x1f]*)(?:\x1f(?P<result>[^\x1e]*))?\x1e")
 _MARKUP = re.compile(r"<!--[^<>]*-->|</?[a-zA-Z][^<>]*>")
@@ -42,11 +41,7 @@ def saying(say: Say, speaker: str) -> Wire:
 
 
 def _plain(words: str) -> str:
-    kept = "".join(
-        c
-        for c in words
-        if c in "\n\t" or not (unicodedata.category(c) in ("Cc", "Cs") or c in _DIRECTION_MARKS)
-    )
+    kept = _UNPRINTABLE.sub("", words)
     # MapTool links every web address that it finds, and runs a macro:// link without a click.
     return kept.translate(_ENTITIES).translate(_MACRO_BRACKETS).replace("://", "&#58;//")
 

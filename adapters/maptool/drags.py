@@ -5,7 +5,7 @@ only in that sequence, since every later put still carries it.
 """
 
 from itertools import pairwise
-from uuid import uuid4
+from secrets import token_hex
 
 from attrs import define, field
 
@@ -136,9 +136,9 @@ def dragged(token: str, start: Cell, piece: Piece, footprint: Footprint) -> Move
     fits = bool(cells) and (cells[0], cells[-1]) == (start, end)
     if not fits:
         cells = [start, end]
-    steps = [grid.distance(a, b) for a, b in pairwise(cells)]
+    steps = grid.strides(cells)
     if sum(steps) > LONGEST_PATH:
-        return Move(token, (start, end), Way.TELEPORTED, uuid4().hex)
+        return Move(token, (start, end), Way.TELEPORTED, token_hex(16))
     if not any(steps):
         return None
     if fits and piece.trail.in_pixels:
@@ -146,9 +146,9 @@ def dragged(token: str, start: Cell, piece: Piece, footprint: Footprint) -> Move
         for (a, b), count in zip(pairwise(points), steps, strict=True):
             cells += [footprint.anchor(_between(a, b, step / count)) for step in range(1, count + 1)]
     elif fits and set(steps) == {1}:
-        return Move(token, tuple(cells), Way.WALKED, uuid4().hex)
+        return Move(token, tuple(cells), Way.WALKED, token_hex(16))
     sure = fits and (piece.trail.in_pixels or max(steps) == 1)
-    return Move(token, grid.through(cells), Way.WALKED if sure else Way.GUESSED, uuid4().hex)
+    return Move(token, grid.through(cells), Way.WALKED if sure else Way.GUESSED, token_hex(16))
 
 
 def _between(a: Pixel, b: Pixel, share: float) -> Pixel:

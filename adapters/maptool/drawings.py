@@ -5,12 +5,12 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from hashlib import sha256
 
-from attrs import frozen
 from google.protobuf.message import DecodeError
 
 from gridwarden.adapters.maptool.lattice import Lattice
 from gridwarden.adapters.maptool.schema import NEWEST, Release, Wire, wire
 from gridwarden.adapters.writes import Draw
+from gridwarden.rules.frozen import frozen
 
 _LAYER = "TOKEN"
 # The name carries our id, so that we know the drawing again after a restart.

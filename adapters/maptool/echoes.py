@@ -1,7 +1,5 @@
 """Initiative and drawings. The server sends these back to their sender too, which confirms ours."""
 
-from attrs import frozen
-
 from gridwarden.adapters.maptool.drawings import Drawing, drawing, guid_for, ours_in
 from gridwarden.adapters.maptool.initiative import Initiative
 from gridwarden.adapters.maptool.mirror import Zone
@@ -9,6 +7,7 @@ from gridwarden.adapters.maptool.port import Lost, Port
 from gridwarden.adapters.maptool.schema import Release, Wire, wire
 from gridwarden.adapters.writes import Draw, Landed
 from gridwarden.rules.events import MarkGone, OrderSeen
+from gridwarden.rules.frozen import frozen
 from gridwarden.rules.text import text
 
 ECHO_WITHIN = 30.0

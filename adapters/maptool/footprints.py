@@ -4,10 +4,9 @@ import re
 from functools import lru_cache
 from math import floor, isfinite
 
-from attrs import evolve, frozen
-
 from gridwarden.adapters.maptool.lattice import Kind, Lattice, Pixel
 from gridwarden.adapters.maptool.pieces import Piece
+from gridwarden.rules.frozen import evolve, frozen
 from gridwarden.rules.grid import ONE_CELL, Cell, Point, Shape
 
 WIDEST = 100

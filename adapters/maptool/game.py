@@ -2,8 +2,6 @@
 
 from collections.abc import Callable
 
-from attrs import evolve
-
 from gridwarden.adapters.contract import Vocabulary
 from gridwarden.adapters.maptool.drags import Drags
 from gridwarden.adapters.maptool.echoes import Echoes
@@ -18,6 +16,7 @@ from gridwarden.adapters.maptool.tokens import Tokens
 from gridwarden.adapters.maptool.writer import Writer
 from gridwarden.adapters.writes import Draw, Erase, Place, SetCondition, SetOrder, SetStat
 from gridwarden.rules.events import MapGone, MapSeen, MarkGone, OrderSeen, TableSeen
+from gridwarden.rules.frozen import evolve
 
 PUT_BACK_WITHIN = 5.0
 """Edit Map removes the map and sends it again. Taking that for a deletion would lose its traps."""

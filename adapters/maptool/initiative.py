@@ -2,10 +2,9 @@
 
 from collections.abc import Callable, Mapping
 
-from attrs import evolve, frozen
-
 from gridwarden.adapters.maptool.schema import Wire, wire
 from gridwarden.rules.board import Order, Seat
+from gridwarden.rules.frozen import evolve, frozen
 from gridwarden.rules.sheet import read_stat, write_stat
 
 

@@ -3,9 +3,8 @@
 from enum import StrEnum
 from math import floor, isfinite, sqrt
 
-from attrs import frozen
-
 from gridwarden.adapters.maptool.schema import Wire
+from gridwarden.rules.frozen import frozen
 from gridwarden.rules.grid import Cell, Grid, Layout, Point
 
 Pixel = tuple[int, int]

@@ -1,19 +1,24 @@
 """A token as MapTool holds it, and the single fields that we write."""
 
 from collections.abc import Mapping, Sequence
-from enum import Enum
+from enum import StrEnum
+from operator import attrgetter
 from typing import Any
 
-from attrs import evolve, field, frozen
+from attrs import field
 
 from gridwarden.adapters.maptool.lattice import Pixel, kind_of
 from gridwarden.adapters.maptool.schema import Release, Update, Wire, wire
+from gridwarden.rules.frozen import evolve, frozen
 
 Held = str | bool | float | Pixel | None
 """The value of a `Field`. None is a property or a state that is not set."""
 
 
-class Part(Enum):
+_XY = attrgetter("x", "y")
+
+
+class Part(StrEnum):
     PROPERTY = "property"
     STATE = "state"
     POSITION = "position"
@@ -73,7 +78,7 @@ class Piece:
             guid=token.id,
             name=token.name,
             position=(token.x, token.y),
-            trail=Trail(token.path.in_pixels, tuple((point.x, point.y) for point in token.path.points)),
+            trail=Trail(token.path.in_pixels, tuple(map(_XY, token.path.points))),
             layer=token.layer,
             pc=token.kind == "PC",
             visible=token.visible,
@@ -93,7 +98,10 @@ class Piece:
     def get(self, field: Field) -> Held:
         match field.part:
             case Part.PROPERTY:
-                return next((raw for name, raw in self.properties.items() if name.lower() == field.key), None)
+                for name, raw in self.properties.items():
+                    if name.lower() == field.key:
+                        return raw
+                return None
             case Part.STATE:
                 return self.states.get(field.key)
             case Part.POSITION:

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator, Sequence
 
 import structlog
-from attrs import evolve, frozen
 from google.protobuf.message import DecodeError
 
 from gridwarden.adapters.contract import Link, Notice, Vocabulary
@@ -17,6 +16,7 @@ from gridwarden.adapters.maptool.settings import Settings
 from gridwarden.adapters.writes import Failed, Say, Write
 from gridwarden.rules.board import Token
 from gridwarden.rules.events import Command, TableSeen
+from gridwarden.rules.frozen import evolve, frozen
 from gridwarden.rules.text import text
 
 log = structlog.get_logger()

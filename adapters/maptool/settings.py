@@ -1,6 +1,8 @@
 """The keys of a MapTool table in the configuration."""
 
-from attrs import field, frozen
+from attrs import field
+
+from gridwarden.rules.frozen import frozen
 
 
 def _stripped(value: str) -> str:

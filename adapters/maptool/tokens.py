@@ -1,7 +1,5 @@
 """What other people do to tokens, as events."""
 
-from attrs import evolve
-
 from gridwarden.adapters.maptool.drags import Drag, Drags, Drop, dragged
 from gridwarden.adapters.maptool.footprints import footprint_of
 from gridwarden.adapters.maptool.ledger import LAG, Ledger
@@ -10,6 +8,7 @@ from gridwarden.adapters.maptool.pieces import OWNER_ONLY, POSITION, Part, Piece
 from gridwarden.adapters.maptool.port import Port
 from gridwarden.rules.board import Token
 from gridwarden.rules.events import Move, MoveVetoed, TokensMoved, Way
+from gridwarden.rules.frozen import evolve
 from gridwarden.rules.grid import Cell
 
 TWIN_WAIT = 2.0

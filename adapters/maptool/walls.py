@@ -4,11 +4,12 @@ from collections.abc import Iterator, Mapping
 from itertools import pairwise
 from math import isfinite
 
-from attrs import evolve, field, frozen
+from attrs import field
 
 from gridwarden.adapters.maptool.lattice import Lattice
 from gridwarden.adapters.maptool.schema import Release, Wire, wire
 from gridwarden.rules.board import Wall
+from gridwarden.rules.frozen import evolve, frozen
 from gridwarden.rules.grid import Point
 
 Line = tuple[Point, Point]

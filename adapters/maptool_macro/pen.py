@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from typing import Any
 
-from attrs import define, evolve
+from attrs import define
 
 from gridwarden.adapters.contract import Report
 from gridwarden.adapters.maptool.chat import saying
@@ -13,6 +13,7 @@ from gridwarden.adapters.maptool.mirror import Slot, Zone
 from gridwarden.adapters.maptool.pieces import Field, Held, Part
 from gridwarden.adapters.maptool_macro.wire import Step
 from gridwarden.adapters.writes import Channel, Draw, Landed, Say
+from gridwarden.rules.frozen import evolve
 
 SPEAKER = "Gridwarden"
 

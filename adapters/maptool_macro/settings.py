@@ -1,6 +1,6 @@
 """The keys of a MapTool table on the macro route."""
 
-from attrs import frozen
+from gridwarden.rules.frozen import frozen
 
 
 @frozen(kw_only=True)

@@ -2,8 +2,6 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 
-from attrs import evolve, frozen
-
 from gridwarden.adapters.contract import Vocabulary
 from gridwarden.adapters.maptool.drags import dragged
 from gridwarden.adapters.maptool.footprints import footprint_of
@@ -34,6 +32,7 @@ from gridwarden.rules.events import (
     TokensMoved,
     Way,
 )
+from gridwarden.rules.frozen import evolve, frozen
 from gridwarden.rules.names import fold
 
 ECHO_WITHIN = 3.0

@@ -5,7 +5,9 @@ from enum import StrEnum
 from typing import Any, NewType, TypeVar
 
 import cattrs
-from attrs import field, frozen
+from attrs import field
+
+from gridwarden.rules.frozen import frozen
 
 PROTOCOL = 1
 

@@ -7,8 +7,6 @@ from contextlib import contextmanager, suppress
 from fractions import Fraction
 from math import prod
 
-from attrs import evolve
-
 from gridwarden.bridge.review.rulebook import Rulebook
 from gridwarden.bridge.review.scene import Json
 from gridwarden.bridge.table import Table
@@ -16,6 +14,7 @@ from gridwarden.rules.commands.control import RULE
 from gridwarden.rules.commands.dispatch import obey
 from gridwarden.rules.draft import Checkpoint, Draft
 from gridwarden.rules.events import Command
+from gridwarden.rules.frozen import evolve
 from gridwarden.rules.game import OWN_DICE, TABLE
 from gridwarden.rules.refusal import Refused
 from gridwarden.rules.ruling import Mode

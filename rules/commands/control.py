@@ -1,7 +1,5 @@
 """The table stays in charge: answers, undo, amend, pause, and which rules apply."""
 
-from attrs import evolve
-
 from gridwarden.rules import actions, answers, movement, undo
 from gridwarden.rules.audience import owns
 from gridwarden.rules.commands import play
@@ -10,6 +8,7 @@ from gridwarden.rules.dice import ROLL_FOR_ME, check_faces
 from gridwarden.rules.draft import EVERY_RULE, Draft
 from gridwarden.rules.effects import FightChanged, QuestionChanged
 from gridwarden.rules.events import TokensMoved, Way
+from gridwarden.rules.frozen import evolve
 from gridwarden.rules.game import PAUSED, TABLE
 from gridwarden.rules.movement import Walk
 from gridwarden.rules.names import closest

@@ -1,12 +1,11 @@
 """Beginning, stepping through and ending a fight, and who is in it."""
 
-from attrs import evolve
-
 from gridwarden.rules import turns
 from gridwarden.rules.audience import is_fogged, owns
 from gridwarden.rules.board import Order, Seat
 from gridwarden.rules.commands import naming
 from gridwarden.rules.commands.request import Request, builtin, usage_of
+from gridwarden.rules.frozen import evolve
 from gridwarden.rules.names import fold
 from gridwarden.rules.refusal import refuse
 from gridwarden.rules.state import Fight

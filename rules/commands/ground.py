@@ -1,10 +1,9 @@
 """The GM's traps, fires and other hazards."""
 
-from attrs import evolve
-
 from gridwarden.rules import areas
 from gridwarden.rules.cells import cells_in
 from gridwarden.rules.commands.request import Request, builtin, usage_of
+from gridwarden.rules.frozen import evolve
 from gridwarden.rules.grid import Cell
 from gridwarden.rules.names import fold
 from gridwarden.rules.reading import read

@@ -3,13 +3,12 @@
 import re
 from collections.abc import Iterator
 
-from attrs import evolve
-
 from gridwarden.rules import actions, movement
 from gridwarden.rules.board import Stat, Token
 from gridwarden.rules.commands import naming
 from gridwarden.rules.commands.request import Request, builtin, usage_of, whole_number
 from gridwarden.rules.effects import Moved, TweaksChanged
+from gridwarden.rules.frozen import evolve
 from gridwarden.rules.game import OWN_DICE
 from gridwarden.rules.language.parsing import parse_amount
 from gridwarden.rules.movement import Walk

@@ -130,9 +130,10 @@ def has(draft: Draft, token: Token, condition: str) -> bool:
 def stat_of(draft: Draft, token: Token, name: str) -> Any:
     """A stat as its kind. One that is required and missing, or unreadable, is never guessed."""
     rule, raw = draft.pack.stats[name], token.stats.get(name)
-    who, stat = draft.who(token.id), label("stats", name)
+    if type(raw) is int and rule.kind is StatKind.NUMBER:
+        return raw
     if raw is None and rule.required:
-        raise Unresolved(text("stat.missing", who=who, stat=stat, key=name))
+        raise Unresolved(text("stat.missing", who=draft.who(token.id), stat=label("stats", name), key=name))
     hint: Part = ""
     match rule.kind:
         case StatKind.WORD:
@@ -149,7 +150,9 @@ def stat_of(draft: Draft, token: Token, name: str) -> Any:
                 "stat.one-of", names=Joined(tuple(label("weapons", each) for each in draft.pack.weapons))
             )
     value = private(draft.game, token, str(raw), "…")
-    raise Unresolved(text("stat.unreadable", who=who, stat=stat, value=value, hint=hint))
+    raise Unresolved(
+        text("stat.unreadable", who=draft.who(token.id), stat=label("stats", name), value=value, hint=hint)
+    )
 
 
 def _named(scope: Scope, name: str) -> Any:

@@ -2,11 +2,10 @@
 
 from itertools import pairwise
 
-from attrs import evolve
-
 from gridwarden.rules import conditions, hazards, movement, sight
 from gridwarden.rules.audience import on_stage
 from gridwarden.rules.board import Token
+from gridwarden.rules.frozen import evolve
 from gridwarden.rules.language.functions import function, in_view, token_of
 from gridwarden.rules.language.values import Creature, HazardName, number
 from gridwarden.rules.language.verbs import verb

@@ -3,8 +3,7 @@
 from collections.abc import Callable
 from typing import Annotated, Any
 
-from attrs import frozen
-
+from gridwarden.rules.frozen import frozen
 from gridwarden.rules.refusal import Unresolved
 from gridwarden.rules.text import Part, text
 
@@ -71,6 +70,8 @@ Sentence = Annotated[Any, NameIn("texts")]
 
 
 def number(value: object) -> int | float:
+    if type(value) is int:
+        return value
     if isinstance(value, Rolled):
         return value.total
     if isinstance(value, int | float):

@@ -3,11 +3,10 @@
 from collections.abc import Callable
 from typing import Any
 
-from attrs import evolve
-
 from gridwarden.rules import areas, budgets, conditions, hazards, health, movement, rolls, turns
 from gridwarden.rules.actions import LENGTH
 from gridwarden.rules.effects import ConditionChanged
+from gridwarden.rules.frozen import evolve
 from gridwarden.rules.grid import Cell
 from gridwarden.rules.language.evaluation import number_of, run, stat_of, worded
 from gridwarden.rules.language.functions import spot_of, token_of

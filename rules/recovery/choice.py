@@ -2,11 +2,10 @@
 
 from collections.abc import Iterator
 
-from attrs import evolve
-
 from gridwarden.rules.draft import Draft
 from gridwarden.rules.effects import FightChanged, Moved, QuestionChanged, StatChanged
 from gridwarden.rules.events import TableSeen
+from gridwarden.rules.frozen import evolve
 from gridwarden.rules.game import Game
 from gridwarden.rules.recovery.differences import differences, listed
 from gridwarden.rules.recovery.past import played_since, rewound

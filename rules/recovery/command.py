@@ -3,8 +3,6 @@
 from collections.abc import Iterator
 from itertools import islice, takewhile
 
-from attrs import evolve
-
 from gridwarden.rules import answers, undo
 from gridwarden.rules.board import Token
 from gridwarden.rules.commands.request import Request, builtin, whole_number
@@ -18,6 +16,7 @@ from gridwarden.rules.effects import (
     TweaksChanged,
     inverse,
 )
+from gridwarden.rules.frozen import evolve
 from gridwarden.rules.game import TWIN, Game
 from gridwarden.rules.recovery.choice import base_of
 from gridwarden.rules.recovery.differences import differences, has_moved, listed, same_ground, shared_order

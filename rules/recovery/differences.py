@@ -2,10 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
-from attrs import frozen
-
 from gridwarden.rules.audience import who
 from gridwarden.rules.board import Order, Token
+from gridwarden.rules.frozen import frozen
 from gridwarden.rules.game import Game
 from gridwarden.rules.health import change_of
 from gridwarden.rules.pack import Pack, label

@@ -13,9 +13,9 @@ from pathlib import Path
 from time import perf_counter
 
 import psutil
-from attrs import frozen
 
 from gridwarden.bridge.folder import DataFolder
+from gridwarden.rules.frozen import frozen
 from scripts.benchmark.peers import LENGTH, Peer
 
 GRIDWARDEN = shutil.which("gridwarden", path=sysconfig.get_path("scripts")) or "gridwarden"

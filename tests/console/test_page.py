@@ -3,10 +3,10 @@
 import tomllib
 
 import pytest
-from attrs import evolve
 from playwright.async_api import expect
 
 from gridwarden.adapters.contract import Link
+from gridwarden.rules.frozen import evolve
 from gridwarden.rules.grid import Grid, Layout
 from tests.console.conftest import TOKENS
 from tests.console.page import link_to

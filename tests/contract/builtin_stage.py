@@ -1,9 +1,8 @@
-from attrs import evolve
-
 from gridwarden.adapters.builtin.adapter import with_condition
 from gridwarden.adapters.writes import Channel
 from gridwarden.rules.board import FOES, PARTY, Map, Token
 from gridwarden.rules.events import Command, TableSeen, Way
+from gridwarden.rules.frozen import evolve
 from gridwarden.rules.grid import Grid
 from tests.contract.stage import Stage
 

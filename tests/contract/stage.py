@@ -7,7 +7,9 @@ and dead can be shown. Each action returns once the table has sent it; tests the
 
 from abc import ABC, abstractmethod
 
-from attrs import field, frozen
+from attrs import field
+
+from gridwarden.rules.frozen import frozen
 
 
 @frozen

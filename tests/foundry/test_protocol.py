@@ -8,7 +8,6 @@ import zipfile
 import aiohttp
 import msgpack
 import pytest
-from attrs import evolve
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -19,6 +18,7 @@ from gridwarden.adapters.foundry.admission import origin_allowed
 from gridwarden.adapters.foundry.session import SILENT_BEATS, Peer, Session
 from gridwarden.adapters.foundry.wire import Close, Hello, encode
 from gridwarden.rules.events import Command, TableSeen, TokensMoved, Way
+from gridwarden.rules.frozen import evolve
 from tests.foundry.host import SECRET, vocabulary
 
 HELLO = {"protocol": 1, "secret": SECRET, "foundry": "14.360", "system": "worldbuilding", "user": "GM"}

@@ -3,7 +3,6 @@
 import json
 
 import pytest
-from attrs import evolve
 
 from gridwarden.adapters.contract import Notice
 from gridwarden.rules.board import FOES, NEUTRAL, PARTY, Condition, Order, Seat, Wall
@@ -21,6 +20,7 @@ from gridwarden.rules.events import (
     TokensMoved,
     Way,
 )
+from gridwarden.rules.frozen import evolve
 from gridwarden.rules.grid import Layout
 from tests.foundry.host import vocabulary
 from tests.foundry.world import actor, pixels, scene, token
@@ -365,4 +365,5 @@ async def test_saved_v14_scene_and_a_dnd5e_goblin(linked):
         "dex": 2,
         "speed": 30,
         "stealth": 6,
+        "game_system": True,
     }

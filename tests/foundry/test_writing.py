@@ -1,7 +1,6 @@
 """Our writes, as they land in Foundry and come back."""
 
 import pytest
-from attrs import evolve
 
 from gridwarden.adapters.contract import Notice
 from gridwarden.adapters.writes import (
@@ -20,6 +19,7 @@ from gridwarden.adapters.writes import (
 )
 from gridwarden.rules.board import Order, Seat
 from gridwarden.rules.events import MarkGone, OrderSeen, TokenSeen, TokensMoved
+from gridwarden.rules.frozen import evolve
 from tests.foundry.world import actor, pixels, scene, token
 from tests.harness import until
 

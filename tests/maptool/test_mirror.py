@@ -1,5 +1,4 @@
 import pytest
-from attrs import evolve
 
 from gridwarden.adapters.maptool.schema import Update, wire
 from gridwarden.adapters.writes import Failed, SetStat
@@ -14,6 +13,7 @@ from gridwarden.rules.events import (
     TokenGone,
     TokenSeen,
 )
+from gridwarden.rules.frozen import evolve
 from gridwarden.rules.grid import Layout
 from tests.maptool import recorded
 from tests.maptool.moves import SIZES, guid, new_token, put, update

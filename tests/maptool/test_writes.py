@@ -1,5 +1,4 @@
 import pytest
-from attrs import evolve
 
 from gridwarden.adapters.contract import Notice
 from gridwarden.adapters.maptool.drawings import guid_for
@@ -8,6 +7,7 @@ from gridwarden.adapters.maptool.schema import Update, wire
 from gridwarden.adapters.writes import Draw, Erase, Failed, Landed, Place, SetCondition, SetOrder, SetStat
 from gridwarden.rules.board import Condition, Order, Seat
 from gridwarden.rules.events import MarkGone, OrderSeen, TableSeen
+from gridwarden.rules.frozen import evolve
 from tests.maptool import recorded
 from tests.maptool.moves import put, update
 from tests.maptool.recorded import BORIN, BRAZIER, CRYPT, EOWYN, GOBLIN, MOOR, OGRE, WISP

@@ -6,11 +6,11 @@ from itertools import count
 
 import aiohttp
 import pytest
-from attrs import evolve
 
 from gridwarden.adapters.contract import Link
 from gridwarden.adapters.maptool import adapter, session
 from gridwarden.bridge.running import RunningTable
+from gridwarden.rules.frozen import evolve
 from gridwarden.rules.ruling import Remark
 from tests.harness import DEADLINE, Scene, daemon_with, until
 from tests.maptool.moves import said

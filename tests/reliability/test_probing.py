@@ -1,7 +1,6 @@
 """Whatever a player types, the answer is the same whether or not something is hidden there."""
 
 import pytest
-from attrs import evolve
 
 from gridwarden.bridge.rulesets import DEMO, PACKS, shipped
 from gridwarden.bridge.scenario import load_scenario
@@ -9,6 +8,7 @@ from gridwarden.bridge.simulate import Simulation
 from gridwarden.rules.catalogue import Reader
 from gridwarden.rules.commands.request import BUILTINS
 from gridwarden.rules.events import Command
+from gridwarden.rules.frozen import evolve
 
 
 def answers(ruleset, *, secrets):

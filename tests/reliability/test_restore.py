@@ -1,12 +1,12 @@
 """T19 and T21: the table comes back different, and the GM picks the table or the journal."""
 
 import pytest
-from attrs import evolve
 
 from gridwarden.adapters.builtin.adapter import with_condition
 from gridwarden.adapters.contract import Link
 from gridwarden.rules.board import Map
 from gridwarden.rules.events import TableSeen
+from gridwarden.rules.frozen import evolve
 from gridwarden.rules.grid import Grid
 from gridwarden.rules.ruling import EncounterRead
 from tests.harness import Scene

@@ -2,14 +2,13 @@
 
 import json
 
-from attrs import evolve
-
 from gridwarden.bridge.config import load_config
 from gridwarden.bridge.dice import ScriptedDice
 from gridwarden.bridge.folder import DataFolder
 from gridwarden.bridge.journal import Journal
 from gridwarden.bridge.review.library import Library, exported
 from gridwarden.bridge.table import Table
+from gridwarden.rules.frozen import evolve
 from tests.harness import Desk, document, write_config
 
 FORMATS = ("html", "md", "csv", "json")

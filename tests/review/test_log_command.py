@@ -1,9 +1,9 @@
 import json
 
 import pytest
-from attrs import evolve
 
 from gridwarden.bridge.review.index import Index, moment
+from gridwarden.rules.frozen import evolve
 from gridwarden.rules.game import Game
 from gridwarden.rules.ruling import Remark
 from tests.harness import gridwarden, write_config

@@ -5,9 +5,9 @@ import io
 import json
 
 import pytest
-from attrs import evolve
 
 from gridwarden.rules.board import Wall
+from gridwarden.rules.frozen import evolve
 from gridwarden.rules.ruling import Remark
 from tests.review.evening import FORMATS, foe, hero
 

@@ -3,10 +3,10 @@
 import re
 
 import pytest
-from attrs import evolve
 
 from gridwarden.rules.board import Map
 from gridwarden.rules.events import MapSeen, TokenGone
+from gridwarden.rules.frozen import evolve
 from tests.harness import Scene
 from tests.rules.cast import FAILS, foe, hero
 

@@ -1,8 +1,8 @@
 """Each thing that a hazard can be."""
 
 import pytest
-from attrs import evolve
 
+from gridwarden.rules.frozen import evolve
 from tests.harness import Scene
 from tests.rules.cast import FAILS, foe, hero
 

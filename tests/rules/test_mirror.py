@@ -1,10 +1,10 @@
 """What the table does by itself: drags in pieces, its own turn tracker, and changes of grid."""
 
 import pytest
-from attrs import evolve
 
 from gridwarden.rules.board import Map, Order, Seat
 from gridwarden.rules.events import MapSeen, Move, TokenSeen, TokensMoved
+from gridwarden.rules.frozen import evolve
 from gridwarden.rules.grid import Grid
 from tests.harness import Scene
 from tests.rules.cast import FAILS, foe, hero

@@ -3,12 +3,12 @@
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from attrs import evolve
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from gridwarden.bridge.status import shown_conditions
 from gridwarden.rules.events import Command
+from gridwarden.rules.frozen import evolve
 from gridwarden.rules.game import Game
 from tests.harness import Scene
 from tests.rules.cast import foe, hero

@@ -1,10 +1,10 @@
 import re
 
 import pytest
-from attrs import evolve
 
 from gridwarden.adapters.writes import Failed, Landed
 from gridwarden.rules.events import MoveVetoed
+from gridwarden.rules.frozen import evolve
 from gridwarden.rules.text import text
 from tests.harness import Scene
 from tests.rules.cast import FAILS, foe, hero
