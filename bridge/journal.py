@@ -2,7 +2,7 @@
 
 import sqlite3
 import zlib
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager, suppress
 from enum import StrEnum
 from pathlib import Path
@@ -107,6 +107,8 @@ class Journal:
 
     def __init__(self, path: Path | None = None, *, read_only: bool = False) -> None:
         self.path = path
+        self.on_reading: Callable[[float], None] = lambda share: None
+        """Told how far through the journal a long reading has come."""
         self._progress: dict[int, WriteState] = {}
         target = f"{_uri(path)}?mode={'ro' if read_only else 'rwc'}" if path else ":memory:"
         if path and not read_only:
@@ -261,7 +263,9 @@ class Journal:
     def entries(self, after: int = 0) -> Iterator[Entry]:
         """Oldest first."""
         query = "SELECT body, time, rules, undone_by FROM entries WHERE number > ? ORDER BY number LIMIT ?"
+        start = after
         while rows := self._db.execute(query, (after, PAGE)).fetchall():
+            self.on_reading((after - start) / max(self.last - start, after - start, 1))
             for body, time, rules, undone_by in rows:
                 ruling = self._read(body, Ruling)
                 after = ruling.number

@@ -2,13 +2,14 @@
 
 import json
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
 from gridwarden.bridge.cli.group import FILE, config_option, main, show
+from gridwarden.bridge.terminal import Progress
 
 if TYPE_CHECKING:
     from gridwarden.bridge.review.library import Library
@@ -38,15 +39,21 @@ def log() -> None:
 @contextmanager
 def _library(config: Path, table: str, language: str | None) -> Iterator["Library"]:
     from gridwarden.bridge.control import Control
+    from gridwarden.bridge.phrases import catalogue
     from gridwarden.bridge.problem import Problem
     from gridwarden.bridge.review.library import Library
+    from gridwarden.rules.text import text
 
     control = Control(config)
     journals = {name: control.folder.journal(name) for name in control.folder.tables()}
+    language = language or control.language
     try:
-        yield Library(journals, language or control.language, table)
+        with closing(Progress(catalogue(language).render(text("review.reading")))) as progress:
+            library = Library(journals, language, table)
+            library.on_reading = progress.show
+            yield library
     except Problem as problem:
-        problem.language = language or control.language
+        problem.language = language
         raise
 
 
@@ -130,10 +137,10 @@ def export(
     format = format or _BY_SUFFIX.get(output.suffix.lower() if output else "", "md")
     with _library(config, table, language) as library:
         content = exported(library.record(audience, evening, fight), format)
-        if output is None:
-            click.echo(content, nl=False)
-            return
         try:
-            output.write_bytes(content)
+            if output:
+                output.write_bytes(content)
         except OSError as error:
             raise Problem(text("review.unwritable", file=str(output), cause=error.strerror or "")) from None
+    if output is None:
+        click.echo(content, nl=False)

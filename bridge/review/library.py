@@ -1,6 +1,6 @@
 """The journals in a data folder, read beside a running daemon or without one."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import closing, contextmanager
 from pathlib import Path
 
@@ -22,12 +22,6 @@ Indexes = dict[tuple[Path, str], Index]
 """By journal and language."""
 
 
-@contextmanager
-def _opened(path: Path) -> Iterator[Journal]:
-    with closing(Journal(path, read_only=True)) as journal, journal.blamed():
-        yield journal
-
-
 class Library:
     def __init__(
         self, journals: Mapping[str, Path], language: str, table: str = "", indexes: Indexes | None = None
@@ -39,12 +33,19 @@ class Library:
         self._journals = {chosen: journals[chosen]} if chosen else journals
         self._indexes = {} if indexes is None else indexes
         self.language = language
+        self.on_reading: Callable[[float], None] = lambda share: None
+
+    @contextmanager
+    def _opened(self, path: Path) -> Iterator[Journal]:
+        with closing(Journal(path, read_only=True)) as journal, journal.blamed():
+            journal.on_reading = self.on_reading
+            yield journal
 
     def evenings(self, search: str = "") -> list[tuple[str, Evening]]:
         """With their tables, the latest last."""
         found: list[tuple[str, Evening]] = []
         for table, path in self._journals.items():
-            with _opened(path) as journal:
+            with self._opened(path) as journal:
                 # One that a damaged entry stops halfway is not kept.
                 index = self._indexes.pop((path, self.language), None)
                 same = index and index.journal_id == journal.id and index.last <= journal.last
@@ -83,7 +84,7 @@ class Library:
         if asked and len(tables := {table for table, _ in found}) > 1:
             raise Problem(text("review.which-table", tables=", ".join(sorted(tables))))
         table, span = found[-1]
-        with _opened(self._journals[table]) as journal:
+        with self._opened(self._journals[table]) as journal:
             game = self._indexes[self._journals[table], self.language].game_before(journal, span.first)
             return record_of(journal, game, table, span, audience, self.language)
 

@@ -3,6 +3,7 @@ import json
 import pytest
 
 from gridwarden.bridge.review.index import Index, moment
+from gridwarden.bridge.terminal import Progress
 from gridwarden.rules.frozen import evolve
 from gridwarden.rules.game import Game
 from gridwarden.rules.ruling import Remark
@@ -40,6 +41,28 @@ def test_search(campaign):
     assert outline(campaign.library().listing("wolf PRONE")) == [(1, [(2, 1)])]
     assert outline(campaign.library("de").listing("liegend")) == [(1, [(2, 1)])]
     assert campaign.library().listing("dragon") == []
+
+
+def test_a_long_reading_tells_how_far_it_is(campaign, monkeypatch):
+    monkeypatch.setattr("gridwarden.bridge.journal.PAGE", 4)
+    library, shares = campaign.library(), []
+    library.on_reading = shares.append
+    library.listing()
+    assert shares[0] == 0
+    assert 0.7 < max(shares) < 1
+
+
+@pytest.mark.parametrize(("terminal", "shown"), [(True, "Reading  50%\r            \r"), (False, "")])
+def test_progress_shows_on_a_terminal_once_the_work_is_long(capsys, monkeypatch, terminal, shown):
+    monkeypatch.setattr("sys.stderr.isatty", lambda: terminal)
+    now = [0]
+    progress = Progress("Reading", lambda: now[0])
+    progress.show(0.1)
+    now[0] = 1
+    progress.show(0.5)
+    progress.show(0.51)
+    progress.close()
+    assert capsys.readouterr().err == shown
 
 
 def test_choosing_what_to_export(campaign):

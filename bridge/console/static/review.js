@@ -22,6 +22,8 @@ export function startReview(desk) {
     timer = setTimeout(load, TYPING_PAUSE);
   };
   const search = h("input", { type: "search", placeholder: t("search"), "aria-label": t("search"), oninput });
+  const reading = () => h("p", { class: "note", role: "status" }, h("progress", {}), " ", t("review.reading"));
+  list.append(reading());
   byId("view-review").append(h("section", { class: "stack" }, search, list), h("div", { id: "reading" }, bar, holder));
   /** @param {Record<string, string>} more */
   const query = (more) =>
@@ -92,9 +94,11 @@ export function startReview(desk) {
         h("a", { class: "button", href: `${address(format)}&download`, download: true }, name),
       ),
     ]);
-    fill(holder, [audience, span, visit], () => [
-      span && h("iframe", { src: address("html"), title: t("view.review") }),
-    ]);
+    fill(holder, [audience, span, visit], () => {
+      if (!span) return [];
+      const waiting = reading();
+      return [waiting, h("iframe", { src: address("html"), title: t("view.review"), onload: () => waiting.remove() })];
+    });
   }
 
   return () => {
