@@ -1,6 +1,7 @@
 """All tables in one process, with the port and the reloading of files."""
 
 import asyncio
+import gc
 import ipaddress
 import logging
 import os
@@ -180,6 +181,9 @@ async def serve(daemon: Daemon, started: Callable[[Daemon], None]) -> None:
         if hasattr(signal, name):
             signal.signal(getattr(signal, name), lambda *_: loop.call_soon_threadsafe(stop.set))
     async with daemon:
+        # Searching all that was loaded for cycles, again and again, took an eighth of a group's ruling.
+        gc.freeze()
+        gc.set_threshold(20_000)
         started(daemon)
         await stop.wait()
     log.info("stopped")

@@ -16,6 +16,10 @@ FILE_SIZE = 5 * 2**20
 
 
 class _LogFile(logging.handlers.RotatingFileHandler):
+    def shouldRollover(self, record: logging.LogRecord) -> bool:
+        # The inherited test formats each record a second time, and asks the disk twice.
+        return self.stream is not None and self.stream.tell() >= self.maxBytes
+
     def doRollover(self) -> None:
         # Windows renames no file that a viewer has open; then it just grows for now.
         with suppress(PermissionError):

@@ -1,8 +1,12 @@
 """Sheet values as GMs type them: read rightly or left as text, and written back in the same form."""
 
-import re
+from __future__ import annotations
 
-from gridwarden.rules.board import Stat
+import re
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:  # `gridwarden do` reads its configuration through here, and must start quickly
+    from gridwarden.rules.board import Stat
 
 # At most two decimals: "1.000" is a thousand in German and one in English, so it stays text.
 _NUMBER = re.compile(

@@ -128,6 +128,7 @@ class _Connection(asyncio.Protocol):
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         self._transport = cast(asyncio.Transport, transport)
+        self.session.port.flush = self._flush
         # asyncio sets TCP_NODELAY itself. An unacknowledged heartbeat shows a dead link soonest,
         # but Linux would wait a quarter of an hour for that.
         if hasattr(socket, "TCP_USER_TIMEOUT"):

@@ -13,6 +13,8 @@ MEGABYTE = 1 << 20
 FRAME_LIMIT = 64 * MEGABYTE
 MESSAGE_LIMIT = 256 * MEGABYTE
 
+_compressor = zstd.ZstdCompressor(1)
+
 
 class TooLarge(Exception):
     def __init__(self, limit: int) -> None:
@@ -24,7 +26,7 @@ class Garbled(Exception):
 
 
 def pack(message: bytes) -> bytes:
-    body = zstd.compress(message, 1)
+    body = _compressor.compress(message, _compressor.FLUSH_FRAME)
     return len(body).to_bytes(4, "big") + body
 
 

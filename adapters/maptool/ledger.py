@@ -72,8 +72,9 @@ class Ledger:
         self._next_sweep = 0.0
 
     def write(self, slot: Slot, field: Field, value: Held) -> None:
-        now, old = self._port.now(), slot.piece.get(field)
         self._port.post(setting(slot.zone.id, slot.piece.guid, field, value))
+        self._port.flush()
+        now, old = self._port.now(), slot.piece.get(field)
         slot.piece = slot.piece.holding(field, value)
         entry = self._entries.setdefault(slot, {}).setdefault(field, _Entry(field))
         self._serial += 1

@@ -95,6 +95,10 @@ class Piece:
             states={s.name: held for s in token.states if (held := _state(s.value)) is not None},
         )
 
+    def is_just_moved(self, old: "Piece") -> bool:
+        """It differs from `old` in nothing but its place and the way there."""
+        return self == evolve(old, position=self.position, trail=self.trail)
+
     def get(self, field: Field) -> Held:
         match field.part:
             case Part.PROPERTY:

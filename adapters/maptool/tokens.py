@@ -153,8 +153,11 @@ class Tokens:
         self._ledger.outranked(slot, piece)
         old, slot.piece = slot.piece, piece
         self._follow_veil(slot, old)
-        before, after = slot.view, self._mirror.view(slot)
-        slot.view = after
+        before = slot.view
+        if moved and isinstance(before, Token) and slot.piece.is_just_moved(old):
+            slot.view = evolve(before, at=footprint_of(piece, slot.zone.lattice).anchor(piece.position))
+            return before.at, slot.view.at
+        after = slot.view = self._mirror.view(slot)
         if moved and isinstance(before, Token) and isinstance(after, Token):
             self._port.tell(*changes(before, evolve(after, at=before.at)))
             return before.at, after.at

@@ -3,14 +3,10 @@
 import json
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
 from gridwarden.bridge.cli.group import config_option, main, show
-
-if TYPE_CHECKING:
-    pass
 
 
 @main.command(context_settings={"ignore_unknown_options": True})

@@ -252,7 +252,7 @@ async def main(names: Sequence[str]) -> None:
         with TemporaryDirectory(prefix=".benchmark-", dir=".") as temporary:
             folder = Path(temporary).absolute()  # noqa: ASYNC240
             async with floor_in(folder) as floor:
-                async for work, target, found, holds in MEASUREMENTS[name](folder, floor):
+                async for work, target, found, holds in MEASUREMENTS[name](folder / name, floor):
                     print(f"| {work} | {target} | {found} | {'yes' if holds else '**no**'} |", flush=True)
 
 

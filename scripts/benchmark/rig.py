@@ -90,7 +90,7 @@ async def until(ready: Callable[[], object], process: asyncio.subprocess.Process
 
 
 async def write_config(folder: Path, peers: Sequence[Peer], hazards: int) -> Path:
-    folder.mkdir(exist_ok=True)  # noqa: ASYNC240
+    folder.mkdir(parents=True, exist_ok=True)  # noqa: ASYNC240
     (folder / "hazards.toml").write_text(_hazards(hazards, min(len(peers[0].columns), 50)))
     lines = ['data_dir = "data"', "[web]", "port = 0"]
     for index, peer in enumerate(peers):
@@ -107,7 +107,8 @@ async def daemon_for(
     """The tables of `late` are configured, but left for the caller to join."""
     config, data = await write_config(folder, [*peers, *late], hazards), DataFolder(folder / "data")
     data.log.unlink(missing_ok=True)
-    with (folder / "output").open("w") as output:
+    said = folder.with_name(f"{folder.name}.output")  # the daemon watches the configuration's folder
+    with said.open("w") as output:
         start = perf_counter()
         process = await asyncio.create_subprocess_exec(
             GRIDWARDEN, "run", "--config", config, stdout=output, stderr=output
@@ -127,7 +128,7 @@ async def daemon_for(
             psutil.Process(process.pid), config, links, listening - start, perf_counter() - listening
         )
     except Exception:
-        print((folder / "output").read_text("utf-8")[-2000:], file=sys.stderr)
+        print(said.read_text("utf-8")[-2000:], file=sys.stderr)
         raise
     finally:
         with suppress(ProcessLookupError):

@@ -8,6 +8,8 @@ import zipfile
 import aiohttp
 import msgpack
 import pytest
+from aiohttp import web
+from aiohttp.test_utils import TestServer
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -48,6 +50,23 @@ async def dial(client, host, origin="http://localhost:30000", **hello):
     socket = await client.ws_connect(host.address, headers={"Origin": origin} if origin else {})
     await socket.send_bytes(encode("hello", **HELLO | hello))
     return socket
+
+
+@pytest.mark.parametrize("size", [0, 125, 126, 65535, 65536])
+async def test_aiohttp_reads_our_frames_at_each_length_form(client, size):
+    data = bytes(n % 251 for n in range(size))
+
+    async def serve(request):
+        socket = web.WebSocketResponse()
+        await socket.prepare(request)
+        request.transport.write(wire.framed(data) + wire.framed(b"next"))
+        await socket.close()
+        return socket
+
+    app = web.Application()
+    app.router.add_get("/", serve)
+    async with TestServer(app) as server, client.ws_connect(server.make_url("/")) as socket:
+        assert [message.data async for message in socket] == [data, b"next"]
 
 
 async def closing(socket):
