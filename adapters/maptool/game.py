@@ -43,7 +43,14 @@ class Game:
         self._drags = Drags(port)
         self._echoes = Echoes(port, release)
         self._tokens = Tokens(self.mirror, port, self._ledger, self._drags)
-        self._writer = Writer(self.mirror, port, self._ledger, self._drags, self._echoes, health_bar)
+        self._writer = Writer(
+            self.mirror,
+            self._ledger,
+            self._echoes,
+            tell=port.tell,
+            overrule=self._drags.overrule,
+            bar=health_bar,
+        )
         self._removed: dict[str, list[tuple[str, Change]]] = {}
         """Maps that may be about to come back, and the writes that wait for them."""
 

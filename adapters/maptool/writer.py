@@ -1,15 +1,14 @@
 """The bridge's writes, as MapTool's messages."""
 
 import re
+from collections.abc import Callable, Iterable
+from typing import Protocol
 
-from gridwarden.adapters.contract import HEALTH, HEALTH_MAX, Notice
-from gridwarden.adapters.maptool.drags import Drags
-from gridwarden.adapters.maptool.echoes import Echoes
+from gridwarden.adapters.contract import HEALTH, HEALTH_MAX, Notice, Report
 from gridwarden.adapters.maptool.footprints import footprint_of
-from gridwarden.adapters.maptool.ledger import Ledger
-from gridwarden.adapters.maptool.mirror import Mirror, Slot
+from gridwarden.adapters.maptool.initiative import Initiative
+from gridwarden.adapters.maptool.mirror import Mirror, Slot, Zone
 from gridwarden.adapters.maptool.pieces import OWNER_ONLY, POSITION, Field, Held, Part
-from gridwarden.adapters.maptool.port import Port
 from gridwarden.adapters.writes import Draw, Erase, Failed, Landed, Place, SetCondition, SetOrder, SetStat
 from gridwarden.rules.board import Stat
 from gridwarden.rules.names import fold
@@ -27,12 +26,35 @@ class _Impossible(Exception):
         self.cause = cause
 
 
+class OnTokens(Protocol):
+    def write(self, slot: Slot, field: Field, value: Held) -> None: ...
+
+    def confirm(self, landed: Landed, slot: Slot, fields: Iterable[Field]) -> None: ...
+
+
+class OnMaps(Protocol):
+    def set_order(self, zone: Zone, listed: Initiative, write: str, /) -> None: ...
+
+    def draw(self, zone: Zone, draw: Draw, write: str) -> None: ...
+
+    def erase(self, zone: Zone, id: str, write: str) -> None: ...
+
+
 class Writer:
+    """It decides what to change. The connection and the add-on each have their own way to change it."""
+
     def __init__(
-        self, mirror: Mirror, port: Port, ledger: Ledger, drags: Drags, echoes: Echoes, bar: str
+        self,
+        mirror: Mirror,
+        tokens: OnTokens,
+        maps: OnMaps,
+        *,
+        tell: Callable[[Report], None],
+        overrule: Callable[[Slot], None],
+        bar: str,
     ) -> None:
-        self._mirror, self._port, self._ledger = mirror, port, ledger
-        self._drags, self._echoes, self._bar = drags, echoes, bar
+        self._mirror, self._tokens, self._maps = mirror, tokens, maps
+        self._tell, self._overrule, self._bar = tell, overrule, bar
         self._formulas: set[tuple[str, Field, str]] = set()
         """The GM's own formulas that we wrote over, which an undo may put back."""
         self.strict_ownership = False
@@ -41,7 +63,7 @@ class Writer:
         # A write to a token that is not there raises an error on the GM's screen.
         slot = self._mirror.slots.get(change.token)
         if slot is None:
-            self._port.tell(Failed(write, text("maptool.token-gone")))
+            self._tell(Failed(write, text("maptool.token-gone")))
             return
         landed = Landed(write)
         try:
@@ -53,11 +75,11 @@ class Writer:
                 case Place():
                     fields = self._place(slot, change)
         except _Impossible as impossible:
-            self._port.tell(Failed(write, impossible.cause))
+            self._tell(Failed(write, impossible.cause))
             return
         for field, value in fields.items():
-            self._ledger.write(slot, field, value)
-        self._ledger.confirm(landed, slot, fields)
+            self._tokens.write(slot, field, value)
+        self._tokens.confirm(landed, slot, fields)
         if isinstance(change, SetStat) and change.stat in (HEALTH, HEALTH_MAX):
             self._show_health(slot)
         slot.view = self._mirror.view(slot)
@@ -65,7 +87,7 @@ class Writer:
     def to_map(self, write: str, change: SetOrder | Draw | Erase) -> None:
         zone = self._mirror.zones.get(change.map)
         if zone is None:
-            self._port.tell(
+            self._tell(
                 Landed(write) if isinstance(change, Erase) else Failed(write, text("maptool.map-gone"))
             )
         elif isinstance(change, SetOrder):
@@ -74,11 +96,11 @@ class Writer:
             listed = zone.initiative.showing(
                 change.order, guids, lambda guid: guid in zone.slots and not zone.creature(guid)
             )
-            self._echoes.set_order(zone, listed, write)
+            self._maps.set_order(zone, listed, write)
         elif isinstance(change, Draw) and change.cells:
-            self._echoes.draw(zone, change, write)
+            self._maps.draw(zone, change, write)
         else:
-            self._echoes.erase(zone, change.id, write)
+            self._maps.erase(zone, change.id, write)
 
     def _stat(self, slot: Slot, change: SetStat, write: str) -> tuple[dict[Field, Held], Landed]:
         sheets, piece = self._mirror.sheets, slot.piece
@@ -112,7 +134,7 @@ class Writer:
             if isinstance(shown, float) and fold(name) == fold(self._bar):
                 health, maximum = (_number(sheets.stat(piece, stat)) for stat in (HEALTH, HEALTH_MAX))
                 if health is not None and maximum is not None and maximum > 0:
-                    self._ledger.write(slot, Field(Part.STATE, name), min(max(health / maximum, 0.0), 1.0))
+                    self._tokens.write(slot, Field(Part.STATE, name), min(max(health / maximum, 0.0), 1.0))
 
     def _condition(self, slot: Slot, change: SetCondition) -> dict[Field, Held]:
         sheets = self._mirror.sheets
@@ -123,7 +145,7 @@ class Writer:
         if not change.on:
             return fields | {Field(Part.STATE, name): None for name in states if name in slot.piece.states}
         if not states:
-            self._port.tell(Notice(text("maptool.no-state", name=label("conditions", change.condition))))
+            self._tell(Notice(text("maptool.no-state", name=label("conditions", change.condition))))
             return fields
         shown = next((name for name in states if name in slot.piece.states), states[0])
         return {Field(Part.STATE, shown): True} | fields
@@ -131,7 +153,7 @@ class Writer:
     def _veil(self, slot: Slot, change: SetCondition) -> dict[Field, Held]:
         veils = self._mirror.veils
         if change.on and not self.strict_ownership:
-            self._port.tell(Notice(text("maptool.stealth-hides-nothing")))
+            self._tell(Notice(text("maptool.stealth-hides-nothing")))
         if change.on and (slot.id in veils or not slot.piece.owner_only):
             veils.setdefault(slot.id, set()).add(change.condition)
             return {OWNER_ONLY: True}
@@ -147,7 +169,7 @@ class Writer:
         position = footprint.position(change.at)
         if max(map(abs, position)) > _FURTHEST_PIXEL:
             raise _Impossible(text("maptool.too-far"))
-        self._drags.overrule(slot)
+        self._overrule(slot)
         return {} if footprint.anchor(slot.piece.position) == change.at else {POSITION: position}
 
 

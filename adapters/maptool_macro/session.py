@@ -6,7 +6,7 @@ saw in a conversation is still true when we write.
 """
 
 from collections.abc import Callable, Generator, Iterable, Sequence
-from typing import Any, cast
+from typing import Any
 
 from gridwarden.adapters.contract import Context, Link, Notice, Vocabulary
 from gridwarden.adapters.maptool.chat import command_in
@@ -153,9 +153,8 @@ class Session:
         ruled = event.map in self._seen or (old and event.kind is Kind.MOVE and old.has_seen(event))
         survey.settle(looks.values(), self._context.remembered(), None if ruled else event)
         self._survey, self._seen = survey, self._seen | looks.keys()
-        # The writer asks no more of its port, ledger, drags and echoes than the pen can do.
-        pen = cast(Any, self._pen)
-        self._writer = Writer(survey, pen, pen, pen, pen, self._settings.health_bar)
+        pen, bar = self._pen, self._settings.health_bar
+        self._writer = Writer(survey, pen, pen, tell=pen.tell, overrule=pen.overrule, bar=bar)
         if pack := self._context.pack():
             menu = {language: menu_of(pack, language) for language in LANGUAGES}
             self._pen.steps.append({"do": "menu", "menu": menu, "language": self._context.language})
