@@ -156,6 +156,8 @@ class Journal:
         if not read_only:
             if not is_new:
                 self.verify(newest=CHECKED_AT_START)
+            # A commit writes some four pages whole, and a usual entry fits into one of this size.
+            self._db.execute("PRAGMA page_size = 2048")
             self._db.execute("PRAGMA journal_mode = WAL")
             self._db.execute("PRAGMA synchronous = FULL")
             if is_new:

@@ -280,13 +280,16 @@ class Table:
         journaled = bool(ruling.effects or ruling.lines or ruling.undoes)
         if journaled:
             self.journal.record(evolve(ruling, reply=()), now, self.rules_digest, owed, settles)
+        try:
+            if owed and self.joined and not self._silent:
+                self.adapter.send([each.write for each in owed])
+        finally:
+            # What the table reports back waits in the queue until this is done.
             for effect in ruling.effects:
                 self.game.apply(effect)
-        for each in settles:
-            self.outbox.settle(each.write.id)
-        self.outbox.hold(owed, sent=self.joined)
-        if owed and self.joined and not self._silent:
-            self.adapter.send([each.write for each in owed])
+            for each in settles:
+                self.outbox.settle(each.write.id)
+            self.outbox.hold(owed, sent=self.joined)
         heard = echo or any(line.audience.everyone for line in ruling.lines)
         self._send(
             list(chat_for(ruling, self.catalogue, to_gm=heard, whispers_seen=self.adapter.gm_reads_whispers))

@@ -124,11 +124,11 @@ class _Connection(asyncio.Protocol):
         self.ended: asyncio.Future[Refused | Lost] = self._loop.create_future()
         self._closed = asyncio.Event()
         self._timer: asyncio.TimerHandle | None = None
-        self._running = False
+        self._running = self._may_hurry = False
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         self._transport = cast(asyncio.Transport, transport)
-        self.session.port.flush = self._flush
+        self.session.port.hurry = self._hurry
         # asyncio sets TCP_NODELAY itself. An unacknowledged heartbeat shows a dead link soonest,
         # but Linux would wait a quarter of an hour for that.
         if hasattr(socket, "TCP_USER_TIMEOUT"):
@@ -150,7 +150,9 @@ class _Connection(asyncio.Protocol):
 
     def act(self, action: Callable[[Session], None]) -> None:
         """For the bridge, which may be in the middle of a report and must not get another one meanwhile."""
+        self._may_hurry = True
         action(self.session)
+        self._may_hurry = False
         self._flush()
         if not self._running:
             self._set_timer()
@@ -187,6 +189,12 @@ class _Connection(asyncio.Protocol):
         reports = self.session.port.reports
         while reports:
             self._context.report(reports.popleft())
+
+    def _hurry(self) -> None:
+        """Only a ruling's first write: a group's fifty are there sooner if they go together."""
+        if self._may_hurry:
+            self._may_hurry = False
+            self._flush()
 
     def _flush(self) -> None:
         data = self.session.port.take_bytes()

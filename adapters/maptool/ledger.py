@@ -73,7 +73,7 @@ class Ledger:
 
     def write(self, slot: Slot, field: Field, value: Held) -> None:
         self._port.post(setting(slot.zone.id, slot.piece.guid, field, value))
-        self._port.flush()
+        self._port.hurry()
         now, old = self._port.now(), slot.piece.get(field)
         slot.piece = slot.piece.holding(field, value)
         entry = self._entries.setdefault(slot, {}).setdefault(field, _Entry(field))

@@ -24,7 +24,7 @@ class Port:
     def __init__(self, clock: Callable[[], float]) -> None:
         self.now = clock
         self.reports: deque[Report] = deque()
-        self.flush: Callable[[], None] = lambda: None
+        self.hurry: Callable[[], None] = lambda: None
         """Set by the socket's owner, to send what was posted ahead of the bookkeeping that follows."""
         self._frames: list[bytes] = []
         self._alarms: dict[Hashable, tuple[float, Callable[[], object]]] = {}
