@@ -87,16 +87,17 @@ class Mirror:
             reports += self._show_map(self.grounds[where])
 
         figures = [figure for figure in changes.tokens if figure.scene in self.grounds]
-        stale = dict.fromkeys(figure.id for figure in figures)
+        legs = [leg for leg in changes.legs if self._is_new(leg, regridded)]
+        moving = {leg.token for leg in legs}
+        stale = {each.id: None for each in figures if not (each.id in moving and self._is_just_moved(each))}
         for sheet in changes.sheets:
             if self.sheets.get(sheet.id) != sheet:
                 self.sheets[sheet.id] = sheet
                 stale |= dict.fromkeys(sorted(self._bearers[sheet.id]))
         for figure in figures:
             self._take_figure(figure)
-        legs = [leg for leg in changes.legs if self._is_new(leg, regridded)]
         creatures = len(self.tokens)
-        reports += self.show_tokens(stale, moving={leg.token for leg in legs})
+        reports += self.show_tokens(stale, moving=moving) if stale else ()
         recast = creatures != len(self.tokens)
 
         for area in changes.areas:
@@ -161,6 +162,9 @@ class Mirror:
         scene, before, walls = ground.scene, ground.map, tuple(ground.walls.values())
         ground.map = Map(scene.id, scene.name, ground.canvas.grid, scene.visible, scene.vision, walls)
         return [] if ground.map == before else [MapSeen(ground.map)]
+
+    def _is_just_moved(self, figure: Figure) -> bool:
+        return figure == evolve(self.figures[figure.id], x=figure.x, y=figure.y)
 
     def _take_figure(self, figure: Figure) -> None:
         if figure.sheet:

@@ -161,11 +161,7 @@ class Outbox:
     def _set_stat(self, change: SetStat, pending: Pending, mirror: Mirror) -> Request:
         steps = mirror.stats.steps(change, self._sheet(change.token, pending, mirror).values)
         pending.values = {step.path: step.after for step in steps}
-        request: Request = {
-            "do": "values",
-            "token": change.token,
-            "steps": [asdict(step, recurse=False) for step in steps],
-        }
+        request: Request = {"do": "values", "token": change.token, "steps": [step.sent() for step in steps]}
         if change.harm and change.harm.amount > 0 and change.stat == HEALTH and mirror.stats.damage_call:
             request["harm"] = {"call": mirror.stats.damage_call, **asdict(change.harm)}
         return request

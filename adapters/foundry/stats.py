@@ -39,6 +39,10 @@ class Step:
     direct: bool = True
     """False where the system may work the value out: the module then checks that it is stored as shown."""
 
+    def sent(self) -> dict[str, object]:
+        ends = {"before": self.before, "after": self.after}
+        return {"path": self.path, **ends, "by": self.by, "floor": self.floor, "direct": self.direct}
+
 
 def is_number(value: object) -> TypeGuard[int | float]:
     return type(value) in (int, float)
