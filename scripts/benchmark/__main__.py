@@ -206,7 +206,15 @@ async def neighbours(folder: Path, floor: Floor) -> Rows:
         busy = asyncio.create_task(_busy(peer, 0, 150, 0.02))
         await newcomer.join(*daemon.links[1])
         worst = max(await busy)
+        for move in range(10_000):
+            await newcomer.drag([move % 30])
+        export, samples = asyncio.create_task(daemon.export("t1")), []
+        while not export.done():
+            samples += await _busy(peer, 0, 1, 0.02)
+        await export
     yield "Another table's slowest move while 3,000 tokens are joined", "16 ms", ms(worst), worst <= 0.016
+    work = "Another table's moves while the console exports 10,000 rulings"
+    yield work, "p99 16 ms", f"p99 {ms(p99(samples))}, median {ms(median(samples))}", p99(samples) <= 0.016
 
 
 async def dice(folder: Path, floor: Floor) -> Rows:

@@ -12,6 +12,7 @@ from contextlib import asynccontextmanager, closing, suppress
 from pathlib import Path
 from time import perf_counter
 
+import aiohttp
 import psutil
 
 from gridwarden.bridge.folder import DataFolder
@@ -71,6 +72,19 @@ class Running:
     """Seconds from its start until it had opened its journals."""
     joining: float
     """Seconds from then until all tables were joined."""
+
+    async def export(self, table: str) -> None:
+        """As the console does it, inside the daemon."""
+        data = DataFolder(self.config.with_name("data"))
+        host, port = data.address() or ("", 0)
+        async with aiohttp.request(
+            "GET",
+            f"http://{host}:{port}/console/export",
+            params={"table": table, "format": "html", "audience": "gm"},
+            headers={"Authorization": f"Bearer {data.secret()}"},
+            raise_for_status=True,
+        ) as response:
+            await response.read()
 
 
 def _hazards(count: int, rows: int) -> str:
