@@ -189,4 +189,4 @@ async def serve(daemon: Daemon, started: Callable[[Daemon], None]) -> None:
         sys.setswitchinterval(0.0002)
         started(daemon)
         await stop.wait()
-    log.info("stopped")
+    log.info(catalogue(daemon.config.language).render(text("daemon.stopped")), kind="stopped")

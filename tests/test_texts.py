@@ -1,6 +1,7 @@
 """German and English say the same things, and the code asks only for sentences that exist."""
 
 import ast
+import re
 
 import pytest
 
@@ -51,3 +52,16 @@ def test_each_sentence_in_the_code_exists_and_gets_its_arguments():
 def test_each_command_has_help_and_a_german_name():
     words = shipped_ruleset("chaos").pack.words
     assert [name for name in BUILTINS if f"about.{name}" not in phrases() or not words[name].de] == []
+
+
+@pytest.mark.parametrize("name", [*BUILTINS, "as"])
+def test_a_commands_german_form_has_words_that_mean_the_english_ones(name):
+    pack = shipped_ruleset("chaos").pack
+
+    def meant(form):
+        words = [word for word in re.findall(r"[^\W\d][\w-]*", form) if not word.isupper()]
+        return ["on" if word == "an" else pack.find("words", word) or word for word in words]
+
+    form = phrases()[f"form.{name}"]
+    assert meant(form["de"]) == meant(form["en"])
+    assert meant(form["en"])[0] == name

@@ -68,23 +68,23 @@ def _option(request: Request, question: Question, typed: str) -> str | None:
     return next((option for each in spellings if (option := pick(each, question.options))), None)
 
 
-@builtin("answer [#NUMBER] ANSWER|default|skip", players=True)
+@builtin("answer", players=True)
 def answer(request: Request) -> None:
     _answer(request, _question(request))
 
 
-@builtin("roll [#NUMBER] FACE …|auto", players=True)
+@builtin("roll", players=True)
 def roll(request: Request) -> None:
     _answer(request, _question(request, dice=True))
 
 
-@builtin("yes [#NUMBER]", players=True)
+@builtin("yes", players=True)
 def yes(request: Request) -> None:
     request.words.append(YES)
     _answer(request, _question(request))
 
 
-@builtin("no [#NUMBER]", players=True)
+@builtin("no", players=True)
 def no(request: Request) -> None:
     request.words.append(NO)
     _answer(request, _question(request))
@@ -101,7 +101,7 @@ def _answer(request: Request, question: Question) -> None:
         typed = question.default
     answers.close(draft, question)
     task = question.task
-    if task and question.dice and typed.lower() != ROLL_FOR_ME:
+    if task and question.dice and request.means(typed) != ROLL_FOR_ME:
         faces = list(play.read_faces(typed))
         check_faces(faces, *question.dice)
         draft.task = evolve(task, dice=(*task.dice, *answers.typed_dice(question, faces)))
@@ -181,7 +181,7 @@ def _take_back(draft: Draft, ruling: Ruling) -> None:
             announce(draft, question)
 
 
-@builtin("undo [NUMBER]")
+@builtin("undo")
 def undo_(request: Request) -> None:
     draft, ruling = request.draft, _ruling(request)
     request.done()
@@ -202,7 +202,7 @@ def undo_(request: Request) -> None:
     draft.sets_stage = True
 
 
-@builtin("amend [NUMBER] +2|advantage|disadvantage [REASON] [roll=ROLL] [NAME=VALUE]")
+@builtin("amend")
 def amend(request: Request) -> None:
     """Take it back, and rule again with the same dice."""
     draft, ruling = request.draft, _ruling(request)
@@ -275,7 +275,7 @@ def find_rule(pack: Pack, typed: str) -> str:
     return key
 
 
-@builtin("rule [NAME off|ask|auto|default]")
+@builtin("rule")
 def rule(request: Request) -> None:
     draft = request.draft
     if not request.words:

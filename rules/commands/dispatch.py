@@ -1,7 +1,7 @@
 """From a line to the command that it names."""
 
 from gridwarden.rules.commands import control, edits, explain, fight, ground, naming, play
-from gridwarden.rules.commands.request import BUILTINS, Request, split
+from gridwarden.rules.commands.request import BUILTINS, Request, split, usage_of
 from gridwarden.rules.draft import Draft
 from gridwarden.rules.events import Command
 from gridwarden.rules.recovery import command as recovery
@@ -69,7 +69,7 @@ def _act_as(request: Request, keep: int) -> None:
     token = naming.try_token(request, keep=keep, anywhere=True)
     if token is None:
         if not request.words:
-            raise refuse("command.incomplete", usage="as TOKEN COMMAND")
+            raise refuse("command.incomplete", usage=usage_of("as"))
         raise naming.unknown_token(request, request.words[:1])
     naming.set_actor(request, token)
 

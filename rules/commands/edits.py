@@ -19,7 +19,7 @@ def _gm_scope(request: Request, map: str) -> Scope:
     return scope_for(request.draft, map=map)
 
 
-@builtin("condition TOKEN CONDITION [rounds=N] [until=WHEN] [with=TOKEN] [cl=N]")
+@builtin("condition")
 def condition(request: Request) -> None:
     draft, token = request.draft, naming.take_token(request, usage_of("condition"), keep=1)
     name = request.entry("conditions", usage_of("condition"))
@@ -40,7 +40,7 @@ def condition(request: Request) -> None:
     conditions.give(scope, token.id, new)
 
 
-@builtin("clear TOKEN CONDITION")
+@builtin("clear")
 def clear(request: Request) -> None:
     draft, token = request.draft, naming.take_token(request, usage_of("clear"), keep=1)
     # It may be left over from a house rule that is gone.
@@ -53,7 +53,7 @@ def clear(request: Request) -> None:
         raise refuse("condition.lacking", who=draft.who(token.id), condition=label("conditions", name))
 
 
-@builtin("set TOKEN STAT=VALUE …")
+@builtin("set")
 def set_(request: Request) -> None:
     token = naming.take_token(request, usage_of("set"))
     typed, request.options = request.options, {}
@@ -89,19 +89,19 @@ def _amount(request: Request, name: str) -> tuple[Scope, str, int | float, Part]
     return scope, token.id, amount, how
 
 
-@builtin("damage TOKEN AMOUNT [type=TYPE]")
+@builtin("damage")
 def damage(request: Request) -> None:
     type = request.option("type") or ""
     scope, token, amount, how = _amount(request, "damage")
     health.hurt(scope, token, amount, type, how)
 
 
-@builtin("heal TOKEN AMOUNT")
+@builtin("heal")
 def heal(request: Request) -> None:
     health.heal(*_amount(request, "heal"))
 
 
-@builtin("side TOKEN SIDE")
+@builtin("side")
 def side(request: Request) -> None:
     draft, token = request.draft, naming.take_token(request, usage_of("side"), keep=1)
     typed = request.rest()

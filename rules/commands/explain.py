@@ -7,7 +7,7 @@ from itertools import islice
 from gridwarden.rules import actions, budgets
 from gridwarden.rules.board import Token
 from gridwarden.rules.commands import naming, play
-from gridwarden.rules.commands.request import BUILTINS, Request, builtin, whole_number
+from gridwarden.rules.commands.request import BUILTINS, Request, builtin, usage_of, whole_number
 from gridwarden.rules.conditions import rule_of
 from gridwarden.rules.draft import Draft
 from gridwarden.rules.effects import AreaChanged, QuestionChanged
@@ -41,7 +41,7 @@ def unknown_command(request: Request, word: str) -> Refused:
     return refuse("command.unknown", word=word, hint=hint)
 
 
-@builtin("help [COMMAND]", players=True)
+@builtin("help", players=True)
 def help_(request: Request) -> None:
     draft, topic = request.draft, request.rest()
     if topic:
@@ -64,7 +64,7 @@ def _topic(request: Request, topic: str) -> list[Part]:
     if name := pack.find("actions", topic):
         found.append(_entry(pack, "actions", name, play.usage(pack, name)))
     if (name := request.means(topic).lower()) in BUILTINS:
-        found.append(text("help.entry", usage=BUILTINS[name].usage, about=Text(f"about.{name}")))
+        found.append(text("help.entry", usage=usage_of(name), about=Text(f"about.{name}")))
     if name := pack.find("hazards", topic):
         found.append(_entry(pack, "hazards", name, text("usage.hazard", name=label("hazards", name))))
     if name := pack.find("conditions", topic):
@@ -146,7 +146,7 @@ def log(request: Request) -> None:
     request.draft.reply += latest[::-1] or [text("log.empty")]
 
 
-@builtin("why [NUMBER]", players=True)
+@builtin("why", players=True)
 def why(request: Request) -> None:
     draft, typed = request.draft, request.rest().removeprefix("#")
     ruling = draft.history.entry(whole_number(typed)) if typed else next(_heard_of(request), None)

@@ -31,7 +31,7 @@ def _named_tokens(request: Request) -> list[str]:
     return list(dict.fromkeys(chosen))
 
 
-@builtin("begin [TOKEN|SIDE …|all]")
+@builtin("begin")
 def begin(request: Request) -> None:
     draft, named = request.draft, _named_tokens(request)
     here = draft.game.tokens_on(request.map)
@@ -47,7 +47,7 @@ def begin(request: Request) -> None:
     turns.begin(draft, draft.task)
 
 
-@builtin("order TOKEN …")
+@builtin("order")
 def order(request: Request) -> None:
     draft, named = request.draft, _named_tokens(request)
     if not named:
@@ -93,7 +93,7 @@ def end(request: Request) -> None:
     turns.end_fight(request.draft, request.map)
 
 
-@builtin("join TOKEN … [initiative=N]")
+@builtin("join")
 def join(request: Request) -> None:
     draft, given, named = request.draft, request.number("initiative"), _named_tokens(request)
     fight, scope = turns.running(draft, request.map), scope_for(draft, map=request.map)
@@ -111,7 +111,7 @@ def join(request: Request) -> None:
     turns.take_seats(draft, request.map, seats)
 
 
-@builtin("withdraw TOKEN")
+@builtin("withdraw")
 def withdraw(request: Request) -> None:
     token = naming.take_token(request, usage_of("withdraw"))
     request.done()

@@ -9,7 +9,7 @@ from gridwarden.rules.names import fold
 from gridwarden.rules.reading import read
 from gridwarden.rules.refusal import refuse
 from gridwarden.rules.state import Area
-from gridwarden.rules.text import text
+from gridwarden.rules.text import Part, text
 
 MAX_LISTED = 200
 
@@ -44,7 +44,7 @@ def list_areas(request: Request) -> None:
         draft.reply.append(text("mirror.more", count=len(here) - MAX_LISTED))
 
 
-def _chosen(request: Request, usage: str) -> tuple[list[Area], list[Cell] | None]:
+def _chosen(request: Request, usage: Part) -> tuple[list[Area], list[Cell] | None]:
     """By cells, number, name or kind; or all on the map."""
     game = request.draft.game
     request.draft.sets_stage = True
@@ -63,7 +63,7 @@ def _chosen(request: Request, usage: str) -> tuple[list[Area], list[Cell] | None
     return found, cells or None
 
 
-@builtin("remove X,Y …|#NUMBER|NAME|all")
+@builtin("remove")
 def remove(request: Request) -> None:
     found, cells = _chosen(request, usage_of("remove"))
     for area in found:
@@ -73,7 +73,7 @@ def remove(request: Request) -> None:
         request.draft.tell_gm(text("area.removed" if whole else "area.reduced", area=described))
 
 
-@builtin("arm X,Y …|#NUMBER|NAME|all")
+@builtin("arm")
 def arm(request: Request) -> None:
     for area in _chosen(request, usage_of("arm"))[0]:
         armed = evolve(area, armed=True, used=0, used_in="")
@@ -81,7 +81,7 @@ def arm(request: Request) -> None:
         request.draft.tell_gm(text("area.armed", area=areas.describe(request.draft, armed)))
 
 
-@builtin("adjust #NUMBER [X,Y …] [OPTION=VALUE …] [armed=no]")
+@builtin("adjust")
 def adjust(request: Request) -> None:
     """In place, so that it keeps its owner and its uses. An empty value drops an option."""
     draft = request.draft

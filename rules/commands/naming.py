@@ -11,7 +11,7 @@ from gridwarden.rules.game import TWIN, Game
 from gridwarden.rules.names import closest, fold
 from gridwarden.rules.refusal import refuse, suggestion
 from gridwarden.rules.sight import in_sight
-from gridwarden.rules.text import Joined
+from gridwarden.rules.text import Joined, Part
 
 MAX_NAME_WORDS = 12
 
@@ -119,7 +119,7 @@ def try_token(request: Request, *, keep: int = 0, anywhere: bool = False) -> Tok
     return None
 
 
-def take_token(request: Request, usage: str, *, keep: int = 0, anywhere: bool = True) -> Token:
+def take_token(request: Request, usage: Part, *, keep: int = 0, anywhere: bool = True) -> Token:
     """The GM's commands find a token on another map, if it is the only one of its name."""
     token = try_token(request, keep=keep, anywhere=anywhere and request.command.gm)
     if token:

@@ -186,7 +186,7 @@ def _roll_tag(request: Request) -> str:
     return tags.get(fold(request.means(typed))) or evolve(request, words=[typed]).entry("rolls", "")
 
 
-@builtin("modify TOKEN +2|advantage|disadvantage [REASON] [roll=ROLL]")
+@builtin("modify")
 def modify(request: Request) -> None:
     draft, token = request.draft, naming.take_token(request, usage_of("modify"), keep=1)
     tweaks = take_tweaks(request)
@@ -198,7 +198,7 @@ def modify(request: Request) -> None:
     draft.tell_gm(text("command.modified", who=draft.who(token.id)))
 
 
-@builtin("teleport X,Y", players=True)
+@builtin("teleport", players=True)
 def teleport(request: Request) -> None:
     draft, actor = request.draft, naming.need_actor(request)
     goal = _cells(request, Parameter(Takes.CELL), actor, usage_of("teleport"))[0]
@@ -211,7 +211,7 @@ def teleport(request: Request) -> None:
         Walk(draft, actor.id, (actor.at, goal), str(draft.number), forced=True).go()
 
 
-@builtin("put TOKEN X,Y")
+@builtin("put")
 def put(request: Request) -> None:
     token = naming.take_token(request, usage_of("put"), keep=1)
     goal = _cells(request, Parameter(Takes.CELL), token, usage_of("put"))[0]
@@ -224,7 +224,7 @@ def _put(request: Request, token: Token, goal: tuple[int, int]) -> None:
     request.draft.tell_gm(text("move.put", who=request.draft.who(token.id)), chat=False)
 
 
-@builtin("own-dice on|off", players=True)
+@builtin("own-dice", players=True)
 def own_dice(request: Request) -> None:
     typed = request.rest() or "on"
     wanted = read_flag(typed)

@@ -15,7 +15,7 @@ from gridwarden.rules.names import closest, fold
 from gridwarden.rules.reading import pick
 from gridwarden.rules.refusal import refuse, suggestion
 from gridwarden.rules.sheet import read_stat
-from gridwarden.rules.text import Part
+from gridwarden.rules.text import Part, Text
 
 MAX_LENGTH = 4000
 
@@ -142,7 +142,6 @@ class Builtin:
     """A command that every rule set has. Its other names are in the common pack's `[words]`."""
 
     name: str
-    usage: str
     handle: Callable[[Request], None]
     gm_only: bool
 
@@ -150,13 +149,12 @@ class Builtin:
 BUILTINS: dict[str, Builtin] = {}
 
 
-def builtin(usage: str, *, players: bool = False) -> Callable[[Callable[[Request], None]], None]:
+def builtin(name: str, *, players: bool = False) -> Callable[[Callable[[Request], None]], None]:
     def register(handle: Callable[[Request], None]) -> None:
-        name = usage.split(maxsplit=1)[0]
-        BUILTINS[name] = Builtin(name, usage, handle, not players)
+        BUILTINS[name] = Builtin(name, handle, not players)
 
     return register
 
 
-def usage_of(name: str) -> str:
-    return BUILTINS[name].usage
+def usage_of(name: str) -> Text:
+    return Text(f"form.{name}")

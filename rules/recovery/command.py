@@ -31,7 +31,7 @@ REACH = 5000
 """How many entries back a bare `restore` looks."""
 
 
-@builtin("restore [NUMBER]")
+@builtin("restore")
 def restore(request: Request) -> None:
     draft, words = request.draft, request.words
     if words:

@@ -81,11 +81,12 @@ def test_own_dice_are_asked_for_roll_by_roll(scene):
     assert (scene.hp("Orc"), scene.dice.asked) == (8, [])
 
 
-def test_faces_can_come_with_the_command_and_the_rest_be_left_to_us(scene):
+@pytest.mark.parametrize("answer", ["roll auto", "roll AUTO", "wurf automatisch"])
+def test_faces_can_come_with_the_command_and_the_rest_be_left_to_us(scene, answer):
     scene.types("Bob", "attack Orc dice=15,6,6,6", dice=[])
     assert scene.hp("Orc") == 7
     scene.types("Bob", "attack Orc dice=15")
-    scene.types("Bob", "roll auto", dice=[6, 1, 1])
+    scene.types("Bob", answer, dice=[6, 1, 1])
     assert scene.hp("Orc") == 6
 
 
