@@ -38,7 +38,6 @@ CREATE TABLE entries (
     number INTEGER PRIMARY KEY, time REAL NOT NULL, rules TEXT NOT NULL,
     stands INTEGER NOT NULL, corrects INTEGER NOT NULL, undone_by INTEGER, body BLOB NOT NULL
 );
-CREATE INDEX standing ON entries (number) WHERE stands AND undone_by IS NULL;
 CREATE INDEX corrections ON entries (corrects) WHERE corrects > 0;
 CREATE INDEX undone ON entries (undone_by) WHERE undone_by IS NOT NULL;
 CREATE TABLE outbox (place INTEGER PRIMARY KEY, state TEXT NOT NULL, body BLOB NOT NULL);
@@ -156,8 +155,6 @@ class Journal:
         if not read_only:
             if not is_new:
                 self.verify(newest=CHECKED_AT_START)
-            # A commit writes some four pages whole, and a usual entry fits into one of this size.
-            self._db.execute("PRAGMA page_size = 2048")
             self._db.execute("PRAGMA journal_mode = WAL")
             self._db.execute("PRAGMA synchronous = FULL")
             if is_new:
@@ -290,6 +287,7 @@ class Journal:
         return self._newest_first("1")
 
     def standing(self, after: int = 0) -> Iterator[Ruling]:
+        # No index: it would add a page to each commit, and the last that stands is never far back.
         return self._newest_first("stands AND undone_by IS NULL AND number > ?", after)
 
     def corrections(self, number: int) -> Iterator[Ruling]:

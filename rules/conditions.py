@@ -1,7 +1,6 @@
 """Giving conditions, and the ways in which they end."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 
 from gridwarden.rules.board import Boundary, Condition, Expiry, Token
 from gridwarden.rules.draft import Draft
@@ -242,20 +241,29 @@ def check_bonds(draft: Draft, token: str) -> None:
     _loosen_grip(draft, token)
 
 
-@contextmanager
-def settling(draft: Draft, bearer: str, *, anew: bool = False) -> Iterator[None]:
+class Settling:
     """Around a change of stats: conditions with a `while` follow it. One cleared by hand stays cleared."""
-    before = _holding(draft, bearer)
-    yield
-    for name, holds in _holding(draft, bearer).items():
-        if holds and (anew or not before.get(name)) and not has(draft, draft.token(bearer), name):
-            scope = scope_for(draft, bearer)
-            give(scope, bearer, new_condition(scope, bearer, name))
-        elif before.get(name) and not holds:
-            clear(draft, bearer, name)
-    # An undo is only half done here, and brings back what was true.
-    for id in () if draft.undoes else (bearer, *draft.game.bound_to(bearer)):
-        _end_outlasted(draft, id)
+
+    def __init__(self, draft: Draft, bearer: str, *, anew: bool = False) -> None:
+        self._draft, self._bearer, self._anew = draft, bearer, anew
+
+    def __enter__(self) -> None:
+        self._before = _holding(self._draft, self._bearer)
+
+    def __exit__(self, failure: object, *_: object) -> None:
+        if failure:
+            return
+        draft, bearer, before = self._draft, self._bearer, self._before
+        for name, holds in _holding(draft, bearer).items():
+            if holds and (self._anew or not before.get(name)) and not has(draft, draft.token(bearer), name):
+                scope = scope_for(draft, bearer)
+                give(scope, bearer, new_condition(scope, bearer, name))
+            elif before.get(name) and not holds:
+                clear(draft, bearer, name)
+        # An undo is only half done here, and brings back what was true.
+        for id in () if draft.undoes else (bearer, *draft.game.bound_to(bearer)):
+            if draft.token(id).conditions:
+                _end_outlasted(draft, id)
 
 
 def _holding(draft: Draft, bearer: str) -> dict[str, bool]:

@@ -1,5 +1,6 @@
 """Where faces come from: an earlier try, a player's own dice, or ours."""
 
+from gridwarden.rules.draft import Draft
 from gridwarden.rules.game import OWN_DICE
 from gridwarden.rules.language.parsing import check_dice
 from gridwarden.rules.refusal import refuse
@@ -19,10 +20,7 @@ def throw(scope: Scope, count: int, sides: int, purpose: Part | None = None) -> 
     check_dice(count, sides)
     draft, token = scope.draft, scope.actor
     draft.work(max(count, 1))
-    dice = [die for die in draft.kept_dice if (die.token, die.sides) == (token, sides)][: max(count, 0)]
-    for die in dice:
-        draft.kept_dice.remove(die)
-    draft.dice += dice
+    dice = _kept(draft, token, count, sides) if draft.kept_dice else []
     missing = count - len(dice)
     faces = _typed(scope, missing, sides, purpose) if purpose and missing > 0 else None
     if faces:
@@ -31,6 +29,14 @@ def throw(scope: Scope, count: int, sides: int, purpose: Part | None = None) -> 
         fresh = [Die(sides, draft.source.roll(sides), token) for _ in range(missing)]
     draft.dice += fresh
     return dice + fresh
+
+
+def _kept(draft: Draft, token: str, count: int, sides: int) -> list[Die]:
+    dice = [die for die in draft.kept_dice if (die.token, die.sides) == (token, sides)][: max(count, 0)]
+    for die in dice:
+        draft.kept_dice.remove(die)
+    draft.dice += dice
+    return dice
 
 
 def _typed(scope: Scope, count: int, sides: int, purpose: Part) -> list[int] | None:

@@ -83,10 +83,11 @@ def _used(draft: Draft, area: Area, hazard: Hazard, move: str) -> int:
 def _contact(draft: Draft, area: Area, hazard: Hazard, token: Token, move: str) -> tuple[str, str]:
     """A memo's key and value for this contact. All fires are one fire; each trap is its own."""
     fight = draft.game.fight_of(token) if hazard.once is Once.TURN else None
-    alike = " ".join((area.hazard, *sorted(f"{name}={value}" for name, value in area.options.items())))
-    return TOUCHED + (
-        area.id if hazard.uses or hazard.secret or hazard.shows else alike
-    ), fight.turn if fight else move
+    stamp = fight.turn if fight else move
+    if hazard.uses or hazard.secret or hazard.shows:
+        return TOUCHED + area.id, stamp
+    options = sorted(f"{name}={value}" for name, value in area.options.items())
+    return TOUCHED + " ".join((area.hazard, *options)), stamp
 
 
 def has_touched(draft: Draft, area: Area, hazard: Hazard, token: Token) -> bool:
@@ -173,8 +174,7 @@ def strike(draft: Draft, task: Task) -> None:
 
     def body(scope: Scope) -> None:
         if not hazard.attack or _hits(scope, hazard):
-            with health.one_blow(scope):
-                suffer(scope)
+            health.one_blow(scope, suffer)
 
     def suffer(scope: Scope) -> None:
         needed = scope.names["difficulty"] = number_of(scope, hazard.cl) if hazard.cl else 0

@@ -1,7 +1,6 @@
 """Damage, healing and other changes to a sheet."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 
 from gridwarden.rules import conditions, rolls, triggers
 from gridwarden.rules.audience import is_players, private
@@ -41,7 +40,7 @@ def hurt(scope: Scope, victim: str, amount: int | float, type: str = "", how: Pa
     if HEALTH not in draft.token(victim).stats:
         draft.tell_gm(text("health.no-stat", who=draft.who(victim)))
     by = scope.target if scope.task.area else scope.actor
-    with conditions.settling(draft, victim, anew=True):
+    with conditions.Settling(draft, victim, anew=True):
         # Each write carries only its own share, so a table with a damage call spends nothing twice.
         draft.emit(StatChanged(victim, *changes[0], absorbed, type, by, scope.task.name))
         draft.emit(StatChanged(victim, *changes[1], rest, type, by, scope.task.name))
@@ -54,11 +53,10 @@ def hurt(scope: Scope, victim: str, amount: int | float, type: str = "", how: Pa
     return amount
 
 
-@contextmanager
-def one_blow(scope: Scope) -> Iterator[None]:
-    """All the harm in here comes from one source."""
+def one_blow(scope: Scope, harm: Callable[[Scope], None]) -> None:
+    """All that `harm` deals comes from one source."""
     scope.blows = {}
-    yield
+    harm(scope)
     blows, scope.blows = scope.blows, None
     for victim, amount in blows.items():
         triggers.happen(scope.draft, Moment.BLOW, victim, scope.target, {"amount": amount})
@@ -84,7 +82,7 @@ def heal(scope: Scope, patient: str, amount: int | float, how: Part = "") -> Non
         draft.say(
             text("health.healed", who=who, amount=tidy(after - before), how=_bracketed(how), change=change)
         )
-    with conditions.settling(draft, patient):
+    with conditions.Settling(draft, patient):
         draft.emit(StatChanged(patient, HEALTH, before, after, by=scope.actor, through=scope.task.name))
 
 
@@ -100,7 +98,7 @@ def set_stat(scope: Scope, token: str, stat: str, value: Stat | None) -> None:
     rolls.tell(scope)
     if value != before or not scope.actor:
         tell_change(draft, token, stat, before, value)
-    with conditions.settling(draft, token):
+    with conditions.Settling(draft, token):
         draft.emit(StatChanged(token, stat, before, value, by=scope.actor, through=scope.task.name))
 
 

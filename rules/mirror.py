@@ -87,7 +87,7 @@ def _catch_up(draft: Draft, token: Token, showable: frozenset[str] | None) -> No
     }
     before = evolve(ours, conditions=tuple(c for c in ours.conditions if shows(c.name)), stats=stats)
     start = draft.checkpoint()
-    with conditions.settling(draft, token.id) if stats != token.stats else nullcontext():
+    with conditions.Settling(draft, token.id) if stats != token.stats else nullcontext():
         _take_over(draft, before, token)
     effects = draft.effects[start.effects :]
     draft.rollback(start)
@@ -151,7 +151,7 @@ def token_seen(draft: Draft, event: TokenSeen) -> None:
     if event.quiet or draft.game.paused:
         _take_over(draft, before, token)
     else:
-        with conditions.settling(draft, token.id):
+        with conditions.Settling(draft, token.id):
             _take_over(draft, before, token)
     edits = [
         change_of(each.stat, each.before, each.after) if isinstance(each, StatChanged) else _toggled(each)

@@ -140,7 +140,7 @@ class Walk:
                 )
                 end = index - 1
                 break
-            outcomes = {self._meet(area, hazard, index, before) for area, hazard in _triggered(before, after)}
+            outcomes = [self._meet(area, hazard, index, before) for area, hazard in _triggered(before, after)]
             if Outcome.STOP in outcomes or (outcomes and was_able and not self._is_able()):
                 end = index
                 break

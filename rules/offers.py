@@ -39,6 +39,8 @@ def lapse(draft: Draft, map: str) -> None:
 
 def lapse_for(draft: Draft, token: str) -> None:
     """Outside a fight there are no turns, so an offer lasts until one of the two does something else."""
+    if not draft.game.questions:
+        return
     for question, task in _offers(draft, draft.token(token).map):
         if token in (task.actor, task.target):
             _close(draft, question)

@@ -1,6 +1,7 @@
 """Rolls that explain themselves: each term of the formula, each modifier and each die."""
 
 from collections.abc import Iterator
+from operator import attrgetter
 
 from gridwarden.rules.audience import private
 from gridwarden.rules.dice import dice_name, throw
@@ -16,6 +17,7 @@ from gridwarden.rules.tasks import NO, YES, Scope, decide
 from gridwarden.rules.text import Joined, Part, Text, text
 
 SIGNS = {1: "+", -1: "−"}
+_FACE, _TYPED = attrgetter("face"), attrgetter("typed")
 
 
 @frozen
@@ -145,8 +147,8 @@ def _spelled(terms: list[_Term]) -> Part:
 
 
 def _faces(dice: list[Die], by: str) -> Part:
-    faces = Joined(tuple(die.face for die in dice), by)
-    return text("dice.typed", faces=faces) if any(die.typed for die in dice) else faces
+    faces = Joined(tuple(map(_FACE, dice)), by)
+    return text("dice.typed", faces=faces) if any(map(_TYPED, dice)) else faces
 
 
 def _edge(edges: dict[Edge, Part]) -> Edge | None:
@@ -163,27 +165,37 @@ def _edge_note(edges: dict[Edge, Part], dropped: Part) -> Part:
 def _sum(
     scope: Scope, formula: Formula | None, extra: list[_Term], edges: dict[Edge, Part], purpose: Part | None
 ) -> tuple[int | float, int, Text]:
-    addends = list(_addends(scope, formula.tree)) if formula else []
-    fixed = [_fixed(scope, sign, node) for sign, node in addends if not isinstance(node, Dice)] + extra
-
-    def cast() -> tuple[int | float, int, list[_Term]]:
-        terms, natural = [], 0
-        for sign, node in addends:
-            if isinstance(node, Dice):
-                count, sides = whole(evaluate(scope, node.count)), whole(evaluate(scope, node.sides))
-                if dice := throw(scope, count, sides, purpose):
-                    natural = natural or dice[0].face
-                    key = "roll.die" if count == 1 else "roll.dice"
-                    shown = text(key, dice=dice_name(count, sides), faces=_faces(dice, "+"))
-                    terms.append(_Term(sign * sum(die.face for die in dice), shown, sign))
-        return sum(term.value for term in terms), natural, terms
-
-    casts = [cast() for _ in range(2 if _edge(edges) else 1)]
-    casts.sort(key=lambda each: each[0], reverse=_edge(edges) is Edge.ADVANTAGE)
+    thrown: list[tuple[int, Dice]] = []
+    fixed: list[_Term] = []
+    for sign, node in list(_addends(scope, formula.tree)) if formula else ():
+        if isinstance(node, Dice):
+            thrown.append((sign, node))
+        else:
+            fixed.append(_fixed(scope, sign, node))
+    casts = [_cast(scope, thrown, purpose)]
+    if edges and (edge := _edge(edges)):
+        casts.append(_cast(scope, thrown, purpose))
+        casts.sort(key=lambda each: each[0], reverse=edge is Edge.ADVANTAGE)
     rolled, natural, terms = casts[0]
-    total = rolled + sum(term.value for term in fixed)
-    spelled = _spelled(terms + [term for term in fixed if term.value] or [_term(0, None)])
-    return total, natural, text("roll.sum", total=total, terms=spelled, edge=_edge_note(edges, casts[-1][0]))
+    added: int | float = 0
+    for term in fixed + extra:
+        added += term.value
+        terms += [term] if term.value else []
+    total, note = rolled + added, _edge_note(edges, casts[-1][0]) if edges else ""
+    return total, natural, text("roll.sum", total=total, terms=_spelled(terms or [_term(0, None)]), edge=note)
+
+
+def _cast(scope: Scope, thrown: list[tuple[int, Dice]], purpose: Part | None) -> tuple[int, int, list[_Term]]:
+    """Their sum, the first face, and a term for each."""
+    rolled, natural, terms = 0, 0, []
+    for sign, node in thrown:
+        count, sides = whole(evaluate(scope, node.count)), whole(evaluate(scope, node.sides))
+        if dice := throw(scope, count, sides, purpose):
+            value, natural = sign * sum(map(_FACE, dice)), natural or dice[0].face
+            key = "roll.die" if count == 1 else "roll.dice"
+            terms.append(_Term(value, text(key, dice=dice_name(count, sides), faces=_faces(dice, "+")), sign))
+            rolled += value
+    return rolled, natural, terms
 
 
 def _pool(

@@ -109,7 +109,7 @@ def _reverse_stat(draft: Draft, changes: list[StatChanged], seen: bool) -> None:
     if value != held:
         if not seen:
             health.tell_change(draft, token.id, stat, held, value)
-        with conditions.settling(draft, token.id):
+        with conditions.Settling(draft, token.id):
             draft.emit(StatChanged(token.id, stat, held, value, seen=seen))
     elif held != first and held != changes[-1].after:
         draft.tell_gm(text("undo.edited-since", who=draft.who(token.id), stat=label("stats", stat)))
@@ -269,5 +269,5 @@ def _restate(draft: Draft, backwards: StatChanged, meant: list[StatChanged]) -> 
     held = value = draft.token(backwards.token).stats.get(backwards.stat)
     for change in (*meant, backwards):
         value = shifted(value, change.after, change.before)
-    with conditions.settling(draft, backwards.token):
+    with conditions.Settling(draft, backwards.token):
         draft.see(StatChanged(backwards.token, backwards.stat, held, value))

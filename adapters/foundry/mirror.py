@@ -2,6 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Container, Iterable
+from itertools import repeat
+from operator import attrgetter
 
 from attrs import define, field
 
@@ -35,6 +37,7 @@ _OPEN = 1
 _SEE_THROUGH = (0, 10)
 _NO_SHEET = Sheet("")
 RECENT_LEGS = 256
+_TOKEN = attrgetter("token")
 
 _Reading = tuple[Sheet, dict[str, Stat], tuple[Condition, ...]]
 
@@ -80,16 +83,23 @@ class Mirror:
         """`placing` holds the tokens that one of our writes is moving."""
         reports: list[Report] = []
         self.viewed = self.viewed if changes.viewed is None else changes.viewed
-        regridded = {scene.id for scene in changes.scenes if self._take_scene(scene, reports)}
-        gone = self._missing(changes)
-        touched = {scene.id for scene in changes.scenes} | self._take_walls(changes.walls, gone)
-        for where in sorted(touched):
-            reports += self._show_map(self.grounds[where])
+        regridded, gone = set[str](), list[str]()
+        if changes.scenes or changes.walls or changes.gone:
+            regridded = {scene.id for scene in changes.scenes if self._take_scene(scene, reports)}
+            gone = self._missing(changes)
+            touched = {scene.id for scene in changes.scenes} | self._take_walls(changes.walls, gone)
+            for where in sorted(touched):
+                reports += self._show_map(self.grounds[where])
 
-        figures = [figure for figure in changes.tokens if figure.scene in self.grounds]
         legs = [leg for leg in changes.legs if self._is_new(leg, regridded)]
-        moving = {leg.token for leg in legs}
-        stale = {each.id: None for each in figures if not (each.id in moving and self._is_just_moved(each))}
+        moving = dict.fromkeys(map(_TOKEN, legs))
+        figures: list[Figure] = []
+        stale: dict[str, None] = {}
+        for figure in changes.tokens:
+            if figure.scene in self.grounds:
+                figures.append(figure)
+                if not (figure.id in moving and self._is_just_moved(figure)):
+                    stale[figure.id] = None
         for sheet in changes.sheets:
             if self.sheets.get(sheet.id) != sheet:
                 self.sheets[sheet.id] = sheet
@@ -275,12 +285,12 @@ class Mirror:
             if ground.scene.legacy_hex and ground.canvas.grid.is_hex:
                 reports.append(Notice(text("foundry.legacy-hex", scene=ground.scene.name)))
             if leg.method not in EDITS:
-                moves += ((move, leg.user) for move in moves_of(leg, token, ground.canvas, footprint))
+                moves += zip(moves_of(leg, token, ground.canvas, footprint), repeat(leg.user))
             elif moved != token and not (leg.method == OWN and token.id in placing):
                 reports += [*drags_of(moves), TokenSeen(moved, token)]
                 moves = []
         reports += drags_of(moves)
-        for name in dict.fromkeys(leg.token for leg in legs):
+        for name in dict.fromkeys(map(_TOKEN, legs)):
             reports += self._settle(name)
         return reports
 
@@ -290,8 +300,10 @@ class Mirror:
             return []
         figure, canvas = self.figures[name], self.grounds[token.map].canvas
         at = canvas.anchor(canvas.footprint(figure), figure.x, figure.y)
+        if (at, figure.elevation) == (token.at, token.elevation):
+            return []
         settled = self.tokens[name] = evolve(token, at=at, elevation=float(figure.elevation))
-        return [] if settled == token else [TokenSeen(settled, token)]
+        return [TokenSeen(settled, token)]
 
     def _take_area(self, area: Area) -> list[Report]:
         if (ground := self.grounds.get(area.scene)) is None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from itertools import groupby
+from operator import attrgetter
 
 from gridwarden.adapters.foundry.geometry import Canvas, Footprint
 from gridwarden.adapters.foundry.wire import Leg
@@ -22,7 +23,7 @@ def moves_of(leg: Leg, token: Token, canvas: Canvas, footprint: Footprint) -> It
     origin = canvas.anchor(footprint, leg.origin.x, leg.origin.y) if leg.origin else start
     walk = Way.GUESSED if leg.method == "unknown" or origin != start else Way.WALKED
     name = f"{leg.token}:{leg.movement}" if leg.movement else ""
-    stretches = groupby(leg.waypoints, key=lambda point: (point.teleport, float(point.elevation)))
+    stretches = groupby(leg.waypoints, key=attrgetter("teleport", "elevation"))
     for (teleport, elevation), points in stretches:
         cells = [start] if origin == start else [start, origin]
         cells += [canvas.anchor(footprint, point.x, point.y) for point in points]
@@ -32,7 +33,7 @@ def moves_of(leg: Leg, token: Token, canvas: Canvas, footprint: Footprint) -> It
         else:
             path, way = tuple(cells) if set(strides) == {1} else canvas.grid.through(cells), walk
         if len(path) > 1 or elevation != height:
-            yield Move(leg.token, path, way, name, None if elevation == height else elevation)
+            yield Move(leg.token, path, way, name, None if elevation == height else float(elevation))
         start, origin, height = path[-1], path[-1], elevation
 
 

@@ -168,6 +168,8 @@ class Outbox:
 
     def telling(self, report: Report) -> None:
         """Note what the bridge is about to hear of a token or an order that we are still writing."""
+        if not self.pending:
+            return
         if isinstance(report, OrderSeen):
             for each in self.pending.values():
                 each.crossed |= isinstance(each.change, SetOrder) and each.change.map == report.map

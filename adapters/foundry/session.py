@@ -220,9 +220,9 @@ class Session:
         self._show_table(peer)
 
     def _news(self, reports: list[Report]) -> list[Report]:
-        return [
-            each for each in reports if not self._table_owed or isinstance(each, Landed | Failed | Notice)
-        ]
+        if not self._table_owed:
+            return reports
+        return [each for each in reports if isinstance(each, Landed | Failed | Notice)]
 
     def _show_table(self, peer: Peer) -> None:
         if (mirror := self._mirror) and self._table_owed and not self._outbox.changing:

@@ -174,7 +174,7 @@ class StatMap:
         direct = stat == HEALTH or bool(self.system.named)
         if not (is_number(held) and is_number(wanted)):
             return [Step(path, raw, after, direct=direct)]
-        if track := self._worse_wounds(stat):
+        if self._tracks and (track := self._worse_wounds(stat)):
             # Graver wounds are some of those that health has already lost, not further ones.
             lighter = _total(track.counters[:1], values) or 0
             by = max(wanted, 0) - held
