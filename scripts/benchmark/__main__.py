@@ -27,7 +27,8 @@ from gridwarden.rules.tasks import scope_for
 from scripts.benchmark.peers import PEERS, FoundryPeer, MapToolPeer, Peer
 from scripts.benchmark.rig import GRIDWARDEN, Floor, daemon_for, floor_in, lengthen
 
-MOVES = 1000
+MOVES = 2000
+RUN = 50
 PAUSE = 0.003
 MILLION = 1_000_000
 DEPENDENCIES = (
@@ -47,15 +48,17 @@ def p99(samples: Sequence[float]) -> float:
     return sorted(samples)[len(samples) * 99 // 100]
 
 
-async def alternating(floor: Floor, peers: Sequence[Peer], count: int, group: int = 1) -> list[list[float]]:
-    """The floor and each peer in turn, so that all meet the same disk and the same load."""
-    samples: list[list[float]] = [[] for _ in range(len(peers) + 1)]
-    for move in range(count + 20):
-        rows = range(group) if group > 1 else [move % 30]
-        for index, peer in enumerate((None, *peers)):
-            await asyncio.sleep(PAUSE * group)
-            samples[index].append(await peer.drag(rows) if peer else await floor.sample())
-    return [each[20:] for each in samples]
+async def alternating(
+    floor: Floor, peer: Peer, count: int, group: int = 1
+) -> tuple[list[float], list[float]]:
+    """The floor and a drag in turn, so that both meet the same disk and the same load."""
+    floors, drags = [], []
+    for move in range(count + 5):
+        await asyncio.sleep(PAUSE * group)
+        floors.append(await floor.sample())
+        await asyncio.sleep(PAUSE * group)
+        drags.append(await peer.drag(range(group) if group > 1 else [move % 30]))
+    return floors[5:], drags[5:]
 
 
 async def drag(folder: Path, floor: Floor) -> Rows:
@@ -68,7 +71,13 @@ async def drag(folder: Path, floor: Floor) -> Rows:
             daemon_for(folder / name, [small], 50),
             daemon_for(folder / f"{name}-large", [large], 10_000),
         ):
-            floors, smalls, larges = await alternating(floor, [small, large], MOVES)
+            floors, smalls, larges = [], [], []
+            # In runs, since a GM's daemon does not share its processor's caches with a second one.
+            for _ in range(MOVES // RUN):
+                beside, drags = await alternating(floor, small, RUN)
+                floors += beside
+                smalls += drags
+                larges += (await alternating(floor, large, RUN))[1]
         ratio, growth = median(smalls) / median(floors), median(larges) / median(smalls)
         found = (
             f"{ms(median(smalls))}, {ratio:.1f} × the floor of {ms(median(floors))}; p99 {ms(p99(smalls))}"
@@ -88,7 +97,7 @@ async def group(folder: Path, floor: Floor) -> Rows:
     for name, kind in PEERS.items():
         peer = kind(50, 0)
         async with daemon_for(folder / name, [peer], 500):
-            floors, drags = await alternating(floor, [peer], 40, group=50)
+            floors, drags = await alternating(floor, peer, 40, group=50)
         ratio = median(drags) / median(floors)
         found = f"{ms(median(drags))}, {ratio:.0f} × the floor of {ms(median(floors))}"
         yield (

@@ -57,6 +57,9 @@ async def floor_in(folder: Path) -> AsyncIterator[Floor]:
     assert process.stdout
     floor = Floor(*await asyncio.open_connection("127.0.0.1", int(await process.stdout.readline())))
     try:
+        # Commits are slower until SQLite's log has reached its full size, which would flatter us.
+        for _ in range(1500):
+            await floor.sample()
         yield floor
     finally:
         floor.writer.close()
