@@ -53,6 +53,9 @@ class WriteState(StrEnum):
     CONFIRMED = "confirmed"
 
 
+_PENDING = WriteState.PENDING.value
+
+
 @frozen
 class Owed:
     """A write, with the effects that it puts on the table."""
@@ -204,7 +207,7 @@ class Journal:
     def record(
         self, ruling: Ruling, time: float, rules: str, owed: Sequence[Owed] = (), settled: Sequence[Owed] = ()
     ) -> None:
-        row = (ruling.number, time, rules, ruling.stands, ruling.corrects, _sealed(ruling))
+        row = (ruling.number, time, rules, int(ruling.stands), ruling.corrects, _sealed(ruling))
         with self._db:
             self._db.execute("BEGIN")
             self._db.execute("INSERT INTO entries VALUES (?, ?, ?, ?, ?, NULL, ?)", row)
@@ -216,9 +219,8 @@ class Journal:
             for each in settled:
                 self._db.execute("DELETE FROM outbox WHERE place = ?", (each.place,))
             for each in owed:
-                self._db.execute(
-                    "INSERT INTO outbox VALUES (?, ?, ?)", (each.place, WriteState.PENDING, _sealed(each))
-                )
+                self._db.execute("INSERT INTO outbox VALUES (?, ?, ?)", (each.place, _PENDING, _sealed(each)))
+            self._db.execute("COMMIT")  # this statement is kept compiled, and the block's own is not
         self._progress.clear()
         self.last = ruling.number
 

@@ -7,7 +7,7 @@ from gridwarden.rules.audience import audience_of, owners, who
 from gridwarden.rules.board import Stat, Token
 from gridwarden.rules.effects import AreaChanged, Effect, FightChanged, MemoChanged, Moved, inverse
 from gridwarden.rules.frozen import evolve, frozen
-from gridwarden.rules.game import TABLE, Game
+from gridwarden.rules.game import Game
 from gridwarden.rules.pack import Pack
 from gridwarden.rules.refusal import Unresolved, refuse
 from gridwarden.rules.ruling import EVERYONE, GM_ONLY, Attack, Audience, Dice, History, Line, Mode, Policy
@@ -119,10 +119,9 @@ class Draft:
 
     def chosen_mode(self, *names: str) -> Mode | None:
         """The mode that the GM set for the first of these names that has one."""
-        in_play, in_file = self.game.memos_of(TABLE), self.policy.rules
-        for name in names:
-            chosen = in_play.get(f"rule {name}") or in_file.get(name)
-            if chosen:
+        in_play, in_file = self.game.modes, self.policy.rules
+        for name in names if in_play or in_file else ():
+            if chosen := in_play.get(name) or in_file.get(name):
                 return Mode(str(chosen))
         return None
 

@@ -32,6 +32,7 @@ CAMPAIGN = "campaign"
 SIDE = "side"
 TWIN = "twin"
 OWN_DICE = "own-dice"
+RULE = "rule "
 
 
 _KIND_AND_ID = attrgetter("hazard", "id")
@@ -46,6 +47,8 @@ class Game:
         self.questions: dict[str, Question] = {}
         self.memos: dict[str, dict[str, Stat]] = {}
         self.tweaks: dict[str, tuple[Tweak, ...]] = {}
+        self.modes: dict[str, Stat] = {}
+        """The table's `RULE` memos, by the rule's name."""
         # Indexes, so that a ruling costs the same on a large map as on a small one.
         self._ground: dict[tuple[str, Cell | None], dict[str, None]] = {}
         self._on_map: dict[str, dict[str, None]] = {}
@@ -67,6 +70,8 @@ class Game:
                 memos = self.memos.get(effect.token, {})
                 _put(memos, effect.key, effect.after)
                 _put(self.memos, effect.token, memos or None)
+                if effect.token == TABLE and effect.key.startswith(RULE):
+                    _put(self.modes, effect.key.removeprefix(RULE), effect.after)
             case ConditionChanged():
                 self._change_condition(effect)
             case AreaChanged():

@@ -4,7 +4,7 @@ A drag is a start that lists its tokens, a stop, and then one put for each token
 only in that sequence, since every later put still carries it.
 """
 
-from itertools import pairwise
+from itertools import count, pairwise
 from secrets import token_hex
 
 from attrs import define, field
@@ -24,6 +24,9 @@ PUT_WITHIN = 10.0
 VETO_WITHIN = 10.0
 """Revert Last Move looks just like a veto. Later than this, it is a teleport and undoes nothing."""
 LONGEST_PATH = 2000
+
+_MOVES = map(f"{token_hex(8)}-{{}}".format, count())
+"""MapTool gives a drag no id. Ours differ from those of any earlier run."""
 
 
 @define(eq=False)
@@ -138,17 +141,17 @@ def dragged(token: str, start: Cell, piece: Piece, footprint: Footprint) -> Move
         cells = [start, end]
     steps = grid.strides(cells)
     if sum(steps) > LONGEST_PATH:
-        return Move(token, (start, end), Way.TELEPORTED, token_hex(16))
+        return Move(token, (start, end), Way.TELEPORTED, next(_MOVES))
     if not any(steps):
         return None
     if fits and piece.trail.in_pixels:
         cells = [start]
-        for (a, b), count in zip(pairwise(points), steps, strict=True):
-            cells += [footprint.anchor(_between(a, b, step / count)) for step in range(1, count + 1)]
+        for (a, b), parts in zip(pairwise(points), steps, strict=True):
+            cells += [footprint.anchor(_between(a, b, step / parts)) for step in range(1, parts + 1)]
     elif fits and set(steps) == {1}:
-        return Move(token, tuple(cells), Way.WALKED, token_hex(16))
+        return Move(token, tuple(cells), Way.WALKED, next(_MOVES))
     sure = fits and (piece.trail.in_pixels or max(steps) == 1)
-    return Move(token, grid.through(cells), Way.WALKED if sure else Way.GUESSED, token_hex(16))
+    return Move(token, grid.through(cells), Way.WALKED if sure else Way.GUESSED, next(_MOVES))
 
 
 def _between(a: Pixel, b: Pixel, share: float) -> Pixel:

@@ -1,6 +1,7 @@
 """A map's grid in pixels."""
 
 from enum import StrEnum
+from functools import lru_cache
 from math import floor, isfinite, sqrt
 
 from gridwarden.adapters.maptool.schema import Wire
@@ -49,6 +50,7 @@ class Lattice:
         ratio = grid.hex.ratio if isfinite(grid.hex.ratio) and 0.01 < grid.hex.ratio < 100 else _REGULAR
         return cls(kind_of(grid), max(grid.size, 1), grid.x, grid.y, ratio)
 
+    @lru_cache(maxsize=64)  # noqa: B019 (a lattice is five numbers)
     def grid(self, units: float = 5.0) -> Grid:
         frame = f"{self.kind} {self.size} {self.x},{self.y} {self.ratio:.4f}"
         return Grid(_LAYOUTS.get(self.kind, Layout.SQUARE), units, frame)

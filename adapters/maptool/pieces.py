@@ -15,7 +15,7 @@ Held = str | bool | float | Pixel | None
 """The value of a `Field`. None is a property or a state that is not set."""
 
 
-_XY = attrgetter("x", "y")
+_XY, _PAIR = attrgetter("x", "y"), attrgetter("key", "value")
 
 
 class Part(StrEnum):
@@ -91,7 +91,7 @@ class Piece:
             picture=(token.width, token.height),
             scale=(token.scale_x, token.scale_y),
             property_type=token.property_type,
-            properties={pair.key: pair.value for pair in token.properties},
+            properties=dict(map(_PAIR, token.properties)),
             states={s.name: held for s in token.states if (held := _state(s.value)) is not None},
         )
 
@@ -102,6 +102,8 @@ class Piece:
     def get(self, field: Field) -> Held:
         match field.part:
             case Part.PROPERTY:
+                if field.spelling in self.properties:
+                    return self.properties[field.spelling]
                 for name, raw in self.properties.items():
                     if name.lower() == field.key:
                         return raw

@@ -10,12 +10,11 @@ from math import prod
 from gridwarden.bridge.review.rulebook import Rulebook
 from gridwarden.bridge.review.scene import Json
 from gridwarden.bridge.table import Table
-from gridwarden.rules.commands.control import RULE
 from gridwarden.rules.commands.dispatch import obey
 from gridwarden.rules.draft import Checkpoint, Draft
 from gridwarden.rules.events import Command
 from gridwarden.rules.frozen import evolve
-from gridwarden.rules.game import OWN_DICE, TABLE
+from gridwarden.rules.game import OWN_DICE, RULE, TABLE
 from gridwarden.rules.refusal import Refused
 from gridwarden.rules.ruling import Mode
 from gridwarden.rules.text import Joined, Part, Text, parts_of
@@ -73,9 +72,9 @@ def _try(table: Table, command: Command, probe: _Probe) -> tuple[bool | None, bo
         for holder, memos in list(draft.game.memos.items()):
             if OWN_DICE in memos:
                 draft.note(holder, OWN_DICE, None)
-        for key, mode in list(draft.game.memos_of(TABLE).items()):
-            if key.startswith(RULE) and mode == Mode.ASK:
-                draft.note(TABLE, key, str(Mode.AUTO))
+        for name, mode in list(draft.game.modes.items()):
+            if mode == Mode.ASK:
+                draft.note(TABLE, RULE + name, str(Mode.AUTO))
         probe.is_decided = lambda: _outcome(draft) is not None
         with suppress(_Decided):
             obey(draft, command)

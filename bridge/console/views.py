@@ -12,11 +12,9 @@ from gridwarden.bridge.status import lacking_stats
 from gridwarden.bridge.table import Table
 from gridwarden.rules import areas, budgets
 from gridwarden.rules.commands import play
-from gridwarden.rules.commands.control import RULE
 from gridwarden.rules.commands.explain import possible_actions
 from gridwarden.rules.commands.request import BUILTINS, usage_of
 from gridwarden.rules.draft import Draft
-from gridwarden.rules.game import TABLE
 from gridwarden.rules.language.evaluation import number_of
 from gridwarden.rules.pack import SWITCHABLE, Parameter, StatKind, Takes, about
 from gridwarden.rules.reading import pick
@@ -49,9 +47,7 @@ class ConsoleScene(Scene):
 
 def status_of(table: Table, book: Rulebook) -> Json:
     game, render = table.game, book.words.render
-    chosen = {
-        key.removeprefix(RULE): mode for key, mode in game.memos_of(TABLE).items() if key.startswith(RULE)
-    }
+    chosen = dict(game.modes)
     with trial(table) as draft:
         orders = {map: list(_seats(draft, book, map)) for map in game.maps if game.fight_on(map)}
     shown = table.config.vocabulary().conditions if table.showable is not None else {}

@@ -9,7 +9,7 @@ from gridwarden.rules.draft import EVERY_RULE, Draft
 from gridwarden.rules.effects import FightChanged, QuestionChanged
 from gridwarden.rules.events import TokensMoved, Way
 from gridwarden.rules.frozen import evolve
-from gridwarden.rules.game import PAUSED, TABLE
+from gridwarden.rules.game import PAUSED, RULE, TABLE
 from gridwarden.rules.movement import Walk
 from gridwarden.rules.names import closest
 from gridwarden.rules.pack import SWITCHABLE, Pack
@@ -22,7 +22,6 @@ from gridwarden.rules.tasks import APPROVAL, NO, YES, announce, offer, spell_out
 from gridwarden.rules.text import Joined, Part, text
 
 SKIP, DEFAULT = "skip", "default"
-RULE = "rule "
 MAX_NAMED = 8
 
 
@@ -279,11 +278,7 @@ def find_rule(pack: Pack, typed: str) -> str:
 def rule(request: Request) -> None:
     draft = request.draft
     if not request.words:
-        memos = draft.game.memos_of(TABLE).items()
-        modes = {
-            **draft.policy.rules,
-            **{key.removeprefix(RULE): v for key, v in memos if key.startswith(RULE)},
-        }
+        modes = {**draft.policy.rules, **draft.game.modes}
         others = ", ".join(f"{name} {mode}" for name, mode in modes.items()) or "–"
         draft.reply.append(
             text("command.rules", mode="watch" if draft.policy.watch else draft.policy.mode, others=others)
