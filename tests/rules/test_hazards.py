@@ -118,3 +118,23 @@ def test_adjusting_keeps_what_is_not_named(scene):
     assert "Pit: 5,0 (damage=3, uses=2, sprung 1 time)" in scene.do("adjust #2 5,0 damage=3 stop= name=Pit")
     scene.do("adjust #2 damage=viel", refused=True)
     assert (walk(scene, "Mara", (8, 0)), scene.token("Mara").at) == (6, (8, 0))
+
+
+def test_fifty_dragged_at_once_end_as_they_would_one_by_one(tmp_path):
+    names = [f"Orc {row:02}" for row in range(50)]
+
+    def ending(together):
+        scene = Scene(tmp_path, tokens={name: foe(0, row) for row, name in enumerate(names)})
+        for row in range(50):
+            scene.do(f"trap 3,{row} damage=2d6" + " stop" * (row % 2))
+        scene.dice.script([row % 6 + 1 for row in range(50) for _ in range(2)])
+        if together:
+            scene.board.drag(names[0], [(6, 0)], names[1:])
+        else:
+            for row, name in enumerate(names):
+                scene.board.drag(name, [(6, row)])
+        return [(t.at, t.stats["hp"], [c.name for c in t.conditions]) for t in map(scene.token, names)]
+
+    group = ending(together=True)
+    assert group == ending(together=False)
+    assert [group[0], group[1], group[4]] == [((6, 0), 8, []), ((3, 1), 6, []), ((3, 4), 0, ["unconscious"])]
