@@ -289,7 +289,7 @@ class Journal:
         return self._newest_first("1")
 
     def standing(self, after: int = 0) -> Iterator[Ruling]:
-        # No index: it would add a page to each commit, and the last that stands is never far back.
+        # No index: it would add a page to each commit, and the last that stands is seldom far back.
         return self._newest_first("stands AND undone_by IS NULL AND number > ?", after)
 
     def corrections(self, number: int) -> Iterator[Ruling]:

@@ -5,7 +5,7 @@ from gridwarden.rules.game import Game
 from gridwarden.rules.pack import Pack
 from gridwarden.rules.reading import read_flag
 from gridwarden.rules.ruling import EVERYONE, GM_ONLY, Audience
-from gridwarden.rules.text import Joined, Part, Secret, Text, Who
+from gridwarden.rules.text import Part, Secret, Who, parts_of
 
 
 def is_players(token: Token) -> bool:
@@ -46,17 +46,11 @@ def who_knows(game: Game, pack: Pack, token: Token) -> Audience:
 
 def audience_of(game: Game, pack: Pack, part: Part) -> Audience:
     """Those who know of every token that this text names."""
-    audience, waiting = EVERYONE, [part]
-    for each in waiting:
-        if type(each) is Text:
-            waiting += each.args.values()
-        elif type(each) is Who:
+    audience = EVERYONE
+    for each in parts_of(part, secrets=False):
+        if type(each) is Who:
             token = game.tokens.get(each.token)
             audience &= who_knows(game, pack, token) if token else GM_ONLY
-        elif type(each) is Joined:
-            waiting += each.parts
-        elif type(each) is Secret:
-            waiting.append(each.mask)
     return audience
 
 

@@ -262,8 +262,7 @@ class Settling:
                 clear(draft, bearer, name)
         # An undo is only half done here, and brings back what was true.
         for id in () if draft.undoes else (bearer, *draft.game.bound_to(bearer)):
-            if draft.token(id).conditions:
-                _end_outlasted(draft, id)
+            _end_outlasted(draft, id)
 
 
 def _holding(draft: Draft, bearer: str) -> dict[str, bool]:

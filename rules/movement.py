@@ -9,7 +9,7 @@ from gridwarden.rules import conditions, hazards, triggers
 from gridwarden.rules.board import Token
 from gridwarden.rules.draft import Draft
 from gridwarden.rules.effects import Moved
-from gridwarden.rules.grid import ONE_CELL, Cell
+from gridwarden.rules.grid import Cell
 from gridwarden.rules.hazards import Outcome
 from gridwarden.rules.language.evaluation import setting
 from gridwarden.rules.language.values import number, whole
@@ -30,10 +30,9 @@ _Ground = dict[str, tuple[Area, Hazard]]
 
 def path_through(draft: Draft, token: Token, waypoints: Path) -> Path:
     grid = draft.game.grid(token.map)
-    legs = grid.strides(waypoints)
-    if sum(legs) > MAX_PATH:
+    if sum(grid.strides(waypoints)) > MAX_PATH:
         raise refuse("move.too-long", limit=MAX_PATH)
-    return waypoints if set(legs) == {1} else grid.through(waypoints)
+    return grid.through(waypoints)
 
 
 def _steps(
@@ -42,9 +41,8 @@ def _steps(
     """The steps that touch a hazard: their index, and the hazards under the token before and after."""
     game, grid = draft.game, draft.game.grid(token.map)
     before: _Ground = {}
-    small = token.shape == ONE_CELL
     for index, cell in enumerate(path):
-        cells = (cell,) if small else grid.cover(cell, token.shape)
+        cells = grid.cover(cell, token.shape)
         found = () if game.is_bare(token.map, cells) else hazards.touching(draft, token, cells)
         after = {each[0].id: each for each in found} if found else {}
         if index and (before or after or bare_too):

@@ -27,11 +27,10 @@ def moves_of(leg: Leg, token: Token, canvas: Canvas, footprint: Footprint) -> It
     for (teleport, elevation), points in stretches:
         cells = [start] if origin == start else [start, origin]
         cells += [canvas.anchor(footprint, point.x, point.y) for point in points]
-        strides = canvas.grid.strides(cells)
-        if teleport or leg.method in _JUMPS or sum(strides) > PATH_LIMIT:
+        if teleport or leg.method in _JUMPS or sum(canvas.grid.strides(cells)) > PATH_LIMIT:
             path, way = tuple(dict.fromkeys((start, cells[-1]))), Way.TELEPORTED
         else:
-            path, way = tuple(cells) if set(strides) == {1} else canvas.grid.through(cells), walk
+            path, way = canvas.grid.through(cells), walk
         if len(path) > 1 or elevation != height:
             yield Move(leg.token, path, way, name, None if elevation == height else float(elevation))
         start, origin, height = path[-1], path[-1], elevation

@@ -102,8 +102,6 @@ class Piece:
     def get(self, field: Field) -> Held:
         match field.part:
             case Part.PROPERTY:
-                if field.spelling in self.properties:
-                    return self.properties[field.spelling]
                 for name, raw in self.properties.items():
                     if name.lower() == field.key:
                         return raw

@@ -36,8 +36,6 @@ class Port:
         self.reports.extend(reports)
 
     def take_bytes(self) -> bytes:
-        if not self._frames:
-            return b""
         data, self._frames = b"".join(self._frames), []
         return data
 

@@ -137,10 +137,11 @@ def export(
     format = format or _BY_SUFFIX.get(output.suffix.lower() if output else "", "md")
     with _library(config, table, language) as library:
         content = exported(library.record(audience, evening, fight), format)
-        try:
-            if output:
+        if output:
+            try:
                 output.write_bytes(content)
-        except OSError as error:
-            raise Problem(text("review.unwritable", file=str(output), cause=error.strerror or "")) from None
-    if output is None:
+            except OSError as error:
+                cause = error.strerror or ""
+                raise Problem(text("review.unwritable", file=str(output), cause=cause)) from None
+    if output is None:  # only now is the line of progress gone
         click.echo(content, nl=False)
