@@ -11,12 +11,11 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
 
-from attrs import field
+from attrs import field, frozen
 
 from gridwarden.adapters.writes import Failed, Landed, Write
 from gridwarden.rules.board import Stat
 from gridwarden.rules.events import Event, TableSeen
-from gridwarden.rules.frozen import frozen
 from gridwarden.rules.names import fold
 from gridwarden.rules.pack import Pack
 from gridwarden.rules.text import Text

@@ -3,16 +3,15 @@
 from collections.abc import Mapping
 from enum import StrEnum
 
-from attrs import field
+from msgspec import field
 
 from gridwarden.rules.board import Order, Stat
-from gridwarden.rules.frozen import frozen
 from gridwarden.rules.grid import Cell
 from gridwarden.rules.text import Text
+from gridwarden.rules.value import Tagged, Value
 
 
-@frozen
-class Harm:
+class Harm(Value):
     """The damage behind a change of health, for a table whose game system applies it itself."""
 
     amount: int | float
@@ -20,8 +19,7 @@ class Harm:
     type: str = ""
 
 
-@frozen
-class SetStat:
+class SetStat(Tagged):
     """If the table no longer holds `before` and both are numbers, the difference is applied."""
 
     token: str
@@ -31,8 +29,7 @@ class SetStat:
     harm: Harm | None = None
 
 
-@frozen
-class SetCondition:
+class SetCondition(Tagged):
     """A concealing condition also hides the token from all but its owners."""
 
     token: str
@@ -40,22 +37,19 @@ class SetCondition:
     on: bool
 
 
-@frozen
-class Place:
+class Place(Tagged):
     token: str
     at: Cell
 
 
-@frozen
-class SetOrder:
+class SetOrder(Tagged):
     """An empty order ends the fight."""
 
     map: str
     order: Order
 
 
-@frozen
-class Draw:
+class Draw(Tagged):
     """Show ground that everyone may know of. This replaces an earlier drawing with the same id."""
 
     id: str
@@ -66,8 +60,7 @@ class Draw:
     """As #rrggbb."""
 
 
-@frozen
-class Erase:
+class Erase(Tagged):
     id: str
     map: str
 
@@ -78,8 +71,7 @@ class Channel(StrEnum):
     WHISPER = "whisper"
 
 
-@frozen
-class Say:
+class Say(Tagged):
     """Plain text, perhaps of several lines. The adapter keeps it from becoming markup or a macro."""
 
     text: str
@@ -90,24 +82,21 @@ class Say:
 Change = SetStat | SetCondition | Place | SetOrder | Draw | Erase | Say
 
 
-@frozen
-class Write:
+class Write(Value):
     id: str
     """Unique for ever, also across journals."""
     change: Change
 
 
-@frozen
-class Landed:
+class Landed(Value):
     """The table holds this write, or has nothing to show for it. Chat needs no such report."""
 
     write: str
-    stats: Mapping[str, tuple[Stat | None, Stat | None]] = field(factory=dict)
+    stats: Mapping[str, tuple[Stat | None, Stat | None]] = field(default_factory=dict)
     """For `SetStat`: each stat that it really changed, as (before, after). Empty: just as asked."""
 
 
-@frozen
-class Failed:
+class Failed(Value):
     """This write certainly did not land."""
 
     write: str

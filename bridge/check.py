@@ -3,6 +3,8 @@
 import asyncio
 from contextlib import suppress
 
+from attrs import evolve
+
 from gridwarden.bridge.adapters import adapter_class
 from gridwarden.bridge.config import Config
 from gridwarden.bridge.control import Control, NotRunning
@@ -12,7 +14,6 @@ from gridwarden.bridge.setup.dialogue import Dialogue, at_terminal
 from gridwarden.bridge.setup.offer import can_furnish, offer
 from gridwarden.bridge.status import Json, status_of
 from gridwarden.bridge.table import Table
-from gridwarden.rules.frozen import evolve
 from gridwarden.rules.ruling import Remark
 from gridwarden.rules.text import text
 

@@ -1,62 +1,51 @@
 """Values to msgpack and back. Class and field names, and defaults, are part of the journal's format."""
 
-from collections.abc import Callable
-from typing import Any, TypeVar, cast, get_args
+from typing import Any, TypeVar, cast
 
-import attrs
 import msgpack
-from cattrs import Converter
-
-from gridwarden.adapters.writes import Change
-from gridwarden.rules.board import Stat
-from gridwarden.rules.effects import Effect
-from gridwarden.rules.ruling import Cause
-from gridwarden.rules.text import Part
+import msgspec
+from msgspec import inspect
 
 T = TypeVar("T")
 
-_TAG = "is"
-_UNIONS: tuple[Any, ...] = (Part, Effect, Cause, Change, Stat, Stat | None, int | float, int | float | None)
-_TAGGED = {kind.__name__: kind for union in _UNIONS for kind in get_args(union) if attrs.has(kind)}
-
-_converter = Converter(detailed_validation=False)
-_converter.register_structure_hook_func(
-    lambda kind: kind in _UNIONS or kind == float | None,
-    lambda raw, _: _converter.structure(raw, _TAGGED[raw[_TAG]]) if isinstance(raw, dict) else raw,
-)
-
-
-class _Flatteners(dict[type, Callable[[Any], object]]):
-    """For each class, a function to its fields that differ from their defaults. msgpack walks the rest."""
-
-    def __missing__(self, kind: Any) -> Callable[[Any], object]:
-        # Spelled out for speed, as cattrs does.
-        tag = {_TAG: kind.__name__} if kind in _TAGGED.values() else {}
-        lines, names = [f"def flatten(value):\n plain = {tag}"], dict[str, Any]()
-        for field in attrs.fields(kind):
-            name = field.name
-            usual, keep = f"usual_{name}", f"plain['{name}'] = value.{name}"
-            names[usual] = field.default.factory() if hasattr(field.default, "factory") else field.default
-            # By type too, since a stat of false is not one of 0.
-            differs = f"(type(held) is not type({usual}) or held != {usual})"
-            test = f"if (held := value.{name}) is not {usual} and {differs}: "
-            lines.append(keep if field.default is attrs.NOTHING else test + keep)
-        exec("\n ".join((*lines, "return plain")), names)
-        self[kind] = names["flatten"]
-        return self[kind]
-
-
-_flatteners = _Flatteners({frozenset: sorted})
-
-
-def _plain(value: object) -> object:
-    return _flatteners[type(value)](value)
-
 
 def encode(value: object) -> bytes:
-    # The usual buffer takes longer to allocate than a ruling to pack.
-    return msgpack.Packer(default=_plain, unicode_errors="replace", buf_size=4096).pack(value)  # type: ignore[call-arg]
+    try:
+        return msgspec.msgpack.encode(value)
+    except UnicodeEncodeError:
+        return msgpack.packb(msgspec.to_builtins(value), unicode_errors="replace")
 
 
 def decode(body: bytes, kind: type[T]) -> T:
-    return cast(T, _converter.structure(msgpack.unpackb(body), cast(Any, kind)))
+    try:
+        return msgspec.msgpack.decode(body, type=kind)
+    except msgspec.ValidationError:
+        # A house rule's formula may put a flag where a number belongs. What was stored must open.
+        return cast(T, _as_stored(msgpack.unpackb(body), inspect.type_info(kind)))
+
+
+def _as_stored(raw: Any, kind: inspect.Type) -> object:
+    """Slow, and it takes any single value as it is."""
+    match kind, raw:
+        case inspect.UnionType(types), dict() | list():
+            tag = raw.get("is") if isinstance(raw, dict) else None
+            fitting = (each for each in types if getattr(each, "tag", None) == tag)
+            return _as_stored(raw, next(fitting, inspect.AnyType()))
+        case inspect.StructType(cls, fields), _:
+            return cls(
+                **{each.name: _as_stored(raw[each.name], each.type) for each in fields if each.name in raw}
+            )
+        case inspect.DictType(value_type=held), _:
+            return {key: _as_stored(each, held) for key, each in raw.items()}
+        case inspect.FrozenSetType(item_type=held), _:
+            return frozenset(_as_stored(each, held) for each in raw)
+        case inspect.VarTupleType(item_type=held), _:
+            return tuple(_as_stored(each, held) for each in raw)
+        case inspect.TupleType(), _:
+            return tuple(raw)
+        case inspect.EnumType(cls), _:
+            return cls(raw)
+        case inspect.UnionType(types), str():
+            choices = [each.cls for each in types if isinstance(each, inspect.EnumType)]
+            return choices[0](raw) if choices else raw
+    return raw

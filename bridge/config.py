@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 import attrs
-from attrs import field
+from attrs import evolve, field, frozen
 
 from gridwarden.adapters.contract import Vocabulary
 from gridwarden.bridge.adapters import ADAPTERS, adapter_class
@@ -21,7 +21,6 @@ from gridwarden.bridge.scenario import load_scenario, rule_modes
 from gridwarden.rules.areas import find
 from gridwarden.rules.catalogue import LANGUAGES
 from gridwarden.rules.events import TableSeen
-from gridwarden.rules.frozen import evolve, frozen
 from gridwarden.rules.names import fold
 from gridwarden.rules.reading import BadValue, KeyPath, at, by_known_keys, pick, read, read_flag, table
 from gridwarden.rules.refusal import refuse

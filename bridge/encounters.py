@@ -4,17 +4,19 @@ from collections import Counter
 from pathlib import Path
 from typing import Any
 
+from attrs import frozen
+
 from gridwarden.bridge.files import blaming, load
 from gridwarden.bridge.rulesets import digest
 from gridwarden.rules import areas
 from gridwarden.rules.cells import cells_in
-from gridwarden.rules.frozen import evolve, frozen
 from gridwarden.rules.grid import Cell
 from gridwarden.rules.pack import Pack
 from gridwarden.rules.reading import BadValue, KeyPath, at, by_known_keys, read
 from gridwarden.rules.ruling import EncounterRead
 from gridwarden.rules.state import Area
 from gridwarden.rules.text import text
+from gridwarden.rules.value import replace
 
 FORMAT = 1
 
@@ -43,7 +45,7 @@ class Encounter:
             )
             seen[content] += 1
             id = "e" + digest([self.path.name, map_id, area.name, content, seen[content]])[:8]
-            placed.append(evolve(area, id=id, map=map_id))
+            placed.append(replace(area, id=id, map=map_id))
         return EncounterRead(self.path.name, tuple(placed))
 
 
@@ -72,7 +74,7 @@ def _area(raw: object, pack: Pack, path: KeyPath) -> Area:
     for key in area.options:
         # One by one, so that a fault is found on its own line. A save is not valid without its CL.
         with at((*path, key)):
-            areas.hazard_of(pack, evolve(area, options={"cl": "1"} | {key: area.options[key]}))
+            areas.hazard_of(pack, replace(area, options={"cl": "1"} | {key: area.options[key]}))
     with at(path):
         areas.hazard_of(pack, area)
     return area

@@ -9,8 +9,9 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from attrs import frozen
+
 from gridwarden.bridge.problem import Problem
-from gridwarden.rules.frozen import frozen
 from gridwarden.rules.names import fold
 from gridwarden.rules.reading import BadValue, KeyPath, pick, read
 from gridwarden.rules.text import Part, Text, text

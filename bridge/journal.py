@@ -9,16 +9,16 @@ from pathlib import Path
 from typing import Any, TypeVar
 from uuid import uuid4
 
-from attrs import field
+from msgspec import field
 
 from gridwarden.adapters.writes import Write
 from gridwarden.bridge.codec import decode, encode
 from gridwarden.bridge.problem import Problem
 from gridwarden.rules.effects import Effect
-from gridwarden.rules.frozen import frozen
 from gridwarden.rules.game import Game
 from gridwarden.rules.ruling import Policy, Ruling
 from gridwarden.rules.text import text
+from gridwarden.rules.value import Value
 
 T = TypeVar("T")
 
@@ -56,8 +56,7 @@ class WriteState(StrEnum):
 _PENDING = WriteState.PENDING.value
 
 
-@frozen
-class Owed:
+class Owed(Value):
     """A write, with the effects that it puts on the table."""
 
     place: int
@@ -66,17 +65,15 @@ class Owed:
     effects: tuple[Effect, ...] = ()
 
 
-@frozen
-class RulesInForce:
+class RulesInForce(Value):
     digest: str
     name: str
     source: Mapping[str, Any]
     policy: Policy = Policy()
-    phrases: Mapping[str, Mapping[str, str]] = field(factory=dict)
+    phrases: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
 
 
-@frozen
-class Entry:
+class Entry(Value):
     ruling: Ruling
     time: float
     rules: str

@@ -22,12 +22,12 @@ from gridwarden.rules.areas import is_drawn
 from gridwarden.rules.audience import who
 from gridwarden.rules.board import Order
 from gridwarden.rules.effects import AreaChanged, ConditionChanged, Effect, FightChanged, Moved, StatChanged
-from gridwarden.rules.frozen import evolve
 from gridwarden.rules.game import Game
 from gridwarden.rules.pack import Pack
 from gridwarden.rules.ruling import Corrected, Remark, Ruling
 from gridwarden.rules.state import Area, Fight
 from gridwarden.rules.text import text
+from gridwarden.rules.value import replace
 
 MAX_UNCONFIRMED = 10_000
 """Beyond this, a table that confirms nothing is taken at its silence."""
@@ -149,7 +149,7 @@ class Outbox:
         if isinstance(report, Landed) and owed and isinstance(change, SetStat) and report.stats:
             real = tuple(StatChanged(change.token, stat, *ends) for stat, ends in report.stats.items())
             if [each for each in map(_gist, real) if each[1] != 0] != [_gist(each) for each in owed.effects]:
-                return Corrected(owed.ruling, owed.effects, tuple(evolve(each, seen=True) for each in real))
+                return Corrected(owed.ruling, owed.effects, tuple(replace(each, seen=True) for each in real))
         return None
 
 

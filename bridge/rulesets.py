@@ -6,10 +6,11 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from attrs import frozen
+
 from gridwarden import rules
 from gridwarden.bridge.files import Document, blaming, load
 from gridwarden.rules import pack_reader
-from gridwarden.rules.frozen import frozen
 from gridwarden.rules.names import closest
 from gridwarden.rules.pack import FORMAT, Pack
 from gridwarden.rules.reading import BadValue, KeyPath, pick, read

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from attrs import field
+from attrs import field, frozen
 
 from gridwarden.bridge.encounters import Encounter, load_encounter
 from gridwarden.bridge.files import blaming, load
@@ -14,7 +14,6 @@ from gridwarden.rules.board import FOES, Condition, Map, Order, Seat, Stat, Toke
 from gridwarden.rules.cells import cells_in
 from gridwarden.rules.commands.control import find_rule
 from gridwarden.rules.events import TableSeen
-from gridwarden.rules.frozen import frozen
 from gridwarden.rules.grid import Grid, Layout
 from gridwarden.rules.names import closest, fold
 from gridwarden.rules.pack import Pack

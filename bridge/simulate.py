@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from attrs import frozen
+
 from gridwarden.adapters.builtin.adapter import BuiltinAdapter, Settings
 from gridwarden.bridge.config import TableConfig
 from gridwarden.bridge.dice import ScriptedDice
@@ -11,7 +13,6 @@ from gridwarden.bridge.scenario import MAP, Scenario, Step, read_at
 from gridwarden.bridge.status import Json, shown_conditions, words_of
 from gridwarden.bridge.table import Table
 from gridwarden.rules.events import Command
-from gridwarden.rules.frozen import frozen
 from gridwarden.rules.names import fold
 from gridwarden.rules.reading import read_flag
 from gridwarden.rules.ruling import Policy, Ruling

@@ -8,7 +8,7 @@ from typing import Any
 from uuid import uuid4
 
 import structlog
-from attrs import asdict
+from msgspec.structs import asdict
 
 from gridwarden.adapters.contract import Adapter, Context, Link, Notice, Report
 from gridwarden.adapters.writes import Change, Channel, Draw, Erase, Failed, Landed, Say, Write
@@ -26,7 +26,6 @@ from gridwarden.rules.board import Condition
 from gridwarden.rules.commands.naming import find_map
 from gridwarden.rules.engine import Referee
 from gridwarden.rules.events import Command, MapSeen, TableSeen
-from gridwarden.rules.frozen import evolve
 from gridwarden.rules.game import CAMPAIGN, TABLE
 from gridwarden.rules.mirror import ENCOUNTER
 from gridwarden.rules.recovery.choice import unanswered, with_lapses
@@ -35,6 +34,7 @@ from gridwarden.rules.refusal import Refused
 from gridwarden.rules.ruling import Cause, Dice, EncounterRead, Line, Remark, Ruling
 from gridwarden.rules.tasks import spell_out
 from gridwarden.rules.text import Part, Text, text
+from gridwarden.rules.value import replace
 
 
 class Table:
@@ -121,7 +121,7 @@ class Table:
         try:
             looking_at = self.adapter.gm_map()
             map = command.map or (looking_at if looking_at in self.game.maps else "")
-            ruling = self._guarded(evolve(command, map=map), echo=echo)
+            ruling = self._guarded(replace(command, map=map), echo=echo)
         finally:
             self._busy = False
         self._drain()
@@ -199,7 +199,7 @@ class Table:
                 allowed = self.config.chat_commands
                 gm = gm and allowed is ChatCommands.ALL
                 if allowed is not ChatCommands.NONE and (gm or self._in_pace(player)):
-                    return self._rule(evolve(report, gm=gm))
+                    return self._rule(replace(report, gm=gm))
             case MapSeen():
                 self._rule(report)
                 self._place_encounters()
@@ -279,7 +279,7 @@ class Table:
             return Ruling(ruling.number, cause, reply=(text("table.offline"),), refused=True)
         journaled = bool(ruling.effects or ruling.lines or ruling.undoes)
         if journaled:
-            self.journal.record(evolve(ruling, reply=()), now, self.rules_digest, owed, settles)
+            self.journal.record(replace(ruling, reply=()), now, self.rules_digest, owed, settles)
         try:
             if owed and self.joined and not self._silent:
                 self.adapter.send([each.write for each in owed])
@@ -326,7 +326,7 @@ class Table:
         # A campaign that is being loaded again needs them: only we know who was hidden by a rule.
         away = () if self.config.opening else tokens_away(game, self.journal)
         tokens = tuple(
-            evolve(
+            replace(
                 token,
                 conditions=tuple(map(Condition, sorted({c.name for c in token.conditions} & set(shown)))),
             )

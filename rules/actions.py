@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 from gridwarden.rules import budgets, conditions, movement, offers, rolls, turns
 from gridwarden.rules.draft import Draft
-from gridwarden.rules.frozen import evolve
 from gridwarden.rules.language.evaluation import number_of, run, value_of, worded
 from gridwarden.rules.language.values import Creature, Deferred, Entry
 from gridwarden.rules.pack import EVERY_ACTION, MOVE, Action, Check, Takes, label
@@ -13,6 +12,7 @@ from gridwarden.rules.ruling import Mode
 from gridwarden.rules.state import Task, TaskKind
 from gridwarden.rules.tasks import APPROVAL, NO, YES, Scope, approved, attempt, scope_of
 from gridwarden.rules.text import Joined, Part, text
+from gridwarden.rules.value import replace
 
 TURN_ORDER = "turn-order"
 LENGTH = "length"
@@ -84,7 +84,7 @@ def objection(scope: Scope) -> Part | None:
 def act(draft: Draft, task: Task, *, by_gm: bool, forced: bool = False, free: bool = False) -> None:
     """Costs are paid now, so that an answer may come after the turn has passed."""
     if offered := offers.take_up(draft, task):
-        draft.task = evolve(
+        draft.task = replace(
             offered, answers={APPROVAL: YES}, faces=task.faces, own_dice=task.own_dice, tweaks=task.tweaks
         )
         react(draft, draft.task)
@@ -98,11 +98,11 @@ def act(draft: Draft, task: Task, *, by_gm: bool, forced: bool = False, free: bo
         if walks(action) and movement.before_walls(draft, draft.token(task.actor), task.cells) != task.cells:
             raise refuse("move.wall", who=draft.who(task.actor))
     if not free and not walks(action):
-        task = evolve(
+        task = replace(
             task, paid=budgets.pay(draft, task.actor, budgets.price(scope, action.cost, overdraw=True))
         )
     if by_gm or not action.confirm:
-        task = evolve(task, answers={APPROVAL: YES})
+        task = replace(task, answers={APPROVAL: YES})
     perform(draft, task, free=free)
 
 
@@ -207,7 +207,7 @@ def react(draft: Draft, task: Task) -> None:
             "action.offer", who=draft.who(task.actor), action=label("actions", task.name), target=target
         )
         default = bool(value_of(bind(scope), action.by_default))
-        asking = evolve(scope, mode=Mode.ASK) if value_of(scope, action.asks) else scope
+        asking = replace(scope, mode=Mode.ASK) if value_of(scope, action.asks) else scope
         if approved(asking, wording, task.actor, default=default) if action.confirm else default:
             budgets.pay(draft, task.actor, {} if amended else budgets.price(scope, action.cost))
             carry_out(scope, free=True)

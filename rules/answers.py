@@ -4,13 +4,13 @@ from gridwarden.rules import actions, budgets, drags, hazards, triggers, turns
 from gridwarden.rules.areas import hazard_of
 from gridwarden.rules.draft import Draft
 from gridwarden.rules.effects import ConditionChanged, Moved, QuestionChanged, StatChanged
-from gridwarden.rules.frozen import evolve
 from gridwarden.rules.movement import Walk
 from gridwarden.rules.pack import label
 from gridwarden.rules.refusal import refuse
 from gridwarden.rules.state import Die, Question, Task, TaskKind
 from gridwarden.rules.tasks import APPROVAL, YES
 from gridwarden.rules.text import text
+from gridwarden.rules.value import replace
 
 MAX_REACTIONS = 100
 
@@ -64,10 +64,10 @@ def _spring_answered(draft: Draft, task: Task) -> None:
     if task.answers[APPROVAL] == YES:
         if stops and still_there:
             draft.emit(Moved(token.id, token.at, task.cells[0]))
-        hazards.go_off(draft, task if still_there else evolve(task, cells=task.cells[:1]), task.area)
+        hazards.go_off(draft, task if still_there else replace(task, cells=task.cells[:1]), task.area)
         return
     if (area := draft.game.areas.get(task.area.id)) and area.used:
-        draft.put_area(area.id, evolve(area, used=area.used - 1))
+        draft.put_area(area.id, replace(area, used=area.used - 1))
     if stops:
         Walk(draft, token.id, task.cells, task.move, made=True, places=still_there).go()
 

@@ -3,8 +3,9 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+from attrs import evolve
+
 from gridwarden.rules.draft import Draft
-from gridwarden.rules.frozen import evolve
 from gridwarden.rules.grid import Cell
 from gridwarden.rules.language.parsing import parse_amount
 from gridwarden.rules.language.syntax import Formula
@@ -14,6 +15,7 @@ from gridwarden.rules.reading import read
 from gridwarden.rules.refusal import refuse, suggestion
 from gridwarden.rules.state import Area
 from gridwarden.rules.text import Joined, Part, Secret, text
+from gridwarden.rules.value import replace
 
 MAX_CELLS = 10_000
 MAX_SPREAD = 50
@@ -89,9 +91,9 @@ def lift(draft: Draft, area: Area, cells: Iterable[Cell] | None = None) -> None:
     whole = cells is None or (area.hazard in draft.pack.hazards and hazard_of(draft.pack, area).uses)
     remaining = frozenset() if whole else area.cells.difference(cells or ())
     if remaining:
-        draft.put_area(area.id, evolve(area, cells=remaining))
+        draft.put_area(area.id, replace(area, cells=remaining))
     elif area.mark:
-        draft.put_area(area.id, evolve(area, armed=False))
+        draft.put_area(area.id, replace(area, armed=False))
         draft.tell_gm(text("area.marker-stays", hazard=label("hazards", area.hazard)))
     else:
         draft.put_area(area.id, None)

@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 from enum import StrEnum
 
-from attrs import field
+from msgspec import field
 
-from gridwarden.rules.frozen import frozen
 from gridwarden.rules.grid import ONE_CELL, Cell, Grid, Point, Shape
+from gridwarden.rules.value import Value
 
 Stat = bool | int | float | str
 """A sheet value. Text stays text; a rule that needs a number then names it to the GM."""
@@ -20,8 +20,7 @@ NEUTRAL = "neutral"
 """The sides that a table can tell by itself. A neutral token is nobody's enemy."""
 
 
-@frozen
-class Wall:
+class Wall(Value):
     """A straight barrier. An open door is a wall that blocks nothing."""
 
     start: Point
@@ -34,8 +33,7 @@ class Wall:
     """Empty: on every level."""
 
 
-@frozen
-class Map:
+class Map(Value):
     id: str
     name: str
     grid: Grid = Grid()
@@ -52,8 +50,7 @@ class Boundary(StrEnum):
     ROUND_END = "round-end"
 
 
-@frozen
-class Expiry:
+class Expiry(Value):
     """A condition ends when this boundary has come `count` more times."""
 
     boundary: Boundary
@@ -62,8 +59,7 @@ class Expiry:
     count: int = 1
 
 
-@frozen
-class Condition:
+class Condition(Value):
     """One cause of a condition. A table reports only the name; the rest is ours."""
 
     name: str
@@ -74,8 +70,7 @@ class Condition:
     expiry: Expiry | None = None
 
 
-@frozen
-class Token:
+class Token(Value):
     """A creature. Scenery is no token, and a token that marks ground is a `Mark`."""
 
     id: str
@@ -83,7 +78,7 @@ class Token:
     map: str
     at: Cell
     shape: Shape = ONE_CELL
-    stats: Mapping[str, Stat] = field(factory=dict)
+    stats: Mapping[str, Stat] = field(default_factory=dict)
     """Under our names. A stat that is missing or empty on the table has no entry."""
     conditions: tuple[Condition, ...] = ()
     side: str = FOES
@@ -98,8 +93,7 @@ class Token:
     level: str = ""
 
 
-@frozen
-class Mark:
+class Mark(Value):
     """Ground that the GM marked with the table's own means, named after a hazard."""
 
     id: str
@@ -112,16 +106,14 @@ class Mark:
     levels: tuple[str, ...] = ()
 
 
-@frozen
-class Seat:
+class Seat(Value):
     """A place in the turn order."""
 
     token: str
     initiative: float | None = None
 
 
-@frozen
-class Order:
+class Order(Value):
     """A map's turn order. Round 0 is a list that the GM is still putting together."""
 
     seats: tuple[Seat, ...] = ()

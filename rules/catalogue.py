@@ -4,7 +4,8 @@ import re
 from collections.abc import Mapping
 from enum import Enum
 
-from gridwarden.rules.frozen import frozen
+from attrs import frozen
+
 from gridwarden.rules.sheet import tidy
 from gridwarden.rules.text import Joined, Part, Secret, Text, Who
 

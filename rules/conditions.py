@@ -5,7 +5,6 @@ from collections.abc import Callable
 from gridwarden.rules.board import Boundary, Condition, Expiry, Token
 from gridwarden.rules.draft import Draft
 from gridwarden.rules.effects import ConditionChanged
-from gridwarden.rules.frozen import evolve
 from gridwarden.rules.language.evaluation import has, value_of
 from gridwarden.rules.language.syntax import Formula
 from gridwarden.rules.language.values import whole
@@ -14,6 +13,7 @@ from gridwarden.rules.refusal import Unresolved
 from gridwarden.rules.ruling import Mode
 from gridwarden.rules.tasks import Scope, scope_for
 from gridwarden.rules.text import Part, text
+from gridwarden.rules.value import replace
 
 UNKNOWN_PARTNER = "?"
 
@@ -80,7 +80,7 @@ def give(scope: Scope, bearer: str, condition: Condition) -> None:
         draft.say(text("condition.given", who=draft.who(bearer), condition=name, lasting=lasting))
     draft.emit(ConditionChanged(bearer, None, condition))
     if condition.other and _is_mutual(draft, bearer, condition.name):
-        draft.emit(ConditionChanged(condition.other, None, evolve(condition, other=bearer)))
+        draft.emit(ConditionChanged(condition.other, None, replace(condition, other=bearer)))
     for brought in rule.brings:
         if not has(draft, draft.token(bearer), brought):
             with draft.deeper():
@@ -150,7 +150,9 @@ def tick(draft: Draft, map: str, boundary: Boundary, whose: str = "") -> None:
         )
         for condition in draft.token(bearer).conditions:
             if condition.expiry and is_due(condition.expiry):
-                shorter = evolve(condition, expiry=evolve(condition.expiry, count=condition.expiry.count - 1))
+                shorter = replace(
+                    condition, expiry=replace(condition.expiry, count=condition.expiry.count - 1)
+                )
                 draft.emit(ConditionChanged(bearer, condition, shorter))
 
 

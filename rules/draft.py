@@ -6,13 +6,13 @@ from contextlib import AbstractContextManager
 from gridwarden.rules.audience import audience_of, owners, who
 from gridwarden.rules.board import Stat, Token
 from gridwarden.rules.effects import AreaChanged, Effect, FightChanged, MemoChanged, Moved, inverse
-from gridwarden.rules.frozen import evolve, frozen
 from gridwarden.rules.game import Game
 from gridwarden.rules.pack import Pack
 from gridwarden.rules.refusal import Unresolved, refuse
 from gridwarden.rules.ruling import EVERYONE, GM_ONLY, Attack, Audience, Dice, History, Line, Mode, Policy
 from gridwarden.rules.state import Area, Die, Fight, Task, Tweak
 from gridwarden.rules.text import Part, Who, text
+from gridwarden.rules.value import Value, replace
 
 MAX_WORK = 50_000
 """Steps, lookups and dice in one ruling: a thousand times an attack, and about a tenth of a second."""
@@ -20,8 +20,7 @@ MAX_DEPTH = 24
 EVERY_RULE = "all"
 
 
-@frozen
-class Checkpoint:
+class Checkpoint(Value):
     effects: int = 0
     lines: int = 0
     dice: int = 0
@@ -82,7 +81,7 @@ class Draft:
             self.effects.append(effect)
 
     def see(self, effect: Effect) -> None:
-        self.emit(evolve(effect, seen=True))
+        self.emit(replace(effect, seen=True))
 
     def note(self, holder: str, key: str, value: Stat | None, *, seen: bool = False) -> None:
         self.emit(MemoChanged(holder, key, self.game.memo(holder, key), value, seen=seen))

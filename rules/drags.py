@@ -5,7 +5,6 @@ from gridwarden.rules.board import Token
 from gridwarden.rules.draft import Draft
 from gridwarden.rules.effects import Moved, TokenChanged
 from gridwarden.rules.events import Move, TokensMoved, Way
-from gridwarden.rules.frozen import evolve
 from gridwarden.rules.movement import Path, Walk
 from gridwarden.rules.names import fold
 from gridwarden.rules.pack import MOVE
@@ -14,6 +13,7 @@ from gridwarden.rules.state import Question, Task, TaskKind
 from gridwarden.rules.tasks import APPROVAL, NO, YES, pose, scope_of
 from gridwarden.rules.text import Part, text
 from gridwarden.rules.triggers import or_tell_gm
+from gridwarden.rules.value import replace
 
 LAST_LOOP = "last-loop"
 WARNED = "warned"
@@ -25,7 +25,7 @@ def tokens_moved(draft: Draft, event: TokensMoved) -> None:
     fresh = [(move, draft.token(move.token)) for move in event.moves if _is_new(draft, move)]
     for move, token in fresh:
         if move.elevation is not None:
-            draft.see(TokenChanged(token.id, token, evolve(token, elevation=move.elevation)))
+            draft.see(TokenChanged(token.id, token, replace(token, elevation=move.elevation)))
         draft.see(Moved(token.id, token.at, move.path[-1], move.path if move.way is Way.WALKED else ()))
     if draft.game.paused:
         return

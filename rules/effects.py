@@ -2,28 +2,23 @@
 
 from typing import TypeVar
 
-from attrs import field
-
 from gridwarden.rules.board import Condition, Map, Stat, Token
-from gridwarden.rules.frozen import evolve, frozen
 from gridwarden.rules.grid import Cell
 from gridwarden.rules.state import Area, Fight, Question, Tweak
+from gridwarden.rules.value import Tagged, replace
 
 
-@frozen
-class _Effect:
-    seen: bool = field(default=False, kw_only=True)
+class _Effect(Tagged, kw_only=True):
+    seen: bool = False
     """The table did this by itself, so it is not written back."""
 
 
-@frozen
 class MapChanged(_Effect):
     id: str
     before: Map | None
     after: Map | None
 
 
-@frozen
 class TokenChanged(_Effect):
     """A token came, went, or changed in a way that has no effect of its own below."""
 
@@ -32,7 +27,6 @@ class TokenChanged(_Effect):
     after: Token | None
 
 
-@frozen
 class Moved(_Effect):
     token: str
     before: Cell
@@ -41,7 +35,6 @@ class Moved(_Effect):
     """Empty if it was put there."""
 
 
-@frozen
 class StatChanged(_Effect):
     token: str
     stat: str
@@ -56,14 +49,12 @@ class StatChanged(_Effect):
     """The action or hazard that did it."""
 
 
-@frozen
 class ConditionChanged(_Effect):
     token: str
     before: Condition | None
     after: Condition | None
 
 
-@frozen
 class MemoChanged(_Effect):
     """Our own notes on a token, such as what it has spent, or with no token on the table."""
 
@@ -73,28 +64,24 @@ class MemoChanged(_Effect):
     after: Stat | None
 
 
-@frozen
 class TweaksChanged(_Effect):
     token: str
     before: tuple[Tweak, ...]
     after: tuple[Tweak, ...]
 
 
-@frozen
 class AreaChanged(_Effect):
     id: str
     before: Area | None
     after: Area | None
 
 
-@frozen
 class FightChanged(_Effect):
     map: str
     before: Fight | None
     after: Fight | None
 
 
-@frozen
 class QuestionChanged(_Effect):
     id: str
     before: Question | None
@@ -118,4 +105,4 @@ AnyEffect = TypeVar("AnyEffect", bound=_Effect)
 
 
 def inverse(effect: AnyEffect) -> AnyEffect:
-    return evolve(effect, before=effect.after, after=effect.before)  # type: ignore[attr-defined, call-arg]
+    return replace(effect, before=effect.after, after=effect.before)  # type: ignore[attr-defined, call-arg]

@@ -1,5 +1,7 @@
 """(state, event, dice) → ruling."""
 
+from attrs import frozen
+
 from gridwarden.rules import answers, drags, mirror, turns, undo
 from gridwarden.rules.commands.dispatch import obey
 from gridwarden.rules.draft import Checkpoint, Draft
@@ -17,7 +19,6 @@ from gridwarden.rules.events import (
     TokenSeen,
     TokensMoved,
 )
-from gridwarden.rules.frozen import evolve, frozen
 from gridwarden.rules.game import Game
 from gridwarden.rules.pack import Pack
 from gridwarden.rules.refusal import Refused, Unresolved
@@ -34,6 +35,7 @@ from gridwarden.rules.ruling import (
     Ruling,
 )
 from gridwarden.rules.text import text
+from gridwarden.rules.value import replace
 
 
 @frozen
@@ -126,9 +128,9 @@ def _brief(cause: Cause) -> Cause:
         case EncounterRead():
             return EncounterRead(cause.name)
         case TokenSeen():
-            return evolve(cause, before=None)
+            return replace(cause, before=None)
         case MapSeen():
-            return MapSeen(evolve(cause.map, walls=()))
+            return MapSeen(replace(cause.map, walls=()))
     return cause
 
 
@@ -146,9 +148,9 @@ def _refused(draft: Draft, cause: Cause, refusal: Refused) -> Ruling:
 def _watched(ruling: Ruling, draft: Draft) -> Ruling:
     """In watch mode the GM hears what would have happened, and nothing does."""
     if draft.sets_stage:
-        return evolve(ruling, lines=tuple(evolve(line, audience=GM_ONLY) for line in ruling.lines))
-    lines = [evolve(line, audience=GM_ONLY) for line in ruling.lines]
+        return replace(ruling, lines=tuple(replace(line, audience=GM_ONLY) for line in ruling.lines))
+    lines = [replace(line, audience=GM_ONLY) for line in ruling.lines]
     if any(line.chat for line in lines) and not isinstance(ruling.cause, Remark):
         lines.insert(0, Line(text("watch.would")))
     seen = tuple(effect for effect in ruling.effects if effect.seen)
-    return evolve(ruling, effects=seen, lines=tuple(lines), stands=False, shares={}, undoes=(), corrects=0)
+    return replace(ruling, effects=seen, lines=tuple(lines), stands=False, shares={}, undoes=(), corrects=0)

@@ -3,43 +3,39 @@
 from collections.abc import Mapping
 from enum import StrEnum
 
-from attrs import field
+from msgspec import field
 
 from gridwarden.rules.board import Map, Mark, Order, Token
-from gridwarden.rules.frozen import frozen
 from gridwarden.rules.grid import Cell
+from gridwarden.rules.value import Tagged, Value
 
 
-@frozen
-class TableSeen:
+class TableSeen(Tagged):
     """The whole table, on joining and when another campaign is loaded. It triggers nothing."""
 
     campaign: str
     maps: tuple[Map, ...] = ()
     tokens: tuple[Token, ...] = ()
     marks: tuple[Mark, ...] = ()
-    orders: Mapping[str, Order] = field(factory=dict)
+    orders: Mapping[str, Order] = field(default_factory=dict)
     """By map."""
     showable: frozenset[str] | None = None
     """The conditions that this table can show; None for all. The rest only we keep track of."""
 
 
-@frozen
-class MapSeen:
+class MapSeen(Tagged):
     """A map is new or changed. After a change of grid, `TokenSeen` gives each token's new cell."""
 
     map: Map
 
 
-@frozen
-class MapGone:
+class MapGone(Tagged):
     """A map was deleted, with all that was on it."""
 
     map: str
 
 
-@frozen
-class TokenSeen:
+class TokenSeen(Tagged):
     """A token is new or was edited. Only the fields that differ from `before` count.
 
     `before` is the adapter's last view, our own landed writes included; so a write that is still
@@ -52,8 +48,7 @@ class TokenSeen:
     """It only follows from a change already reported, as on a shared sheet: no log line, no trigger."""
 
 
-@frozen
-class TokenGone:
+class TokenGone(Tagged):
     token: str
 
 
@@ -63,8 +58,7 @@ class Way(StrEnum):
     TELEPORTED = "teleported"
 
 
-@frozen
-class Move:
+class Move(Value):
     token: str
     path: tuple[Cell, ...]
     """Anchor cells from start to end, both included. Gaps are filled with straight lines."""
@@ -75,44 +69,38 @@ class Move:
     """The height at which it moved, if that differs from the token's last."""
 
 
-@frozen
-class TokensMoved:
+class TokensMoved(Tagged):
     """One drag, of one token or a group. Edits that came with it are reported first."""
 
     moves: tuple[Move, ...]
     player: str = ""
 
 
-@frozen
-class MoveVetoed:
+class MoveVetoed(Tagged):
     """The table itself took a token's last move back."""
 
     token: str
     back_to: Cell
 
 
-@frozen
-class MarkSeen:
+class MarkSeen(Tagged):
     mark: Mark
 
 
-@frozen
-class MarkGone:
+class MarkGone(Tagged):
     """The GM deleted a mark, or a drawing that we made: then this is the id we gave it."""
 
     mark: str
 
 
-@frozen
-class OrderSeen:
+class OrderSeen(Tagged):
     """Someone changed a map's turn order. An empty order ends the fight."""
 
     map: str
     order: Order
 
 
-@frozen
-class Command:
+class Command(Tagged):
     """A line of the command language, without its prefix."""
 
     text: str

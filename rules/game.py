@@ -18,12 +18,12 @@ from gridwarden.rules.effects import (
     TokenChanged,
     TweaksChanged,
 )
-from gridwarden.rules.frozen import evolve
 from gridwarden.rules.grid import Cell, Grid
 from gridwarden.rules.names import fold
 from gridwarden.rules.state import Area, Fight, Question, Tweak
+from gridwarden.rules.value import replace
 
-Value = TypeVar("Value")
+Held = TypeVar("Held")
 
 TABLE = ""
 """The holder of memos that concern no token."""
@@ -60,12 +60,12 @@ class Game:
     def apply(self, effect: Effect) -> None:
         match effect:
             case Moved():
-                self.tokens[effect.token] = evolve(self.tokens[effect.token], at=effect.after)
+                self.tokens[effect.token] = replace(self.tokens[effect.token], at=effect.after)
             case StatChanged():
                 token = self.tokens[effect.token]
                 stats = dict(token.stats)
                 _put(stats, effect.stat, effect.after)
-                self.tokens[token.id] = evolve(token, stats=stats)
+                self.tokens[token.id] = replace(token, stats=stats)
             case MemoChanged():
                 memos = self.memos.get(effect.token, {})
                 _put(memos, effect.key, effect.after)
@@ -92,7 +92,7 @@ class Game:
         by_id = {condition.id: condition for condition in token.conditions}
         if changed := effect.after or effect.before:
             _put(by_id, changed.id, effect.after)
-        self._change_token(token.id, evolve(token, conditions=tuple(by_id[id] for id in sorted(by_id))))
+        self._change_token(token.id, replace(token, conditions=tuple(by_id[id] for id in sorted(by_id))))
 
     def _change_area(self, id: str, area: Area | None) -> None:
         old = self.areas.get(id)
@@ -183,14 +183,14 @@ class Game:
         return fight if fight and any(seat.token == token.id for seat in fight.order.seats) else None
 
 
-def _put(shelf: dict[str, Value], key: str, value: Value | None) -> None:
+def _put(shelf: dict[str, Held], key: str, value: Held | None) -> None:
     if value is None:
         shelf.pop(key, None)
     else:
         shelf[key] = value
 
 
-def _reindex(index: dict[Value, dict[str, None]], id: str, old: set[Value], new: set[Value]) -> None:
+def _reindex(index: dict[Held, dict[str, None]], id: str, old: set[Held], new: set[Held]) -> None:
     for key in old - new:
         del index[key][id]
         if not index[key]:

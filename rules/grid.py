@@ -5,7 +5,7 @@ from enum import StrEnum
 from itertools import pairwise
 from math import sqrt
 
-from gridwarden.rules.frozen import frozen
+from gridwarden.rules.value import Value
 
 Cell = tuple[int, int]
 """Column and row as the table itself numbers them."""
@@ -34,8 +34,7 @@ class Layout(StrEnum):
     EVEN_Q = "hex-even-q"
 
 
-@frozen
-class Grid:
+class Grid(Value):
     layout: Layout = Layout.SQUARE
     units: float = 5.0
     """The width of a cell in the map's own unit of distance."""

@@ -9,7 +9,6 @@ from gridwarden.rules.audience import private, who_knows
 from gridwarden.rules.board import Token
 from gridwarden.rules.dice import throw
 from gridwarden.rules.draft import Draft
-from gridwarden.rules.frozen import evolve
 from gridwarden.rules.grid import Cell
 from gridwarden.rules.language.evaluation import number_of, run, setting, value_of, worded
 from gridwarden.rules.language.syntax import Formula
@@ -22,6 +21,7 @@ from gridwarden.rules.state import Area, Question, Task, TaskKind
 from gridwarden.rules.tasks import APPROVAL, NO, YES, Scope, attempt, pose, scope_for, scope_of
 from gridwarden.rules.text import Part, Secret, text
 from gridwarden.rules.triggers import or_tell_gm
+from gridwarden.rules.value import replace
 
 OWNER = "owner"
 TOUCHED = "touched "
@@ -107,7 +107,7 @@ def spring(draft: Draft, token: str, area: Area, way_on: tuple[Cell, ...], move:
     draft.note(token, key, stamp)
     if hazard.uses:
         used = _used(draft, area, hazard, move) + 1
-        draft.put_area(area.id, evolve(area, used=used, used_in=_period(draft, area, hazard, move)))
+        draft.put_area(area.id, replace(area, used=used, used_in=_period(draft, area, hazard, move)))
     task = Task(TaskKind.SPRING, area.hazard, token, area.map, cells=way_on, area=area, move=move)
     # Where the victim has a choice, that is the one question.
     if draft.mode(area.hazard, hazard.rule) is Mode.ASK and len(hazard.save) < 2:
@@ -139,7 +139,7 @@ def go_off(draft: Draft, task: Task, area: Area) -> None:
             Task(TaskKind.HAZARD, area.hazard, victim, area.map, owner, cells=task.cells[:1], area=area),
         )
     if hazard.shows and hazard.secret and witnessed and (now := draft.game.areas.get(area.id)):
-        draft.put_area(area.id, evolve(now, options={**now.options, "secret": NO}))
+        draft.put_area(area.id, replace(now, options={**now.options, "secret": NO}))
     if hazard.leaves and area.cells:
         place(draft, area.map, hazard.leaves, area.effect or area.cells, {})
 
@@ -161,7 +161,7 @@ def _victims(draft: Draft, task: Task, area: Area, hazard: Hazard) -> list[str]:
     others = [token for token in draft.game.tokens_on(area.map) if token.id != mover.id]
     return [
         token.id
-        for token in (evolve(mover, at=task.cells[0]), *others)
+        for token in (replace(mover, at=task.cells[0]), *others)
         if not struck.isdisjoint(draft.game.cells(token))
         and _reaches(area, hazard, token)
         and not is_exempt(draft, area, hazard, token)
@@ -250,7 +250,7 @@ def round_starts(draft: Draft, map: str) -> None:
 
 def spot(draft: Draft, token: str, at: Cell, result: Rolled | int | float, radius: int) -> list[Area]:
     """The secret hazards in sight that this result finds. Only its player and the GM hear of them."""
-    spotter, grid = evolve(draft.token(token), at=at), draft.game.grid(draft.token(token).map)
+    spotter, grid = replace(draft.token(token), at=at), draft.game.grid(draft.token(token).map)
     found = []
     for area, hazard in touching(draft, spotter, grid.within(draft.game.cells(spotter), radius)):
         unknown = (
@@ -263,7 +263,7 @@ def spot(draft: Draft, token: str, at: Cell, result: Rolled | int | float, radiu
             and _finds(scope_for(draft, token), hazard, hazard.spot, result)
             and in_sight(draft.game.maps[area.map], draft.game.cells(spotter), area.cells, spotter.level)
         ):
-            draft.put_area(area.id, evolve(area, known_to=area.known_to | {token}))
+            draft.put_area(area.id, replace(area, known_to=area.known_to | {token}))
             nearest = min(sorted(area.cells), key=lambda cell: grid.distance(at, cell))
             where = text(
                 "hazard.where", count=grid.distance(at, nearest), way=_bearing(draft, spotter, nearest)

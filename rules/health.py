@@ -7,7 +7,6 @@ from gridwarden.rules.audience import is_players, private
 from gridwarden.rules.board import Stat, Token
 from gridwarden.rules.draft import Draft
 from gridwarden.rules.effects import StatChanged
-from gridwarden.rules.frozen import evolve
 from gridwarden.rules.language.evaluation import setting, stat_of
 from gridwarden.rules.language.values import number
 from gridwarden.rules.pack import HEALTH, HEALTH_MAX, HEALTH_TEMP, Moment, label
@@ -16,11 +15,15 @@ from gridwarden.rules.ruling import EVERYONE, GM_ONLY
 from gridwarden.rules.sheet import tidy
 from gridwarden.rules.tasks import Scope
 from gridwarden.rules.text import Joined, Part, Text, text
+from gridwarden.rules.value import replace
 
 
 def hurt(scope: Scope, victim: str, amount: int | float, type: str = "", how: Part = "") -> int | float:
     """`how` explains the amount. Returns the damage that it took."""
-    draft, own = scope.draft, evolve(scope.as_(victim), names={"amount": max(amount, 0), "damage_type": type})
+    draft, own = (
+        scope.draft,
+        replace(scope.as_(victim), names={"amount": max(amount, 0), "damage_type": type}),
+    )
     before = stat_of(draft, draft.token(victim), HEALTH)
     dealt, amount = max(amount, 0), max(number(setting(own, "harm_taken")), 0)
     if amount != dealt:
@@ -71,7 +74,7 @@ def heal(scope: Scope, patient: str, amount: int | float, how: Part = "") -> Non
         )
     wanted = tidy(before + max(amount, 0))
     if HEALTH_MAX not in token.stats and (full := setting(scope.as_(patient), "full_health")):
-        token = evolve(token, stats={HEALTH_MAX: number(full)})
+        token = replace(token, stats={HEALTH_MAX: number(full)})
     after = capped(token, wanted, before)
     rolls.tell(scope)
     who, change = draft.who(patient), shown_change(draft, patient, HEALTH, before, after)

@@ -4,14 +4,11 @@ from collections.abc import Container, Iterable
 from contextlib import nullcontext
 from itertools import islice
 
-from attrs import fields
-
 from gridwarden.rules import conditions, turns
 from gridwarden.rules.board import Condition, Map, Mark, Order, Stat, Token
 from gridwarden.rules.draft import Draft
 from gridwarden.rules.effects import ConditionChanged, MapChanged, Moved, StatChanged, TokenChanged
 from gridwarden.rules.events import TableSeen, TokenSeen
-from gridwarden.rules.frozen import evolve
 from gridwarden.rules.game import CAMPAIGN, TABLE, TWIN
 from gridwarden.rules.health import change_of
 from gridwarden.rules.pack import Until, label
@@ -23,10 +20,11 @@ from gridwarden.rules.sheet import tidy
 from gridwarden.rules.state import Area
 from gridwarden.rules.tasks import YES, offer, scope_for
 from gridwarden.rules.text import Joined, Part, text
+from gridwarden.rules.value import replace
 
 ENCOUNTER = "encounter "
 _DESIGN = ("hazard", "cells", "effect", "options", "name")
-_PLAIN = [each.name for each in fields(Token) if each.name not in ("at", "stats", "conditions")]
+_PLAIN = [name for name in Token.__struct_fields__ if name not in ("at", "stats", "conditions")]
 
 
 def table_seen(draft: Draft, table: TableSeen) -> None:
@@ -68,7 +66,7 @@ def _catch_up_order(draft: Draft, map: str, order: Order | None) -> None:
     if not order or not order.seats:
         draft.put_fight(map, None, seen=True)
     elif fight and (fight.order.round, fight.order.current) == (order.round, order.current):
-        draft.put_fight(map, evolve(fight, order=order), seen=True)
+        draft.put_fight(map, replace(fight, order=order), seen=True)
     else:
         draft.put_fight(map, turns.as_found(order, draft.number), seen=True)
 
@@ -85,7 +83,7 @@ def _catch_up(draft: Draft, token: Token, showable: frozenset[str] | None) -> No
     stats = {
         name: value for name, value in ours.stats.items() if name in draft.pack.stats or name in token.stats
     }
-    before = evolve(ours, conditions=tuple(c for c in ours.conditions if shows(c.name)), stats=stats)
+    before = replace(ours, conditions=tuple(c for c in ours.conditions if shows(c.name)), stats=stats)
     start = draft.checkpoint()
     with conditions.Settling(draft, token.id) if stats != token.stats else nullcontext():
         _take_over(draft, before, token)
@@ -111,7 +109,7 @@ def _arrive(draft: Draft, tokens: Iterable[Token]) -> None:
     """All stand before any gets its conditions, whose durations may name another."""
     tokens = [token for token in tokens if token.map in draft.game.maps]
     for token in tokens:
-        draft.see(TokenChanged(token.id, None, evolve(token, conditions=())))
+        draft.see(TokenChanged(token.id, None, replace(token, conditions=())))
     for map, name in dict.fromkeys((token.map, token.name) for token in tokens):
         _number_twins(draft, map, name)
     for token in tokens:
@@ -168,7 +166,7 @@ def _take_over(draft: Draft, before: Token, after: Token) -> None:
     id, ours = after.id, draft.token(after.id)
     changed = {name: getattr(after, name) for name in _PLAIN if getattr(before, name) != getattr(after, name)}
     if changed and after.map in draft.game.maps:
-        draft.see(TokenChanged(id, ours, evolve(ours, **changed)))
+        draft.see(TokenChanged(id, ours, replace(ours, **changed)))
     if "name" in changed or "map" in changed:
         draft.note(id, TWIN, None, seen=True)
         _number_twins(draft, after.map, after.name)
@@ -205,7 +203,7 @@ def map_seen(draft: Draft, map: Map) -> None:
         return
     ours = [area for area in draft.game.areas_on(map.id) if area.armed and area.cells and not area.mark]
     for area in ours:
-        draft.put_area(area.id, evolve(area, armed=False))
+        draft.put_area(area.id, replace(area, armed=False))
     if ours:
         again = tuple(f"arm #{area.id}" for area in ours)
         offer(draft, text("mirror.regridded", map=map.name, count=len(ours)), {YES: again})
@@ -225,10 +223,10 @@ def mark_seen(draft: Draft, mark: Mark) -> None:
     known = draft.game.areas.get(mark.id)
     if not mark.cells:
         draft.put_area(mark.id, None, seen=True)
-    elif known is None or known.mark is None or evolve(known.mark, visible=mark.visible) != mark:
+    elif known is None or known.mark is None or replace(known.mark, visible=mark.visible) != mark:
         draft.put_area(mark.id, Area(mark.id, mark.map, mark.hazard, mark.cells, mark=mark), seen=True)
     else:
-        draft.put_area(mark.id, evolve(known, mark=mark), seen=True)
+        draft.put_area(mark.id, replace(known, mark=mark), seen=True)
 
 
 def _place_prepared(draft: Draft, area: Area, prepared: Container[str]) -> None:
@@ -237,7 +235,7 @@ def _place_prepared(draft: Draft, area: Area, prepared: Container[str]) -> None:
         same = all(getattr(other, key) == getattr(area, key) for key in _DESIGN)
         if same and not other.mark and other.id not in prepared:
             draft.put_area(other.id, None)
-            area = evolve(other, id=area.id)
+            area = replace(other, id=area.id)
             break
     draft.put_area(area.id, area)
 

@@ -4,10 +4,9 @@ from collections.abc import Mapping
 from enum import StrEnum
 from functools import cached_property
 
-from attrs import field
+from attrs import field, frozen
 
 from gridwarden.rules.catalogue import Phrases
-from gridwarden.rules.frozen import frozen
 from gridwarden.rules.language.syntax import Formula, Message, Script, constant
 from gridwarden.rules.names import fold
 from gridwarden.rules.text import Text

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 import attrs
+from attrs import evolve
 
-from gridwarden.rules.frozen import evolve
 from gridwarden.rules.language import paths
 from gridwarden.rules.language.functions import FUNCTIONS
 from gridwarden.rules.language.linking import Linker, read_phrase

@@ -6,7 +6,6 @@ from operator import attrgetter
 from gridwarden.rules.audience import private
 from gridwarden.rules.dice import dice_name, throw
 from gridwarden.rules.effects import TweaksChanged
-from gridwarden.rules.frozen import evolve, frozen
 from gridwarden.rules.language.evaluation import evaluate, number_of, setting, value_of
 from gridwarden.rules.language.syntax import Binary, Choice, Dice, Formula, Name, Node, Trait, Unary
 from gridwarden.rules.language.values import Rolled, number, whole
@@ -15,13 +14,13 @@ from gridwarden.rules.ruling import Mode
 from gridwarden.rules.state import Die, Tweak
 from gridwarden.rules.tasks import NO, YES, Scope, decide
 from gridwarden.rules.text import Joined, Part, Text, text
+from gridwarden.rules.value import Value, replace
 
 SIGNS = {1: "+", -1: "−"}
 _FACE, _TYPED = attrgetter("face"), attrgetter("typed")
 
 
-@frozen
-class _Term:
+class _Term(Value):
     value: int | float
     shown: Part
     """Without its sign."""
@@ -267,7 +266,7 @@ def _modifiers(scope: Scope, roll: str) -> tuple[list[_Term], dict[Edge, Part], 
     for name, modifier, mode in _applying(scope, roll):
         title = label("modifiers", name)
         wording = text("roll.applies", who=draft.who(scope.actor), modifier=title)
-        if decide(evolve(scope, mode=mode), f"{name} {scope.actor}", wording, (YES, NO), YES) == YES:
+        if decide(replace(scope, mode=mode), f"{name} {scope.actor}", wording, (YES, NO), YES) == YES:
             draft.cite(modifier.rule)
             if modifier.fails:
                 return [], {}, title

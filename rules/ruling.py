@@ -4,17 +4,16 @@ from collections.abc import Iterator, Mapping
 from enum import StrEnum
 from typing import Protocol
 
-from attrs import field
+from msgspec import field
 
 from gridwarden.rules.effects import Effect, StatChanged
 from gridwarden.rules.events import Event
-from gridwarden.rules.frozen import frozen
 from gridwarden.rules.state import Area, Die, Task
 from gridwarden.rules.text import Part
+from gridwarden.rules.value import Tagged, Value
 
 
-@frozen
-class Corrected:
+class Corrected(Tagged):
     """A ruling landed otherwise than it was meant."""
 
     ruling: int
@@ -25,16 +24,14 @@ class Corrected:
     """If nobody knows whether it landed: the commands to offer the GM."""
 
 
-@frozen
-class EncounterRead:
+class EncounterRead(Tagged):
     """The hazards that a prepared file now holds."""
 
     name: str
     areas: tuple[Area, ...] = ()
 
 
-@frozen
-class Remark:
+class Remark(Tagged):
     """Something for the GM and the log that no rule says."""
 
     text: Part
@@ -49,12 +46,11 @@ class Mode(StrEnum):
     AUTO = "auto"
 
 
-@frozen
-class Policy:
+class Policy(Value):
     """How much the GM leaves to us."""
 
     mode: Mode = Mode.AUTO
-    rules: Mapping[str, Mode] = field(factory=dict)
+    rules: Mapping[str, Mode] = field(default_factory=dict)
     watch: bool = False
     enforce: bool = False
     """A drag that breaks a rule is put back, not just warned of."""
@@ -62,8 +58,7 @@ class Policy:
     """Seconds until a question takes its default; 0 for never."""
 
 
-@frozen
-class Audience:
+class Audience(Value):
     """Who may know of something besides the GM."""
 
     everyone: bool = False
@@ -82,16 +77,14 @@ EVERYONE = Audience(everyone=True)
 GM_ONLY = Audience()
 
 
-@frozen
-class Line:
+class Line(Value):
     text: Part
     audience: Audience = GM_ONLY
     chat: bool = True
     """False for what everyone saw happen on the table anyway: it goes to the log alone."""
 
 
-@frozen
-class Attack:
+class Attack(Value):
     """For the review's count of hits and misses."""
 
     attacker: str
@@ -99,8 +92,7 @@ class Attack:
     hit: bool
 
 
-@frozen
-class Ruling:
+class Ruling(Value):
     number: int
     cause: Cause
     effects: tuple[Effect, ...] = ()
@@ -112,10 +104,10 @@ class Ruling:
     undoes: tuple[int, ...] = ()
     corrects: int = 0
     rules: tuple[str, ...] = ()
-    assumptions: Mapping[str, str] = field(factory=dict)
+    assumptions: Mapping[str, str] = field(default_factory=dict)
     leans_on: tuple[str, ...] = ()
     """The conditions that it took into account."""
-    shares: Mapping[str, tuple[int, int]] = field(factory=dict)
+    shares: Mapping[str, tuple[int, int]] = field(default_factory=dict)
     """In a drag: the range of `effects` that each token's move caused."""
     reply: tuple[Part, ...] = ()
     """For the sender of a command alone."""

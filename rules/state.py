@@ -3,17 +3,16 @@
 from collections.abc import Mapping
 from enum import StrEnum
 
-from attrs import field
+from msgspec import field
 
 from gridwarden.rules.board import Mark, Order, Stat
-from gridwarden.rules.frozen import frozen
 from gridwarden.rules.grid import Cell
 from gridwarden.rules.pack import Edge
 from gridwarden.rules.text import Part
+from gridwarden.rules.value import Value
 
 
-@frozen
-class Area:
+class Area(Value):
     """A hazard on a map."""
 
     id: str
@@ -23,7 +22,7 @@ class Area:
     """Where it is triggered. Empty: on the whole map."""
     effect: frozenset[Cell] = frozenset()
     """Where it strikes, if not just the creature that triggered it."""
-    options: Mapping[str, str] = field(factory=dict)
+    options: Mapping[str, str] = field(default_factory=dict)
     """Where it differs from the pack's hazard, as typed."""
     name: str = ""
     owner: str = ""
@@ -36,12 +35,11 @@ class Area:
     """What the table shows, if it was made there."""
 
 
-@frozen
-class Fight:
+class Fight(Value):
     order: Order
     id: int = 0
-    begun: Mapping[str, int] = field(factory=dict)
-    ended: Mapping[str, int] = field(factory=dict)
+    begun: Mapping[str, int] = field(default_factory=dict)
+    ended: Mapping[str, int] = field(default_factory=dict)
     """The last round in which each token's turn began and ended, so that neither happens twice."""
     rounds_begun: int = 0
 
@@ -55,8 +53,7 @@ class Fight:
         return f"{self.id}/{self.order.round}/{self.order.current}"
 
 
-@frozen
-class Die:
+class Die(Value):
     sides: int
     face: int
     token: str = ""
@@ -64,8 +61,7 @@ class Die:
     """A player rolled it and typed the face."""
 
 
-@frozen
-class Tweak:
+class Tweak(Value):
     """The GM's modifier to one roll."""
 
     add: int = 0
@@ -85,8 +81,7 @@ class TaskKind(StrEnum):
     SPRING = "spring"  # a hazard that waits for the GM's word
 
 
-@frozen
-class Task:
+class Task(Value):
     """A rule about to be applied. When it needs an answer it is kept, and later run from its start."""
 
     kind: TaskKind
@@ -94,22 +89,21 @@ class Task:
     actor: str
     map: str
     target: str = ""
-    args: Mapping[str, Stat] = field(factory=dict)
+    args: Mapping[str, Stat] = field(default_factory=dict)
     cells: tuple[Cell, ...] = ()
     area: Area | None = None
     move: str = ""
-    answers: Mapping[str, str] = field(factory=dict)
+    answers: Mapping[str, str] = field(default_factory=dict)
     dice: tuple[Die, ...] = ()
     """Rolled before it had to ask. They are used again, so that asking rerolls nothing."""
     faces: tuple[int, ...] = ()
     own_dice: bool = False
     tweaks: tuple[Tweak, ...] = ()
-    paid: Mapping[str, int | float] = field(factory=dict)
+    paid: Mapping[str, int | float] = field(default_factory=dict)
     """What to refund if the answer is no."""
 
 
-@frozen
-class Question:
+class Question(Value):
     id: str
     text: Part
     options: tuple[str, ...] = ()
@@ -119,7 +113,7 @@ class Question:
     """The token whose player decides; empty for the GM, who may answer any."""
     key: str = ""
     task: Task | None = None
-    commands: Mapping[str, tuple[str, ...]] = field(factory=dict)
+    commands: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     """Without a task: the commands that each option stands for."""
     dice: tuple[int, int] | None = None
     """The count and sides of the dice to be typed."""

@@ -5,16 +5,16 @@ from collections.abc import Callable, Mapping
 from functools import lru_cache
 from typing import Any
 
-from attrs import define, field
+from msgspec import Struct, field
 
 from gridwarden.rules.audience import owners
 from gridwarden.rules.draft import Draft
 from gridwarden.rules.effects import QuestionChanged, TweaksChanged
-from gridwarden.rules.frozen import evolve
 from gridwarden.rules.pack import Pack, label
 from gridwarden.rules.ruling import GM_ONLY, Mode
 from gridwarden.rules.state import Question, Task, TaskKind, Tweak
 from gridwarden.rules.text import Joined, Part, text
+from gridwarden.rules.value import replace
 
 YES, NO = "yes", "no"
 APPROVAL = "approval"
@@ -29,8 +29,7 @@ class Pending(Exception):
         self.question = question
 
 
-@define
-class Scope:
+class Scope(Struct):
     """Where a formula is worked out: who acts, on whom, and what earlier steps have named."""
 
     draft: Draft
@@ -38,10 +37,10 @@ class Scope:
     actor: str
     target: str = ""
     mode: Mode = Mode.AUTO
-    names: dict[str, Any] = field(factory=dict)
-    faces: list[int] = field(factory=list)
-    tweaks: list[Tweak] = field(factory=list)
-    untold: list[Any] = field(factory=list)
+    names: dict[str, Any] = field(default_factory=dict)
+    faces: list[int] = field(default_factory=list)
+    tweaks: list[Tweak] = field(default_factory=list)
+    untold: list[Any] = field(default_factory=list)
     """Rolls that no line has explained yet."""
     may_ask: bool = False
     """Only within `attempt` can a question be put off."""
@@ -53,7 +52,9 @@ class Scope:
         if target is None:
             target = self.target if actor == self.actor else self.actor
         return (
-            self if (actor, target) == (self.actor, self.target) else evolve(self, actor=actor, target=target)
+            self
+            if (actor, target) == (self.actor, self.target)
+            else replace(self, actor=actor, target=target)
         )
 
 
@@ -88,8 +89,8 @@ def attempt(draft: Draft, task: Task, mode: Mode, body: Callable[[Scope], None])
         waiting = draft.game.tweaks.get(task.actor, ())
         used = tuple((Counter(waiting) - Counter(unused)).elements())
         draft.emit(TweaksChanged(task.actor, waiting, unused))
-        kept = evolve(task, dice=rolled, faces=(), tweaks=(*used, *task.tweaks))
-        pose(draft, evolve(pending.question, task=kept))
+        kept = replace(task, dice=rolled, faces=(), tweaks=(*used, *task.tweaks))
+        pose(draft, replace(pending.question, task=kept))
         return False
     return True
 
@@ -117,7 +118,7 @@ def offer(draft: Draft, wording: Part, commands: Mapping[str, tuple[str, ...]]) 
 def pose(draft: Draft, question: Question) -> None:
     patience = draft.policy.patience
     due = question.due or (draft.now + patience if patience and question.default else None)
-    question = evolve(question, id=draft.new_id(), due=due)
+    question = replace(question, id=draft.new_id(), due=due)
     draft.emit(QuestionChanged(question.id, None, question))
     announce(draft, question)
 

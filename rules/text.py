@@ -4,21 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
-from attrs import field
+from msgspec import field
 
-from gridwarden.rules.frozen import frozen
+from gridwarden.rules.value import Tagged
 
 
-@frozen
-class Text:
+class Text(Tagged):
     """A key of a `texts.toml` or a rule pack, and the values for its `{placeholders}`."""
 
     key: str
-    args: Mapping[str, Part] = field(factory=dict)
+    args: Mapping[str, Part] = field(default_factory=dict)
 
 
-@frozen
-class Who:
+class Who(Tagged):
     """A token, as it was called at the time."""
 
     token: str
@@ -26,8 +24,7 @@ class Who:
     concealed: bool = False
 
 
-@frozen
-class Secret:
+class Secret(Tagged):
     """For the GM only. Players read `mask` in its place."""
 
     part: Part
@@ -38,8 +35,7 @@ class Secret:
     """False keeps it out of the table's chat altogether, since a whisper reaches every socket."""
 
 
-@frozen
-class Joined:
+class Joined(Tagged):
     parts: tuple[Part, ...]
     by: str = ", "
 

@@ -8,7 +8,6 @@ from gridwarden.rules.audience import on_stage
 from gridwarden.rules.board import NEUTRAL, Boundary, Order, Seat, Token
 from gridwarden.rules.draft import Draft
 from gridwarden.rules.effects import QuestionChanged
-from gridwarden.rules.frozen import evolve
 from gridwarden.rules.language.evaluation import number_of, value_of
 from gridwarden.rules.names import fold
 from gridwarden.rules.pack import Contact, Moment
@@ -17,6 +16,7 @@ from gridwarden.rules.ruling import Mode
 from gridwarden.rules.state import Fight, Question, Task, TaskKind
 from gridwarden.rules.tasks import YES, Scope, attempt, offer, scope_for
 from gridwarden.rules.text import Joined, text
+from gridwarden.rules.value import replace
 
 
 def running(draft: Draft, map: str) -> Fight:
@@ -180,7 +180,7 @@ def next_turn(draft: Draft, map: str) -> None:
     pass_turn(
         draft,
         map,
-        evolve(order, round=order.round + place // len(tokens), current=tokens[place % len(tokens)]),
+        replace(order, round=order.round + place // len(tokens), current=tokens[place % len(tokens)]),
     )
 
 
@@ -190,9 +190,9 @@ def previous_turn(draft: Draft, map: str) -> None:
     place = tokens.index(order.current) - 1 if order.current in tokens else 0
     if place < 0 and order.round == 1:
         raise refuse("fight.first-turn")
-    back = evolve(order, round=order.round - (place < 0), current=tokens[place])
+    back = replace(order, round=order.round - (place < 0), current=tokens[place])
     offers.lapse(draft, map)
-    draft.put_fight(map, evolve(fight, order=back))
+    draft.put_fight(map, replace(fight, order=back))
     draft.say(text("fight.back", who=draft.who(back.current), round=back.round))
 
 
@@ -209,12 +209,12 @@ def pass_turn(draft: Draft, map: str, order: Order, *, seen: bool = False) -> No
         if live:
             conditions.tick(draft, map, Boundary.TURN_END, leaving)
         fight = draft.game.fight_on(map) or fight
-        draft.put_fight(map, evolve(fight, ended={**fight.ended, leaving: round}))
+        draft.put_fight(map, replace(fight, ended={**fight.ended, leaving: round}))
     if live and order.round > fight.rounds_begun:
         conditions.tick(draft, map, Boundary.ROUND_END)
         if value_of(scope_for(draft, map=map), draft.pack.initiative.renew):
             order, seen = _renewed(draft, map, order), False
-    draft.put_fight(map, evolve(draft.game.fights.get(map) or fight, order=order), seen=seen)
+    draft.put_fight(map, replace(draft.game.fights.get(map) or fight, order=order), seen=seen)
     enter_turn(draft, map, announce=not seen)
 
 
@@ -236,7 +236,7 @@ def enter_turn(draft: Draft, map: str, *, announce: bool = True) -> None:
     token, round = fight.order.current, fight.order.round
     new_round, new_turn = round > fight.rounds_begun, fight.begun.get(token, 0) < round
     begun = {**fight.begun, token: round} if new_turn and token else fight.begun
-    draft.put_fight(map, evolve(fight, begun=begun, rounds_begun=max(round, fight.rounds_begun)))
+    draft.put_fight(map, replace(fight, begun=begun, rounds_begun=max(round, fight.rounds_begun)))
     live = not draft.game.paused
     if new_round and live:
         hazards.round_starts(draft, map)
@@ -285,7 +285,7 @@ def withdraw(draft: Draft, token: str) -> None:
 
 def take_seats(draft: Draft, map: str, seats: Iterable[Seat]) -> None:
     fight = running(draft, map)
-    draft.put_fight(map, evolve(fight, order=evolve(fight.order, seats=tuple(seats))))
+    draft.put_fight(map, replace(fight, order=replace(fight.order, seats=tuple(seats))))
 
 
 def is_defeated(draft: Draft, token: str) -> bool:
@@ -340,7 +340,7 @@ def order_seen(draft: Draft, map: str, order: Order) -> None:
     else:
         if order.current != fight.order.current:
             offers.lapse(draft, map)
-        draft.put_fight(map, evolve(fight, order=order), seen=True)
+        draft.put_fight(map, replace(fight, order=order), seen=True)
 
 
 def _is_later(fight: Fight, order: Order) -> bool:

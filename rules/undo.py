@@ -18,7 +18,6 @@ from gridwarden.rules.effects import (
     TweaksChanged,
 )
 from gridwarden.rules.events import MoveVetoed, TokensMoved
-from gridwarden.rules.frozen import evolve
 from gridwarden.rules.language.values import number
 from gridwarden.rules.mirror import shifted
 from gridwarden.rules.pack import HEALTH, HEALTH_TEMP, label
@@ -26,6 +25,7 @@ from gridwarden.rules.recovery.choice import base_of
 from gridwarden.rules.ruling import GM_ONLY, Corrected, Ruling
 from gridwarden.rules.tasks import YES, announce, offer
 from gridwarden.rules.text import Joined, text
+from gridwarden.rules.value import replace
 
 VETO_REACH = 200
 """How many entries may lie between a move and its veto."""
@@ -46,7 +46,7 @@ def take_back(draft: Draft, ruling: Ruling, *, keep_costs: bool = False) -> None
     reverse(draft, [each for each in effects if not (keep_costs and _is_cost(each))])
     for effect in effects:
         if isinstance(effect, QuestionChanged) and effect.before and base_of(effect.before):
-            announce(draft, evolve(effect.before, text=text("recovery.again")))
+            announce(draft, replace(effect.before, text=text("recovery.again")))
 
 
 def _announce(draft: Draft, ruling: Ruling) -> None:
@@ -155,7 +155,7 @@ def _reverse_one(draft: Draft, effect: Effect, seen: bool) -> None:
         case QuestionChanged(id, before, _):
             # A question that is open again waits for a person; its time ran out once already.
             draft.emit(
-                QuestionChanged(id, game.questions.get(id), evolve(before, due=None) if before else None)
+                QuestionChanged(id, game.questions.get(id), replace(before, due=None) if before else None)
             )
 
 
@@ -168,7 +168,7 @@ def _reverse_area(draft: Draft, effect: AreaChanged) -> None:
         cells = now.cells | (before.cells - after.cells)
         used = max(now.used - (after.used - before.used), 0)
         known_to = now.known_to - (after.known_to - before.known_to)
-        draft.put_area(effect.id, evolve(now, armed=armed, cells=cells, used=used, known_to=known_to))
+        draft.put_area(effect.id, replace(now, armed=armed, cells=cells, used=used, known_to=known_to))
 
 
 def dependants(draft: Draft, ruling: Ruling) -> list[Ruling]:
@@ -239,7 +239,7 @@ def corrected(draft: Draft, event: Corrected) -> None:
     elif event.reason:
         draft.tell_gm(event.reason)
     # One step for each stat: by way of the old value, a creature would wake and fall again.
-    backwards = [evolve(each, before=each.after, after=each.before) for each in real]
+    backwards = [replace(each, before=each.after, after=each.before) for each in real]
     restated = {(each.token, each.stat) for each in real}
     meant = [
         each for each in event.missed if isinstance(each, StatChanged) and (each.token, each.stat) in restated

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import structlog
 from aiohttp import WSMessage, WSMsgType, web
+from attrs import frozen
 
 from gridwarden.adapters.contract import Adapter, Context, Link, Notice, Survey, Vocabulary
 from gridwarden.adapters.foundry import addon, setup, wire
@@ -14,7 +15,6 @@ from gridwarden.adapters.foundry.admission import download_key, origin_allowed, 
 from gridwarden.adapters.foundry.session import NO_GM, Peer, Session
 from gridwarden.adapters.foundry.wire import Close
 from gridwarden.adapters.writes import Write
-from gridwarden.rules.frozen import frozen
 from gridwarden.rules.text import Text, text
 
 log = structlog.get_logger()

@@ -6,8 +6,8 @@ from math import atan2, cos, degrees, hypot, radians, sin
 
 from gridwarden.adapters.foundry.geometry import Canvas, Pixel
 from gridwarden.adapters.foundry.wire import Outline
-from gridwarden.rules.frozen import frozen
 from gridwarden.rules.grid import Cell
+from gridwarden.rules.value import Value
 
 CELL_LIMIT = 100_000
 _WORK_LIMIT = 5_000_000
@@ -19,8 +19,7 @@ class TooLargeError(Exception):
     pass
 
 
-@frozen
-class _Patch:
+class _Patch(Value):
     corners: Sequence[Pixel]
     """Their bounding box holds all of it."""
     holds: Callable[[float, float], bool]

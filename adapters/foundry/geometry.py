@@ -6,8 +6,8 @@ from itertools import groupby, product
 from math import ceil, cos, dist, floor, radians, sin, sqrt
 
 from gridwarden.adapters.foundry.wire import Figure, Scene
-from gridwarden.rules.frozen import frozen
 from gridwarden.rules.grid import ONE_CELL, Cell, Grid, Layout, Point, Shape
+from gridwarden.rules.value import Value
 
 Pixel = tuple[float, float]
 
@@ -21,15 +21,13 @@ _PITCH = sqrt(3) / 2
 _EDGE = 1 / sqrt(3)
 
 
-@frozen
-class Footprint:
+class Footprint(Value):
     anchor: Pixel
     """From the token's top-left corner to the centre of its anchor cell."""
     shape: Shape = ONE_CELL
 
 
-@frozen
-class Canvas:
+class Canvas(Value):
     grid: Grid
     size: float
     origin: Pixel

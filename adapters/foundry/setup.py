@@ -4,12 +4,13 @@ import asyncio
 from collections import defaultdict
 from urllib.parse import urlsplit
 
+from attrs import evolve
+
 from gridwarden.adapters.contract import Ask, Guide, Property, Survey, Vocabulary
 from gridwarden.adapters.foundry.admission import origin_allowed
 from gridwarden.adapters.foundry.mirror import Mirror
 from gridwarden.adapters.foundry.session import NO_GM, Session
 from gridwarden.rules.board import Stat
-from gridwarden.rules.frozen import evolve
 from gridwarden.rules.refusal import Refused, refuse
 from gridwarden.rules.sheet import read_stat, tidy
 from gridwarden.rules.text import text

@@ -6,9 +6,7 @@ from functools import cache
 from importlib.resources import files
 from typing import Any
 
-from attrs import field
-
-from gridwarden.rules.frozen import frozen
+from attrs import field, frozen
 
 
 @frozen

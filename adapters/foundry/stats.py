@@ -9,9 +9,9 @@ from gridwarden.adapters.foundry.stat_maps import System, Track, actor_path
 from gridwarden.adapters.foundry.wire import Sheet
 from gridwarden.adapters.writes import SetStat
 from gridwarden.rules.board import Stat
-from gridwarden.rules.frozen import frozen
 from gridwarden.rules.names import fold
 from gridwarden.rules.sheet import read_maximum, read_stat, tidy, write_stat
+from gridwarden.rules.value import Value
 
 HURT = (HEALTH, HEALTH_TEMP, "hp_stamina")
 """What a damage call may change. Undo needs them all, whatever the rule set."""
@@ -27,8 +27,7 @@ GAME_SYSTEM = "game_system"
 """Tells the rules that the table applies damage by its own."""
 
 
-@frozen
-class Step:
+class Step(Value):
     """One value to store. If it is no longer `before`, the module adds `by`, down to `floor`."""
 
     path: str
@@ -38,10 +37,6 @@ class Step:
     floor: float | None = None
     direct: bool = True
     """False where the system may work the value out: the module then checks that it is stored as shown."""
-
-    def sent(self) -> dict[str, object]:
-        ends = {"before": self.before, "after": self.after}
-        return {"path": self.path, **ends, "by": self.by, "floor": self.floor, "direct": self.direct}
 
 
 def is_number(value: object) -> TypeGuard[int | float]:

@@ -8,12 +8,11 @@ from gridwarden.adapters.contract import Vocabulary
 from gridwarden.adapters.foundry.stat_maps import System
 from gridwarden.adapters.foundry.wire import Sheet, World
 from gridwarden.rules.board import Condition
-from gridwarden.rules.frozen import frozen
 from gridwarden.rules.names import fold
+from gridwarden.rules.value import Value
 
 
-@frozen
-class Toggles:
+class Toggles(Value):
     statuses: dict[str, bool]
     veiled: bool
 

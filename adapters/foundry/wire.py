@@ -1,22 +1,22 @@
 """The messages of docs/foundry-protocol.md. Each is checked whole before any of it is used."""
 
+import re
 from enum import IntEnum
-from typing import Any, NewType
+from typing import Annotated
 
 import msgpack
-from attrs import field
-from attrs.validators import ge, max_len, min_len
-from cattrs import BaseValidationError, Converter, transform_error
+from msgspec import Meta, ValidationError, convert, field
 
-from gridwarden.rules.frozen import frozen
+from gridwarden.rules.value import Value
 
 PROTOCOL = 1
 MESSAGE_LIMIT = 16 * 1024 * 1024
-NUMBER_LIMIT = 1e15
+NUMBER_LIMIT = 10**15
 
-Scalar = bool | int | float | str | None
-Value = NewType("Value", object)
-"""A `Scalar`, under a name that cattrs leaves to our own check."""
+_BOUNDS = Meta(ge=-NUMBER_LIMIT, le=NUMBER_LIMIT)
+_Size = Annotated[float, Meta(ge=1, le=NUMBER_LIMIT)]
+Number = Annotated[int, _BOUNDS] | Annotated[float, _BOUNDS]
+Scalar = bool | Number | str | None
 
 
 class Close(IntEnum):
@@ -36,58 +36,54 @@ class MalformedError(Exception):
     pass
 
 
-@frozen
-class Scene:
+class Scene(Value):
     id: str
     name: str
     grid: int
-    size: float = field(validator=ge(1))
-    distance: float = 5
-    x: float = 0
-    y: float = 0
-    width: float = 0
-    height: float = 0
+    size: _Size
+    distance: Number = 5
+    x: Number = 0
+    y: Number = 0
+    width: Number = 0
+    height: Number = 0
     visible: bool = True
     active: bool = False
     vision: bool = False
     legacy_hex: bool = False
 
 
-@frozen
-class Sheet:
+class Sheet(Value):
     id: str
     type: str = ""
     owners: tuple[str, ...] = ()
-    values: dict[str, Value] = field(factory=dict)
+    values: dict[str, Scalar] = field(default_factory=dict)
     statuses: frozenset[str] = frozenset()
     veiled: bool = False
 
 
-@frozen
-class Figure:
+class Figure(Value):
     """A token, as Foundry has it."""
 
     id: str
     scene: str
     name: str
-    x: float
-    y: float
+    x: Number
+    y: Number
     sheet: str | None = None
-    width: float = 1
-    height: float = 1
+    width: Number = 1
+    height: Number = 1
     shape: int = 4
-    elevation: float = 0
+    elevation: Number = 0
     level: str = ""
     hidden: bool = False
     disposition: int = -1
     display_name: int = 0
 
 
-@frozen
-class Barrier:
+class Barrier(Value):
     id: str
     scene: str
-    ends: tuple[float, float, float, float]
+    ends: tuple[Number, Number, Number, Number]
     move: int = 20
     sight: int = 20
     door: int = 0
@@ -95,22 +91,20 @@ class Barrier:
     levels: tuple[str, ...] = ()
 
 
-@frozen
-class Outline:
+class Outline(Value):
     type: str
     hole: bool = False
-    x: float = 0
-    y: float = 0
-    width: float = 0
-    height: float = 0
-    rotation: float = 0
-    distance: float = 0
-    angle: float = 0
-    points: tuple[float, ...] = ()
+    x: Number = 0
+    y: Number = 0
+    width: Number = 0
+    height: Number = 0
+    rotation: Number = 0
+    distance: Number = 0
+    angle: Number = 0
+    points: tuple[Number, ...] = ()
 
 
-@frozen
-class Area:
+class Area(Value):
     """A region, a drawing or a template."""
 
     id: str
@@ -119,41 +113,37 @@ class Area:
     shapes: tuple[Outline, ...] = ()
     hidden: bool = False
     by_player: bool = False
-    bottom: float | None = None
-    top: float | None = None
+    bottom: Number | None = None
+    top: Number | None = None
     levels: tuple[str, ...] = ()
     drawing: str = ""
 
 
-@frozen
-class Waypoint:
-    x: float
-    y: float
-    elevation: float = 0
+class Waypoint(Value):
+    x: Number
+    y: Number
+    elevation: Number = 0
     teleport: bool = False
 
 
-@frozen
-class Leg:
+class Leg(Value):
     """What one update moved a token by."""
 
     token: str
     method: str
-    waypoints: tuple[Waypoint, ...] = field(validator=min_len(1))
+    waypoints: Annotated[tuple[Waypoint, ...], Meta(min_length=1)]
     origin: Waypoint | None = None
     id: str = ""
     movement: str = ""
     user: str = ""
 
 
-@frozen
-class Combatant:
+class Combatant(Value):
     token: str
-    initiative: float | None = None
+    initiative: Number | None = None
 
 
-@frozen
-class Combat:
+class Combat(Value):
     id: str
     active: bool = False
     round: int = 0
@@ -161,14 +151,12 @@ class Combat:
     seats: tuple[Combatant, ...] = ()
 
 
-@frozen
-class Status:
+class Status(Value):
     id: str
     name: str = ""
 
 
-@frozen
-class Hello:
+class Hello(Value):
     protocol: int
     secret: str
     foundry: str = ""
@@ -177,15 +165,13 @@ class Hello:
     active_gm: bool = False
 
 
-@frozen
-class World:
+class World(Value):
     id: str
     statuses: tuple[Status, ...] = ()
     invisible: str = ""
 
 
-@frozen
-class Changes:
+class Changes(Value):
     scenes: tuple[Scene, ...] = ()
     sheets: tuple[Sheet, ...] = ()
     tokens: tuple[Figure, ...] = ()
@@ -197,19 +183,16 @@ class Changes:
     viewed: str | None = None
 
 
-@frozen
-class Ready:
+class Ready(Value):
     pass
 
 
-@frozen
-class Pong:
+class Pong(Value):
     pass
 
 
-@frozen
-class Typed:
-    text: str = field(validator=max_len(4000))
+class Typed(Value):
+    text: Annotated[str, Meta(max_length=4000)]
     user: str
     gm: bool
     overheard: bool = False
@@ -218,24 +201,22 @@ class Typed:
     target: str = ""
 
 
-@frozen
-class Done:
+class Done(Value):
     id: str
     error: str = ""
     detail: str = ""
     repeated: bool = False
-    values: dict[str, tuple[Value, Value]] = field(factory=dict)
-    statuses: dict[str, bool] = field(factory=dict)
+    values: dict[str, tuple[Scalar, Scalar]] = field(default_factory=dict)
+    statuses: dict[str, bool] = field(default_factory=dict)
     veiled: bool | None = None
     combats: tuple[Combat, ...] | None = None
 
 
-@frozen
-class Where:
+class Where(Value):
     id: int
     scene: Scene
-    x: float
-    y: float
+    x: Number
+    y: Number
 
 
 Message = Hello | World | Changes | Ready | Pong | Typed | Done | Where
@@ -252,29 +233,6 @@ _KINDS: dict[str, type[Message]] = {
 }
 
 
-def _exactly(value: Any, kind: type) -> Any:
-    if type(value) is not kind:
-        raise TypeError
-    return value
-
-
-def _number(value: Any, _: object = None) -> Any:
-    if type(value) not in (int, float) or not -NUMBER_LIMIT <= value <= NUMBER_LIMIT:
-        raise ValueError
-    return value
-
-
-def _value(value: Any, _: object) -> Any:
-    return value if value is None or type(value) in (bool, str) else _number(value)
-
-
-_converter = Converter()
-for _kind in (str, bool, int):
-    _converter.register_structure_hook(_kind, _exactly)
-_converter.register_structure_hook(float, _number)
-_converter.register_structure_hook_func(lambda kind: kind is Value, _value)
-
-
 def decode(data: bytes) -> Message | None:
     """None for a kind of message that a later module sends."""
     try:
@@ -286,10 +244,11 @@ def decode(data: bytes) -> Message | None:
     if (kind := _KINDS.get(raw["type"])) is None:
         return None
     try:
-        message: Message = _converter.structure(raw, kind)
-    except BaseValidationError as error:
+        message: Message = convert(raw, kind)
+    except ValidationError as error:
         # Only the place is named. The value may be the secret.
-        place = transform_error(error, raw["type"])[0].rpartition(" @ ")[2]
+        within, missing = re.search(r"at `\$(.*)`$", str(error)), re.search(r"field `(\w+)`", str(error))
+        place = raw["type"] + (within[1] if within else "") + (f".{missing[1]}" if missing else "")
         raise MalformedError(f"bad or missing field in {place[:80]}") from None
     return message
 

@@ -7,6 +7,7 @@ from contextlib import suppress
 from typing import cast
 
 import structlog
+from attrs import evolve
 
 from gridwarden.adapters.contract import Adapter, Context, Furnishings, Link, Survey, Vocabulary
 from gridwarden.adapters.maptool import setup
@@ -16,7 +17,6 @@ from gridwarden.adapters.maptool.port import Lost, Silent
 from gridwarden.adapters.maptool.session import Session
 from gridwarden.adapters.maptool.settings import Settings
 from gridwarden.adapters.writes import Failed, Write
-from gridwarden.rules.frozen import evolve
 from gridwarden.rules.text import text
 
 log = structlog.get_logger()

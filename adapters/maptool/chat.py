@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from gridwarden.adapters.maptool.schema import Wire, wire
 from gridwarden.adapters.writes import Channel, Say
-from gridwarden.rules.frozen import frozen
+from gridwarden.rules.value import Value
 
 LONGEST_LINE = 20_000
 """Characters. A longer line is a macro's output, and no command."""
@@ -23,8 +23,7 @@ _TO_A_NAME = re.compile(r'/?(?:w|whisper)\s+(?:"[^"]*"|\S+)\s*', re.IGNORECASE)
 _KEYWORD = re.compile(r"/?\w+\s*")
 
 
-@frozen
-class Typed:
+class Typed(Value):
     text: str
     overheard: bool
 

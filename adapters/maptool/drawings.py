@@ -10,15 +10,14 @@ from google.protobuf.message import DecodeError
 from gridwarden.adapters.maptool.lattice import Lattice
 from gridwarden.adapters.maptool.schema import NEWEST, Release, Wire, wire
 from gridwarden.adapters.writes import Draw
-from gridwarden.rules.frozen import frozen
+from gridwarden.rules.value import Value
 
 _LAYER = "TOKEN"
 # The name carries our id, so that we know the drawing again after a restart.
 _NAME = re.compile(r".* \(Gridwarden (?P<id>.+)\)", re.DOTALL)
 
 
-@frozen
-class Drawing:
+class Drawing(Value):
     id: str
     layer: str = _LAYER
 

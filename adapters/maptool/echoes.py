@@ -7,16 +7,15 @@ from gridwarden.adapters.maptool.port import Lost, Port
 from gridwarden.adapters.maptool.schema import Release, Wire, wire
 from gridwarden.adapters.writes import Draw, Landed
 from gridwarden.rules.events import MarkGone, OrderSeen
-from gridwarden.rules.frozen import frozen
 from gridwarden.rules.text import text
+from gridwarden.rules.value import Value
 
 ECHO_WITHIN = 30.0
 REDRAW_WITHIN = 0.5
 """Grouping or rearranging a drawing removes it and draws it again."""
 
 
-@frozen
-class _Sent:
+class _Sent(Value):
     what: Initiative | str
     """A list, or whether we drew or erased."""
     write: str

@@ -6,8 +6,8 @@ from math import floor, isfinite
 
 from gridwarden.adapters.maptool.lattice import Kind, Lattice, Pixel
 from gridwarden.adapters.maptool.pieces import Piece
-from gridwarden.rules.frozen import evolve, frozen
 from gridwarden.rules.grid import ONE_CELL, Cell, Point, Shape
+from gridwarden.rules.value import Value, replace
 
 WIDEST = 100
 """Cells across. A picture that is stretched further counts as this wide."""
@@ -37,8 +37,7 @@ _HEX_SIZES = {
 _GRIDLESS_SIZE = re.compile("C0A80F0EBEFED0A2([0-2][0-9A-F])00000080800E0E")
 
 
-@frozen
-class Footprint:
+class Footprint(Value):
     """How a token of one size and kind lies on a grid."""
 
     lattice: Lattice
@@ -67,7 +66,7 @@ def footprint_of(piece: Piece, lattice: Lattice) -> Footprint:
         return _footprint(lattice, size, piece.snapped, free)
     footprint = _footprint(lattice, size, False, free)
     (x, y), (dx, dy) = footprint.lead, _overhang(piece, footprint)
-    return evolve(footprint, lead=(x - dx, y - dy))
+    return replace(footprint, lead=(x - dx, y - dy))
 
 
 def cells_marked(piece: Piece, lattice: Lattice) -> frozenset[Cell]:

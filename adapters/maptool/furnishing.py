@@ -3,11 +3,12 @@
 import re
 from collections.abc import Collection, Iterable, Iterator
 
+from attrs import evolve
+
 from gridwarden.adapters.contract import GAME_SYSTEM, PLAYER_CHARACTER, Context, Furnishings
 from gridwarden.adapters.maptool.pieces import Piece
 from gridwarden.adapters.maptool.schema import Wire, wire
 from gridwarden.adapters.maptool.sheets import Definitions, Sheets
-from gridwarden.rules.frozen import evolve
 from gridwarden.rules.names import fold
 
 GROUP = "Gridwarden"

@@ -2,6 +2,8 @@
 
 from collections.abc import Callable
 
+from attrs import evolve
+
 from gridwarden.adapters.contract import Vocabulary
 from gridwarden.adapters.maptool.drags import Drags
 from gridwarden.adapters.maptool.echoes import Echoes
@@ -16,7 +18,7 @@ from gridwarden.adapters.maptool.tokens import Tokens
 from gridwarden.adapters.maptool.writer import Writer
 from gridwarden.adapters.writes import Draw, Erase, Place, SetCondition, SetOrder, SetStat
 from gridwarden.rules.events import MapGone, MapSeen, MarkGone, OrderSeen, TableSeen
-from gridwarden.rules.frozen import evolve
+from gridwarden.rules.value import replace
 
 PUT_BACK_WITHIN = 5.0
 """Edit Map removes the map and sends it again. Taking that for a deletion would lose its traps."""
@@ -160,7 +162,7 @@ class Game:
             case "rename_zone":
                 zone.name = body.name
             case "set_grid":
-                zone.lattice = evolve(zone.lattice, x=body.x, y=body.y, size=max(body.size, 1))
+                zone.lattice = replace(zone.lattice, x=body.x, y=body.y, size=max(body.size, 1))
             case "set_walls":
                 zone.blocking = zone.blocking.with_walls(body.data)
             case "update_wall":

@@ -4,12 +4,11 @@ from collections.abc import Callable, Mapping
 
 from gridwarden.adapters.maptool.schema import Wire, wire
 from gridwarden.rules.board import Order, Seat
-from gridwarden.rules.frozen import evolve, frozen
 from gridwarden.rules.sheet import read_stat, write_stat
+from gridwarden.rules.value import Value, replace
 
 
-@frozen
-class Row:
+class Row(Value):
     guid: str
     value: str | None = None
     holding: bool = False
@@ -20,8 +19,7 @@ class Row:
         return value if isinstance(value, int | float) else None
 
 
-@frozen
-class Initiative:
+class Initiative(Value):
     rows: tuple[Row, ...] = ()
     current: int = -1
     round: int = -1
@@ -47,7 +45,7 @@ class Initiative:
         if seat.index not in places and len(places) != 1:
             return self
         place = seat.index if seat.index in places else places[0]
-        return evolve(self, rows=(*self.rows[:place], _row(seat), *self.rows[place + 1 :]))
+        return replace(self, rows=(*self.rows[:place], _row(seat), *self.rows[place + 1 :]))
 
     def order(self, creature: Callable[[str], str | None]) -> Order:
         """`creature` gives a GUID's token id. Rows of scenery and of deleted tokens have none."""
@@ -69,7 +67,7 @@ class Initiative:
             if guid := guids.get(seat.token):
                 row = known.get(guid, Row(guid))
                 value = None if seat.initiative is None else write_stat(seat.initiative)
-                rows.append(row if row.number == seat.initiative else evolve(row, value=value))
+                rows.append(row if row.number == seat.initiative else replace(row, value=value))
         if not rows:
             return Initiative(hide_npcs=self.hide_npcs)
         for index, row in enumerate(self.rows):

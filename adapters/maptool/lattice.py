@@ -5,8 +5,8 @@ from functools import lru_cache
 from math import floor, isfinite, sqrt
 
 from gridwarden.adapters.maptool.schema import Wire
-from gridwarden.rules.frozen import frozen
 from gridwarden.rules.grid import Cell, Grid, Layout, Point
+from gridwarden.rules.value import Value
 
 Pixel = tuple[int, int]
 
@@ -34,8 +34,7 @@ def kind_of(grid: Wire) -> Kind:
     return Kind.GRIDLESS if grid.HasField("gridless") else Kind.SQUARE
 
 
-@frozen
-class Lattice:
+class Lattice(Value):
     """Hexes in rows are worked out as hexes in columns, with the axes swapped."""
 
     kind: Kind

@@ -5,11 +5,11 @@ from enum import StrEnum
 from operator import attrgetter
 from typing import Any
 
-from attrs import field
+from attrs import field, frozen
 
 from gridwarden.adapters.maptool.lattice import Pixel, kind_of
 from gridwarden.adapters.maptool.schema import Release, Update, Wire, wire
-from gridwarden.rules.frozen import evolve, frozen
+from gridwarden.rules.value import Value, replace
 
 Held = str | bool | float | Pixel | None
 """The value of a `Field`. None is a property or a state that is not set."""
@@ -41,16 +41,14 @@ POSITION = Field(Part.POSITION)
 OWNER_ONLY = Field(Part.OWNER_ONLY)
 
 
-@frozen
-class Trail:
+class Trail(Value):
     """The path of a token's last drag. It stays with the token, whatever happens to it later."""
 
     in_pixels: bool = False
     points: tuple[Pixel, ...] = ()
 
 
-@frozen
-class Piece:
+class Piece(Value):
     guid: str
     name: str
     position: Pixel
@@ -97,7 +95,7 @@ class Piece:
 
     def is_just_moved(self, old: "Piece") -> bool:
         """It differs from `old` in nothing but its place and the way there."""
-        return self == evolve(old, position=self.position, trail=self.trail)
+        return self == replace(old, position=self.position, trail=self.trail)
 
     def get(self, field: Field) -> Held:
         match field.part:
@@ -117,14 +115,14 @@ class Piece:
         match field.part:
             case Part.PROPERTY:
                 rest = {name: raw for name, raw in self.properties.items() if name.lower() != field.key}
-                return evolve(self, properties=rest if value is None else rest | {field.spelling: value})
+                return replace(self, properties=rest if value is None else rest | {field.spelling: value})
             case Part.STATE:
                 others = {name: held for name, held in self.states.items() if name != field.key}
-                return evolve(self, states=others if value is None else others | {field.key: value})
+                return replace(self, states=others if value is None else others | {field.key: value})
             case Part.POSITION:
-                return evolve(self, position=value)
+                return replace(self, position=value)
             case Part.OWNER_ONLY:
-                return evolve(self, owner_only=value)
+                return replace(self, owner_only=value)
 
     def updated(self, message: Wire, release: Release, all_states: Sequence[str]) -> "Piece":
         """After somebody's `UpdateToken`."""
@@ -145,7 +143,7 @@ class Piece:
                 grid = wire.Grid.FromString(first.tenth if release >= (1, 15) else first.ninth)
                 form = wire.LaterFootprint if release > (1, 18) else wire.Footprint
                 size = form.FromString(second.eleventh if release >= (1, 15) else second.tenth).id
-                return evolve(self, sized=True, sizes={**self.sizes, kind_of(grid): size})
+                return replace(self, sized=True, sizes={**self.sizes, kind_of(grid): size})
         changes: dict[int, dict[str, Any]] = {
             Update.PROPERTY_TYPE: {"property_type": first.text},
             Update.PC: {"pc": True},
@@ -171,7 +169,7 @@ class Piece:
             Update.VISIBLE: {"visible": first.flag},
             Update.OWNER_ONLY: {"owner_only": first.flag},
         }
-        return evolve(self, **changes.get(message.update, {}))
+        return replace(self, **changes.get(message.update, {}))
 
 
 def _state(value: Wire) -> bool | float | None:

@@ -16,8 +16,8 @@ from gridwarden.adapters.maptool.settings import Settings
 from gridwarden.adapters.writes import Failed, Say, Write
 from gridwarden.rules.board import Token
 from gridwarden.rules.events import Command, TableSeen
-from gridwarden.rules.frozen import evolve, frozen
 from gridwarden.rules.text import text
+from gridwarden.rules.value import Value, replace
 
 log = structlog.get_logger()
 
@@ -31,8 +31,7 @@ PROBE_AFTER, SILENT_AFTER = 2, 4
 EARLY_LIMIT = 10_000
 
 
-@frozen
-class _Player:
+class _Player(Value):
     name: str
     gm: bool
     zone: str
@@ -149,7 +148,7 @@ class Session:
                 self._players.pop(body.player.name.casefold(), None)
             case "player_status":
                 if player := self._players.pop(body.name.casefold(), None):
-                    self._players[body.name.casefold()] = evolve(player, zone=body.zone)
+                    self._players[body.name.casefold()] = replace(player, zone=body.zone)
             case "set_policy":
                 self._policy = body.policy
                 if self._game:

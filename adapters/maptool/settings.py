@@ -1,8 +1,6 @@
 """The keys of a MapTool table in the configuration."""
 
-from attrs import field
-
-from gridwarden.rules.frozen import frozen
+from attrs import field, frozen
 
 
 def _stripped(value: str) -> str:

@@ -4,6 +4,8 @@ import asyncio
 import re
 from collections import defaultdict
 
+from attrs import evolve
+
 from gridwarden.adapters.contract import Ask, Context, Furnishings, Guide, Property, Survey
 from gridwarden.adapters.maptool.furnishing import Furnisher
 from gridwarden.adapters.maptool.mirror import Mirror
@@ -13,7 +15,6 @@ from gridwarden.adapters.maptool.settings import Settings
 from gridwarden.adapters.maptool.sheets import Definitions, Sheets
 from gridwarden.adapters.maptool.visit import Visit, visiting
 from gridwarden.rules.board import Stat, Token
-from gridwarden.rules.frozen import evolve
 from gridwarden.rules.names import fold
 from gridwarden.rules.refusal import refuse
 from gridwarden.rules.sheet import read_stat

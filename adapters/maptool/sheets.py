@@ -4,11 +4,12 @@ from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
+from attrs import frozen
+
 from gridwarden.adapters.contract import HEALTH, HEALTH_MAX, PLAYER_CHARACTER, Vocabulary
 from gridwarden.adapters.maptool.pieces import Piece
 from gridwarden.adapters.maptool.schema import Wire
 from gridwarden.rules.board import Stat
-from gridwarden.rules.frozen import frozen
 from gridwarden.rules.names import fold
 from gridwarden.rules.sheet import read_maximum, read_stat
 

@@ -8,8 +8,8 @@ from gridwarden.adapters.maptool.pieces import OWNER_ONLY, POSITION, Part, Piece
 from gridwarden.adapters.maptool.port import Port
 from gridwarden.rules.board import Token
 from gridwarden.rules.events import Move, MoveVetoed, TokensMoved, Way
-from gridwarden.rules.frozen import evolve
 from gridwarden.rules.grid import Cell
+from gridwarden.rules.value import replace
 
 TWIN_WAIT = 2.0
 
@@ -155,11 +155,11 @@ class Tokens:
         self._follow_veil(slot, old)
         before = slot.view
         if moved and isinstance(before, Token) and slot.piece.is_just_moved(old):
-            slot.view = evolve(before, at=footprint_of(piece, slot.zone.lattice).anchor(piece.position))
+            slot.view = replace(before, at=footprint_of(piece, slot.zone.lattice).anchor(piece.position))
             return before.at, slot.view.at
         after = slot.view = self._mirror.view(slot)
         if moved and isinstance(before, Token) and isinstance(after, Token):
-            self._port.tell(*changes(before, evolve(after, at=before.at)))
+            self._port.tell(*changes(before, replace(after, at=before.at)))
             return before.at, after.at
         self._port.tell(*changes(before, after))
         return None

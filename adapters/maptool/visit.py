@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 
+from attrs import evolve
 from google.protobuf.message import DecodeError
 
 from gridwarden.adapters.maptool import login
@@ -11,7 +12,6 @@ from gridwarden.adapters.maptool.frames import MEGABYTE, Garbled, Splitter, TooL
 from gridwarden.adapters.maptool.schema import Wire, wire
 from gridwarden.adapters.maptool.session import ANSWER_WITHIN, CAMPAIGN_WITHIN, GREETING_DELAY
 from gridwarden.adapters.maptool.settings import Settings
-from gridwarden.rules.frozen import evolve
 from gridwarden.rules.refusal import Refused, refuse
 
 CONNECT_WITHIN = 10.0

@@ -4,13 +4,13 @@ from collections.abc import Iterator, Mapping
 from itertools import pairwise
 from math import isfinite
 
-from attrs import field
+from msgspec import field
 
 from gridwarden.adapters.maptool.lattice import Lattice
 from gridwarden.adapters.maptool.schema import Release, Wire, wire
 from gridwarden.rules.board import Wall
-from gridwarden.rules.frozen import evolve, frozen
 from gridwarden.rules.grid import Point
+from gridwarden.rules.value import Value, replace
 
 Line = tuple[Point, Point]
 
@@ -19,34 +19,33 @@ _MOVE_OFF, _SIGHT_OFF = 1, 3
 _CURVE_STEPS = 4
 
 
-@frozen
-class Blocking:
+class Blocking(Value):
     """In pixels. MapTool has painted areas, its masks, and since 1.16 also walls between corners."""
 
     sight: tuple[Line, ...] = ()
     move: tuple[Line, ...] = ()
-    corners: Mapping[str, Point] = field(factory=dict)
-    between: Mapping[tuple[str, str], tuple[bool, bool]] = field(factory=dict)
+    corners: Mapping[str, Point] = field(default_factory=dict)
+    between: Mapping[tuple[str, str], tuple[bool, bool]] = field(default_factory=dict)
     """Whether the wall between two corners blocks movement, and sight."""
 
     def with_masks(self, zone: Wire, release: Release) -> "Blocking":
-        return evolve(self, sight=_outline(zone.sight_mask, release), move=_outline(zone.move_mask, release))
+        return replace(self, sight=_outline(zone.sight_mask, release), move=_outline(zone.move_mask, release))
 
     def with_area(self, change: Wire, release: Release) -> "Blocking":
         added = () if change.erase else _outline(change.area, release)
         if change.kind == SIGHT_MASK:
-            return evolve(self, sight=self.sight + added)
-        return evolve(self, move=self.move + added) if change.kind == MOVE_MASK else self
+            return replace(self, sight=self.sight + added)
+        return replace(self, move=self.move + added) if change.kind == MOVE_MASK else self
 
     def with_walls(self, data: bytes) -> "Blocking":
         walls = wire.Walls.FromString(data)
         corners = {corner.id: (corner.at.x, corner.at.y) for corner in walls.corners}
-        return evolve(self, corners=corners, between={(w.start, w.end): _blocks(w) for w in walls.walls})
+        return replace(self, corners=corners, between={(w.start, w.end): _blocks(w) for w in walls.walls})
 
     def with_wall(self, data: bytes) -> "Blocking":
         wall = wire.Wall.FromString(data)
         others = {ends: how for ends, how in self.between.items() if ends != (wall.end, wall.start)}
-        return evolve(self, between=others | {(wall.start, wall.end): _blocks(wall)})
+        return replace(self, between=others | {(wall.start, wall.end): _blocks(wall)})
 
     def walls(self, lattice: Lattice, *, sight_blocks_move: bool) -> tuple[Wall, ...]:
         lines = [(line, sight_blocks_move, True) for line in self.sight]

@@ -13,7 +13,7 @@ from gridwarden.adapters.maptool.mirror import Slot, Zone
 from gridwarden.adapters.maptool.pieces import Field, Held, Part
 from gridwarden.adapters.maptool_macro.wire import Step
 from gridwarden.adapters.writes import Channel, Draw, Landed, Say
-from gridwarden.rules.frozen import evolve
+from gridwarden.rules.value import replace
 
 SPEAKER = "Gridwarden"
 
@@ -121,7 +121,7 @@ class Pen:
         if say.channel is Channel.WHISPER and say.player and not _GROUPS.fullmatch(say.player):
             to = say.player
         words = _PREFIX.sub("/gw ", say.text).translate(_GUILLEMETS)
-        html = saying(evolve(say, text=words), SPEAKER).chat.line.html
+        html = saying(replace(say, text=words), SPEAKER).chat.line.html
         self.steps.append({"do": "say", "html": html, "to": [to]})
 
     def taken(self, steps: list[Step], results: list[Any]) -> None:

@@ -8,6 +8,8 @@ saw in a conversation is still true when we write.
 from collections.abc import Callable, Generator, Iterable, Sequence
 from typing import Any
 
+from attrs import evolve
+
 from gridwarden.adapters.contract import Context, Link, Notice, Vocabulary
 from gridwarden.adapters.maptool.chat import command_in
 from gridwarden.adapters.maptool.schema import wire as network
@@ -23,7 +25,6 @@ from gridwarden.adapters.maptool_macro.wire import Client, Happening, Kind, Look
 from gridwarden.adapters.writes import Channel, Draw, Erase, Failed, Place, Say, SetOrder, Write
 from gridwarden.rules.catalogue import LANGUAGES
 from gridwarden.rules.events import Command, Event, OrderSeen, TokensMoved
-from gridwarden.rules.frozen import evolve
 from gridwarden.rules.text import Text, text
 
 PROMPT_WITHIN = 5.0

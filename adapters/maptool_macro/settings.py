@@ -1,6 +1,6 @@
 """The keys of a MapTool table on the macro route."""
 
-from gridwarden.rules.frozen import frozen
+from attrs import frozen
 
 
 @frozen(kw_only=True)

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 
+from attrs import evolve, frozen
+
 from gridwarden.adapters.contract import Vocabulary
 from gridwarden.adapters.maptool.drags import dragged
 from gridwarden.adapters.maptool.footprints import footprint_of
@@ -32,8 +34,8 @@ from gridwarden.rules.events import (
     TokensMoved,
     Way,
 )
-from gridwarden.rules.frozen import evolve, frozen
 from gridwarden.rules.names import fold
+from gridwarden.rules.value import replace
 
 ECHO_WITHIN = 3.0
 """The server sends back each drawing, and each half-built initiative list, a moment after we wrote it."""
@@ -68,7 +70,7 @@ class Survey(Mirror):
             zone = self._add_zone(look)
             here = rewind if rewind and rewind.map == zone.id else None
             if here and here.kind is Kind.TURN:
-                zone.initiative = evolve(zone.initiative, round=here.old[0], current=here.old[1])
+                zone.initiative = replace(zone.initiative, round=here.old[0], current=here.old[1])
             for piece in self._pieces(look):
                 dropped = here and here.kind is Kind.MOVE and here.token == piece.guid and _row_of(here, look)
                 twin = twin_id(piece.guid, zone.id) in taken
@@ -193,14 +195,14 @@ class Survey(Mirror):
         if not (stirred and isinstance(before, Token) and isinstance(after, Token)):
             events += changes(before, after)
             return
-        events += changes(before, evolve(after, at=before.at))
+        events += changes(before, replace(after, at=before.at))
         move = dragged(slot.id, before.at, piece, footprint_of(piece, slot.zone.lattice))
         # A path stays with its token. An old one is that of this move only if it fits at both ends.
         if not piece.trail.points or (piece.trail == old.trail and not _retraces(old, piece, slot.zone)):
             move = Move(slot.id, (before.at, after.at), Way.TELEPORTED) if before.at != after.at else None
         elif move and move.way is Way.WALKED and not self._is_news(piece, look, occasion):
             # Found late, it may be older than the trap in its way. So the GM is asked.
-            move = evolve(move, way=Way.GUESSED)
+            move = replace(move, way=Way.GUESSED)
         moves += [move] if move else []
 
     def _is_news(self, piece: Piece, look: Look, occasion: Occasion) -> bool:
@@ -243,7 +245,7 @@ class Survey(Mirror):
         zone = self.zones[look.map.id]
         listed = zone.initiative if self._echoing(zone) else initiative_of(look.initiative)
         if event.kind is Kind.TURN and event.map == zone.id:
-            listed = evolve(listed, round=event.new[0], current=event.new[1])
+            listed = replace(listed, round=event.new[0], current=event.new[1])
         before, zone.initiative = zone.order(), listed
         if zone.order() != before:
             yield OrderSeen(zone.id, zone.order())
@@ -277,7 +279,7 @@ def _lifted(piece: Piece, zone: Zone) -> Piece:
     if not piece.trail.in_pixels:
         first, last = zone.lattice.position(first), zone.lattice.position(last)
     position = x + first[0] - last[0], y + first[1] - last[1]
-    return evolve(piece, position=position, trail=evolve(piece.trail, points=()))
+    return replace(piece, position=position, trail=replace(piece.trail, points=()))
 
 
 def _retraces(old: Piece, piece: Piece, zone: Zone) -> bool:

@@ -5,9 +5,7 @@ from enum import StrEnum
 from typing import Any, NewType, TypeVar
 
 import cattrs
-from attrs import field
-
-from gridwarden.rules.frozen import frozen
+from attrs import field, frozen
 
 PROTOCOL = 1
 

@@ -13,11 +13,11 @@ from gridwarden.bridge.table import Table
 from gridwarden.rules.commands.dispatch import obey
 from gridwarden.rules.draft import Checkpoint, Draft
 from gridwarden.rules.events import Command
-from gridwarden.rules.frozen import evolve
 from gridwarden.rules.game import OWN_DICE, RULE, TABLE
 from gridwarden.rules.refusal import Refused
 from gridwarden.rules.ruling import Mode
 from gridwarden.rules.text import Joined, Part, Text, parts_of
+from gridwarden.rules.value import replace
 
 MAX_EXACT = 1000
 SAMPLES = 400
@@ -50,7 +50,7 @@ class _Probe:
 def trial(table: Table, probe: _Probe | None = None) -> Iterator[Draft]:
     """A draft that leaves the game as it was. Never await within it."""
     policy = table.config.policy
-    unasked = evolve(policy, mode=Mode.AUTO, rules={k: m for k, m in policy.rules.items() if m is Mode.OFF})
+    unasked = replace(policy, mode=Mode.AUTO, rules={k: m for k, m in policy.rules.items() if m is Mode.OFF})
     dice = probe or _Probe([], lambda sides: (sides + 1) // 2)
     draft = Draft(table.game, table.pack, unasked, dice, table.journal, table.journal.last + 1, 0)
     try:

@@ -3,13 +3,12 @@
 from datetime import datetime
 from itertools import count, takewhile
 
-from attrs import define, field
+from attrs import define, evolve, field
 
 from gridwarden.bridge.journal import Entry, Journal
 from gridwarden.bridge.review.rulebook import Rulebooks
 from gridwarden.rules.effects import FightChanged, inverse
 from gridwarden.rules.events import MapGone, MapSeen, TableSeen
-from gridwarden.rules.frozen import evolve
 from gridwarden.rules.game import Game
 from gridwarden.rules.names import fold
 from gridwarden.rules.ruling import EncounterRead, Remark

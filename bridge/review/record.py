@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from attrs import define
+from attrs import define, frozen
 
 from gridwarden.bridge.journal import Entry, Journal
 from gridwarden.bridge.review import telling
@@ -13,7 +13,6 @@ from gridwarden.bridge.review.rulebook import Rulebooks
 from gridwarden.bridge.review.scene import Json, PlayersScene, Scene, number_in
 from gridwarden.bridge.review.totals import Counting, Total
 from gridwarden.rules.effects import AreaChanged, ConditionChanged, FightChanged, Moved, StatChanged
-from gridwarden.rules.frozen import frozen
 from gridwarden.rules.game import Game
 from gridwarden.rules.pack import HEALTH
 from gridwarden.rules.ruling import Ruling

@@ -1,11 +1,12 @@
 """The wording and names that were in force when an entry was made."""
 
+from attrs import frozen
+
 from gridwarden.bridge.journal import Journal
 from gridwarden.bridge.phrases import catalogue
 from gridwarden.rules import pack_reader
 from gridwarden.rules.board import Token
 from gridwarden.rules.catalogue import Catalogue
-from gridwarden.rules.frozen import frozen
 from gridwarden.rules.pack import Pack, label
 from gridwarden.rules.reading import BadValue
 from gridwarden.rules.refusal import Refused

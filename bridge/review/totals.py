@@ -3,13 +3,12 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 
-from attrs import define, field
+from attrs import define, field, frozen
 
 from gridwarden.bridge.review.scene import Json, Scene
 from gridwarden.rules.catalogue import Reader
 from gridwarden.rules.effects import ConditionChanged, MemoChanged, QuestionChanged, StatChanged
 from gridwarden.rules.events import MoveVetoed, TokenSeen
-from gridwarden.rules.frozen import frozen
 from gridwarden.rules.hazards import TOUCHED
 from gridwarden.rules.pack import HEALTH, HEALTH_MAX
 from gridwarden.rules.ruling import Ruling

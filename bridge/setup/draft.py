@@ -8,12 +8,11 @@ from pathlib import Path
 from typing import Any, get_type_hints
 
 import attrs
-from attrs import define, field
+from attrs import define, evolve, field
 
 from gridwarden.bridge.adapters import adapter_class
 from gridwarden.bridge.config import FORMAT, Config, TableMode, Web, config_in
 from gridwarden.bridge.files import Document
-from gridwarden.rules.frozen import evolve
 from gridwarden.rules.names import fold
 from gridwarden.rules.reading import pick
 from gridwarden.rules.refusal import refuse

@@ -7,6 +7,8 @@ import sys
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
+from attrs import frozen
+
 from gridwarden.adapters.contract import Ask, Guide, Survey
 from gridwarden.bridge.adapters import ADAPTERS, adapter_class
 from gridwarden.bridge.config import Config, TableConfig
@@ -21,7 +23,6 @@ from gridwarden.bridge.setup.draft import Draft
 from gridwarden.bridge.setup.looking import Reception, idle_adapter
 from gridwarden.bridge.setup.mapping import Mapper
 from gridwarden.bridge.setup.offer import can_furnish, offer
-from gridwarden.rules.frozen import frozen
 from gridwarden.rules.pack import label
 from gridwarden.rules.reading import BadValue, pick
 from gridwarden.rules.refusal import Refused

@@ -8,7 +8,6 @@ from gridwarden.rules.dice import ROLL_FOR_ME, check_faces
 from gridwarden.rules.draft import EVERY_RULE, Draft
 from gridwarden.rules.effects import FightChanged, QuestionChanged
 from gridwarden.rules.events import TokensMoved, Way
-from gridwarden.rules.frozen import evolve
 from gridwarden.rules.game import PAUSED, RULE, TABLE
 from gridwarden.rules.movement import Walk
 from gridwarden.rules.names import closest
@@ -20,6 +19,7 @@ from gridwarden.rules.sheet import read_stat
 from gridwarden.rules.state import Question, TaskKind
 from gridwarden.rules.tasks import APPROVAL, NO, YES, announce, offer, spell_out
 from gridwarden.rules.text import Joined, Part, text
+from gridwarden.rules.value import replace
 
 SKIP, DEFAULT = "skip", "default"
 MAX_NAMED = 8
@@ -103,9 +103,9 @@ def _answer(request: Request, question: Question) -> None:
     if task and question.dice and request.means(typed) != ROLL_FOR_ME:
         faces = list(play.read_faces(typed))
         check_faces(faces, *question.dice)
-        draft.task = evolve(task, dice=(*task.dice, *answers.typed_dice(question, faces)))
+        draft.task = replace(task, dice=(*task.dice, *answers.typed_dice(question, faces)))
     elif task:
-        draft.task = evolve(task, answers={**task.answers, question.key: _checked(request, question, typed)})
+        draft.task = replace(task, answers={**task.answers, question.key: _checked(request, question, typed)})
     if draft.task:
         answers.resume(draft, draft.task)
     else:
@@ -218,8 +218,8 @@ def amend(request: Request) -> None:
     undo.take_back(draft, ruling, keep_costs=True)
     # The new ruling says how things stand; the way back would only confuse it in chat.
     heard, *back = draft.lines
-    draft.lines[:] = [evolve(heard, text=text("amend.done", number=ruling.number))]
-    draft.lines += [evolve(line, chat=False) for line in back]
+    draft.lines[:] = [replace(heard, text=text("amend.done", number=ruling.number))]
+    draft.lines += [replace(line, chat=False) for line in back]
     draft.stands, draft.kept_dice = True, list(ruling.dice)
     if task is None:
         draft.tweaks = list(tweaks)
@@ -228,9 +228,9 @@ def amend(request: Request) -> None:
     for effect in ruling.effects:
         if isinstance(effect, QuestionChanged) and not effect.after and effect.id in draft.game.questions:
             answers.close(draft, draft.game.questions[effect.id])
-    draft.task = task = evolve(task, dice=(), faces=(), tweaks=(*task.tweaks, *tweaks))
+    draft.task = task = replace(task, dice=(), faces=(), tweaks=(*task.tweaks, *tweaks))
     if task.kind is TaskKind.ACTION:
-        actions.perform(draft, evolve(task, answers={**task.answers, APPROVAL: YES}), free=True)
+        actions.perform(draft, replace(task, answers={**task.answers, APPROVAL: YES}), free=True)
     else:
         answers.resume(draft, task)
 

@@ -5,12 +5,12 @@ from gridwarden.rules.audience import is_fogged, owns
 from gridwarden.rules.board import Order, Seat
 from gridwarden.rules.commands import naming
 from gridwarden.rules.commands.request import Request, builtin, usage_of
-from gridwarden.rules.frozen import evolve
 from gridwarden.rules.names import fold
 from gridwarden.rules.refusal import refuse
 from gridwarden.rules.state import Fight
 from gridwarden.rules.tasks import scope_for
 from gridwarden.rules.text import Joined, text
+from gridwarden.rules.value import replace
 
 
 def _named_tokens(request: Request) -> list[str]:
@@ -59,7 +59,7 @@ def order(request: Request) -> None:
         *(s for id, s in seated.items() if id not in named),
     )
     if fight:
-        draft.put_fight(request.map, evolve(fight, order=evolve(fight.order, seats=seats)))
+        draft.put_fight(request.map, replace(fight, order=replace(fight.order, seats=seats)))
     else:
         draft.put_fight(request.map, Fight(Order(seats, 1, named[0]), draft.number))
     names = Joined(tuple(draft.who(seat.token) for seat in seats if seat.token in draft.game.tokens))

@@ -3,13 +3,12 @@
 import re
 from collections.abc import Callable, Iterable
 
-from attrs import define, field
+from attrs import define, field, frozen
 
 from gridwarden.rules.areas import MAX_CELLS, find
 from gridwarden.rules.cells import close_up, read_cells
 from gridwarden.rules.draft import Draft
 from gridwarden.rules.events import Command
-from gridwarden.rules.frozen import frozen
 from gridwarden.rules.grid import Cell
 from gridwarden.rules.names import closest, fold
 from gridwarden.rules.reading import pick

@@ -6,8 +6,9 @@ from collections.abc import Callable, Mapping
 from functools import cache
 from typing import Any, get_type_hints
 
+from attrs import evolve, frozen
+
 from gridwarden.rules.catalogue import LANGUAGES, PLACEHOLDER
-from gridwarden.rules.frozen import evolve, frozen
 from gridwarden.rules.language.parsing import parse, parse_steps
 from gridwarden.rules.language.syntax import (
     Binary,

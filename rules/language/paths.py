@@ -5,19 +5,19 @@ from itertools import pairwise
 from gridwarden.rules import conditions, hazards, movement, sight
 from gridwarden.rules.audience import on_stage
 from gridwarden.rules.board import Token
-from gridwarden.rules.frozen import evolve
 from gridwarden.rules.language.functions import function, in_view, token_of
 from gridwarden.rules.language.values import Creature, HazardName, number
 from gridwarden.rules.language.verbs import verb
 from gridwarden.rules.movement import Walk
 from gridwarden.rules.tasks import Scope
+from gridwarden.rules.value import replace
 
 
 def _stations(scope: Scope) -> list[Token]:
     """The mover on each cell of its path, as far as nothing bars it in plain sight."""
     mover = scope.draft.token(scope.task.actor)
     path = movement.open_stretch(scope.draft, mover, scope.task.cells or (mover.at,))
-    return [evolve(mover, at=cell) for cell in path]
+    return [replace(mover, at=cell) for cell in path]
 
 
 @function
@@ -59,7 +59,7 @@ def leaves_reach(scope: Scope, creature: object, reach: object, seen: object = T
     draft, game, other = scope.draft, scope.draft.game, token_of(scope, creature)
     mover, path = draft.token(scope.task.actor), scope.task.cells
     # Most are too far away for any step to matter.
-    if not path or game.distance(evolve(mover, at=path[0]), other) > len(path) + number(reach):
+    if not path or game.distance(replace(mover, at=path[0]), other) > len(path) + number(reach):
         return False
     if seen and conditions.is_blind(draft, other):
         return False
@@ -69,7 +69,7 @@ def leaves_reach(scope: Scope, creature: object, reach: object, seen: object = T
             not seen
             or sight.in_sight(game.maps[other.map], game.cells(other), game.cells(before), other.level)
         )
-        for before, after in pairwise(evolve(mover, at=cell) for cell in path)
+        for before, after in pairwise(replace(mover, at=cell) for cell in path)
     )
 
 

@@ -5,9 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from attrs import field
-
-from gridwarden.rules.frozen import frozen
+from attrs import field, frozen
 
 
 @frozen

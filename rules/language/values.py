@@ -3,29 +3,26 @@
 from collections.abc import Callable
 from typing import Annotated, Any
 
-from gridwarden.rules.frozen import frozen
 from gridwarden.rules.refusal import Unresolved
 from gridwarden.rules.text import Part, text
+from gridwarden.rules.value import Value
 
 
-@frozen
-class Creature:
+class Creature(Value):
     id: str
 
     def __bool__(self) -> bool:
         return bool(self.id)
 
 
-@frozen
-class Entry:
+class Entry(Value):
     """A weapon or a card. A card that the pack does not know has only its name."""
 
     section: str
     key: str
 
 
-@frozen(eq=False)
-class Rolled:
+class Rolled(Value, eq=False):
     """It counts as its total."""
 
     total: int | float
@@ -39,15 +36,13 @@ class Rolled:
         return bool(self.total)
 
 
-@frozen
-class Deferred:
+class Deferred(Value):
     """A name's value that is worked out when it is first read."""
 
     work_out: Callable[[], object]
 
 
-@frozen
-class NameIn:
+class NameIn(Value):
     """Marks a parameter that takes the name of an entry in this section of the pack."""
 
     section: str

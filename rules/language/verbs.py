@@ -6,7 +6,6 @@ from typing import Any
 from gridwarden.rules import areas, budgets, conditions, hazards, health, movement, rolls, turns
 from gridwarden.rules.actions import LENGTH
 from gridwarden.rules.effects import ConditionChanged
-from gridwarden.rules.frozen import evolve
 from gridwarden.rules.grid import Cell
 from gridwarden.rules.language.evaluation import number_of, run, stat_of, worded
 from gridwarden.rules.language.functions import spot_of, token_of
@@ -38,6 +37,7 @@ from gridwarden.rules.sheet import read_stat, tidy
 from gridwarden.rules.state import Question, Task, TaskKind
 from gridwarden.rules.tasks import Pending, Scope, decide
 from gridwarden.rules.text import Part, Text, text
+from gridwarden.rules.value import replace
 
 VERBS: dict[str, Callable[..., Any]] = {}
 
@@ -276,7 +276,7 @@ def approach(scope: Scope, creature: object, cells: object, reach: object = 1) -
     aim = min(draft.game.cells(goal), key=lambda cell: grid.distance(cell, actor.at))
     path = _straight(scope, actor.id, aim, whole(cells))
     near = (
-        i for i, at in enumerate(path) if draft.game.distance(evolve(actor, at=at), goal) <= number(reach)
+        i for i, at in enumerate(path) if draft.game.distance(replace(actor, at=at), goal) <= number(reach)
     )
     return len(Walk(draft, actor.id, path[: next(near, len(path)) + 1], str(draft.number)).go()) - 1
 
@@ -345,7 +345,7 @@ def disarm_at_cell(scope: Scope, result: object, otherwise: object) -> bool:
             needed = number_of(scope, difficulty) if difficulty else number(otherwise)
             draft.tell_gm(text("area.disarm-cl", id=area.id, cl=needed))
             if number(result) >= needed:
-                draft.put_area(area.id, evolve(area, armed=False))
+                draft.put_area(area.id, replace(area, armed=False))
                 disarmed = True
     return disarmed
 

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from gridwarden.rules.draft import Draft
 from gridwarden.rules.effects import FightChanged, Moved, QuestionChanged, StatChanged
 from gridwarden.rules.events import TableSeen
-from gridwarden.rules.frozen import evolve
 from gridwarden.rules.game import Game
 from gridwarden.rules.recovery.differences import differences, listed
 from gridwarden.rules.recovery.past import played_since, rewound
@@ -13,6 +12,7 @@ from gridwarden.rules.ruling import History, Ruling
 from gridwarden.rules.state import Fight, Question
 from gridwarden.rules.tasks import pose
 from gridwarden.rules.text import text
+from gridwarden.rules.value import replace
 
 LAPSES_AFTER = 30
 CHOICE = "restore "
@@ -51,7 +51,7 @@ def with_lapses(game: Game, ruling: Ruling) -> Ruling:
         for base, question in open_choices(game)
         if turned or (moved and ruling.number > base + LAPSES_AFTER)
     )
-    return evolve(ruling, effects=(*ruling.effects, *lapses))
+    return replace(ruling, effects=(*ruling.effects, *lapses))
 
 
 def _round(fight: Fight | None) -> int:

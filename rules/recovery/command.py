@@ -16,7 +16,6 @@ from gridwarden.rules.effects import (
     TweaksChanged,
     inverse,
 )
-from gridwarden.rules.frozen import evolve
 from gridwarden.rules.game import TWIN, Game
 from gridwarden.rules.recovery.choice import base_of
 from gridwarden.rules.recovery.differences import differences, has_moved, listed, same_ground, shared_order
@@ -26,6 +25,7 @@ from gridwarden.rules.ruling import Corrected, Ruling
 from gridwarden.rules.state import Question
 from gridwarden.rules.tasks import YES, offer
 from gridwarden.rules.text import text
+from gridwarden.rules.value import replace
 
 REACH = 5000
 """How many entries back a bare `restore` looks."""
@@ -127,10 +127,10 @@ def _restore_map(draft: Draft, kept: Game, map: str) -> None:
         return
     fight, order = kept.fights.get(map), shared_order(kept, game, kept, map)
     if order.seats or shared_order(kept, game, game, map).seats:
-        draft.put_fight(map, evolve(fight, order=order) if fight and order.seats else None)
+        draft.put_fight(map, replace(fight, order=order) if fight and order.seats else None)
     for area in kept.areas_on(map) if same_ground(kept, game, map) else ():
         if area.id in game.areas and area.mark == game.areas[area.id].mark:
-            draft.put_area(area.id, evolve(game.areas[area.id], used=area.used, used_in=area.used_in))
+            draft.put_area(area.id, replace(game.areas[area.id], used=area.used, used_in=area.used_in))
         elif not area.mark:
             draft.put_area(area.id, area)
 

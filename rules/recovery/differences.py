@@ -4,17 +4,16 @@ from collections.abc import Iterator, Sequence
 
 from gridwarden.rules.audience import who
 from gridwarden.rules.board import Order, Token
-from gridwarden.rules.frozen import frozen
 from gridwarden.rules.game import Game
 from gridwarden.rules.health import change_of
 from gridwarden.rules.pack import Pack, label
 from gridwarden.rules.text import Joined, Part, text
+from gridwarden.rules.value import Value
 
 MAX_LISTED = 12
 
 
-@frozen
-class Difference:
+class Difference(Value):
     map: str
     text: Part
     restorable: bool = True

@@ -14,9 +14,9 @@ from time import perf_counter
 
 import aiohttp
 import psutil
+from attrs import frozen
 
 from gridwarden.bridge.folder import DataFolder
-from gridwarden.rules.frozen import frozen
 from scripts.benchmark.peers import LENGTH, Peer
 
 GRIDWARDEN = shutil.which("gridwarden", path=sysconfig.get_path("scripts")) or "gridwarden"

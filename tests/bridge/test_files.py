@@ -4,13 +4,13 @@ import re
 import unicodedata
 
 import pytest
+from attrs import evolve
 
 from gridwarden.bridge.config import ChatCommands, load_config
 from gridwarden.bridge.phrases import catalogue
 from gridwarden.bridge.problem import Problem
 from gridwarden.bridge.scenario import load_scenario
 from gridwarden.bridge.simulate import Simulation
-from gridwarden.rules.frozen import evolve
 from tests.harness import ROOT
 
 CONFIG = """data_dir = "daten"

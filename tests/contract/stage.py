@@ -7,9 +7,7 @@ and dead can be shown. Each action returns once the table has sent it; tests the
 
 from abc import ABC, abstractmethod
 
-from attrs import field
-
-from gridwarden.rules.frozen import frozen
+from attrs import field, frozen
 
 
 @frozen

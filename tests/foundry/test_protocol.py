@@ -20,7 +20,7 @@ from gridwarden.adapters.foundry.admission import origin_allowed
 from gridwarden.adapters.foundry.session import SILENT_BEATS, Peer, Session
 from gridwarden.adapters.foundry.wire import Close, Hello, encode
 from gridwarden.rules.events import Command, TableSeen, TokensMoved, Way
-from gridwarden.rules.frozen import evolve
+from gridwarden.rules.value import replace
 from tests.foundry.host import SECRET, vocabulary
 
 HELLO = {"protocol": 1, "secret": SECRET, "foundry": "14.360", "system": "worldbuilding", "user": "GM"}
@@ -148,7 +148,7 @@ class Tab:
     def __init__(self, session, **hello):
         self.session, self.got, self.closed = session, [], []
         self.peer = Peer(
-            evolve(Hello(**HELLO), **hello),
+            replace(Hello(**HELLO), **hello),
             lambda data: self.got.append(msgpack.unpackb(data)["type"]),
             lambda code, _reason: self.closed.append(code),
         )

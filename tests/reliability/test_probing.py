@@ -8,7 +8,7 @@ from gridwarden.bridge.simulate import Simulation
 from gridwarden.rules.catalogue import Reader
 from gridwarden.rules.commands.request import BUILTINS
 from gridwarden.rules.events import Command
-from gridwarden.rules.frozen import evolve
+from gridwarden.rules.value import replace
 
 
 def answers(ruleset, *, secrets):
@@ -18,7 +18,7 @@ def answers(ruleset, *, secrets):
     x, y = mine.at[0], mine.at[1] + 1
     at = (x, y) if secrets else (99, 99)
     name = "Wraith" if secrets else "Xyzzy"
-    simulation.board.edit(evolve(foe, id=name, name=name, at=at, visible=False))
+    simulation.board.edit(replace(foe, id=name, name=name, at=at, visible=False))
     assert not table.command(Command(f"trap {at[0]},{at[1]} damage=4 name={name}pit")).refused
     guesses = "", "Wraith", "Wrath", "#Wraith", "Wraithpit", f"{x},{y}", f"#{table.journal.last}"
     found = {}

@@ -2,13 +2,15 @@
 
 import json
 
+from attrs import evolve
+
 from gridwarden.bridge.config import load_config
 from gridwarden.bridge.dice import ScriptedDice
 from gridwarden.bridge.folder import DataFolder
 from gridwarden.bridge.journal import Journal
 from gridwarden.bridge.review.library import Library, exported
 from gridwarden.bridge.table import Table
-from gridwarden.rules.frozen import evolve
+from gridwarden.rules.value import replace
 from tests.harness import Desk, document, write_config
 
 FORMATS = ("html", "md", "csv", "json")
@@ -45,7 +47,9 @@ class Evening(Desk):
 
     def edit(self, id, hp=None, **changes):
         token = self.board.tokens[id]
-        self.board.edit(evolve(token, stats={**token.stats, **({} if hp is None else {"hp": hp})}, **changes))
+        self.board.edit(
+            replace(token, stats={**token.stats, **({} if hp is None else {"hp": hp})}, **changes)
+        )
 
     def library(self, language="en"):
         return Library({"t": self.path}, language)

@@ -7,13 +7,13 @@ import json
 import pytest
 
 from gridwarden.rules.board import Wall
-from gridwarden.rules.frozen import evolve
 from gridwarden.rules.ruling import Remark
+from gridwarden.rules.value import replace
 from tests.review.evening import FORMATS, foe, hero
 
 
 def on_map(**changes):
-    return lambda table: evolve(table, maps=(evolve(table.maps[0], **changes),))
+    return lambda table: replace(table, maps=(replace(table.maps[0], **changes),))
 
 
 def pieces(replay, shelf):

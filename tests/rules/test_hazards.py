@@ -2,7 +2,7 @@
 
 import pytest
 
-from gridwarden.rules.frozen import evolve
+from gridwarden.rules.value import replace
 from tests.harness import Scene
 from tests.rules.cast import FAILS, foe, hero
 
@@ -86,7 +86,7 @@ def test_who_is_exempt(scene, exempt):
 
 def test_a_flier_passes_over_a_low_trap(scene):
     scene.do("trap 2,0 2,1 damage=3 height=5")
-    scene.board.edit(evolve(scene.board.tokens["Orc"], elevation=10))
+    scene.board.edit(replace(scene.board.tokens["Orc"], elevation=10))
     assert (walk(scene, "Orc", (4, 1)), walk(scene, "Mara", (4, 0))) == (10, 7)
 
 

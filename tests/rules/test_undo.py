@@ -4,8 +4,8 @@ import pytest
 
 from gridwarden.adapters.writes import Failed, Landed
 from gridwarden.rules.events import MoveVetoed
-from gridwarden.rules.frozen import evolve
 from gridwarden.rules.text import text
+from gridwarden.rules.value import replace
 from tests.harness import Scene
 from tests.rules.cast import FAILS, foe, hero
 
@@ -21,7 +21,7 @@ def last(scene):
 
 def hand_edit(scene, name, **stats):
     token = scene.board.tokens[name]
-    scene.board.edit(evolve(token, stats={**token.stats, **stats}))
+    scene.board.edit(replace(token, stats={**token.stats, **stats}))
 
 
 def test_t18_the_trap_is_undone_between_a_blow_and_a_hand_edit(tmp_path):
@@ -137,7 +137,7 @@ def test_a_drag_can_be_amended(scene):
 
 
 def veto(scene, name, at):
-    scene.board.tokens[name] = evolve(scene.board.tokens[name], at=at)
+    scene.board.tokens[name] = replace(scene.board.tokens[name], at=at)
     scene.table.report(MoveVetoed(name, at))
 
 
