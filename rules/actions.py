@@ -50,17 +50,18 @@ def open_length(scope: Scope) -> int | float:
 def hindrances(scope: Scope) -> Iterator[Part]:
     """What keeps the actor from this action, whatever it is aimed at."""
     draft, name = scope.draft, scope.task.name
-    action, token, who = draft.pack.actions[name], draft.token(scope.actor), draft.who(scope.actor)
+    action, token = draft.pack.actions[name], draft.token(scope.actor)
     if name != MOVE and draft.mode(name, action.rule) is Mode.OFF:
         yield text("action.off", action=label("actions", name))
     if condition := conditions.barring(draft, token, tags_of(name, action), action.despite):
+        who = draft.who(token.id)
         yield text(
             "action.barred", who=who, condition=label("conditions", condition), action=label("actions", name)
         )
     fight = draft.game.fight_of(token)
     waits = fight and scope.task.kind is not TaskKind.REACTION and not turns.acts_now(draft, token.id)
     if waits and draft.chosen_mode(TURN_ORDER) is not Mode.OFF and not value_of(scope, action.any_time):
-        yield text("action.not-turn", who=who)
+        yield text("action.not-turn", who=draft.who(token.id))
 
 
 def objection(scope: Scope) -> Part | None:

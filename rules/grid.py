@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from enum import StrEnum
 from itertools import pairwise
-from math import sqrt
+from math import inf, sqrt
 
 from gridwarden.rules.value import Value
 
@@ -85,9 +85,14 @@ class Grid(Value):
 
     def strides(self, path: Sequence[Cell]) -> list[int]:
         """The distance from each cell to the next."""
-        if self.layout is Layout.SQUARE:
-            return [max(abs(to_x - x), abs(to_y - y)) for (x, y), (to_x, to_y) in pairwise(path)]
         return list(map(self.distance, path, path[1:]))
+
+    def is_unbroken(self, path: Sequence[Cell]) -> bool:
+        """Each cell is a neighbour of the one before, as in most drags."""
+        square = self.layout is Layout.SQUARE
+        pairs = pairwise(path if square else map(self.to_axial, path))
+        steps = {(to_x - x, to_y - y) for (x, y), (to_x, to_y) in pairs}
+        return steps.issubset(_AROUND_SQUARE if square else _AROUND_HEX)
 
     def gap(self, these: Iterable[Cell], those: Iterable[Cell]) -> int:
         """The distance between the nearest cells of two footprints."""
@@ -136,11 +141,13 @@ class Grid(Value):
         offsets = (nearest((end_q - q) * i, (end_r - r) * i, steps) for i in range(steps + 1))
         return tuple(self.from_axial((q + dq, r + dr)) for dq, dr in offsets)
 
-    def through(self, waypoints: Iterable[Cell]) -> tuple[Cell, ...]:
-        """Every cell on the way through these waypoints, the first included."""
+    def through(self, waypoints: Iterable[Cell], most: float = inf) -> tuple[Cell, ...]:
+        """Every cell on the way through these waypoints, the first included. No cell if over `most` steps."""
         points = tuple(waypoints)
-        if set(self.strides(points)) == {1}:
+        if len(points) <= most and self.is_unbroken(points):
             return points
+        if sum(self.strides(points)) > most:
+            return ()
         return points[:1] + tuple(cell for a, b in pairwise(points) for cell in self.line(a, b)[1:])
 
 

@@ -29,10 +29,10 @@ _Ground = dict[str, tuple[Area, Hazard]]
 
 
 def path_through(draft: Draft, token: Token, waypoints: Path) -> Path:
-    grid = draft.game.grid(token.map)
-    if sum(grid.strides(waypoints)) > MAX_PATH:
+    path = draft.game.grid(token.map).through(waypoints, MAX_PATH)
+    if waypoints and not path:
         raise refuse("move.too-long", limit=MAX_PATH)
-    return grid.through(waypoints)
+    return path
 
 
 def _steps(

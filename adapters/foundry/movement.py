@@ -27,10 +27,9 @@ def moves_of(leg: Leg, token: Token, canvas: Canvas, footprint: Footprint) -> It
     for (teleport, elevation), points in stretches:
         cells = [start] if origin == start else [start, origin]
         cells += [canvas.anchor(footprint, point.x, point.y) for point in points]
-        if teleport or leg.method in _JUMPS or sum(canvas.grid.strides(cells)) > PATH_LIMIT:
+        path, way = () if teleport or leg.method in _JUMPS else canvas.grid.through(cells, PATH_LIMIT), walk
+        if not path:
             path, way = tuple(dict.fromkeys((start, cells[-1]))), Way.TELEPORTED
-        else:
-            path, way = canvas.grid.through(cells), walk
         if len(path) > 1 or elevation != height:
             yield Move(leg.token, path, way, name, None if elevation == height else float(elevation))
         start, origin, height = path[-1], path[-1], elevation

@@ -139,6 +139,8 @@ def dragged(token: str, start: Cell, piece: Piece, footprint: Footprint) -> Move
     fits = bool(cells) and (cells[0], cells[-1]) == (start, end)
     if not fits:
         cells = [start, end]
+    elif not piece.trail.in_pixels and 1 < len(cells) <= LONGEST_PATH and grid.is_unbroken(cells):
+        return Move(token, tuple(cells), Way.WALKED, next(_MOVES))
     steps = grid.strides(cells)
     if sum(steps) > LONGEST_PATH:
         return Move(token, (start, end), Way.TELEPORTED, next(_MOVES))
@@ -148,8 +150,6 @@ def dragged(token: str, start: Cell, piece: Piece, footprint: Footprint) -> Move
         cells = [start]
         for (a, b), parts in zip(pairwise(points), steps, strict=True):
             cells += [footprint.anchor(_between(a, b, step / parts)) for step in range(1, parts + 1)]
-    elif fits and set(steps) == {1}:
-        return Move(token, tuple(cells), Way.WALKED, next(_MOVES))
     sure = fits and (piece.trail.in_pixels or max(steps) == 1)
     return Move(token, grid.through(cells), Way.WALKED if sure else Way.GUESSED, next(_MOVES))
 
