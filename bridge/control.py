@@ -1,7 +1,8 @@
 """How the command line reaches the running daemon."""
 
-import http.client
 import json
+import re
+import socket
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +14,7 @@ from gridwarden.rules.reading import pick
 from gridwarden.rules.text import text
 
 TIMEOUT = 30
+OK = 200
 
 
 class NotRunning(Problem):
@@ -31,20 +33,32 @@ class Control:
         address = self.folder.address()
         problem: Problem = NotRunning(text("control.not-running", folder=str(self.folder.path)))
         if address:
-            connection = http.client.HTTPConnection(*address, timeout=TIMEOUT)
             try:
-                headers = {"Authorization": f"Bearer {self.folder.secret()}"}
-                payload = None if body is None else json.dumps(body).encode()
-                connection.request("GET" if body is None else "POST", f"/control/{route}", payload, headers)
-                response = connection.getresponse()
-                if response.status == http.client.OK:
-                    return json.load(response)
-                problem = Problem(text("control.refused", status=response.status, port=str(address[1])))
+                status, answer = self._ask(address, route, body)
+                if status == OK:
+                    return json.loads(answer)
+                problem = Problem(text("control.refused", status=status, port=str(address[1])))
             except ConnectionRefusedError:
                 pass
-            except (OSError, ValueError, http.client.HTTPException) as error:
+            except (OSError, ValueError) as error:
                 problem = Problem(text("control.no-answer", cause=str(error)))
-            finally:
-                connection.close()
         problem.language = self.language
         raise problem
+
+    def _ask(self, address: tuple[str, int], route: str, body: object) -> tuple[int, bytes]:
+        """Plain HTTP/1.0, since importing `http.client` would take a fifth of a command's time."""
+        host, port = address
+        payload = b"" if body is None else json.dumps(body).encode()
+        head = (
+            f"{'GET' if body is None else 'POST'} /control/{route} HTTP/1.0",
+            f"Host: [{host}]:{port}" if ":" in host else f"Host: {host}:{port}",
+            f"Authorization: Bearer {self.folder.secret()}",
+            f"Content-Length: {len(payload)}",
+        )
+        with socket.create_connection(address, TIMEOUT) as link, link.makefile("rb") as answer:
+            link.sendall("\r\n".join((*head, "", "")).encode() + payload)
+            status = re.match(rb"HTTP/1\.\d (\d{3})", answer.readline(100))
+            if not status:
+                raise ValueError("not HTTP")
+            content = answer.read() if int(status[1]) == OK else b""
+        return int(status[1]), content.partition(b"\r\n\r\n")[2]

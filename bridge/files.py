@@ -9,12 +9,11 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from attrs import frozen
-
 from gridwarden.bridge.problem import Problem
 from gridwarden.rules.names import fold
 from gridwarden.rules.reading import BadValue, KeyPath, pick, read
 from gridwarden.rules.text import Part, Text, text
+from gridwarden.rules.value import Value
 
 MAX_SIZE = 4 * 2**20
 
@@ -35,8 +34,7 @@ _ASSIGNMENT = re.compile(rf"\s*({_KEY}(?:\s*\.\s*{_KEY})*)\s*=")
 _BARE_UMLAUT = re.compile(r"""("[^"]*"|'[^']*'|#.*)|([\w-]*[^\x00-\x7f\W][\w-]*)(?=\s*[.=\]])""")
 
 
-@frozen
-class Document:
+class Document(Value):
     path: Path
     source: str
     data: dict[str, Any]

@@ -1,13 +1,11 @@
 """The data folder: journals, the log, secrets, and where the running daemon listens."""
 
-import hmac
 import json
 import os
-import secrets
-import sqlite3
 import time
 from contextlib import suppress
 from pathlib import Path
+from typing import TYPE_CHECKING
 from urllib.parse import quote, unquote
 
 from platformdirs import user_config_path, user_data_path
@@ -16,6 +14,9 @@ from gridwarden.bridge.files import Document, blaming
 from gridwarden.bridge.problem import Problem
 from gridwarden.rules.reading import read
 from gridwarden.rules.text import text
+
+if TYPE_CHECKING:
+    import sqlite3
 
 CONFIG_NAME = "config.toml"
 
@@ -51,6 +52,10 @@ class DataFolder:
 
     def claim(self) -> None:
         """SQLite's lock works alike on every system, and goes with the process that holds it."""
+        # Here and below: what only the daemon needs would slow the start of `gridwarden do`.
+        import secrets
+        import sqlite3
+
         try:
             self.path.mkdir(mode=0o700, parents=True, exist_ok=True)
             self._lock = sqlite3.connect(self.path / "lock", timeout=0, isolation_level=None)
@@ -80,6 +85,8 @@ class DataFolder:
 
     def link_secret(self, table: str) -> str:
         """It opens one table's link, and tells nothing of the secret that it comes from."""
+        import hmac
+
         return hmac.new(self.secret().encode(), f"link {table}".encode(), "sha256").hexdigest()[:32]
 
     def announce(self, host: str, port: int) -> None:

@@ -177,13 +177,18 @@ class Journal:
                 query = f"SELECT rowid, body FROM {table} WHERE rowid > ?"
                 with closing(self._db.execute(query, (first,))) as rows:
                     for number, body in rows:
+                        if table == "entries" and number % PAGE == 0:
+                            self.on_reading(number / last)
                         if not _is_whole(body):
                             raise ValueError(f"wrong checksum in {table}, row {number}")
 
     def copy_to(self, path: Path) -> None:
         """One moment's state in one file, whatever is being written meanwhile."""
-        with closing(sqlite3.connect(path)) as copy:
-            self._db.backup(copy)
+        with closing(sqlite3.connect(path)) as copy, self._db:
+            # Outside a transaction, each new ruling would make the copy start over.
+            self._db.execute("BEGIN")
+            self._one("SELECT 1 FROM meta")
+            self._db.backup(copy, pages=1024, progress=lambda _, left, all: self.on_reading(1 - left / all))
             copy.execute("PRAGMA journal_mode = DELETE")
 
     def _one(self, query: str, *args: object) -> Any:

@@ -4,10 +4,9 @@ import re
 from collections.abc import Mapping
 from enum import Enum
 
-from attrs import frozen
-
 from gridwarden.rules.sheet import tidy
 from gridwarden.rules.text import Joined, Part, Secret, Text, Who
+from gridwarden.rules.value import Value
 
 LANGUAGES = ("en", "de")
 
@@ -24,8 +23,7 @@ class Reader(Enum):
     PLAYER = "player"
 
 
-@frozen
-class Catalogue:
+class Catalogue(Value):
     phrases: Phrases
     language: str = "en"
 

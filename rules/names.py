@@ -11,6 +11,8 @@ _SPELLED_OUT = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "_": "", "-": 
 @lru_cache(maxsize=16384)
 def fold(name: str) -> str:
     """A form in which case, accents, spaces, hyphens and ö against oe make no difference."""
+    if name.isascii():
+        return "".join(name.lower().translate(_SPELLED_OUT).split())
     spelled = unicodedata.normalize("NFKC", name).casefold().translate(_SPELLED_OUT)
     letters = unicodedata.normalize("NFD", spelled)
     return "".join(c for c in letters if not c.isspace() and not "\u0300" <= c <= "\u036f")

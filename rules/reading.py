@@ -8,8 +8,6 @@ from functools import cache
 from math import isfinite
 from typing import Any, TypeVar, Union, cast, get_args, get_origin, get_type_hints
 
-import attrs
-
 from gridwarden.rules.names import closest, fold
 from gridwarden.rules.refusal import Refused, refuse, suggestion
 from gridwarden.rules.sheet import read_stat
@@ -97,7 +95,7 @@ def _convert(kind: Any, raw: object, path: KeyPath, hooks: Hooks) -> object:
     if origin is Mapping:
         pairs = table(raw, path).items()
         return {key.strip(): _read(args[1], value, (*path, key), hooks) for key, value in pairs}
-    if attrs.has(kind):
+    if hasattr(kind, "__attrs_attrs__"):
         return _record(kind, raw, path, hooks)
     if issubclass(kind, Enum):
         return _choice(kind, raw)
@@ -110,6 +108,8 @@ def field_types(kind: type) -> dict[str, Any]:
 
 
 def _record(kind: Any, raw: object, path: KeyPath, hooks: Hooks) -> object:
+    import attrs  # not at the top: `gridwarden do` reads single values only, and must start quickly
+
     fields = attrs.fields_dict(kind)
     given = by_known_keys(raw, fields, path)
     for name, field in fields.items():

@@ -14,6 +14,7 @@ from gridwarden.adapters.foundry import addon, setup, wire
 from gridwarden.adapters.foundry.admission import download_key, origin_allowed, same_secret
 from gridwarden.adapters.foundry.session import NO_GM, Peer, Session
 from gridwarden.adapters.foundry.wire import Close
+from gridwarden.adapters.progress import JoinProgress
 from gridwarden.adapters.writes import Write
 from gridwarden.rules.text import Text, text
 
@@ -194,13 +195,15 @@ class FoundryAdapter(Adapter[FoundrySettings]):
         peer = Peer(hello, sender.send, sender.close)
         writer = asyncio.create_task(sender.closing())
         self._writers.add(writer)
+        progress = JoinProgress(self.context)
         pulse = asyncio.create_task(self._pulse(peer))
         log.debug("foundry tab linked", table=self.context.table, user=hello.user, foundry=hello.foundry)
         try:
             self._session.join(peer)
             async for message in socket:
                 self._take(peer, message)
-                if self._session.joining:
+                progress.show(joining := self._session.progress)
+                if joining:
                     # A buffered world would otherwise be read in one go, while other tables wait.
                     await asyncio.sleep(0)
         finally:

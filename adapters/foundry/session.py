@@ -67,8 +67,9 @@ class Session:
         return self._mirror
 
     @property
-    def joining(self) -> bool:
-        return self._arriving is not None
+    def progress(self) -> Text | None:
+        """None unless a world is arriving."""
+        return text("foundry.reading", count=len(self._arriving.grounds)) if self._arriving else None
 
     @property
     def busy(self) -> bool:

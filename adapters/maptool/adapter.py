@@ -16,6 +16,7 @@ from gridwarden.adapters.maptool.login import Refused, unreachable
 from gridwarden.adapters.maptool.port import Lost, Silent
 from gridwarden.adapters.maptool.session import Session
 from gridwarden.adapters.maptool.settings import Settings
+from gridwarden.adapters.progress import JoinProgress
 from gridwarden.adapters.writes import Failed, Write
 from gridwarden.rules.text import text
 
@@ -123,6 +124,7 @@ class _Connection(asyncio.Protocol):
         )
         self.ended: asyncio.Future[Refused | Lost] = self._loop.create_future()
         self._closed = asyncio.Event()
+        self._progress = JoinProgress(adapter.context)
         self._timer: asyncio.TimerHandle | None = None
         self._running = self._may_hurry = False
 
@@ -140,6 +142,7 @@ class _Connection(asyncio.Protocol):
 
     def data_received(self, data: bytes) -> None:
         self._run(self.session.receive(data))
+        self._progress.show(self.session.progress)
 
     def connection_lost(self, error: Exception | None) -> None:
         key = "maptool.dropped" if self.session.joined else "maptool.no-answer"

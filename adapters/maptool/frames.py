@@ -50,6 +50,12 @@ class Splitter:
     def __init__(self) -> None:
         self._rest = bytearray()
 
+    @property
+    def percent(self) -> int | None:
+        """How much has come of the frame that is under way."""
+        size = int.from_bytes(self._rest[:4], "big")
+        return 100 * len(self._rest) // (4 + size) if len(self._rest) >= 4 else None
+
     def feed(self, data: bytes) -> Iterator[bytes]:
         self._rest += data
         while len(self._rest) >= 4:

@@ -16,7 +16,7 @@ from gridwarden.adapters.maptool.settings import Settings
 from gridwarden.adapters.writes import Failed, Say, Write
 from gridwarden.rules.board import Token
 from gridwarden.rules.events import Command, TableSeen
-from gridwarden.rules.text import text
+from gridwarden.rules.text import Text, text
 from gridwarden.rules.value import Value, replace
 
 log = structlog.get_logger()
@@ -62,6 +62,12 @@ class Session:
     @property
     def joined(self) -> bool:
         return self._game is not None
+
+    @property
+    def progress(self) -> Text | None:
+        if self._game or self._policy is None or (percent := self._splitter.percent) is None:
+            return None
+        return text("maptool.receiving", percent=percent)
 
     def gm_map(self) -> str:
         """Of several GMs, the one who changed maps last."""

@@ -2,11 +2,13 @@
 
 import sys
 import time
+from contextlib import closing
 from pathlib import Path
 
 import click
 
 from gridwarden.bridge.cli.group import FILE, config_option, main, show
+from gridwarden.bridge.terminal import Progress
 
 
 @main.command()
@@ -39,7 +41,9 @@ def backup(config: Path, to: Path | None) -> None:
     for source in sources:
         target = to.expanduser() / source.name
         try:
-            show(render(text("backup.done", count=copy_journal(source, target), file=str(target))))
+            with closing(Progress(render(text("backup.copying", file=source.name)))) as progress:
+                count = copy_journal(source, target, progress.show)
+            show(render(text("backup.done", count=count, file=str(target))))
         except Problem as problem:
             failed = True
             show(render(problem.reason), error=True)

@@ -1,10 +1,9 @@
 """The console's HTTP routes. They are private: the page and the daemon always come from one version."""
 
 import asyncio
-from collections.abc import Callable, Mapping
-from contextlib import suppress
+from collections.abc import AsyncIterator, Mapping
+from contextlib import asynccontextmanager, suppress
 from pathlib import Path
-from typing import TypeVar
 from urllib.parse import quote
 
 from aiohttp import web
@@ -13,13 +12,13 @@ from gridwarden.bridge.console import access
 from gridwarden.bridge.console.session import Session
 from gridwarden.bridge.phrases import catalogue, phrases
 from gridwarden.bridge.problem import Problem
-from gridwarden.bridge.review.library import MEDIA_TYPES, Indexes, Library, exported
+from gridwarden.bridge.review import apart
+from gridwarden.bridge.review.index import moment
+from gridwarden.bridge.review.library import MEDIA_TYPES, Indexes, Library
 from gridwarden.bridge.review.page import STATIC as REVIEW_STATIC
 from gridwarden.bridge.review.record import AUDIENCES
 from gridwarden.bridge.table import Table
 from gridwarden.rules.catalogue import LANGUAGES
-
-Result = TypeVar("Result")
 
 STATIC = Path(__file__).parent / "static"
 MAX_MESSAGE = 2**20
@@ -104,20 +103,21 @@ class Console:
         with suppress(TimeoutError):
             await asyncio.wait_for(asyncio.gather(*(socket.close() for socket in self._sockets)), 1)
 
-    async def _read(self, request: web.Request, work: Callable[[Library], Result]) -> Result:
-        """In a thread with its own connection, and one at a time, so that the tables go on."""
+    @asynccontextmanager
+    async def _library(self, request: web.Request) -> AsyncIterator[Library]:
+        """One at a time, and to be read outside the loop, so that the tables go on."""
         language = self._language_of(request)
         journals = {name: table.journal.path for name, table in self._tables.items() if table.journal.path}
         try:
-            library = Library(journals, language, request.query.get("table", ""), self._indexes)
             async with self._reading:
-                return await asyncio.to_thread(work, library)
+                yield Library(journals, language, request.query.get("table", ""), self._indexes)
         except Problem as problem:
             raise web.HTTPNotFound(text=catalogue(language).render(problem.reason)) from None
 
     async def _evenings(self, request: web.Request) -> web.Response:
-        search = request.query.get("search", "")
-        return web.json_response(await self._read(request, lambda library: library.listing(search)))
+        async with self._library(request) as library:
+            evenings = await asyncio.to_thread(library.listing, request.query.get("search", ""))
+        return web.json_response(evenings)
 
     async def _export(self, request: web.Request) -> web.Response:
         format, audience, evening, fight = (
@@ -125,16 +125,21 @@ class Console:
         )
         if format not in MEDIA_TYPES or audience not in AUDIENCES or not (fight or "0").isdecimal():
             raise web.HTTPBadRequest
-
-        def export(library: Library) -> tuple[str, bytes]:
-            record = library.record(audience, evening, int(fight[:9]) if fight else None)
-            parts = (record.data["table"], record.data["started"][:10], fight, audience)
-            return "-".join(filter(None, parts)), exported(record, format)
-
-        name, body = await self._read(request, export)
+        async with self._library(request) as library:
+            excerpt = await asyncio.to_thread(library.excerpt, evening, int(fight[:9]) if fight else None)
+            pieces = await apart.export(excerpt, audience, format)
+        day = moment(excerpt.span.started).date().isoformat()
+        name = "-".join(filter(None, (excerpt.table, day, fight, audience)))
         way = "attachment" if "download" in request.query else "inline"
         headers = {
             "Content-Disposition": f"{way}; filename*=UTF-8''{quote(name, safe='')}.{format}",
             "Content-Security-Policy": "frame-ancestors 'self'",
         }
+        body = _one_by_one(pieces)
         return web.Response(body=body, content_type=MEDIA_TYPES[format], charset="utf-8", headers=headers)
+
+
+async def _one_by_one(pieces: list[bytes]) -> AsyncIterator[bytes]:
+    for piece in pieces:
+        yield piece
+        await asyncio.sleep(0)

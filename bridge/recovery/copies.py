@@ -1,6 +1,7 @@
 """A journal's backup: one file that is whole, or no file."""
 
 import sqlite3
+from collections.abc import Callable
 from contextlib import closing, suppress
 from pathlib import Path
 
@@ -9,13 +10,15 @@ from gridwarden.bridge.problem import Problem
 from gridwarden.rules.text import text
 
 
-def copy_journal(source: Path, target: Path) -> int:
+def copy_journal(source: Path, target: Path, on_progress: Callable[[float], None]) -> int:
     """Returns the number of entries in the copy."""
     if target.exists():
         raise Problem(text("backup.exists", file=str(target)))
     draft = target.with_name(target.name + ".new")
     with closing(Journal(source, read_only=True)) as journal:
+        journal.on_reading = lambda share: on_progress(share / 2)
         journal.verify()
+        journal.on_reading = lambda share: on_progress((1 + share) / 2)
         try:
             target.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
             draft.unlink(missing_ok=True)

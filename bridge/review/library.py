@@ -4,6 +4,9 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import closing, contextmanager
 from pathlib import Path
 
+from attrs import frozen
+
+from gridwarden.bridge.codec import decode, encode
 from gridwarden.bridge.journal import Journal
 from gridwarden.bridge.phrases import catalogue
 from gridwarden.bridge.problem import Problem
@@ -12,6 +15,8 @@ from gridwarden.bridge.review.index import Evening, Index, Span, days, moment
 from gridwarden.bridge.review.page import as_html
 from gridwarden.bridge.review.record import Record, record_of
 from gridwarden.bridge.review.scene import Json
+from gridwarden.rules.effects import Effect
+from gridwarden.rules.game import Game
 from gridwarden.rules.reading import pick
 from gridwarden.rules.text import text
 
@@ -20,6 +25,33 @@ MEDIA_TYPES = {"html": "text/html", "md": "text/markdown", "csv": "text/csv", "j
 
 Indexes = dict[tuple[Path, str], Index]
 """By journal and language."""
+
+
+@contextmanager
+def _opened(path: Path, on_reading: Callable[[float], None]) -> Iterator[Journal]:
+    with closing(Journal(path, read_only=True)) as journal, journal.blamed():
+        journal.on_reading = on_reading
+        yield journal
+
+
+@frozen
+class Excerpt:
+    """An evening or a fight that was found in a journal. Another process can read it from this alone."""
+
+    path: Path
+    table: str
+    language: str
+    span: Span
+    opening: bytes
+    """The game before it, as encoded effects."""
+
+    def record(self, audience: str, on_reading: Callable[[float], None] = lambda share: None) -> Record:
+        with _opened(self.path, on_reading) as journal:
+            game = Game(decode(self.opening, tuple[Effect, ...]))
+            return record_of(journal, game, self.table, self.span, audience, self.language)
+
+    def exported(self, audience: str, format: str) -> bytes:
+        return exported(self.record(audience), format)
 
 
 class Library:
@@ -35,17 +67,11 @@ class Library:
         self.language = language
         self.on_reading: Callable[[float], None] = lambda share: None
 
-    @contextmanager
-    def _opened(self, path: Path) -> Iterator[Journal]:
-        with closing(Journal(path, read_only=True)) as journal, journal.blamed():
-            journal.on_reading = self.on_reading
-            yield journal
-
     def evenings(self, search: str = "") -> list[tuple[str, Evening]]:
         """With their tables, the latest last."""
         found: list[tuple[str, Evening]] = []
         for table, path in self._journals.items():
-            with self._opened(path) as journal:
+            with _opened(path, self.on_reading) as journal:
                 # One that a damaged entry stops halfway is not kept.
                 index = self._indexes.pop((path, self.language), None)
                 same = index and index.journal_id == journal.id and index.last <= journal.last
@@ -71,6 +97,9 @@ class Library:
         ]
 
     def record(self, audience: str, evening: str = "", fight: int | None = None) -> Record:
+        return self.excerpt(evening, fight).record(audience, self.on_reading)
+
+    def excerpt(self, evening: str = "", fight: int | None = None) -> Excerpt:
         """`evening` is a number or a day. With neither it nor a fight, the latest evening."""
         found: list[tuple[str, Span]] = []
         for table, each in self.evenings():
@@ -84,9 +113,10 @@ class Library:
         if asked and len(tables := {table for table, _ in found}) > 1:
             raise Problem(text("review.which-table", tables=", ".join(sorted(tables))))
         table, span = found[-1]
-        with self._opened(self._journals[table]) as journal:
-            game = self._indexes[self._journals[table], self.language].game_before(journal, span.first)
-            return record_of(journal, game, table, span, audience, self.language)
+        path = self._journals[table]
+        with _opened(path, self.on_reading) as journal:
+            game = self._indexes[path, self.language].game_before(journal, span.first)
+        return Excerpt(path, table, self.language, span, encode(tuple(game.as_effects())))
 
 
 def _listed(span: Span) -> Json:

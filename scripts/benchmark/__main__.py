@@ -33,7 +33,7 @@ PAUSE = 0.003
 MILLION = 1_000_000
 DEPENDENCIES = (
     "aiohttp.web, attrs, cattrs, click, cryptography.hazmat.primitives.ciphers, "
-    "google.protobuf.message_factory, msgpack, platformdirs, structlog, watchdog.observers"
+    "google.protobuf.message_factory, msgpack, msgspec, platformdirs, structlog, watchdog.observers"
 )
 
 Rows = AsyncIterator[tuple[str, str, str, bool]]
@@ -175,17 +175,14 @@ async def memory(folder: Path, floor: Floor) -> Rows:
     )
 
 
-async def _timed(*command: str | Path, runs: int = 1) -> float:
-    times = []
-    for _ in range(runs):
-        begun = perf_counter()
-        process = await asyncio.create_subprocess_exec(
-            *command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
-        )
-        if await process.wait():
-            raise RuntimeError(f"{command} failed")
-        times.append(perf_counter() - begun)
-    return median(times)
+async def _timed(*command: str | Path) -> float:
+    begun = perf_counter()
+    process = await asyncio.create_subprocess_exec(
+        *command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+    )
+    if await process.wait():
+        raise RuntimeError(f"{command} failed")
+    return perf_counter() - begun
 
 
 async def scale(folder: Path, floor: Floor) -> Rows:
@@ -243,10 +240,14 @@ async def dice(folder: Path, floor: Floor) -> Rows:
 
 
 async def commands(folder: Path, floor: Floor) -> Rows:
-    bare = await _timed(sys.executable, "-c", "pass", runs=21)
     async with daemon_for(folder, [FoundryPeer(30, 0)], 50) as daemon:
         for args in (["do", "--config", str(daemon.config), "questions"], ["--help"]):
-            taken = await _timed(GRIDWARDEN, *args, runs=21)
+            # In turn, since the machine's speed drifts.
+            runs = [
+                (await _timed(sys.executable, "-c", "pass"), await _timed(GRIDWARDEN, *args))
+                for _ in range(41)
+            ]
+            bare, taken = map(median, zip(*runs, strict=True))
             yield (
                 f"`gridwarden {args[0]}`",
                 "8 × bare Python",

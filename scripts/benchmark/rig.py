@@ -87,7 +87,8 @@ class Running:
             headers={"Authorization": f"Bearer {data.secret()}"},
             raise_for_status=True,
         ) as response:
-            await response.read()
+            async for _ in response.content.iter_any():
+                pass
 
 
 def _hazards(count: int, rows: int) -> str:

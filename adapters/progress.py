@@ -1,0 +1,29 @@
+"""Tells the GM's terminal how far a slow join has come."""
+
+import time
+from collections.abc import Callable
+
+import structlog
+
+from gridwarden.adapters.contract import Context
+from gridwarden.rules.text import Text
+
+log = structlog.get_logger()
+
+EVERY = 2.0
+
+
+class JoinProgress:
+    def __init__(self, context: Context, clock: Callable[[], float] = time.monotonic) -> None:
+        self._context, self._clock = context, clock
+        self._next: float | None = None
+
+    def show(self, state: Text | None) -> None:
+        """None while no join is under way. One that is over quickly shows nothing."""
+        if state is None:
+            self._next = None
+        elif self._next is None:
+            self._next = self._clock() + EVERY
+        elif self._clock() >= self._next:
+            self._next = self._clock() + EVERY
+            log.info(self._context.render(state), table=self._context.table, kind="joining")
