@@ -101,8 +101,8 @@ class Mark(Value):
     hazard: str
     cells: frozenset[Cell]
     visible: bool = True
-    bottom: float | None = None
-    top: float | None = None
+    bottom: int | float | None = None
+    top: int | float | None = None
     levels: tuple[str, ...] = ()
 
 
@@ -110,7 +110,7 @@ class Seat(Value):
     """A place in the turn order."""
 
     token: str
-    initiative: float | None = None
+    initiative: int | float | None = None
 
 
 class Order(Value):

@@ -117,5 +117,5 @@ class Question(Value):
     """Without a task: the commands that each option stands for."""
     dice: tuple[int, int] | None = None
     """The count and sides of the dice to be typed."""
-    due: float | None = None
+    due: int | float | None = None
     """When the default is taken."""

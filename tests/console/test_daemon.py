@@ -10,12 +10,15 @@ import urllib.request
 
 import aiohttp
 import pytest
+from attrs import evolve
 
 from gridwarden.bridge.console import odds, saving, views
 from gridwarden.bridge.console.routes import STATIC
 from gridwarden.bridge.encounters import load_encounter
 from gridwarden.bridge.phrases import phrases
 from gridwarden.bridge.problem import Problem
+from gridwarden.bridge.review import apart
+from gridwarden.bridge.review.library import Excerpt, Library
 from gridwarden.bridge.review.rulebook import Rulebook
 from gridwarden.bridge.rulesets import shipped
 from gridwarden.rules.events import Command
@@ -302,3 +305,34 @@ async def test_the_demo_prints_a_link_that_logs_in_and_leaves_nothing(tmp_path, 
 
     assert "fire: 6,4" in await asyncio.to_thread(visit)
     assert list(tmp_path.iterdir()) == []
+
+
+@pytest.mark.parametrize("audience", ["gm", "players"])
+async def test_a_long_export_comes_from_another_process_and_is_the_same(start, monkeypatch, audience):
+    desk = await start()
+    await until(lambda: desk.table.joined)
+    for line in ("trap 5,5", "damage Ogre 3", "fire 1,1"):
+        desk.do(line)
+
+    async def export():
+        url = at(desk, "export") + f"&format=html&audience={audience}"
+        async with aiohttp.request("GET", url) as response:
+            return response.status, response.headers["Content-Disposition"], await response.text()
+
+    short = await export()
+    monkeypatch.setattr(apart, "LONG", 0)
+    monkeypatch.setattr(apart, "PIECE", 1000)
+    monkeypatch.delattr(Excerpt, "exported")
+    assert (await export(), "Ogre takes 3" in short[2]) == (short, True)
+
+
+async def test_the_other_process_names_what_kept_it_from_exporting(start, monkeypatch, tmp_path):
+    desk = await start()
+    await until(lambda: desk.table.joined)
+    desk.do("damage Ogre 3")
+    excerpt = Library({"t": desk.table.journal.path}, "en").excerpt()
+    (tmp_path / "other").write_text("no journal" * 100)
+    monkeypatch.setattr(apart, "LONG", 0)
+    with pytest.raises(Problem) as raised:
+        await apart.export(evolve(excerpt, path=tmp_path / "other"), "gm", "md")
+    assert raised.value.reason.key == "journal.damaged"

@@ -12,6 +12,7 @@ from aiohttp import web
 from aiohttp.test_utils import TestServer
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from structlog.testing import capture_logs
 
 from gridwarden.adapters.contract import Link, Notice
 from gridwarden.adapters.foundry import addon, wire
@@ -20,6 +21,7 @@ from gridwarden.adapters.foundry.admission import origin_allowed
 from gridwarden.adapters.foundry.session import SILENT_BEATS, Peer, Session
 from gridwarden.adapters.foundry.wire import Close, Hello, encode
 from gridwarden.rules.events import Command, TableSeen, TokensMoved, Way
+from gridwarden.rules.text import text
 from gridwarden.rules.value import replace
 from tests.foundry.host import SECRET, vocabulary
 
@@ -272,3 +274,16 @@ def test_the_modules_languages_agree():
         return {key: set(re.findall(r"{\w+}", words)) for key, words in said}
 
     assert placeholders("en") == placeholders("de")
+
+
+@pytest.mark.parametrize(("patience", "counts"), [(0, [1, 2]), (60, [])])
+async def test_only_a_slow_world_shows_its_progress(hosted, client, monkeypatch, patience, counts):
+    monkeypatch.setattr("gridwarden.adapters.progress.EVERY", patience)
+    host = await hosted()
+    with capture_logs() as logs:
+        socket = await dial(client, host)
+        for each in (*SNAPSHOT[:2], encode("changes", scenes=[SCENE | {"id": "B"}]), SNAPSHOT[2]):
+            await socket.send_bytes(each)
+        await host.next(TableSeen)
+    told = [each["event"] for each in logs if each.get("kind") == "joining"]
+    assert told == [str(text("foundry.reading", count=count)) for count in counts]

@@ -4,13 +4,16 @@ import asyncio
 from contextlib import asynccontextmanager, suppress
 
 import pytest
+from structlog.testing import capture_logs
 
 from gridwarden.adapters.contract import Context, Link
 from gridwarden.adapters.maptool import adapter as shell
 from gridwarden.adapters.maptool.adapter import MapToolAdapter
+from gridwarden.adapters.maptool.frames import pack
 from gridwarden.adapters.maptool.settings import Settings
 from gridwarden.adapters.writes import Failed, Landed, Say, SetStat, Write
 from gridwarden.rules.events import TableSeen, TokensMoved
+from gridwarden.rules.text import text
 from tests.maptool import recorded
 from tests.maptool.recorded import CRYPT, EOWYN, PASSWORD
 from tests.maptool.server import PLAYER_PASSWORD, Server, until
@@ -111,3 +114,19 @@ async def test_a_fault_in_a_ruling_costs_a_fresh_join_and_not_the_daemon(server)
         await until(lambda: len(only(TableSeen, reports)) == 2)
     assert only(Link, reports)[1].cause.key == "maptool.fault"
     assert len(only(TokensMoved, reports)) == 1
+
+
+async def test_a_campaign_that_arrives_slowly_shows_its_progress(server, monkeypatch):
+    def trickling(writer, message):
+        data, parts = pack(message.SerializeToString()), 4 if "set_campaign" in str(message)[:20] else 1
+        for part in range(parts):
+            piece = data[len(data) * part // parts : len(data) * (part + 1) // parts]
+            asyncio.get_running_loop().call_later(part / 5, writer.write, piece)
+
+    monkeypatch.setattr("tests.maptool.server._post", trickling)
+    monkeypatch.setattr("gridwarden.adapters.progress.EVERY", 0)
+    with capture_logs() as logs:
+        async with running(server) as (_, reports):
+            await until(lambda: only(TableSeen, reports))
+    told = [each["event"] for each in logs if each.get("kind") == "joining"]
+    assert told[-1] in (str(text("maptool.receiving", percent=percent)) for percent in (74, 75))

@@ -15,7 +15,9 @@ from gridwarden.bridge.folder import DataFolder
 from gridwarden.bridge.journal import Journal
 from gridwarden.bridge.phrases import catalogue
 from gridwarden.bridge.problem import Problem
+from gridwarden.bridge.recovery.copies import copy_journal
 from gridwarden.bridge.status import status_of
+from gridwarden.rules.ruling import Remark, Ruling
 from tests.harness import Desk, daemon_with, gridwarden, until, write_config
 from tests.reliability.process import Process, maptool_with
 from tests.rules.test_properties import state
@@ -193,3 +195,21 @@ def test_a_damaged_journal_is_no_backup(played, tmp_path):
     done = gridwarden("backup", "--config", tmp_path / "config.toml")
     assert (done.returncode, "wrong checksum" in done.stderr) == (1, True)
     assert not list(tmp_path.glob("data/backups/*/*"))
+
+
+def test_a_long_backup_tells_how_far_it_is_and_does_not_start_over_for_new_rulings(tmp_path):
+    shares = []
+    with closing(Journal(tmp_path / "live")) as journal:
+
+        def rule(size):
+            journal.record(Ruling(journal.last + 1, Remark("x" * size)), 0, "")
+
+        def playing_on(share):
+            shares.append(share)
+            assert len(shares) < 50
+            rule(1)
+
+        for _ in range(130):
+            rule(100_000)
+        assert copy_journal(tmp_path / "live", tmp_path / "copy", playing_on) >= 130
+    assert (shares == sorted(set(shares)), shares[0] < 0.5 < shares[-2], shares[-1]) == (True, True, 1)
