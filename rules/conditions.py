@@ -246,8 +246,8 @@ def check_bonds(draft: Draft, token: str) -> None:
 class Settling:
     """Around a change of stats: conditions with a `while` follow it. One cleared by hand stays cleared."""
 
-    def __init__(self, draft: Draft, bearer: str, *, anew: bool = False) -> None:
-        self._draft, self._bearer, self._anew = draft, bearer, anew
+    def __init__(self, draft: Draft, bearer: str, *, anew: bool = False, gives: bool = True) -> None:
+        self._draft, self._bearer, self._anew, self._gives = draft, bearer, anew, gives
 
     def __enter__(self) -> None:
         self._before = _holding(self._draft, self._bearer)
@@ -257,7 +257,8 @@ class Settling:
             return
         draft, bearer, before = self._draft, self._bearer, self._before
         for name, holds in _holding(draft, bearer).items():
-            if holds and (self._anew or not before.get(name)) and not has(draft, draft.token(bearer), name):
+            is_new = self._gives and holds and (self._anew or not before.get(name))
+            if is_new and not has(draft, draft.token(bearer), name):
                 scope = scope_for(draft, bearer)
                 give(scope, bearer, new_condition(scope, bearer, name))
             elif before.get(name) and not holds:

@@ -109,7 +109,9 @@ def _reverse_stat(draft: Draft, changes: list[StatChanged], seen: bool) -> None:
     if value != held:
         if not seen:
             health.tell_change(draft, token.id, stat, held, value)
-        with conditions.Settling(draft, token.id):
+        # Back where it was, it has the conditions that it had. One that the GM had cleared stays so.
+        exact = bool(draft.undoes) and (held, value) == (changes[-1].after, first)
+        with conditions.Settling(draft, token.id, gives=not exact):
             draft.emit(StatChanged(token.id, stat, held, value, seen=seen))
     elif held != first and held != changes[-1].after:
         draft.tell_gm(text("undo.edited-since", who=draft.who(token.id), stat=label("stats", stat)))

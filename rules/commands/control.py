@@ -11,7 +11,7 @@ from gridwarden.rules.events import TokensMoved, Way
 from gridwarden.rules.game import PAUSED, RULE, TABLE
 from gridwarden.rules.movement import Walk
 from gridwarden.rules.names import closest
-from gridwarden.rules.pack import SWITCHABLE, Pack
+from gridwarden.rules.pack import SWITCHABLE, Pack, label
 from gridwarden.rules.reading import pick
 from gridwarden.rules.refusal import refuse, suggestion
 from gridwarden.rules.ruling import Mode, Ruling
@@ -274,15 +274,21 @@ def find_rule(pack: Pack, typed: str) -> str:
     return key
 
 
+def _rule_name(pack: Pack, name: str) -> Part:
+    """As it can be typed again."""
+    sections = ("hazards", *SWITCHABLE, "words")
+    return next((label(each, name) for each in sections if name in pack.section(each)), name)
+
+
 @builtin("rule")
 def rule(request: Request) -> None:
     draft = request.draft
     if not request.words:
         modes = {**draft.policy.rules, **draft.game.modes}
-        others = ", ".join(f"{name} {mode}" for name, mode in modes.items()) or "–"
-        draft.reply.append(
-            text("command.rules", mode="watch" if draft.policy.watch else draft.policy.mode, others=others)
-        )
+        pack, policy = draft.pack, draft.policy
+        others = (Joined((_rule_name(pack, name), label("words", str(m))), " ") for name, m in modes.items())
+        usual = text("command.watching") if policy.watch else label("words", policy.mode)
+        draft.reply.append(text("command.rules", mode=usual, others=Joined(tuple(others)) if modes else "–"))
         return
     if len(request.words) < 2:
         raise refuse("command.incomplete", usage=usage_of("rule"))
@@ -297,5 +303,5 @@ def rule(request: Request) -> None:
         request,
         RULE + name,
         None if mode == DEFAULT else str(mode),
-        text("command.rule", name=name, mode=str(mode)),
+        text("command.rule", name=_rule_name(draft.pack, name), mode=label("words", str(mode))),
     )

@@ -199,3 +199,29 @@ def test_players_hear_of_an_undo_only_what_they_heard_before(scene):
     scene.do("undo")
     assert not re.search(r"Pit|trap|7,7|HP", " ".join(scene.chat("Alice")))
     assert "Taken back" in scene.chat("Alice")[-1]
+
+
+@pytest.mark.parametrize(("cleared", "conditions"), [(True, []), (False, ["unconscious"])])
+def test_undoing_a_heal_brings_back_only_the_conditions_that_were_there(scene, cleared, conditions):
+    scene.do("damage Orc 10")
+    if cleared:
+        scene.board.edit(replace(scene.board.tokens["Orc"], conditions=()))
+    scene.do("heal Orc 4")
+    scene.do("undo")
+    assert (scene.hp("Orc"), scene.conditions("Orc")) == (0, conditions)
+
+
+def test_undoing_a_heal_fells_one_who_has_been_hurt_since(scene):
+    for line in ("damage Orc 8", "heal Orc 4", "damage Orc 2"):
+        scene.do(line)
+    scene.do(f"force undo {last(scene) - 1}")
+    assert (scene.hp("Orc"), scene.conditions("Orc")) == (0, ["unconscious"])
+
+
+def test_a_heal_that_does_not_land_leaves_the_creature_down(scene):
+    scene.do("damage Orc 10")
+    held, release = hold_writes(scene)
+    scene.do("heal Orc 4")
+    release()
+    scene.table.report(Failed(held[0].id, text("token.gone")))
+    assert (scene.hp("Orc"), scene.conditions("Orc")) == (0, ["unconscious"])
