@@ -207,18 +207,20 @@ async def scale(folder: Path, floor: Floor) -> Rows:
 
 
 async def neighbours(folder: Path, floor: Floor) -> Rows:
-    peer, newcomer = FoundryPeer(30, 0), FoundryPeer(3000, 3000)
-    async with daemon_for(folder, [peer], 50, late=[newcomer]) as daemon:
-        busy = asyncio.create_task(_busy(peer, 0, 150, 0.02))
-        await newcomer.join(*daemon.links[1])
-        worst = max(await busy)
+    peer, newcomers = FoundryPeer(30, 0), {name: kind(3000, 3000) for name, kind in PEERS.items()}
+    async with daemon_for(folder, [peer], 50, late=[*newcomers.values()]) as daemon:
+        for (name, newcomer), link in zip(newcomers.items(), daemon.links[1:], strict=True):
+            busy = asyncio.create_task(_busy(peer, 0, 150, 0.02))
+            await newcomer.join(*link)
+            worst = max(await busy)
+            work = f"{name}: another table's slowest move while 3,000 tokens are joined"
+            yield work, "16 ms", ms(worst), worst <= 0.016
         for move in range(10_000):
             await newcomer.drag([move % 30])
-        export, samples = asyncio.create_task(daemon.export("t1")), []
+        export, samples = asyncio.create_task(daemon.export("t2")), []
         while not export.done():
             samples += await _busy(peer, 0, 1, 0.02)
         await export
-    yield "Another table's slowest move while 3,000 tokens are joined", "16 ms", ms(worst), worst <= 0.016
     work = "Another table's moves while the console exports 10,000 rulings"
     yield work, "p99 16 ms", f"p99 {ms(p99(samples))}, median {ms(median(samples))}", p99(samples) <= 0.016
 

@@ -73,12 +73,13 @@ class MapToolPeer(Peer):
 
     async def keys(self) -> dict[str, Any]:
         self._server = await asyncio.start_server(self._serve, "127.0.0.1", 0)
-        self._joined = asyncio.Event()
+        self._open, self._joined = asyncio.Event(), asyncio.Event()
         self._zone = self._whole_zone()
         port = self._server.sockets[0].getsockname()[1]
         return {"adapter": "maptool", "port": port, "password": PASSWORD, "version": "1.18.6"}
 
     async def join(self, address: str, secret: str) -> None:
+        self._open.set()
         await self._joined.wait()
 
     def _token(self, row: int, path: Sequence[int] = ()) -> dict[str, Any]:
@@ -132,6 +133,7 @@ class MapToolPeer(Peer):
     async def _serve(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         self._writer, splitter = writer, Splitter()
         login = deque([self._challenge, self._welcome])
+        await self._open.wait()
         try:
             while data := await reader.read(1 << 16):
                 when = perf_counter()
