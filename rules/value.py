@@ -17,8 +17,8 @@ __all__ = ["Tagged", "Value", "replace"]
 
 
 @dataclass_transform(frozen_default=True, field_specifiers=(field,))
-class Value(Struct, frozen=True, omit_defaults=True, gc=False):
-    """It must hold nothing that leads back to it, since the garbage collector does not look inside."""
+class Value(Struct, frozen=True, omit_defaults=True):
+    """Not `gc=False`: a deferred length leads back to its scope, and would keep each drag for ever."""
 
 
 class Tagged(Value, tag=True, tag_field="is"):

@@ -1,7 +1,10 @@
 """Each thing that a hazard can be."""
 
+import gc
+
 import pytest
 
+from gridwarden.rules.draft import Draft
 from gridwarden.rules.value import replace
 from tests.harness import Scene
 from tests.rules.cast import FAILS, foe, hero
@@ -138,3 +141,14 @@ def test_fifty_dragged_at_once_end_as_they_would_one_by_one(tmp_path):
     group = ending(together=True)
     assert group == ending(together=False)
     assert [group[0], group[1], group[4]] == [((6, 0), 8, []), ((3, 1), 6, []), ((3, 4), 0, ["unconscious"])]
+
+
+def test_a_ruling_leaves_no_draft_behind(tmp_path):
+    def drafts():
+        gc.collect()
+        return sum(isinstance(each, Draft) for each in gc.get_objects())
+
+    scene, before = Scene(tmp_path, tokens={"Orc": foe(0, 0)}), drafts()
+    scene.do("trap 2,0 damage=1")
+    scene.board.drag("Orc", [(4, 0)])
+    assert (scene.hp("Orc"), drafts()) == (9, before)
