@@ -220,8 +220,8 @@ class Journal:
             self._write_progress()
             for each in settled:
                 self._db.execute("DELETE FROM outbox WHERE place = ?", (each.place,))
-            for each in owed:
-                self._db.execute("INSERT INTO outbox VALUES (?, ?, ?)", (each.place, _PENDING, _sealed(each)))
+            writes = [(each.place, _PENDING, _sealed(each)) for each in owed]
+            self._db.executemany("INSERT INTO outbox VALUES (?, ?, ?)", writes)
             self._db.execute("COMMIT")  # this statement is kept compiled, and the block's own is not
         self._progress.clear()
         self.last = ruling.number

@@ -38,7 +38,7 @@ def bind(scope: Scope) -> Scope:
             scope.names[name] = Creature(str(task.args.get(name, "")))
     if walks(action) and task.cells:
         # Outside a fight, most rules never ask.
-        scope.names[LENGTH] = Deferred(lambda: open_length(scope))
+        scope.names[LENGTH] = Deferred(open_length)
     return scope
 
 

@@ -18,7 +18,7 @@ __all__ = ["Tagged", "Value", "replace"]
 
 @dataclass_transform(frozen_default=True, field_specifiers=(field,))
 class Value(Struct, frozen=True, omit_defaults=True):
-    """Not `gc=False`: a deferred length leads back to its scope, and would keep each drag for ever."""
+    """Not `gc=False`, which gains little and turns any cycle through a value into a leak."""
 
 
 class Tagged(Value, tag=True, tag_field="is"):

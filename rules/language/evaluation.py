@@ -167,7 +167,7 @@ def _named(scope: Scope, name: str) -> Any:
         return setting(scope, name)
     value = scope.names.get(name, 0)
     if isinstance(value, Deferred):
-        value = scope.names[name] = value.work_out()
+        value = scope.names[name] = value.work_out(scope.as_(scope.task.actor, scope.task.target))
     return value
 
 

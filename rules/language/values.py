@@ -39,7 +39,8 @@ class Rolled(Value, eq=False):
 class Deferred(Value):
     """A name's value that is worked out when it is first read."""
 
-    work_out: Callable[[], object]
+    work_out: Callable[[Any], object]
+    """It is handed the scope. Holding that would make a cycle, which only the collector frees."""
 
 
 class NameIn(Value):
