@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from enum import StrEnum
+from functools import lru_cache
 from operator import attrgetter
 from typing import Any
 
@@ -25,7 +26,7 @@ class Part(StrEnum):
     OWNER_ONLY = "owner-only"
 
 
-@frozen
+@frozen(cache_hash=True)
 class Field:
     part: Part
     key: str = ""
@@ -33,6 +34,7 @@ class Field:
     """MapTool ignores case in a property's name, but keeps the spelling of the last write."""
 
     @classmethod
+    @lru_cache(maxsize=256)
     def of_property(cls, name: str) -> "Field":
         return cls(Part.PROPERTY, name.lower(), name)
 

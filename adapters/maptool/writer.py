@@ -105,8 +105,7 @@ class Writer:
     def _stat(self, slot: Slot, change: SetStat, write: str) -> tuple[dict[Field, Held], Landed]:
         sheets, piece = self._mirror.sheets, slot.piece
         held, after = sheets.stat(piece, change.stat), change.after
-        numbers = [_number(value) for value in (held, change.before, after)]
-        if held != change.before and None not in numbers:
+        if held != change.before and None not in (numbers := [*map(_number, (held, change.before, after))]):
             now, before, meant = (number or 0 for number in numbers)
             after = tidy(now + meant - before)
         landed = Landed(write, {} if held == change.before else {change.stat: (held, after)})
