@@ -103,10 +103,10 @@ class Draft:
         self.say(part, owners(self.token(token)))
 
     def token(self, id: str) -> Token:
-        token = self.game.tokens.get(id)
-        if token is None:
-            raise refuse("token.gone" if id else "token.nobody")
-        return token
+        try:
+            return self.game.tokens[id]
+        except KeyError:
+            raise refuse("token.gone" if id else "token.nobody") from None
 
     def who(self, id: str) -> Who:
         return who(self.game, self.token(id))
