@@ -1,5 +1,6 @@
 """The installed command, as a GM uses it."""
 
+import asyncio
 import json
 import signal
 import subprocess
@@ -11,6 +12,7 @@ import pytest
 
 from gridwarden.bridge.control import Control
 from gridwarden.bridge.folder import DataFolder
+from gridwarden.bridge.problem import Problem
 from tests.harness import GRIDWARDEN, document, free_port, gridwarden, until, write_config
 from tests.rules.cast import foe, hero
 
@@ -172,3 +174,28 @@ async def test_a_terminal_that_takes_no_more_holds_up_no_table(tmp_path):
                 assert not control.call("do", {"command": f"side Orc {'x' * 3000}"})["refused"]
         finally:
             daemon.kill()
+
+
+@pytest.mark.parametrize(
+    ("answer", "key"),
+    [
+        (b"", "control.no-answer"),
+        (b"SSH-2.0-OpenSSH\r\n", "control.no-answer"),
+        (b'HTTP/1.0 200 OK\r\nContent-Length: 40\r\n\r\n{"refused": fal', "control.no-answer"),
+        (b"HTTP/1.1 401 Unauthorized\r\nContent-Length: 0\r\n\r\n", "control.refused"),
+    ],
+    ids=["hangs up", "another program", "cut short", "another secret"],
+)
+async def test_a_command_names_what_answered_in_place_of_the_daemon(tmp_path, answer, key):
+    async def serve(reader, writer):
+        await reader.readuntil(b"\r\n\r\n")
+        writer.write(answer)
+        writer.close()
+
+    control = Control(write_config(tmp_path, {"one": BUILTIN}))
+    control.folder.path.mkdir()
+    async with await asyncio.start_server(serve, "127.0.0.1", 0) as server:
+        control.folder.announce(*server.sockets[0].getsockname())
+        with pytest.raises(Problem) as raised:
+            await asyncio.to_thread(control.call, "status")
+    assert raised.value.reason.key == key
