@@ -1,7 +1,6 @@
 """Tells the GM's terminal how far a slow join has come."""
 
 import time
-from collections.abc import Callable
 
 import structlog
 
@@ -14,8 +13,8 @@ EVERY = 2.0
 
 
 class JoinProgress:
-    def __init__(self, context: Context, clock: Callable[[], float] = time.monotonic) -> None:
-        self._context, self._clock = context, clock
+    def __init__(self, context: Context) -> None:
+        self._context = context
         self._next: float | None = None
 
     def show(self, state: Text | None) -> None:
@@ -23,7 +22,7 @@ class JoinProgress:
         if state is None:
             self._next = None
         elif self._next is None:
-            self._next = self._clock() + EVERY
-        elif self._clock() >= self._next:
-            self._next = self._clock() + EVERY
+            self._next = time.monotonic() + EVERY
+        elif time.monotonic() >= self._next:
+            self._next = time.monotonic() + EVERY
             log.info(self._context.render(state), table=self._context.table, kind="joining")

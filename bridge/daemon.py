@@ -185,7 +185,7 @@ async def serve(daemon: Daemon, started: Callable[[Daemon], None]) -> None:
         # Searching all that was loaded for cycles, again and again, took an eighth of a group's ruling.
         gc.freeze()
         gc.set_threshold(20_000)
-        # An export runs in a thread, for which a ruling would wait 5 ms after each call to the system.
+        # The review reads in a thread, for which a ruling would wait 5 ms after each call to the system.
         sys.setswitchinterval(0.0002)
         started(daemon)
         await stop.wait()

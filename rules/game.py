@@ -120,7 +120,7 @@ class Game:
             yield from (MemoChanged(holder, key, None, value) for key, value in memos.items())
 
     def memo(self, holder: str, key: str) -> Stat | None:
-        return self.memos[holder].get(key) if holder in self.memos else None
+        return self.memos_of(holder).get(key)
 
     def memos_of(self, holder: str) -> Mapping[str, Stat]:
         return self.memos.get(holder, {})

@@ -20,10 +20,8 @@ from gridwarden.rules.value import replace
 
 def hurt(scope: Scope, victim: str, amount: int | float, type: str = "", how: Part = "") -> int | float:
     """`how` explains the amount. Returns the damage that it took."""
-    draft, own = (
-        scope.draft,
-        replace(scope.as_(victim), names={"amount": max(amount, 0), "damage_type": type}),
-    )
+    draft = scope.draft
+    own = replace(scope.as_(victim), names={"amount": max(amount, 0), "damage_type": type})
     before = stat_of(draft, draft.token(victim), HEALTH)
     dealt, amount = max(amount, 0), max(number(setting(own, "harm_taken")), 0)
     if amount != dealt:

@@ -9,7 +9,7 @@ from gridwarden.rules import conditions, hazards, triggers
 from gridwarden.rules.board import Token
 from gridwarden.rules.draft import Draft
 from gridwarden.rules.effects import Moved
-from gridwarden.rules.grid import ONE_CELL, Cell
+from gridwarden.rules.grid import Cell
 from gridwarden.rules.hazards import Outcome
 from gridwarden.rules.language.evaluation import setting
 from gridwarden.rules.language.values import number, whole
@@ -41,13 +41,10 @@ def _steps(
     """The steps that touch a hazard: their index, and the hazards under the token before and after."""
     game, grid = draft.game, draft.game.grid(token.map)
     before: _Ground = {}
-    small = token.shape == ONE_CELL
     for index, cell in enumerate(path):
-        cells = (cell,) if small else grid.cover(cell, token.shape)
-        bare = game.is_bare(token.map, cells)
-        if bare and not (before or bare_too):
-            continue
-        after = {} if bare else {each[0].id: each for each in hazards.touching(draft, token, cells)}
+        cells = grid.cover(cell, token.shape)
+        found = () if game.is_bare(token.map, cells) else hazards.touching(draft, token, cells)
+        after = {each[0].id: each for each in found} if found else {}
         if index and (before or after or bare_too):
             yield index, before, after
         before = after

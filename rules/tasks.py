@@ -51,11 +51,9 @@ class Scope(Struct):
         """The same scene from another creature's side."""
         if target is None:
             target = self.target if actor == self.actor else self.actor
-        return (
-            self
-            if (actor, target) == (self.actor, self.target)
-            else replace(self, actor=actor, target=target)
-        )
+        if (actor, target) == (self.actor, self.target):
+            return self
+        return replace(self, actor=actor, target=target)
 
 
 def scope_of(draft: Draft, task: Task, mode: Mode = Mode.AUTO, *, may_ask: bool = False) -> Scope:

@@ -16,6 +16,7 @@ from gridwarden.rules.effects import (
     QuestionChanged,
     StatChanged,
     TweaksChanged,
+    inverse,
 )
 from gridwarden.rules.events import MoveVetoed, TokensMoved
 from gridwarden.rules.language.values import number
@@ -241,13 +242,12 @@ def corrected(draft: Draft, event: Corrected) -> None:
     elif event.reason:
         draft.tell_gm(event.reason)
     # One step for each stat: by way of the old value, a creature would wake and fall again.
-    backwards = [replace(each, before=each.after, after=each.before) for each in real]
     restated = {(each.token, each.stat) for each in real}
     meant = [
         each for each in event.missed if isinstance(each, StatChanged) and (each.token, each.stat) in restated
     ]
     reverse(draft, [each for each in event.missed if each not in meant], seen=True)
-    for change in backwards:
+    for change in map(inverse, real):
         _restate(
             draft, change, [each for each in meant if (each.token, each.stat) == (change.token, change.stat)]
         )

@@ -43,7 +43,7 @@ class Excerpt:
     language: str
     span: Span
     opening: bytes
-    """The game before it, as encoded effects."""
+    """The game before it, as effects. Encoded, so that the loop has only bytes to hand on."""
 
     def record(self, audience: str, on_reading: Callable[[float], None] = lambda share: None) -> Record:
         with _opened(self.path, on_reading) as journal:
