@@ -14,11 +14,11 @@ from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
 from attrs import field, frozen
 
 from gridwarden.adapters.writes import Failed, Landed, Write
-from gridwarden.rules.board import Stat
-from gridwarden.rules.events import Event, TableSeen
-from gridwarden.rules.names import fold
-from gridwarden.rules.pack import Pack
-from gridwarden.rules.text import Text
+from gridwarden.rules.model.events import Event, TableSeen
+from gridwarden.rules.schema.pack import Pack
+from gridwarden.rules.text.names import fold
+from gridwarden.rules.text.sentences import Text
+from gridwarden.rules.text.sheet import Stat
 
 if TYPE_CHECKING:
     from aiohttp import web

@@ -5,7 +5,7 @@ import time
 import structlog
 
 from gridwarden.adapters.contract import Context
-from gridwarden.rules.text import Text
+from gridwarden.rules.text.sentences import Text
 
 log = structlog.get_logger()
 

@@ -3,15 +3,16 @@
 from collections.abc import Mapping
 from enum import StrEnum
 
-from msgspec import field
+from attrs import field, frozen
 
-from gridwarden.rules.board import Order, Stat
-from gridwarden.rules.grid import Cell
-from gridwarden.rules.text import Text
-from gridwarden.rules.value import Tagged, Value
+from gridwarden.rules.model.board import Order
+from gridwarden.rules.model.grid import Cell
+from gridwarden.rules.text.sentences import Text
+from gridwarden.rules.text.sheet import Stat
 
 
-class Harm(Value):
+@frozen
+class Harm:
     """The damage behind a change of health, for a table whose game system applies it itself."""
 
     amount: int | float
@@ -19,7 +20,8 @@ class Harm(Value):
     type: str = ""
 
 
-class SetStat(Tagged):
+@frozen
+class SetStat:
     """If the table no longer holds `before` and both are numbers, the difference is applied."""
 
     token: str
@@ -29,7 +31,8 @@ class SetStat(Tagged):
     harm: Harm | None = None
 
 
-class SetCondition(Tagged):
+@frozen
+class SetCondition:
     """A concealing condition also hides the token from all but its owners."""
 
     token: str
@@ -37,19 +40,22 @@ class SetCondition(Tagged):
     on: bool
 
 
-class Place(Tagged):
+@frozen
+class Place:
     token: str
     at: Cell
 
 
-class SetOrder(Tagged):
+@frozen
+class SetOrder:
     """An empty order ends the fight."""
 
     map: str
     order: Order
 
 
-class Draw(Tagged):
+@frozen
+class Draw:
     """Show ground that everyone may know of. This replaces an earlier drawing with the same id."""
 
     id: str
@@ -60,7 +66,8 @@ class Draw(Tagged):
     """As #rrggbb."""
 
 
-class Erase(Tagged):
+@frozen
+class Erase:
     id: str
     map: str
 
@@ -71,7 +78,8 @@ class Channel(StrEnum):
     WHISPER = "whisper"
 
 
-class Say(Tagged):
+@frozen
+class Say:
     """Plain text, perhaps of several lines. The adapter keeps it from becoming markup or a macro."""
 
     text: str
@@ -82,21 +90,24 @@ class Say(Tagged):
 Change = SetStat | SetCondition | Place | SetOrder | Draw | Erase | Say
 
 
-class Write(Value):
+@frozen
+class Write:
     id: str
     """Unique for ever, also across journals."""
     change: Change
 
 
-class Landed(Value):
+@frozen
+class Landed:
     """The table holds this write, or has nothing to show for it. Chat needs no such report."""
 
     write: str
-    stats: Mapping[str, tuple[Stat | None, Stat | None]] = field(default_factory=dict)
+    stats: Mapping[str, tuple[Stat | None, Stat | None]] = field(factory=dict)
     """For `SetStat`: each stat that it really changed, as (before, after). Empty: just as asked."""
 
 
-class Failed(Value):
+@frozen
+class Failed:
     """This write certainly did not land."""
 
     write: str

@@ -1,12 +1,11 @@
 """(state, event, dice) → ruling."""
 
-from attrs import frozen
+from attrs import evolve, frozen
 
-from gridwarden.rules import answers, drags, mirror, turns, undo
 from gridwarden.rules.commands.dispatch import obey
-from gridwarden.rules.draft import Checkpoint, Draft
-from gridwarden.rules.effects import Effect, FightChanged, MemoChanged
-from gridwarden.rules.events import (
+from gridwarden.rules.mechanics import answers, drags, turns
+from gridwarden.rules.model.effects import Effect, FightChanged, MemoChanged
+from gridwarden.rules.model.events import (
     Command,
     MapGone,
     MapSeen,
@@ -19,10 +18,8 @@ from gridwarden.rules.events import (
     TokenSeen,
     TokensMoved,
 )
-from gridwarden.rules.game import Game
-from gridwarden.rules.pack import Pack
-from gridwarden.rules.refusal import Refused, Unresolved
-from gridwarden.rules.ruling import (
+from gridwarden.rules.model.game import Game
+from gridwarden.rules.model.ruling import (
     GM_ONLY,
     Cause,
     Corrected,
@@ -34,8 +31,11 @@ from gridwarden.rules.ruling import (
     Remark,
     Ruling,
 )
-from gridwarden.rules.text import text
-from gridwarden.rules.value import replace
+from gridwarden.rules.reconcile import mirror, undo
+from gridwarden.rules.runtime.draft import Checkpoint, Draft
+from gridwarden.rules.schema.pack import Pack
+from gridwarden.rules.text.refusal import Refused, Unresolved
+from gridwarden.rules.text.sentences import text
 
 
 @frozen
@@ -128,9 +128,9 @@ def _brief(cause: Cause) -> Cause:
         case EncounterRead():
             return EncounterRead(cause.name)
         case TokenSeen():
-            return replace(cause, before=None)
+            return evolve(cause, before=None)
         case MapSeen():
-            return MapSeen(replace(cause.map, walls=()))
+            return MapSeen(evolve(cause.map, walls=()))
     return cause
 
 
@@ -148,9 +148,9 @@ def _refused(draft: Draft, cause: Cause, refusal: Refused) -> Ruling:
 def _watched(ruling: Ruling, draft: Draft) -> Ruling:
     """In watch mode the GM hears what would have happened, and nothing does."""
     if draft.sets_stage:
-        return replace(ruling, lines=tuple(replace(line, audience=GM_ONLY) for line in ruling.lines))
-    lines = [replace(line, audience=GM_ONLY) for line in ruling.lines]
+        return evolve(ruling, lines=tuple(evolve(line, audience=GM_ONLY) for line in ruling.lines))
+    lines = [evolve(line, audience=GM_ONLY) for line in ruling.lines]
     if any(line.chat for line in lines) and not isinstance(ruling.cause, Remark):
         lines.insert(0, Line(text("watch.would")))
     seen = tuple(effect for effect in ruling.effects if effect.seen)
-    return replace(ruling, effects=seen, lines=tuple(lines), stands=False, shares={}, undoes=(), corrects=0)
+    return evolve(ruling, effects=seen, lines=tuple(lines), stands=False, shares={}, undoes=(), corrects=0)

@@ -11,13 +11,13 @@ from contextlib import asynccontextmanager
 from pathlib import Path
 
 from gridwarden.adapters.writes import Channel
-from gridwarden.bridge.config import load_config
-from gridwarden.bridge.daemon import Daemon
-from gridwarden.bridge.dice import ScriptedDice
-from gridwarden.bridge.scenario import load_scenario
-from gridwarden.bridge.simulate import Simulation
-from gridwarden.bridge.status import shown_conditions, words_of
-from gridwarden.rules.events import Command
+from gridwarden.bridge.config.configuration import load_config
+from gridwarden.bridge.config.scenario import load_scenario
+from gridwarden.bridge.server.daemon import Daemon
+from gridwarden.bridge.table.dice import ScriptedDice
+from gridwarden.bridge.table.simulate import Simulation
+from gridwarden.bridge.table.status import shown_conditions, words_of
+from gridwarden.rules.model.events import Command
 
 ROOT = Path(__file__).parent.parent
 SHARED = ROOT.parent / "shared"

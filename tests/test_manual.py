@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from gridwarden.bridge.rulesets import shipped, shipped_ruleset
+from gridwarden.bridge.config.rulesets import shipped, shipped_ruleset
 from gridwarden.rules import engine  # noqa: F401 (it registers the commands)
 from gridwarden.rules.commands.request import BUILTINS
 from tests.harness import ROOT

@@ -4,12 +4,12 @@ import shutil
 
 import pytest
 
-from gridwarden.bridge.config import load_config
-from gridwarden.bridge.dice import ScriptedDice
-from gridwarden.bridge.journal import FORMAT, Journal
-from gridwarden.bridge.scenario import load_scenario
-from gridwarden.bridge.simulate import Simulation
-from gridwarden.bridge.table import Table
+from gridwarden.bridge.config.configuration import load_config
+from gridwarden.bridge.config.scenario import load_scenario
+from gridwarden.bridge.journal.store import FORMAT, Journal
+from gridwarden.bridge.table.dice import ScriptedDice
+from gridwarden.bridge.table.loop import Table
+from gridwarden.bridge.table.simulate import Simulation
 from tests.harness import ROOT, Desk, gridwarden
 
 

@@ -4,9 +4,9 @@ import re
 
 import pytest
 
-from gridwarden.bridge.rulesets import DEMO, PACKS, shipped, shipped_ruleset
-from gridwarden.bridge.scenario import load_scenario
-from gridwarden.bridge.simulate import Simulation
+from gridwarden.bridge.config.rulesets import DEMO, PACKS, shipped, shipped_ruleset
+from gridwarden.bridge.config.scenario import load_scenario
+from gridwarden.bridge.table.simulate import Simulation
 from tests.harness import ROOT, SHARED
 
 OWN = sorted((ROOT / "tests" / "scenarios").rglob("*.toml"))

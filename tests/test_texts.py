@@ -5,11 +5,11 @@ import re
 
 import pytest
 
-from gridwarden.bridge.phrases import phrases
-from gridwarden.bridge.rulesets import shipped, shipped_ruleset
+from gridwarden.bridge.config.rulesets import shipped, shipped_ruleset
+from gridwarden.bridge.support.phrases import phrases
 from gridwarden.rules import engine  # noqa: F401 (it registers the commands)
-from gridwarden.rules.catalogue import PLACEHOLDER
 from gridwarden.rules.commands.request import BUILTINS
+from gridwarden.rules.text.catalogue import PLACEHOLDER
 from tests.harness import ROOT
 
 

@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Sequence
 from uuid import uuid4
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from gridwarden.adapters.contract import Adapter, Context, Link, Vocabulary
 from gridwarden.adapters.writes import (
@@ -21,11 +21,10 @@ from gridwarden.adapters.writes import (
     SetStat,
     Write,
 )
-from gridwarden.rules.board import Condition, Mark, Order, Token
-from gridwarden.rules.events import MarkSeen, Move, OrderSeen, TableSeen, TokenSeen, TokensMoved, Way
-from gridwarden.rules.grid import Cell
-from gridwarden.rules.text import text
-from gridwarden.rules.value import replace
+from gridwarden.rules.model.board import Condition, Mark, Order, Token
+from gridwarden.rules.model.events import MarkSeen, Move, OrderSeen, TableSeen, TokenSeen, TokensMoved, Way
+from gridwarden.rules.model.grid import Cell
+from gridwarden.rules.text.sentences import text
 
 CHAT_LENGTH = 1000
 
@@ -64,7 +63,7 @@ class BuiltinAdapter(Adapter[Settings]):
     def relearn(self, vocabulary: Vocabulary) -> None:
         self.vocabulary = vocabulary
         tokens, marks = tuple(self.tokens.values()), tuple(self.marks.values())
-        self.context.report(replace(self._scene, tokens=tokens, marks=marks, orders=dict(self.orders)))
+        self.context.report(evolve(self._scene, tokens=tokens, marks=marks, orders=dict(self.orders)))
 
     def send(self, writes: Sequence[Write]) -> None:
         for write in writes:
@@ -81,13 +80,13 @@ class BuiltinAdapter(Adapter[Settings]):
         match change:
             case SetStat(id, stat, _, after):
                 stats = {name: value for name, value in self.tokens[id].stats.items() if name != stat}
-                self.tokens[id] = replace(
+                self.tokens[id] = evolve(
                     self.tokens[id], stats=stats if after is None else {**stats, stat: after}
                 )
             case SetCondition(id, name, on):
                 self.tokens[id] = with_condition(self.tokens[id], name, on)
             case Place(id, at):
-                self.tokens[id] = replace(self.tokens[id], at=at)
+                self.tokens[id] = evolve(self.tokens[id], at=at)
             case SetOrder(map, order):
                 self.orders[map] = order
             case Draw():
@@ -105,7 +104,7 @@ class BuiltinAdapter(Adapter[Settings]):
         for each in (self.tokens[id] for id in (token, *along)):
             offset = grid.shape_of(lead.at, [each.at])
             path = (each.at, *(grid.cover(cell, offset)[0] for cell in waypoints))
-            self.tokens[each.id] = replace(each, at=path[-1])
+            self.tokens[each.id] = evolve(each, at=path[-1])
             moves.append(Move(each.id, path, way, uuid4().hex))
         self.context.report(TokensMoved(tuple(moves)))
 
@@ -126,4 +125,4 @@ class BuiltinAdapter(Adapter[Settings]):
 
 def with_condition(token: Token, name: str, on: bool) -> Token:
     others = tuple(each for each in token.conditions if each.name != name)
-    return replace(token, conditions=(*others, Condition(name)) if on else others)
+    return evolve(token, conditions=(*others, Condition(name)) if on else others)

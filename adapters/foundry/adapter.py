@@ -16,7 +16,7 @@ from gridwarden.adapters.foundry.session import NO_GM, Peer, Session
 from gridwarden.adapters.foundry.wire import Close
 from gridwarden.adapters.progress import JoinProgress
 from gridwarden.adapters.writes import Write
-from gridwarden.rules.text import Text, text
+from gridwarden.rules.text.sentences import Text, text
 
 log = structlog.get_logger()
 

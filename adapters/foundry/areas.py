@@ -4,10 +4,11 @@ from collections.abc import Callable, Sequence
 from itertools import pairwise
 from math import atan2, cos, degrees, hypot, radians, sin
 
+from attrs import frozen
+
 from gridwarden.adapters.foundry.geometry import Canvas, Pixel
 from gridwarden.adapters.foundry.wire import Outline
-from gridwarden.rules.grid import Cell
-from gridwarden.rules.value import Value
+from gridwarden.rules.model.grid import Cell
 
 CELL_LIMIT = 100_000
 _WORK_LIMIT = 5_000_000
@@ -19,7 +20,8 @@ class TooLargeError(Exception):
     pass
 
 
-class _Patch(Value):
+@frozen
+class _Patch:
     corners: Sequence[Pixel]
     """Their bounding box holds all of it."""
     holds: Callable[[float, float], bool]

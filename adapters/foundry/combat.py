@@ -3,8 +3,8 @@
 from collections.abc import Mapping, Sequence
 
 from gridwarden.adapters.foundry.wire import Combat
-from gridwarden.rules.board import Order, Seat, Token
-from gridwarden.rules.sheet import tidy
+from gridwarden.rules.model.board import Order, Seat, Token
+from gridwarden.rules.text.sheet import tidy
 
 _TIE = 0.01
 

@@ -5,9 +5,10 @@ from functools import lru_cache
 from itertools import groupby, product
 from math import ceil, cos, dist, floor, radians, sin, sqrt
 
+from attrs import frozen
+
 from gridwarden.adapters.foundry.wire import Figure, Scene
-from gridwarden.rules.grid import ONE_CELL, Cell, Grid, Layout, Point, Shape
-from gridwarden.rules.value import Value
+from gridwarden.rules.model.grid import ONE_CELL, Cell, Grid, Layout, Point, Shape
 
 Pixel = tuple[float, float]
 
@@ -21,13 +22,15 @@ _PITCH = sqrt(3) / 2
 _EDGE = 1 / sqrt(3)
 
 
-class Footprint(Value):
+@frozen
+class Footprint:
     anchor: Pixel
     """From the token's top-left corner to the centre of its anchor cell."""
     shape: Shape = ONE_CELL
 
 
-class Canvas(Value):
+@frozen
+class Canvas:
     grid: Grid
     size: float
     origin: Pixel

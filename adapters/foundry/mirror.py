@@ -5,7 +5,7 @@ from collections.abc import Container, Iterable
 from itertools import repeat
 from operator import attrgetter
 
-from attrs import define, field
+from attrs import define, evolve, field
 
 from gridwarden.adapters.contract import Notice, Report, Vocabulary
 from gridwarden.adapters.foundry.areas import CELL_LIMIT, TooLargeError, cells_under
@@ -15,8 +15,8 @@ from gridwarden.adapters.foundry.movement import EDITS, OWN, drags_of, moves_of
 from gridwarden.adapters.foundry.stats import StatMap
 from gridwarden.adapters.foundry.statuses import StatusMap
 from gridwarden.adapters.foundry.wire import Area, Barrier, Changes, Combat, Figure, Leg, Scene, Sheet, World
-from gridwarden.rules.board import FOES, NEUTRAL, PARTY, Condition, Map, Mark, Order, Stat, Token, Wall
-from gridwarden.rules.events import (
+from gridwarden.rules.model.board import FOES, NEUTRAL, PARTY, Condition, Map, Mark, Order, Token, Wall
+from gridwarden.rules.model.events import (
     MapGone,
     MapSeen,
     MarkGone,
@@ -27,8 +27,8 @@ from gridwarden.rules.events import (
     TokenGone,
     TokenSeen,
 )
-from gridwarden.rules.text import text
-from gridwarden.rules.value import replace
+from gridwarden.rules.text.sentences import text
+from gridwarden.rules.text.sheet import Stat
 
 _NAME_SHOWN = (30, 50)
 """The display modes in which every player can read a token's name."""
@@ -174,7 +174,7 @@ class Mirror:
         return [] if ground.map == before else [MapSeen(ground.map)]
 
     def _is_just_moved(self, figure: Figure) -> bool:
-        return figure == replace(self.figures[figure.id], x=figure.x, y=figure.y)
+        return figure == evolve(self.figures[figure.id], x=figure.x, y=figure.y)
 
     def _take_figure(self, figure: Figure) -> None:
         if figure.sheet:
@@ -216,7 +216,7 @@ class Mirror:
                 reports += [TokenGone(figure.id)] if self.tokens.pop(figure.id, None) else []
                 continue
             if before and figure.id in moving:
-                token = replace(token, at=before.at, elevation=before.elevation)
+                token = evolve(token, at=before.at, elevation=before.elevation)
             if token == before:
                 continue
             self.tokens[figure.id] = token
@@ -225,7 +225,7 @@ class Mirror:
                 follows = quiet or figure.sheet in told
                 told.add(figure.sheet)
             if before and follows:
-                followed = replace(before, stats=token.stats, conditions=token.conditions)
+                followed = evolve(before, stats=token.stats, conditions=token.conditions)
                 reports.append(TokenSeen(followed, before, quiet=True))
                 before = followed
             if token != before:
@@ -281,7 +281,7 @@ class Mirror:
             footprint = ground.canvas.footprint(self.figures[token.id])
             end = leg.waypoints[-1]
             at = ground.canvas.anchor(footprint, end.x, end.y)
-            moved = self.tokens[token.id] = replace(token, at=at, elevation=float(end.elevation))
+            moved = self.tokens[token.id] = evolve(token, at=at, elevation=float(end.elevation))
             if ground.scene.legacy_hex and ground.canvas.grid.is_hex:
                 reports.append(Notice(text("foundry.legacy-hex", scene=ground.scene.name)))
             if leg.method not in EDITS:
@@ -302,7 +302,7 @@ class Mirror:
         at = canvas.anchor(canvas.footprint(figure), figure.x, figure.y)
         if (at, figure.elevation) == (token.at, token.elevation):
             return []
-        settled = self.tokens[name] = replace(token, at=at, elevation=float(figure.elevation))
+        settled = self.tokens[name] = evolve(token, at=at, elevation=float(figure.elevation))
         return [TokenSeen(settled, token)]
 
     def _take_area(self, area: Area) -> list[Report]:

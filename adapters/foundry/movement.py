@@ -6,8 +6,8 @@ from operator import attrgetter
 
 from gridwarden.adapters.foundry.geometry import Canvas, Footprint
 from gridwarden.adapters.foundry.wire import Leg
-from gridwarden.rules.board import Token
-from gridwarden.rules.events import Move, TokensMoved, Way
+from gridwarden.rules.model.board import Token
+from gridwarden.rules.model.events import Move, TokensMoved, Way
 
 OWN = "own"
 EDITS = frozenset({OWN, "undo", "resize"})

@@ -4,8 +4,7 @@ from collections.abc import Sequence
 from secrets import token_hex
 from typing import Any
 
-from attrs import define, field
-from msgspec.structs import asdict
+from attrs import asdict, define, evolve, field
 
 from gridwarden.adapters.contract import HEALTH, Notice, Report
 from gridwarden.adapters.foundry.combat import seats_for
@@ -26,11 +25,10 @@ from gridwarden.adapters.writes import (
     SetStat,
     Write,
 )
-from gridwarden.rules.board import Condition, Token
-from gridwarden.rules.events import OrderSeen, TokenSeen, TokensMoved
-from gridwarden.rules.grid import Cell
-from gridwarden.rules.text import Text, text
-from gridwarden.rules.value import replace
+from gridwarden.rules.model.board import Condition, Token
+from gridwarden.rules.model.events import OrderSeen, TokenSeen, TokensMoved
+from gridwarden.rules.model.grid import Cell
+from gridwarden.rules.text.sentences import Text, text
 
 Request = dict[str, Any]
 _REASONS = frozenset({"gone", "no-actor", "derived", "no-place", "no-user", "refused"})
@@ -99,7 +97,7 @@ class Outbox:
         """The sheet as it will be when the writes under way have landed."""
         for each in self.pending.values():
             if each.sheet == sheet.id:
-                sheet = replace(sheet, values=sheet.values | each.values)
+                sheet = evolve(sheet, values=sheet.values | each.values)
                 if each.toggles:
                     sheet = _toggled(sheet, each.toggles.statuses, each.toggles.veiled)
         return sheet
@@ -204,7 +202,7 @@ class Outbox:
                     mirror.orders[change.map] = change.order
             return [Landed(done.id), *mirror.show_orders(done.combats)]
         if isinstance(change, Place) and (token := mirror.tokens.get(change.token)):
-            believed = replace(token, at=pending.told or change.at)
+            believed = evolve(token, at=pending.told or change.at)
             return [Landed(done.id), *([] if believed == token else [TokenSeen(token, believed, quiet=True)])]
         if isinstance(change, SetStat | SetCondition) and sheet and change.token in mirror.tokens:
             return _sheet_written(change, pending, done, sheet, mirror)
@@ -222,7 +220,7 @@ def _follows(change: Change, seen: dict[tuple[object, ...], str], mirror: Mirror
     ):
         return False
     stats = {**token.stats, change.stat: change.after}
-    mirror.tokens[token.id] = replace(token, stats={stat: v for stat, v in stats.items() if v is not None})
+    mirror.tokens[token.id] = evolve(token, stats={stat: v for stat, v in stats.items() if v is not None})
     return True
 
 
@@ -230,9 +228,9 @@ def _sheet_written(
     change: SetStat | SetCondition, pending: Pending, done: Done, sheet: Sheet, mirror: Mirror
 ) -> list[Report]:
     # Someone else's edit may have come just before ours.
-    before = replace(sheet, values=sheet.values | {path: old for path, (old, _) in done.values.items()})
+    before = evolve(sheet, values=sheet.values | {path: old for path, (old, _) in done.values.items()})
     reports = mirror.take_sheet(before, quiet=False) if before != sheet else []
-    after = replace(sheet, values=sheet.values | {path: new for path, (_, new) in done.values.items()})
+    after = evolve(sheet, values=sheet.values | {path: new for path, (_, new) in done.values.items()})
     after = _toggled(after, done.statuses, done.veiled)
     token = mirror.tokens[change.token]
     if isinstance(change, SetStat):
@@ -241,7 +239,7 @@ def _sheet_written(
         changed = [change.stat, *sorted(stat for stat in ours if old.get(stat) != new.get(stat))]
         reports.append(Landed(done.id, {stat: (old.get(stat), new.get(stat)) for stat in changed}))
         kept = {stat: value for stat, value in token.stats.items() if stat not in changed}
-        token = replace(token, stats=kept | {stat: new[stat] for stat in changed if stat in new})
+        token = evolve(token, stats=kept | {stat: new[stat] for stat in changed if stat in new})
     else:
         reports.append(Landed(done.id))
         token = _with_condition(token, change.condition, change.on)
@@ -251,12 +249,12 @@ def _sheet_written(
 
 def _with_condition(token: Token, name: str, on: bool) -> Token:
     names = {condition.name for condition in token.conditions}
-    return replace(token, conditions=tuple(map(Condition, sorted(names | {name} if on else names - {name}))))
+    return evolve(token, conditions=tuple(map(Condition, sorted(names | {name} if on else names - {name}))))
 
 
 def _toggled(sheet: Sheet, statuses: dict[str, bool], veiled: bool | None) -> Sheet:
     shown = (sheet.statuses - statuses.keys()) | {status for status, on in statuses.items() if on}
-    return replace(sheet, statuses=frozenset(shown), veiled=sheet.veiled if veiled is None else veiled)
+    return evolve(sheet, statuses=frozenset(shown), veiled=sheet.veiled if veiled is None else veiled)
 
 
 def _in_safe_order(writes: Sequence[Write], mirror: Mirror) -> Sequence[Write]:

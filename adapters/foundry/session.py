@@ -17,8 +17,8 @@ from gridwarden.adapters.foundry.stat_maps import system_named
 from gridwarden.adapters.foundry.stats import StatMap
 from gridwarden.adapters.foundry.wire import Close, MalformedError, encode
 from gridwarden.adapters.writes import Failed, Landed, Write
-from gridwarden.rules.events import Command
-from gridwarden.rules.text import Text, text
+from gridwarden.rules.model.events import Command
+from gridwarden.rules.text.sentences import Text, text
 
 KNOWN_VERSIONS = ("12", "13", "14")
 SILENT_BEATS = 4

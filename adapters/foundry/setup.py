@@ -10,10 +10,9 @@ from gridwarden.adapters.contract import Ask, Guide, Property, Survey, Vocabular
 from gridwarden.adapters.foundry.admission import origin_allowed
 from gridwarden.adapters.foundry.mirror import Mirror
 from gridwarden.adapters.foundry.session import NO_GM, Session
-from gridwarden.rules.board import Stat
-from gridwarden.rules.refusal import Refused, refuse
-from gridwarden.rules.sheet import read_stat, tidy
-from gridwarden.rules.text import text
+from gridwarden.rules.text.refusal import Refused, refuse
+from gridwarden.rules.text.sentences import text
+from gridwarden.rules.text.sheet import Stat, read_stat, tidy
 
 READ_WITHIN = 30.0
 MAX_SHEETS = 500

@@ -4,14 +4,14 @@ from collections.abc import Mapping
 from functools import lru_cache
 from typing import TypeGuard
 
+from attrs import frozen
+
 from gridwarden.adapters.contract import HEALTH, HEALTH_MAX, HEALTH_TEMP, PLAYER_CHARACTER, Vocabulary
 from gridwarden.adapters.foundry.stat_maps import System, Track, actor_path
 from gridwarden.adapters.foundry.wire import Sheet
 from gridwarden.adapters.writes import SetStat
-from gridwarden.rules.board import Stat
-from gridwarden.rules.names import fold
-from gridwarden.rules.sheet import read_maximum, read_stat, tidy, write_stat
-from gridwarden.rules.value import Value
+from gridwarden.rules.text.names import fold
+from gridwarden.rules.text.sheet import Stat, read_maximum, read_stat, tidy, write_stat
 
 HURT = (HEALTH, HEALTH_TEMP, "hp_stamina")
 """What a damage call may change. Undo needs them all, whatever the rule set."""
@@ -27,7 +27,8 @@ GAME_SYSTEM = "game_system"
 """Tells the rules that the table applies damage by its own."""
 
 
-class Step(Value):
+@frozen
+class Step:
     """One value to store. If it is no longer `before`, the module adds `by`, down to `floor`."""
 
     path: str

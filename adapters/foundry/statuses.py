@@ -4,15 +4,17 @@ Foundry's `hidden` hides a token from its owner too. So a concealing condition b
 invisibility with it, the veil, and a flag on the actor says that this invisibility is only ours.
 """
 
+from attrs import frozen
+
 from gridwarden.adapters.contract import Vocabulary
 from gridwarden.adapters.foundry.stat_maps import System
 from gridwarden.adapters.foundry.wire import Sheet, World
-from gridwarden.rules.board import Condition
-from gridwarden.rules.names import fold
-from gridwarden.rules.value import Value
+from gridwarden.rules.model.board import Condition
+from gridwarden.rules.text.names import fold
 
 
-class Toggles(Value):
+@frozen
+class Toggles:
     statuses: dict[str, bool]
     veiled: bool
 

@@ -1,21 +1,20 @@
 """The messages of docs/foundry-protocol.md. Each is checked whole before any of it is used."""
 
-import re
+from collections.abc import Callable
 from enum import IntEnum
-from typing import Annotated
+from types import UnionType
+from typing import Any, get_args
 
 import msgpack
-from msgspec import Meta, ValidationError, convert, field
-
-from gridwarden.rules.value import Value
+from attrs import field, frozen
+from attrs.validators import ge, max_len, min_len
+from cattrs import BaseValidationError, Converter, transform_error
 
 PROTOCOL = 1
 MESSAGE_LIMIT = 16 * 1024 * 1024
 NUMBER_LIMIT = 10**15
 
-_BOUNDS = Meta(ge=-NUMBER_LIMIT, le=NUMBER_LIMIT)
-_Size = Annotated[float, Meta(ge=1, le=NUMBER_LIMIT)]
-Number = Annotated[int, _BOUNDS] | Annotated[float, _BOUNDS]
+Number = int | float
 Scalar = bool | Number | str | None
 
 
@@ -36,11 +35,12 @@ class MalformedError(Exception):
     pass
 
 
-class Scene(Value):
+@frozen
+class Scene:
     id: str
     name: str
     grid: int
-    size: _Size
+    size: Number = field(validator=ge(1))
     distance: Number = 5
     x: Number = 0
     y: Number = 0
@@ -52,16 +52,18 @@ class Scene(Value):
     legacy_hex: bool = False
 
 
-class Sheet(Value):
+@frozen
+class Sheet:
     id: str
     type: str = ""
     owners: tuple[str, ...] = ()
-    values: dict[str, Scalar] = field(default_factory=dict)
+    values: dict[str, Scalar] = field(factory=dict)
     statuses: frozenset[str] = frozenset()
     veiled: bool = False
 
 
-class Figure(Value):
+@frozen
+class Figure:
     """A token, as Foundry has it."""
 
     id: str
@@ -80,7 +82,8 @@ class Figure(Value):
     display_name: int = 0
 
 
-class Barrier(Value):
+@frozen
+class Barrier:
     id: str
     scene: str
     ends: tuple[Number, Number, Number, Number]
@@ -91,7 +94,8 @@ class Barrier(Value):
     levels: tuple[str, ...] = ()
 
 
-class Outline(Value):
+@frozen
+class Outline:
     type: str
     hole: bool = False
     x: Number = 0
@@ -104,7 +108,8 @@ class Outline(Value):
     points: tuple[Number, ...] = ()
 
 
-class Area(Value):
+@frozen
+class Area:
     """A region, a drawing or a template."""
 
     id: str
@@ -119,31 +124,35 @@ class Area(Value):
     drawing: str = ""
 
 
-class Waypoint(Value):
+@frozen
+class Waypoint:
     x: Number
     y: Number
     elevation: Number = 0
     teleport: bool = False
 
 
-class Leg(Value):
+@frozen
+class Leg:
     """What one update moved a token by."""
 
     token: str
     method: str
-    waypoints: Annotated[tuple[Waypoint, ...], Meta(min_length=1)]
+    waypoints: tuple[Waypoint, ...] = field(validator=min_len(1))
     origin: Waypoint | None = None
     id: str = ""
     movement: str = ""
     user: str = ""
 
 
-class Combatant(Value):
+@frozen
+class Combatant:
     token: str
     initiative: Number | None = None
 
 
-class Combat(Value):
+@frozen
+class Combat:
     id: str
     active: bool = False
     round: int = 0
@@ -151,12 +160,14 @@ class Combat(Value):
     seats: tuple[Combatant, ...] = ()
 
 
-class Status(Value):
+@frozen
+class Status:
     id: str
     name: str = ""
 
 
-class Hello(Value):
+@frozen
+class Hello:
     protocol: int
     secret: str
     foundry: str = ""
@@ -165,13 +176,15 @@ class Hello(Value):
     active_gm: bool = False
 
 
-class World(Value):
+@frozen
+class World:
     id: str
     statuses: tuple[Status, ...] = ()
     invisible: str = ""
 
 
-class Changes(Value):
+@frozen
+class Changes:
     scenes: tuple[Scene, ...] = ()
     sheets: tuple[Sheet, ...] = ()
     tokens: tuple[Figure, ...] = ()
@@ -183,16 +196,19 @@ class Changes(Value):
     viewed: str | None = None
 
 
-class Ready(Value):
+@frozen
+class Ready:
     pass
 
 
-class Pong(Value):
+@frozen
+class Pong:
     pass
 
 
-class Typed(Value):
-    text: Annotated[str, Meta(max_length=4000)]
+@frozen
+class Typed:
+    text: str = field(validator=max_len(4000))
     user: str
     gm: bool
     overheard: bool = False
@@ -201,18 +217,20 @@ class Typed(Value):
     target: str = ""
 
 
-class Done(Value):
+@frozen
+class Done:
     id: str
     error: str = ""
     detail: str = ""
     repeated: bool = False
-    values: dict[str, tuple[Scalar, Scalar]] = field(default_factory=dict)
-    statuses: dict[str, bool] = field(default_factory=dict)
+    values: dict[str, tuple[Scalar, Scalar]] = field(factory=dict)
+    statuses: dict[str, bool] = field(factory=dict)
     veiled: bool | None = None
     combats: tuple[Combat, ...] | None = None
 
 
-class Where(Value):
+@frozen
+class Where:
     id: int
     scene: Scene
     x: Number
@@ -233,6 +251,28 @@ _KINDS: dict[str, type[Message]] = {
 }
 
 
+def _is_scalar(kind: Any) -> bool:
+    return set(get_args(kind) if isinstance(kind, UnionType) else [kind]) <= set(get_args(Scalar))
+
+
+def _scalar_hook(kind: Any) -> Callable[[Any, Any], Any]:
+    """Takes a value only as it is. Left alone, cattrs would make the text "None" of a missing id."""
+    allowed = get_args(kind) or (kind,)
+
+    def check(value: Any, _: Any) -> Any:
+        if type(value) not in allowed or (type(value) in (int, float) and not abs(value) <= NUMBER_LIMIT):
+            raise ValueError
+        return value
+
+    return check
+
+
+_converter = Converter()
+_converter.register_structure_hook_factory(_is_scalar, _scalar_hook)
+for _kind in (bool, int, float, str):
+    _converter.register_structure_hook(_kind, _scalar_hook(_kind))
+
+
 def decode(data: bytes) -> Message | None:
     """None for a kind of message that a later module sends."""
     try:
@@ -244,13 +284,11 @@ def decode(data: bytes) -> Message | None:
     if (kind := _KINDS.get(raw["type"])) is None:
         return None
     try:
-        message: Message = convert(raw, kind)
-    except ValidationError as error:
+        return _converter.structure(raw, kind)
+    except BaseValidationError as error:
         # Only the place is named. The value may be the secret.
-        within, missing = re.search(r"at `\$(.*)`$", str(error)), re.search(r"field `(\w+)`", str(error))
-        place = raw["type"] + (within[1] if within else "") + (f".{missing[1]}" if missing else "")
+        place = transform_error(error, raw["type"], lambda *_: "")[0].removeprefix(" @ ")
         raise MalformedError(f"bad or missing field in {place[:80]}") from None
-    return message
 
 
 def encode(kind: str, /, **fields: object) -> bytes:

@@ -1,1 +1,1 @@
-"""Joins a MapTool server over TCP, as a GM's client."""
+"""MapTool, by either of two routes that share one picture of the campaign."""

@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING
 
 import click
 
-from gridwarden.bridge.adapters import ADDONS
 from gridwarden.bridge.cli.group import FILE, main, show
+from gridwarden.bridge.config.adapters import ADDONS
 
 if TYPE_CHECKING:
     pass
@@ -23,9 +23,9 @@ def addon(vtt: str, folder: Path) -> None:
       gridwarden addon foundry --to modules
       gridwarden addon maptool --to .
     """
-    from gridwarden.bridge.adapters import adapter_class
-    from gridwarden.bridge.problem import Problem
-    from gridwarden.rules.text import text
+    from gridwarden.bridge.config.adapters import adapter_class
+    from gridwarden.bridge.support.errors import Problem
+    from gridwarden.rules.text.sentences import text
 
     try:
         written = adapter_class(ADDONS[vtt]).write_addon(folder)

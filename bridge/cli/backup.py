@@ -8,7 +8,7 @@ from pathlib import Path
 import click
 
 from gridwarden.bridge.cli.group import FILE, config_option, main, show
-from gridwarden.bridge.terminal import Progress
+from gridwarden.bridge.support.terminal import Progress
 
 
 @main.command()
@@ -25,11 +25,11 @@ def backup(config: Path, to: Path | None) -> None:
       gridwarden backup
       gridwarden backup --to D:/backups
     """
-    from gridwarden.bridge.control import Control
-    from gridwarden.bridge.phrases import catalogue
-    from gridwarden.bridge.problem import Problem
-    from gridwarden.bridge.recovery.copies import copy_journal
-    from gridwarden.rules.text import text
+    from gridwarden.bridge.journal.backups import copy_journal
+    from gridwarden.bridge.support.control import Control
+    from gridwarden.bridge.support.errors import Problem
+    from gridwarden.bridge.support.phrases import catalogue
+    from gridwarden.rules.text.sentences import text
 
     control = Control(config)
     folder, render = control.folder, catalogue(control.language).render

@@ -24,7 +24,7 @@ def do(config: Path, command: tuple[str, ...], actor: str | None, table: str | N
       gridwarden do --as Mara "attack Orc"
       gridwarden do help
     """
-    from gridwarden.bridge.control import Control
+    from gridwarden.bridge.support.control import Control
 
     answer = Control(config).call(
         "do", {"command": " ".join(command), "as": actor, "table": table, "map": map}
@@ -45,15 +45,15 @@ def status(config: Path, as_json: bool) -> None:
       gridwarden status
       gridwarden status --json
     """
-    from gridwarden.bridge.control import Control
+    from gridwarden.bridge.support.control import Control
 
     control = Control(config)
     answer = control.call("status")
     if as_json:
         click.echo(json.dumps(answer))
         return
-    from gridwarden.bridge.overview import overview
-    from gridwarden.bridge.phrases import catalogue
+    from gridwarden.bridge.support.phrases import catalogue
+    from gridwarden.bridge.table.overview import overview
 
     for name, table in answer["tables"].items():
         show("\n  ".join(map(catalogue(control.language).render, overview(name, table))))

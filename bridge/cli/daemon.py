@@ -9,7 +9,7 @@ import click
 from gridwarden.bridge.cli.group import config_option, main, show
 
 if TYPE_CHECKING:
-    from gridwarden.bridge.daemon import Daemon
+    from gridwarden.bridge.server.daemon import Daemon
 
 
 @main.command()
@@ -24,10 +24,10 @@ def run(config: Path) -> None:
     """
     import asyncio
 
-    from gridwarden.bridge.config import load_config
-    from gridwarden.bridge.daemon import Daemon, serve
-    from gridwarden.bridge.logs import start_logging
-    from gridwarden.bridge.problem import Problem
+    from gridwarden.bridge.config.configuration import load_config
+    from gridwarden.bridge.server.daemon import Daemon, serve
+    from gridwarden.bridge.support.errors import Problem
+    from gridwarden.bridge.support.logs import start_logging
 
     daemon = Daemon(load_config(config))
     start_logging()
@@ -40,9 +40,9 @@ def run(config: Path) -> None:
 
 def _started(daemon: "Daemon") -> None:
     from gridwarden.bridge.console.access import invitation
-    from gridwarden.bridge.logs import start_logging
-    from gridwarden.bridge.phrases import catalogue
-    from gridwarden.rules.text import text
+    from gridwarden.bridge.support.logs import start_logging
+    from gridwarden.bridge.support.phrases import catalogue
+    from gridwarden.rules.text.sentences import text
 
     start_logging(daemon.folder.log)
     render = catalogue(daemon.config.language).render
@@ -71,10 +71,10 @@ def check(config: Path, add_missing: bool) -> None:
       gridwarden check
       gridwarden check --config friday.toml --add-missing
     """
-    from gridwarden.bridge.check import check_tables
-    from gridwarden.bridge.config import load_config
-    from gridwarden.bridge.logs import start_logging
-    from gridwarden.bridge.problem import Problem
+    from gridwarden.bridge.config.configuration import load_config
+    from gridwarden.bridge.setup.check import check_tables
+    from gridwarden.bridge.support.errors import Problem
+    from gridwarden.bridge.support.logs import start_logging
 
     loaded = load_config(config)
     start_logging(quiet=True)

@@ -8,7 +8,7 @@ from gridwarden.bridge.cli.group import language_option, main, show
 from gridwarden.bridge.cli.simulate import play
 
 if TYPE_CHECKING:
-    from gridwarden.bridge.scenario import Scenario
+    from gridwarden.bridge.config.scenario import Scenario
 
 
 @main.command()
@@ -24,9 +24,9 @@ def demo(auto: bool, no_browser: bool, ruleset: str, language: str | None) -> No
       gridwarden demo
       gridwarden demo --auto --language de
     """
-    from gridwarden.bridge.phrases import system_language
-    from gridwarden.bridge.rulesets import DEMO, PACKS, shipped
-    from gridwarden.bridge.scenario import load_scenario
+    from gridwarden.bridge.config.rulesets import DEMO, PACKS, shipped
+    from gridwarden.bridge.config.scenario import load_scenario
+    from gridwarden.bridge.support.phrases import system_language
 
     if ruleset.lower() not in shipped():
         raise click.BadParameter(f"one of: {', '.join(shipped())}", param_hint="--ruleset")
@@ -46,9 +46,9 @@ def _serve(scenario: "Scenario", ruleset: str, language: str, *, browser: bool) 
 
     from gridwarden.bridge.console.access import login_link
     from gridwarden.bridge.console.demo import TABLE, demo_config, set_stage
-    from gridwarden.bridge.daemon import Daemon, serve
-    from gridwarden.bridge.logs import start_logging
-    from gridwarden.rules.text import text
+    from gridwarden.bridge.server.daemon import Daemon, serve
+    from gridwarden.bridge.support.logs import start_logging
+    from gridwarden.rules.text.sentences import text
 
     def invite(daemon: Daemon) -> None:
         table, link = daemon.tables[TABLE], login_link(daemon.address, daemon.folder.secret())

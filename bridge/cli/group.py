@@ -9,7 +9,7 @@ from typing import Any
 
 import click
 
-from gridwarden.bridge.terminal import printable
+from gridwarden.bridge.support.terminal import printable
 
 
 class _File(click.Path):
@@ -22,7 +22,7 @@ FILE = _File(path_type=Path)
 
 
 def _default_config() -> Path:
-    from gridwarden.bridge.folder import default_config
+    from gridwarden.bridge.support.folder import default_config
 
     return default_config()
 
@@ -53,14 +53,14 @@ class _Commands(click.Group):
         return super().main(*args, windows_expand_args=False, **options)
 
     def invoke(self, ctx: click.Context) -> Any:
-        from gridwarden.bridge.problem import Problem
+        from gridwarden.bridge.support.errors import Problem
 
         try:
             return super().invoke(ctx)
         except Problem as problem:
-            from gridwarden.bridge.folder import CONFIG_NAME
-            from gridwarden.bridge.phrases import catalogue, system_language
-            from gridwarden.rules.text import text
+            from gridwarden.bridge.support.folder import CONFIG_NAME
+            from gridwarden.bridge.support.phrases import catalogue, system_language
+            from gridwarden.rules.text.sentences import text
 
             render = catalogue(problem.language or system_language()).render
             show(render(problem.reason), error=True)

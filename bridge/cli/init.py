@@ -4,8 +4,8 @@ from pathlib import Path
 
 import click
 
-from gridwarden.bridge.adapters import ADAPTERS
 from gridwarden.bridge.cli.group import config_option, language_option, main
+from gridwarden.bridge.config.adapters import ADAPTERS
 
 
 def _pairs(_: click.Context, __: click.Parameter, given: tuple[str, ...]) -> list[tuple[str, str]]:
@@ -16,7 +16,7 @@ def _pairs(_: click.Context, __: click.Parameter, given: tuple[str, ...]) -> lis
 
 
 def _rulesets(_: click.Context, __: click.Parameter, typed: str) -> list[str]:
-    from gridwarden.bridge.rulesets import shipped
+    from gridwarden.bridge.config.rulesets import shipped
 
     return [name for name in (*shipped(), *map(str, Path().glob("*.toml"))) if name.startswith(typed)]
 
@@ -59,8 +59,8 @@ def init(
       gridwarden init --no-input --adapter foundry --ruleset chaos
       gridwarden init --no-input --adapter maptool --ruleset chaos --set version=1.18.6 --set password=secret
     """
-    from gridwarden.bridge.logs import start_logging
     from gridwarden.bridge.setup.wizard import Wishes, set_up
+    from gridwarden.bridge.support.logs import start_logging
 
     start_logging(quiet=True)
     set_up(

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import click
 
 from gridwarden.bridge.cli.group import FILE, config_option, main, show
-from gridwarden.bridge.terminal import Progress
+from gridwarden.bridge.support.terminal import Progress
 
 if TYPE_CHECKING:
     from gridwarden.bridge.review.library import Library
@@ -38,11 +38,11 @@ def log() -> None:
 
 @contextmanager
 def _library(config: Path, table: str, language: str | None) -> Iterator["Library"]:
-    from gridwarden.bridge.control import Control
-    from gridwarden.bridge.phrases import catalogue
-    from gridwarden.bridge.problem import Problem
     from gridwarden.bridge.review.library import Library
-    from gridwarden.rules.text import text
+    from gridwarden.bridge.support.control import Control
+    from gridwarden.bridge.support.errors import Problem
+    from gridwarden.bridge.support.phrases import catalogue
+    from gridwarden.rules.text.sentences import text
 
     control = Control(config)
     journals = {name: control.folder.journal(name) for name in control.folder.tables()}
@@ -71,9 +71,9 @@ def list_(config: Path, table: str, search: str, as_json: bool, language: str | 
       gridwarden log list
       gridwarden log list --search ogre
     """
-    from gridwarden.bridge.phrases import catalogue
     from gridwarden.bridge.review.formats import Wording
     from gridwarden.bridge.review.record import FORMAT
+    from gridwarden.bridge.support.phrases import catalogue
 
     with _library(config, table, language) as library:
         evenings, say = library.listing(search), Wording(catalogue(library.language))
@@ -128,9 +128,9 @@ def export(
       gridwarden log export --audience players --output friday.html
       gridwarden log export --fight 3 --format csv
     """
-    from gridwarden.bridge.problem import Problem
     from gridwarden.bridge.review.library import exported
-    from gridwarden.rules.text import text
+    from gridwarden.bridge.support.errors import Problem
+    from gridwarden.rules.text.sentences import text
 
     if evening and fight is not None:
         raise click.UsageError("Give --evening or --fight, not both.")

@@ -10,7 +10,7 @@ import click
 from gridwarden.bridge.cli.group import FILE, language_option, main, show
 
 if TYPE_CHECKING:
-    from gridwarden.bridge.scenario import Scenario
+    from gridwarden.bridge.config.scenario import Scenario
 
 
 @main.command()
@@ -25,16 +25,16 @@ def simulate(file: Path, as_json: bool, language: str | None) -> None:
       gridwarden simulate ambush.toml
       gridwarden simulate ambush.toml --json
     """
-    from gridwarden.bridge.scenario import load_scenario
+    from gridwarden.bridge.config.scenario import load_scenario
 
     play(load_scenario(file), language, as_json)
 
 
 def play(scenario: "Scenario", language: str | None, as_json: bool) -> None:
-    from gridwarden.bridge.logs import start_logging
-    from gridwarden.bridge.phrases import system_language
-    from gridwarden.bridge.simulate import Simulation
-    from gridwarden.rules.text import text
+    from gridwarden.bridge.support.logs import start_logging
+    from gridwarden.bridge.support.phrases import system_language
+    from gridwarden.bridge.table.simulate import Simulation
+    from gridwarden.rules.text.sentences import text
 
     start_logging(quiet=True)
     simulation = Simulation(scenario, language or system_language())

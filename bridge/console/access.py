@@ -7,7 +7,7 @@ from functools import cache
 
 from aiohttp import web
 
-from gridwarden.rules.text import Text, text
+from gridwarden.rules.text.sentences import Text, text
 
 PAGE = "/console/"
 COOKIE_AGE = 400 * 24 * 3600

@@ -3,10 +3,10 @@
 from itertools import takewhile
 from pathlib import Path
 
-from gridwarden.bridge.config import Config, load_config
-from gridwarden.bridge.scenario import Scenario
-from gridwarden.bridge.table import Table
-from gridwarden.rules.events import Command
+from gridwarden.bridge.config.configuration import Config, load_config
+from gridwarden.bridge.config.scenario import Scenario
+from gridwarden.bridge.table.loop import Table
+from gridwarden.rules.model.events import Command
 
 TABLE = "demo"
 

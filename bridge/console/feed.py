@@ -5,14 +5,14 @@ import sqlite3
 from collections import deque
 from contextlib import closing, suppress
 
-from gridwarden.bridge.journal import Entry, Journal
-from gridwarden.bridge.problem import Problem
-from gridwarden.bridge.review import telling
+from gridwarden.bridge.journal.store import Entry, Journal
+from gridwarden.bridge.review import narration
 from gridwarden.bridge.review.scene import Json, Scene
-from gridwarden.bridge.table import Table
-from gridwarden.rules.effects import FightChanged
-from gridwarden.rules.events import TokensMoved
-from gridwarden.rules.ruling import Ruling
+from gridwarden.bridge.support.errors import Problem
+from gridwarden.bridge.table.loop import Table
+from gridwarden.rules.model.effects import FightChanged
+from gridwarden.rules.model.events import TokensMoved
+from gridwarden.rules.model.ruling import Ruling
 
 LENGTH = 150
 
@@ -63,8 +63,8 @@ class Feed:
 
 def _told(entry: Entry, scene: Scene) -> Json | None:
     ruling, book, game = entry.ruling, scene.book, scene.game
-    walks = telling.walks_in(ruling, game)
-    moves = telling.walks_told(book, ruling, ((scene.name(id), way) for id, way in walks.items()))
+    walks = narration.walks_in(ruling, game)
+    moves = narration.walks_told(book, ruling, ((scene.name(id), way) for id, way in walks.items()))
     lines = [
         *((line, False) for line in moves),
         *((book.words.render(line.text).strip(), not line.audience.everyone) for line in ruling.lines),
@@ -75,14 +75,14 @@ def _told(entry: Entry, scene: Scene) -> Json | None:
         "number": ruling.number,
         "time": entry.time,
         "lines": lines,
-        "cause": telling.cause_of(ruling),
-        "player": telling.sender_of(ruling),
-        "command": telling.command_of(ruling),
+        "cause": narration.cause_of(ruling),
+        "player": narration.sender_of(ruling),
+        "command": narration.command_of(ruling),
         "dice": [
             [scene.name(die.token) if scene.knows(die.token) else "", die.sides, die.face]
             for die in ruling.dice
         ],
-        "reasons": telling.reasons_for(book, ruling),
+        "reasons": narration.reasons_for(book, ruling),
         "ways": [{"map": game.tokens[id].map, "cells": way} for id, way in walks.items()],
         "stands": ruling.stands,
         "amendable": bool(ruling.dice) and (bool(ruling.task) or isinstance(ruling.cause, TokensMoved)),

@@ -7,17 +7,18 @@ from contextlib import contextmanager, suppress
 from fractions import Fraction
 from math import prod
 
+from attrs import evolve
+
 from gridwarden.bridge.review.rulebook import Rulebook
 from gridwarden.bridge.review.scene import Json
-from gridwarden.bridge.table import Table
+from gridwarden.bridge.table.loop import Table
 from gridwarden.rules.commands.dispatch import obey
-from gridwarden.rules.draft import Checkpoint, Draft
-from gridwarden.rules.events import Command
-from gridwarden.rules.game import OWN_DICE, RULE, TABLE
-from gridwarden.rules.refusal import Refused
-from gridwarden.rules.ruling import Mode
-from gridwarden.rules.text import Joined, Part, Text, parts_of
-from gridwarden.rules.value import replace
+from gridwarden.rules.model.events import Command
+from gridwarden.rules.model.game import OWN_DICE, RULE, TABLE
+from gridwarden.rules.model.ruling import Mode
+from gridwarden.rules.runtime.draft import Checkpoint, Draft
+from gridwarden.rules.text.refusal import Refused
+from gridwarden.rules.text.sentences import Joined, Part, Text, parts_of
 
 MAX_EXACT = 1000
 SAMPLES = 400
@@ -50,7 +51,7 @@ class _Probe:
 def trial(table: Table, probe: _Probe | None = None) -> Iterator[Draft]:
     """A draft that leaves the game as it was. Never await within it."""
     policy = table.config.policy
-    unasked = replace(policy, mode=Mode.AUTO, rules={k: m for k, m in policy.rules.items() if m is Mode.OFF})
+    unasked = evolve(policy, mode=Mode.AUTO, rules={k: m for k, m in policy.rules.items() if m is Mode.OFF})
     dice = probe or _Probe([], lambda sides: (sides + 1) // 2)
     draft = Draft(table.game, table.pack, unasked, dice, table.journal, table.journal.last + 1, 0)
     try:

@@ -10,15 +10,15 @@ from aiohttp import web
 
 from gridwarden.bridge.console import access
 from gridwarden.bridge.console.session import Session
-from gridwarden.bridge.phrases import catalogue, phrases
-from gridwarden.bridge.problem import Problem
-from gridwarden.bridge.review import apart
+from gridwarden.bridge.review import export_process
 from gridwarden.bridge.review.index import moment
 from gridwarden.bridge.review.library import MEDIA_TYPES, Indexes, Library
 from gridwarden.bridge.review.page import STATIC as REVIEW_STATIC
 from gridwarden.bridge.review.record import AUDIENCES
-from gridwarden.bridge.table import Table
-from gridwarden.rules.catalogue import LANGUAGES
+from gridwarden.bridge.support.errors import Problem
+from gridwarden.bridge.support.phrases import catalogue, phrases
+from gridwarden.bridge.table.loop import Table
+from gridwarden.rules.text.catalogue import LANGUAGES
 
 STATIC = Path(__file__).parent / "static"
 MAX_MESSAGE = 2**20
@@ -127,7 +127,7 @@ class Console:
             raise web.HTTPBadRequest
         async with self._library(request) as library:
             excerpt = await asyncio.to_thread(library.excerpt, evening, int(fight[:9]) if fight else None)
-            pieces = await apart.export(excerpt, audience, format)
+            pieces = await export_process.export(excerpt, audience, format)
         day = moment(excerpt.span.started).date().isoformat()
         name = "-".join(filter(None, (excerpt.table, day, fight, audience)))
         way = "attachment" if "download" in request.query else "inline"

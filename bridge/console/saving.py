@@ -10,17 +10,17 @@ from typing import Any
 import tomlkit
 from tomlkit.exceptions import TOMLKitError
 
-from gridwarden.bridge import encounters
-from gridwarden.bridge.files import load
-from gridwarden.bridge.folder import put_in_place
-from gridwarden.bridge.problem import Problem
-from gridwarden.bridge.rulesets import ruleset_in
-from gridwarden.bridge.table import Table
-from gridwarden.rules import pack_reader
-from gridwarden.rules.grid import Cell
-from gridwarden.rules.pack import FORMAT
-from gridwarden.rules.reading import BadValue, pick
-from gridwarden.rules.text import text
+from gridwarden.bridge.config import encounters
+from gridwarden.bridge.config.rulesets import ruleset_in
+from gridwarden.bridge.support.errors import Problem
+from gridwarden.bridge.support.files import load
+from gridwarden.bridge.support.folder import put_in_place
+from gridwarden.bridge.table.loop import Table
+from gridwarden.rules.library import pack_reader
+from gridwarden.rules.model.grid import Cell
+from gridwarden.rules.schema.pack import FORMAT
+from gridwarden.rules.text.reading import BadValue, pick
+from gridwarden.rules.text.sentences import text
 
 Section = MutableMapping[str, Any]
 Changes = list[tuple[list[str], bool | int | float | str]]

@@ -14,15 +14,15 @@ from aiohttp import WSMsgType, web
 from gridwarden.adapters.builtin.adapter import BuiltinAdapter
 from gridwarden.bridge.console import odds, saving, views
 from gridwarden.bridge.console.feed import Feed
-from gridwarden.bridge.phrases import catalogue
-from gridwarden.bridge.problem import Problem
 from gridwarden.bridge.review.rulebook import Rulebook
 from gridwarden.bridge.review.scene import Json, Piece, pieces_of, touched_by
-from gridwarden.bridge.table import Table
-from gridwarden.rules.events import Command
-from gridwarden.rules.movement import MAX_PATH
-from gridwarden.rules.ruling import Ruling
-from gridwarden.rules.text import text
+from gridwarden.bridge.support.errors import Problem
+from gridwarden.bridge.support.phrases import catalogue
+from gridwarden.bridge.table.loop import Table
+from gridwarden.rules.mechanics.movement import MAX_PATH
+from gridwarden.rules.model.events import Command
+from gridwarden.rules.model.ruling import Ruling
+from gridwarden.rules.text.sentences import text
 
 PIECES_AT_ONCE = 250
 PAUSE = 0.03

@@ -8,19 +8,19 @@ from gridwarden.adapters.builtin.adapter import BuiltinAdapter
 from gridwarden.bridge.console.odds import trial
 from gridwarden.bridge.review.rulebook import Rulebook
 from gridwarden.bridge.review.scene import Json, Scene, rule_for
-from gridwarden.bridge.status import lacking_stats
-from gridwarden.bridge.table import Table
-from gridwarden.rules import areas, budgets
+from gridwarden.bridge.table.loop import Table
+from gridwarden.bridge.table.status import lacking_stats
 from gridwarden.rules.commands import play
 from gridwarden.rules.commands.explain import possible_actions
 from gridwarden.rules.commands.request import BUILTINS, usage_of
-from gridwarden.rules.draft import Draft
-from gridwarden.rules.language.evaluation import number_of
-from gridwarden.rules.pack import SWITCHABLE, Parameter, StatKind, Takes, about
-from gridwarden.rules.reading import pick
-from gridwarden.rules.refusal import Refused
-from gridwarden.rules.state import Area, Question
-from gridwarden.rules.tasks import option_name, scope_for
+from gridwarden.rules.mechanics import areas, budgets
+from gridwarden.rules.model.state import Area, Question
+from gridwarden.rules.runtime.draft import Draft
+from gridwarden.rules.runtime.evaluation import number_of
+from gridwarden.rules.runtime.tasks import option_name, scope_for
+from gridwarden.rules.schema.pack import SWITCHABLE, Parameter, StatKind, Takes, about
+from gridwarden.rules.text.reading import pick
+from gridwarden.rules.text.refusal import Refused
 
 MAX_SEATS_COUNTED = 40
 MAX_QUESTIONS = 50

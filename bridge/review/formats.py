@@ -9,8 +9,8 @@ from datetime import datetime
 from itertools import pairwise
 
 from gridwarden.bridge.review.scene import Json
-from gridwarden.rules.catalogue import Catalogue
-from gridwarden.rules.text import Part, text
+from gridwarden.rules.text.catalogue import Catalogue
+from gridwarden.rules.text.sentences import Part, text
 
 COLUMNS = ("number", "time", "fight", "round", "turn", "text", "damage", "healing", "undone")
 GM_COLUMNS = ("cause", "player", "command", "dice")

@@ -5,14 +5,14 @@ from itertools import count, takewhile
 
 from attrs import define, evolve, field
 
-from gridwarden.bridge.journal import Entry, Journal
+from gridwarden.bridge.journal.store import Entry, Journal
 from gridwarden.bridge.review.rulebook import Rulebooks
-from gridwarden.rules.effects import FightChanged, inverse
-from gridwarden.rules.events import MapGone, MapSeen, TableSeen
-from gridwarden.rules.game import Game
-from gridwarden.rules.names import fold
-from gridwarden.rules.ruling import EncounterRead, Remark
-from gridwarden.rules.state import Fight
+from gridwarden.rules.model.effects import FightChanged, inverse
+from gridwarden.rules.model.events import MapGone, MapSeen, TableSeen
+from gridwarden.rules.model.game import Game
+from gridwarden.rules.model.ruling import EncounterRead, Remark
+from gridwarden.rules.model.state import Fight
+from gridwarden.rules.text.names import fold
 
 BREAK = 5 * 3600
 """Seconds without an entry after which the next one begins another evening."""

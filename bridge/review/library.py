@@ -6,19 +6,19 @@ from pathlib import Path
 
 from attrs import frozen
 
-from gridwarden.bridge.codec import decode, encode
-from gridwarden.bridge.journal import Journal
-from gridwarden.bridge.phrases import catalogue
-from gridwarden.bridge.problem import Problem
+from gridwarden.bridge.journal.codec import decode, encode
+from gridwarden.bridge.journal.store import Journal
 from gridwarden.bridge.review.formats import Wording, as_csv, as_json, as_markdown
 from gridwarden.bridge.review.index import Evening, Index, Span, days, moment
 from gridwarden.bridge.review.page import as_html
 from gridwarden.bridge.review.record import Record, record_of
 from gridwarden.bridge.review.scene import Json
-from gridwarden.rules.effects import Effect
-from gridwarden.rules.game import Game
-from gridwarden.rules.reading import pick
-from gridwarden.rules.text import text
+from gridwarden.bridge.support.errors import Problem
+from gridwarden.bridge.support.phrases import catalogue
+from gridwarden.rules.model.effects import Effect
+from gridwarden.rules.model.game import Game
+from gridwarden.rules.text.reading import pick
+from gridwarden.rules.text.sentences import text
 
 MEDIA_TYPES = {"html": "text/html", "md": "text/markdown", "csv": "text/csv", "json": "application/json"}
 

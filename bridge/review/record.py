@@ -5,18 +5,18 @@ from collections.abc import Iterator
 
 from attrs import define, frozen
 
-from gridwarden.bridge.journal import Entry, Journal
-from gridwarden.bridge.review import telling
+from gridwarden.bridge.journal.store import Entry, Journal
+from gridwarden.bridge.review import narration
 from gridwarden.bridge.review.index import Evening, FightSpan, Span, moment
 from gridwarden.bridge.review.replay import Reel
 from gridwarden.bridge.review.rulebook import Rulebooks
 from gridwarden.bridge.review.scene import Json, PlayersScene, Scene, number_in
 from gridwarden.bridge.review.totals import Counting, Total
-from gridwarden.rules.effects import AreaChanged, ConditionChanged, FightChanged, Moved, StatChanged
-from gridwarden.rules.game import Game
-from gridwarden.rules.pack import HEALTH
-from gridwarden.rules.ruling import Ruling
-from gridwarden.rules.text import Who, parts_of
+from gridwarden.rules.model.effects import AreaChanged, ConditionChanged, FightChanged, Moved, StatChanged
+from gridwarden.rules.model.game import Game
+from gridwarden.rules.model.ruling import Ruling
+from gridwarden.rules.schema.pack import HEALTH
+from gridwarden.rules.text.sentences import Who, parts_of
 
 FORMAT = 1
 GM, PLAYERS = AUDIENCES = ("gm", "players")
@@ -81,7 +81,7 @@ class _Recorder:
 
     def take(self, entry: Entry, scene: Scene) -> None:
         ruling, self.scene = entry.ruling, scene
-        walks, jumps = telling.walks_in(ruling, self.game), telling.jumps_in(ruling)
+        walks, jumps = narration.walks_in(ruling, self.game), narration.jumps_in(ruling)
         watched = {id for id in (*walks, *jumps) if scene.knows(id)}
         earlier = {map: scene.fight(map) for map in self.game.fights}
         for effect in ruling.effects:
@@ -97,7 +97,7 @@ class _Recorder:
         if self.only_map and map not in (None, self.only_map):
             return
         lines = [
-            *telling.walks_told(scene.book, ruling, ((scene.name(id), way) for id, way in walks.items())),
+            *narration.walks_told(scene.book, ruling, ((scene.name(id), way) for id, way in walks.items())),
             *(scene.book.say("review.jumps", who=scene.name(id)) for id in jumps),
             *(scene.book.words.render(line, scene.reader).strip() for line in heard),
         ]
@@ -159,9 +159,9 @@ class _Recorder:
     def _behind_the_screen(self, entry: Entry) -> Json:
         ruling = entry.ruling
         return {
-            "cause": telling.cause_of(ruling),
-            "player": telling.sender_of(ruling),
-            "command": telling.command_of(ruling),
+            "cause": narration.cause_of(ruling),
+            "player": narration.sender_of(ruling),
+            "command": narration.command_of(ruling),
             "undone_by": entry.undone_by,
             "undoes": list(ruling.undoes),
             "corrects": ruling.corrects or None,
@@ -170,7 +170,7 @@ class _Recorder:
                 for die in ruling.dice
             ],
             "changes": list(self._changes(ruling)),
-            "reasons": telling.reasons_for(self.scene.book, ruling),
+            "reasons": narration.reasons_for(self.scene.book, ruling),
         }
 
     def _changes(self, ruling: Ruling) -> Iterator[Json]:

@@ -15,9 +15,9 @@ from gridwarden.bridge.review.scene import (
     pieces_of,
     touched_by,
 )
-from gridwarden.rules.grid import Cell
-from gridwarden.rules.ruling import Ruling
-from gridwarden.rules.text import Who
+from gridwarden.rules.model.grid import Cell
+from gridwarden.rules.model.ruling import Ruling
+from gridwarden.rules.text.sentences import Who
 
 Patch = dict[Piece, Json | None]
 

@@ -2,15 +2,15 @@
 
 from attrs import frozen
 
-from gridwarden.bridge.journal import Journal
-from gridwarden.bridge.phrases import catalogue
-from gridwarden.rules import pack_reader
-from gridwarden.rules.board import Token
-from gridwarden.rules.catalogue import Catalogue
-from gridwarden.rules.pack import Pack, label
-from gridwarden.rules.reading import BadValue
-from gridwarden.rules.refusal import Refused
-from gridwarden.rules.text import Part, text
+from gridwarden.bridge.journal.store import Journal
+from gridwarden.bridge.support.phrases import catalogue
+from gridwarden.rules.library import pack_reader
+from gridwarden.rules.model.board import Token
+from gridwarden.rules.schema.pack import Pack, label
+from gridwarden.rules.text.catalogue import Catalogue
+from gridwarden.rules.text.reading import BadValue
+from gridwarden.rules.text.refusal import Refused
+from gridwarden.rules.text.sentences import Part, text
 
 
 @frozen

@@ -4,11 +4,10 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from gridwarden.bridge.review.rulebook import Rulebook
-from gridwarden.rules.areas import hazard_of, is_drawn
-from gridwarden.rules.audience import is_players, who, who_knows
-from gridwarden.rules.board import PARTY, Token
-from gridwarden.rules.catalogue import Reader
-from gridwarden.rules.effects import (
+from gridwarden.rules.mechanics.areas import hazard_of, is_drawn
+from gridwarden.rules.model.audience import is_players, who, who_knows
+from gridwarden.rules.model.board import PARTY, Token
+from gridwarden.rules.model.effects import (
     AreaChanged,
     ConditionChanged,
     Effect,
@@ -19,11 +18,12 @@ from gridwarden.rules.effects import (
     StatChanged,
     TokenChanged,
 )
-from gridwarden.rules.game import SIDE, TWIN, Game
-from gridwarden.rules.grid import ONE_CELL
-from gridwarden.rules.pack import HEALTH, HEALTH_MAX, Hazard, Reset
-from gridwarden.rules.refusal import Refused
-from gridwarden.rules.state import Area
+from gridwarden.rules.model.game import SIDE, TWIN, Game
+from gridwarden.rules.model.grid import ONE_CELL
+from gridwarden.rules.model.state import Area
+from gridwarden.rules.schema.pack import HEALTH, HEALTH_MAX, Hazard, Reset
+from gridwarden.rules.text.catalogue import Reader
+from gridwarden.rules.text.refusal import Refused
 
 Json = dict[str, Any]
 Piece = tuple[str, str]

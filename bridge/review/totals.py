@@ -6,16 +6,16 @@ from collections.abc import Iterable, Iterator
 from attrs import define, field, frozen
 
 from gridwarden.bridge.review.scene import Json, Scene
-from gridwarden.rules.catalogue import Reader
-from gridwarden.rules.effects import ConditionChanged, MemoChanged, QuestionChanged, StatChanged
-from gridwarden.rules.events import MoveVetoed, TokenSeen
-from gridwarden.rules.hazards import TOUCHED
-from gridwarden.rules.pack import HEALTH, HEALTH_MAX
-from gridwarden.rules.ruling import Ruling
-from gridwarden.rules.sheet import tidy
-from gridwarden.rules.state import Die, TaskKind
-from gridwarden.rules.tasks import APPROVAL, YES
-from gridwarden.rules.text import Part, Text, Who, parts_of
+from gridwarden.rules.mechanics.hazards import TOUCHED
+from gridwarden.rules.model.effects import ConditionChanged, MemoChanged, QuestionChanged, StatChanged
+from gridwarden.rules.model.events import MoveVetoed, TokenSeen
+from gridwarden.rules.model.ruling import Ruling
+from gridwarden.rules.model.state import Die, TaskKind
+from gridwarden.rules.runtime.tasks import APPROVAL, YES
+from gridwarden.rules.schema.pack import HEALTH, HEALTH_MAX
+from gridwarden.rules.text.catalogue import Reader
+from gridwarden.rules.text.sentences import Part, Text, Who, parts_of
+from gridwarden.rules.text.sheet import tidy
 
 Amount = int | float
 

@@ -7,13 +7,13 @@ from typing import TypeVar
 
 import click
 
-from gridwarden.bridge.phrases import catalogue
-from gridwarden.bridge.terminal import printable
-from gridwarden.rules.catalogue import Phrases
-from gridwarden.rules.names import fold
-from gridwarden.rules.reading import read_flag
-from gridwarden.rules.refusal import Refused, refuse
-from gridwarden.rules.text import Part, text
+from gridwarden.bridge.support.phrases import catalogue
+from gridwarden.bridge.support.terminal import printable
+from gridwarden.rules.text.catalogue import Phrases
+from gridwarden.rules.text.names import fold
+from gridwarden.rules.text.reading import read_flag
+from gridwarden.rules.text.refusal import Refused, refuse
+from gridwarden.rules.text.sentences import Part, text
 
 T = TypeVar("T")
 

@@ -10,13 +10,13 @@ from typing import Any, get_type_hints
 import attrs
 from attrs import define, evolve, field
 
-from gridwarden.bridge.adapters import adapter_class
-from gridwarden.bridge.config import FORMAT, Config, TableMode, Web, config_in
-from gridwarden.bridge.files import Document
-from gridwarden.rules.names import fold
-from gridwarden.rules.reading import pick
-from gridwarden.rules.refusal import refuse
-from gridwarden.rules.text import Part, text
+from gridwarden.bridge.config.adapters import adapter_class
+from gridwarden.bridge.config.configuration import FORMAT, Config, TableMode, Web, config_in
+from gridwarden.bridge.support.files import Document
+from gridwarden.rules.text.names import fold
+from gridwarden.rules.text.reading import pick
+from gridwarden.rules.text.refusal import refuse
+from gridwarden.rules.text.sentences import Part, text
 
 COMMENT_COLUMN = 28
 

@@ -4,12 +4,12 @@ from gridwarden.adapters.contract import HEALTH, HEALTH_MAX, Property, Survey
 from gridwarden.bridge.setup.dialogue import Dialogue
 from gridwarden.bridge.setup.draft import Draft
 from gridwarden.bridge.setup.matching import fits, proposals
-from gridwarden.rules.areas import find
-from gridwarden.rules.names import closest, fold
-from gridwarden.rules.pack import Pack, label
-from gridwarden.rules.reading import pick, read_flag
-from gridwarden.rules.refusal import refuse, suggestion
-from gridwarden.rules.text import Joined, Part, text
+from gridwarden.rules.mechanics.areas import find
+from gridwarden.rules.schema.pack import Pack, label
+from gridwarden.rules.text.names import closest, fold
+from gridwarden.rules.text.reading import pick, read_flag
+from gridwarden.rules.text.refusal import refuse, suggestion
+from gridwarden.rules.text.sentences import Joined, Part, text
 
 SAMPLES = 3
 MAX_LISTED = 40

@@ -5,8 +5,8 @@ from collections.abc import Container, Iterable
 from difflib import SequenceMatcher
 
 from gridwarden.adapters.contract import HEALTH, HEALTH_MAX, HEALTH_TEMP, Property, Survey
-from gridwarden.rules.names import fold
-from gridwarden.rules.pack import Pack, StatKind
+from gridwarden.rules.schema.pack import Pack, StatKind
+from gridwarden.rules.text.names import fold
 
 LIKELY = 0.6
 

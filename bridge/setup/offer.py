@@ -3,12 +3,12 @@
 import asyncio
 
 from gridwarden.adapters.contract import Furnishings
-from gridwarden.bridge.adapters import adapter_class
-from gridwarden.bridge.config import TableConfig
+from gridwarden.bridge.config.adapters import adapter_class
+from gridwarden.bridge.config.configuration import TableConfig
 from gridwarden.bridge.setup.dialogue import Dialogue
-from gridwarden.bridge.setup.looking import idle_adapter
-from gridwarden.rules.refusal import Refused
-from gridwarden.rules.text import text
+from gridwarden.bridge.setup.probe import idle_adapter
+from gridwarden.rules.text.refusal import Refused
+from gridwarden.rules.text.sentences import text
 
 
 def can_furnish(table: TableConfig) -> bool:

@@ -7,8 +7,8 @@ from contextlib import suppress
 from itertools import count
 from pathlib import Path
 
-from gridwarden.bridge.problem import Problem
-from gridwarden.rules.text import text
+from gridwarden.bridge.support.errors import Problem
+from gridwarden.rules.text.sentences import text
 
 
 def exists(path: Path) -> bool:

@@ -10,23 +10,23 @@ from pathlib import Path
 from attrs import frozen
 
 from gridwarden.adapters.contract import Ask, Guide, Survey
-from gridwarden.bridge.adapters import ADAPTERS, adapter_class
-from gridwarden.bridge.config import Config, TableConfig
-from gridwarden.bridge.files import Document
-from gridwarden.bridge.folder import default_config
-from gridwarden.bridge.phrases import system_language
-from gridwarden.bridge.problem import Problem
-from gridwarden.bridge.rulesets import ruleset_in, shipped
+from gridwarden.bridge.config.adapters import ADAPTERS, adapter_class
+from gridwarden.bridge.config.configuration import Config, TableConfig
+from gridwarden.bridge.config.rulesets import ruleset_in, shipped
 from gridwarden.bridge.setup import saving
 from gridwarden.bridge.setup.dialogue import Dialogue, at_terminal
 from gridwarden.bridge.setup.draft import Draft
-from gridwarden.bridge.setup.looking import Reception, idle_adapter
 from gridwarden.bridge.setup.mapping import Mapper
 from gridwarden.bridge.setup.offer import can_furnish, offer
-from gridwarden.rules.pack import label
-from gridwarden.rules.reading import BadValue, pick
-from gridwarden.rules.refusal import Refused
-from gridwarden.rules.text import Joined, Part, text
+from gridwarden.bridge.setup.probe import Reception, idle_adapter
+from gridwarden.bridge.support.errors import Problem
+from gridwarden.bridge.support.files import Document
+from gridwarden.bridge.support.folder import default_config
+from gridwarden.bridge.support.phrases import system_language
+from gridwarden.rules.schema.pack import label
+from gridwarden.rules.text.reading import BadValue, pick
+from gridwarden.rules.text.refusal import Refused
+from gridwarden.rules.text.sentences import Joined, Part, text
 
 JOIN_WITHIN = 5.0
 

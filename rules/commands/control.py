@@ -1,25 +1,27 @@
 """The table stays in charge: answers, undo, amend, pause, and which rules apply."""
 
-from gridwarden.rules import actions, answers, movement, undo
-from gridwarden.rules.audience import owns
+from attrs import evolve
+
 from gridwarden.rules.commands import play
 from gridwarden.rules.commands.request import Request, builtin, usage_of, whole_number
-from gridwarden.rules.dice import ROLL_FOR_ME, check_faces
-from gridwarden.rules.draft import EVERY_RULE, Draft
-from gridwarden.rules.effects import FightChanged, QuestionChanged
-from gridwarden.rules.events import TokensMoved, Way
-from gridwarden.rules.game import PAUSED, RULE, TABLE
-from gridwarden.rules.movement import Walk
-from gridwarden.rules.names import closest
-from gridwarden.rules.pack import SWITCHABLE, Pack, label
-from gridwarden.rules.reading import pick
-from gridwarden.rules.refusal import refuse, suggestion
-from gridwarden.rules.ruling import Mode, Ruling
-from gridwarden.rules.sheet import read_stat
-from gridwarden.rules.state import Question, TaskKind
-from gridwarden.rules.tasks import APPROVAL, NO, YES, announce, offer, spell_out
-from gridwarden.rules.text import Joined, Part, text
-from gridwarden.rules.value import replace
+from gridwarden.rules.mechanics import actions, answers, movement
+from gridwarden.rules.mechanics.movement import Walk
+from gridwarden.rules.model.audience import owns
+from gridwarden.rules.model.effects import FightChanged, QuestionChanged
+from gridwarden.rules.model.events import TokensMoved, Way
+from gridwarden.rules.model.game import PAUSED, RULE, TABLE
+from gridwarden.rules.model.ruling import Mode, Ruling
+from gridwarden.rules.model.state import Question, TaskKind
+from gridwarden.rules.reconcile import undo
+from gridwarden.rules.runtime.dice import ROLL_FOR_ME, check_faces
+from gridwarden.rules.runtime.draft import EVERY_RULE, Draft
+from gridwarden.rules.runtime.tasks import APPROVAL, NO, YES, announce, offer, spell_out
+from gridwarden.rules.schema.pack import SWITCHABLE, Pack, label
+from gridwarden.rules.text.names import closest
+from gridwarden.rules.text.reading import pick
+from gridwarden.rules.text.refusal import refuse, suggestion
+from gridwarden.rules.text.sentences import Joined, Part, text
+from gridwarden.rules.text.sheet import read_stat
 
 SKIP, DEFAULT = "skip", "default"
 MAX_NAMED = 8
@@ -103,9 +105,9 @@ def _answer(request: Request, question: Question) -> None:
     if task and question.dice and request.means(typed) != ROLL_FOR_ME:
         faces = list(play.read_faces(typed))
         check_faces(faces, *question.dice)
-        draft.task = replace(task, dice=(*task.dice, *answers.typed_dice(question, faces)))
+        draft.task = evolve(task, dice=(*task.dice, *answers.typed_dice(question, faces)))
     elif task:
-        draft.task = replace(task, answers={**task.answers, question.key: _checked(request, question, typed)})
+        draft.task = evolve(task, answers={**task.answers, question.key: _checked(request, question, typed)})
     if draft.task:
         answers.resume(draft, draft.task)
     else:
@@ -218,8 +220,8 @@ def amend(request: Request) -> None:
     undo.take_back(draft, ruling, keep_costs=True)
     # The new ruling says how things stand; the way back would only confuse it in chat.
     heard, *back = draft.lines
-    draft.lines[:] = [replace(heard, text=text("amend.done", number=ruling.number))]
-    draft.lines += [replace(line, chat=False) for line in back]
+    draft.lines[:] = [evolve(heard, text=text("amend.done", number=ruling.number))]
+    draft.lines += [evolve(line, chat=False) for line in back]
     draft.stands, draft.kept_dice = True, list(ruling.dice)
     if task is None:
         draft.tweaks = list(tweaks)
@@ -228,9 +230,9 @@ def amend(request: Request) -> None:
     for effect in ruling.effects:
         if isinstance(effect, QuestionChanged) and not effect.after and effect.id in draft.game.questions:
             answers.close(draft, draft.game.questions[effect.id])
-    draft.task = task = replace(task, dice=(), faces=(), tweaks=(*task.tweaks, *tweaks))
+    draft.task = task = evolve(task, dice=(), faces=(), tweaks=(*task.tweaks, *tweaks))
     if task.kind is TaskKind.ACTION:
-        actions.perform(draft, replace(task, answers={**task.answers, APPROVAL: YES}), free=True)
+        actions.perform(draft, evolve(task, answers={**task.answers, APPROVAL: YES}), free=True)
     else:
         answers.resume(draft, task)
 

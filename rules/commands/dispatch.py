@@ -1,14 +1,13 @@
 """From a line to the command that it names."""
 
-from gridwarden.rules.commands import control, edits, explain, fight, ground, naming, play
+from gridwarden.rules.commands import control, edits, explain, fight, ground, naming, play, restore
 from gridwarden.rules.commands.request import BUILTINS, Request, split, usage_of
-from gridwarden.rules.draft import Draft
-from gridwarden.rules.events import Command
-from gridwarden.rules.recovery import command as recovery
-from gridwarden.rules.refusal import refuse
-from gridwarden.rules.text import text
+from gridwarden.rules.model.events import Command
+from gridwarden.rules.runtime.draft import Draft
+from gridwarden.rules.text.refusal import refuse
+from gridwarden.rules.text.sentences import text
 
-__all__ = ["control", "edits", "fight", "obey", "recovery"]  # importing these registers their commands
+__all__ = ["control", "edits", "fight", "obey", "restore"]  # importing these registers their commands
 
 
 def obey(draft: Draft, command: Command) -> None:

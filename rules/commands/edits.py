@@ -1,18 +1,17 @@
 """The GM's hand edits."""
 
-from gridwarden.rules import conditions, health, rolls
-from gridwarden.rules.areas import find
-from gridwarden.rules.board import Stat
 from gridwarden.rules.commands import naming
 from gridwarden.rules.commands.request import Request, builtin, usage_of
-from gridwarden.rules.game import SIDE
-from gridwarden.rules.language.parsing import parse_amount
-from gridwarden.rules.pack import StatKind, Until, label
-from gridwarden.rules.reading import pick, read_flag
-from gridwarden.rules.refusal import refuse
-from gridwarden.rules.sheet import read_stat
-from gridwarden.rules.tasks import Scope, scope_for
-from gridwarden.rules.text import Part, text
+from gridwarden.rules.mechanics import conditions, health, rolls
+from gridwarden.rules.mechanics.areas import find
+from gridwarden.rules.model.game import SIDE
+from gridwarden.rules.runtime.tasks import Scope, scope_for
+from gridwarden.rules.schema.pack import StatKind, Until, label
+from gridwarden.rules.schema.parsing import parse_amount
+from gridwarden.rules.text.reading import pick, read_flag
+from gridwarden.rules.text.refusal import refuse
+from gridwarden.rules.text.sentences import Part, text
+from gridwarden.rules.text.sheet import Stat, read_stat
 
 
 def _gm_scope(request: Request, map: str) -> Scope:

@@ -4,21 +4,21 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
-from gridwarden.rules import actions, budgets
-from gridwarden.rules.board import Token
 from gridwarden.rules.commands import naming, play
 from gridwarden.rules.commands.request import BUILTINS, Request, builtin, usage_of, whole_number
-from gridwarden.rules.conditions import rule_of
-from gridwarden.rules.draft import Draft
-from gridwarden.rules.effects import AreaChanged, QuestionChanged
-from gridwarden.rules.language.evaluation import value_of
-from gridwarden.rules.names import closest
-from gridwarden.rules.pack import Action, Pack, about, label
-from gridwarden.rules.refusal import Refused, refuse, suggestion
-from gridwarden.rules.ruling import Ruling
-from gridwarden.rules.state import Task, TaskKind
-from gridwarden.rules.tasks import scope_for, scope_of
-from gridwarden.rules.text import Joined, Part, Text, Who, parts_of, text
+from gridwarden.rules.mechanics import actions, budgets
+from gridwarden.rules.mechanics.conditions import rule_of
+from gridwarden.rules.model.board import Token
+from gridwarden.rules.model.effects import AreaChanged, QuestionChanged
+from gridwarden.rules.model.ruling import Ruling
+from gridwarden.rules.model.state import Task, TaskKind
+from gridwarden.rules.runtime.draft import Draft
+from gridwarden.rules.runtime.evaluation import value_of
+from gridwarden.rules.runtime.tasks import scope_for, scope_of
+from gridwarden.rules.schema.pack import Action, Pack, about, label
+from gridwarden.rules.text.names import closest
+from gridwarden.rules.text.refusal import Refused, refuse, suggestion
+from gridwarden.rules.text.sentences import Joined, Part, Text, Who, parts_of, text
 
 LOOK_BACK = 500
 LOG_LENGTH = 10

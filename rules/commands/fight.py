@@ -1,16 +1,17 @@
 """Beginning, stepping through and ending a fight, and who is in it."""
 
-from gridwarden.rules import turns
-from gridwarden.rules.audience import is_fogged, owns
-from gridwarden.rules.board import Order, Seat
+from attrs import evolve
+
 from gridwarden.rules.commands import naming
 from gridwarden.rules.commands.request import Request, builtin, usage_of
-from gridwarden.rules.names import fold
-from gridwarden.rules.refusal import refuse
-from gridwarden.rules.state import Fight
-from gridwarden.rules.tasks import scope_for
-from gridwarden.rules.text import Joined, text
-from gridwarden.rules.value import replace
+from gridwarden.rules.mechanics import turns
+from gridwarden.rules.model.audience import is_fogged, owns
+from gridwarden.rules.model.board import Order, Seat
+from gridwarden.rules.model.state import Fight
+from gridwarden.rules.runtime.tasks import scope_for
+from gridwarden.rules.text.names import fold
+from gridwarden.rules.text.refusal import refuse
+from gridwarden.rules.text.sentences import Joined, text
 
 
 def _named_tokens(request: Request) -> list[str]:
@@ -59,7 +60,7 @@ def order(request: Request) -> None:
         *(s for id, s in seated.items() if id not in named),
     )
     if fight:
-        draft.put_fight(request.map, replace(fight, order=replace(fight.order, seats=seats)))
+        draft.put_fight(request.map, evolve(fight, order=evolve(fight.order, seats=seats)))
     else:
         draft.put_fight(request.map, Fight(Order(seats, 1, named[0]), draft.number))
     names = Joined(tuple(draft.who(seat.token) for seat in seats if seat.token in draft.game.tokens))

@@ -1,15 +1,16 @@
 """The GM's traps, fires and other hazards."""
 
-from gridwarden.rules import areas
-from gridwarden.rules.cells import cells_in
+from attrs import evolve
+
+from gridwarden.rules.commands.cells import cells_in
 from gridwarden.rules.commands.request import Request, builtin, usage_of
-from gridwarden.rules.grid import Cell
-from gridwarden.rules.names import fold
-from gridwarden.rules.reading import read
-from gridwarden.rules.refusal import refuse
-from gridwarden.rules.state import Area
-from gridwarden.rules.text import Part, text
-from gridwarden.rules.value import replace
+from gridwarden.rules.mechanics import areas
+from gridwarden.rules.model.grid import Cell
+from gridwarden.rules.model.state import Area
+from gridwarden.rules.text.names import fold
+from gridwarden.rules.text.reading import read
+from gridwarden.rules.text.refusal import refuse
+from gridwarden.rules.text.sentences import Part, text
 
 MAX_LISTED = 200
 
@@ -76,7 +77,7 @@ def remove(request: Request) -> None:
 @builtin("arm")
 def arm(request: Request) -> None:
     for area in _chosen(request, usage_of("arm"))[0]:
-        armed = replace(area, armed=True, used=0, used_in="")
+        armed = evolve(area, armed=True, used=0, used_in="")
         request.draft.put_area(area.id, armed)
         request.draft.tell_gm(text("area.armed", area=areas.describe(request.draft, armed)))
 
@@ -91,7 +92,7 @@ def adjust(request: Request) -> None:
     options = {**area.options, **_options(request)}
     cells, name, effect, armed = request.cells(), *map(request.option, ("name", "effect", "armed"))
     request.done((*areas.OPTIONS, "name", "effect", "armed"))
-    area = replace(
+    area = evolve(
         area,
         cells=frozenset(cells) or area.cells,
         effect=area.effect if effect is None else cells_in(effect),

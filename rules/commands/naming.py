@@ -3,15 +3,15 @@
 import re
 from collections.abc import Iterable
 
-from gridwarden.rules.audience import is_concealed, is_fogged, is_players, owns
-from gridwarden.rules.board import Token
-from gridwarden.rules.cells import read_cell
+from gridwarden.rules.commands.cells import read_cell
 from gridwarden.rules.commands.request import Request
-from gridwarden.rules.game import TWIN, Game
-from gridwarden.rules.names import closest, fold
-from gridwarden.rules.refusal import refuse, suggestion
-from gridwarden.rules.sight import in_sight
-from gridwarden.rules.text import Joined, Part
+from gridwarden.rules.model.audience import is_concealed, is_fogged, is_players, owns
+from gridwarden.rules.model.board import Token
+from gridwarden.rules.model.game import TWIN, Game
+from gridwarden.rules.model.sight import in_sight
+from gridwarden.rules.text.names import closest, fold
+from gridwarden.rules.text.refusal import refuse, suggestion
+from gridwarden.rules.text.sentences import Joined, Part
 
 MAX_NAME_WORDS = 12
 

@@ -5,21 +5,21 @@ from collections.abc import Iterator
 
 from attrs import evolve
 
-from gridwarden.rules import actions, movement
-from gridwarden.rules.board import Stat, Token
 from gridwarden.rules.commands import naming
 from gridwarden.rules.commands.request import Request, builtin, usage_of, whole_number
-from gridwarden.rules.effects import Moved, TweaksChanged
-from gridwarden.rules.game import OWN_DICE
-from gridwarden.rules.language.parsing import parse_amount
-from gridwarden.rules.movement import Walk
-from gridwarden.rules.names import closest, fold
-from gridwarden.rules.pack import Action, Edge, Pack, Parameter, Takes, label
-from gridwarden.rules.reading import pick, read_flag
-from gridwarden.rules.refusal import refuse, suggestion
-from gridwarden.rules.state import Task, TaskKind, Tweak
-from gridwarden.rules.text import Joined, Part, text
-from gridwarden.rules.value import replace
+from gridwarden.rules.mechanics import actions, movement
+from gridwarden.rules.mechanics.movement import Walk
+from gridwarden.rules.model.board import Token
+from gridwarden.rules.model.effects import Moved, TweaksChanged
+from gridwarden.rules.model.game import OWN_DICE
+from gridwarden.rules.model.state import Task, TaskKind, Tweak
+from gridwarden.rules.schema.pack import Action, Edge, Pack, Parameter, Takes, label
+from gridwarden.rules.schema.parsing import parse_amount
+from gridwarden.rules.text.names import closest, fold
+from gridwarden.rules.text.reading import pick, read_flag
+from gridwarden.rules.text.refusal import refuse, suggestion
+from gridwarden.rules.text.sentences import Joined, Part, text
+from gridwarden.rules.text.sheet import Stat
 
 MAX_TWEAK = 100
 
@@ -48,7 +48,7 @@ def take_action(request: Request, name: str) -> None:
     task = with_arguments(request, Task(TaskKind.ACTION, name, actor.id, actor.map))
     typed = request.option("dice")
     faces = tuple(read_faces(typed)) if typed is not None else ()
-    task = replace(task, faces=faces, own_dice=typed is not None, tweaks=take_tweaks(request))
+    task = evolve(task, faces=faces, own_dice=typed is not None, tweaks=take_tweaks(request))
     request.done(action.takes)
     draft.task = task
     if draft.game.paused and actions.walks(action):
@@ -78,7 +78,7 @@ def with_arguments(request: Request, task: Task, *, amending: bool = False) -> T
             continue
         words = request if typed is None else evolve(request, words=[typed])
         if parameter.takes in (Takes.CELL, Takes.PATH):
-            task = replace(task, cells=_cells(words, parameter, request.draft.token(task.actor), form))
+            task = evolve(task, cells=_cells(words, parameter, request.draft.token(task.actor), form))
             continue
         later = [each.takes for _, each in parameters[index + 1 :] if each.takes in _BY_POSITION]
         value = _argument(words, key, parameter, form, action, by_name=typed is not None, more=bool(later))
@@ -87,10 +87,10 @@ def with_arguments(request: Request, task: Task, *, amending: bool = False) -> T
         if value is None and not parameter.optional:
             raise refuse("command.incomplete", usage=form)
         if key == "target":
-            task = replace(task, target=str(value or ""))
+            task = evolve(task, target=str(value or ""))
         elif value is not None:
             args[key] = value
-    return replace(task, args=args)
+    return evolve(task, args=args)
 
 
 def _pointed_at(request: Request) -> str | None:
@@ -176,7 +176,7 @@ def take_tweaks(request: Request) -> tuple[Tweak, ...]:
         elif request.means(word) in tuple(Edge):
             tweaks.append(Tweak(edge=Edge(request.means(word)), roll=roll))
         else:
-            tweaks[-1] = replace(tweaks[-1], reason=f"{tweaks[-1].reason} {word}".strip())
+            tweaks[-1] = evolve(tweaks[-1], reason=f"{tweaks[-1].reason} {word}".strip())
     return tuple(tweaks)
 
 

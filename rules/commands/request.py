@@ -5,16 +5,16 @@ from collections.abc import Callable, Iterable
 
 from attrs import define, field, frozen
 
-from gridwarden.rules.areas import MAX_CELLS, find
-from gridwarden.rules.cells import close_up, read_cells
-from gridwarden.rules.draft import Draft
-from gridwarden.rules.events import Command
-from gridwarden.rules.grid import Cell
-from gridwarden.rules.names import closest, fold
-from gridwarden.rules.reading import pick
-from gridwarden.rules.refusal import refuse, suggestion
-from gridwarden.rules.sheet import read_stat
-from gridwarden.rules.text import Part, Text
+from gridwarden.rules.commands.cells import close_up, read_cells
+from gridwarden.rules.mechanics.areas import MAX_CELLS, find
+from gridwarden.rules.model.events import Command
+from gridwarden.rules.model.grid import Cell
+from gridwarden.rules.runtime.draft import Draft
+from gridwarden.rules.text.names import closest, fold
+from gridwarden.rules.text.reading import pick
+from gridwarden.rules.text.refusal import refuse, suggestion
+from gridwarden.rules.text.sentences import Part, Text
+from gridwarden.rules.text.sheet import read_stat
 
 MAX_LENGTH = 4000
 

@@ -15,15 +15,15 @@ from time import perf_counter
 import d20  # type: ignore[import-untyped]
 import psutil
 
-from gridwarden.bridge.dice import FairDice
-from gridwarden.bridge.journal import Journal
-from gridwarden.bridge.rulesets import shipped_ruleset
-from gridwarden.rules.draft import Draft
-from gridwarden.rules.game import Game
-from gridwarden.rules.language.evaluation import value_of
-from gridwarden.rules.language.parsing import parse_amount
-from gridwarden.rules.ruling import Policy
-from gridwarden.rules.tasks import scope_for
+from gridwarden.bridge.config.rulesets import shipped_ruleset
+from gridwarden.bridge.journal.store import Journal
+from gridwarden.bridge.table.dice import FairDice
+from gridwarden.rules.model.game import Game
+from gridwarden.rules.model.ruling import Policy
+from gridwarden.rules.runtime.draft import Draft
+from gridwarden.rules.runtime.evaluation import value_of
+from gridwarden.rules.runtime.tasks import scope_for
+from gridwarden.rules.schema.parsing import parse_amount
 from scripts.benchmark.peers import PEERS, FoundryPeer, MapToolPeer, Peer
 from scripts.benchmark.rig import GRIDWARDEN, Floor, daemon_for, floor_in, lengthen
 
@@ -33,7 +33,7 @@ PAUSE = 0.003
 MILLION = 1_000_000
 DEPENDENCIES = (
     "aiohttp.web, attrs, cattrs, click, cryptography.hazmat.primitives.ciphers, "
-    "google.protobuf.message_factory, msgpack, msgspec, platformdirs, structlog, watchdog.observers"
+    "google.protobuf.message_factory, msgpack, platformdirs, structlog, watchdog.observers"
 )
 
 Rows = AsyncIterator[tuple[str, str, str, bool]]

@@ -11,9 +11,9 @@ from typing import Any
 import aiohttp
 import msgpack
 
-from gridwarden.adapters.maptool.frames import Splitter, pack, unpack
-from gridwarden.adapters.maptool.login import key_for, seal
-from gridwarden.adapters.maptool.schema import Update, wire
+from gridwarden.adapters.maptool.campaign.schema import Update, wire
+from gridwarden.adapters.maptool.network.frames import Splitter, pack, unpack
+from gridwarden.adapters.maptool.network.login import key_for, seal
 
 SIZE = 50
 PASSWORD = "benchmark"

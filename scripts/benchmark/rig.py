@@ -16,7 +16,7 @@ import aiohttp
 import psutil
 from attrs import frozen
 
-from gridwarden.bridge.folder import DataFolder
+from gridwarden.bridge.support.folder import DataFolder
 from scripts.benchmark.peers import LENGTH, Peer
 
 GRIDWARDEN = shutil.which("gridwarden", path=sysconfig.get_path("scripts")) or "gridwarden"

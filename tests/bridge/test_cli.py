@@ -10,9 +10,9 @@ import urllib.request
 
 import pytest
 
-from gridwarden.bridge.control import Control
-from gridwarden.bridge.folder import DataFolder
-from gridwarden.bridge.problem import Problem
+from gridwarden.bridge.support.control import Control
+from gridwarden.bridge.support.errors import Problem
+from gridwarden.bridge.support.folder import DataFolder
 from tests.harness import GRIDWARDEN, document, free_port, gridwarden, until, write_config
 from tests.rules.cast import foe, hero
 

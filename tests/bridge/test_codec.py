@@ -2,16 +2,16 @@
 
 import msgpack
 import pytest
+from attrs import evolve
 
-from gridwarden.bridge.codec import decode, encode
-from gridwarden.rules.board import Boundary, Condition, Expiry, Seat
-from gridwarden.rules.effects import AreaChanged, ConditionChanged, Moved, StatChanged
-from gridwarden.rules.events import Command
-from gridwarden.rules.pack import Edge
-from gridwarden.rules.ruling import Line, Ruling
-from gridwarden.rules.state import Area, Task, TaskKind, Tweak
-from gridwarden.rules.text import Who, text
-from gridwarden.rules.value import replace
+from gridwarden.bridge.journal.codec import decode, encode
+from gridwarden.rules.model.board import Boundary, Condition, Expiry, Seat
+from gridwarden.rules.model.effects import AreaChanged, ConditionChanged, Moved, StatChanged
+from gridwarden.rules.model.events import Command
+from gridwarden.rules.model.ruling import Line, Ruling
+from gridwarden.rules.model.state import Area, Task, TaskKind, Tweak
+from gridwarden.rules.schema.pack import Edge
+from gridwarden.rules.text.sentences import Who, text
 
 RULING = Ruling(
     7,
@@ -28,7 +28,7 @@ RULING = Ruling(
 
 
 def test_defaults_are_left_out_and_only_a_choice_of_kinds_is_tagged():
-    stored = msgpack.unpackb(encode(replace(RULING, task=None, effects=RULING.effects[:3])))
+    stored = msgpack.unpackb(encode(evolve(RULING, task=None, effects=RULING.effects[:3])))
     area = {"id": "7", "map": "map", "hazard": "fire", "cells": [[2, 0]]}
     who = {"is": "Who", "token": "orc", "name": "Orc"}
     assert stored == {
@@ -45,7 +45,7 @@ def test_defaults_are_left_out_and_only_a_choice_of_kinds_is_tagged():
 
 @pytest.mark.parametrize("odd", [(), (True,), (None,)], ids=["as typed", "a flag", "nothing"])
 def test_what_was_stored_opens_even_with_a_value_of_the_wrong_type(odd):
-    ruling = replace(RULING, reply=odd)
+    ruling = evolve(RULING, reply=odd)
     assert repr(decode(encode(ruling), Ruling)) == repr(ruling)
 
 

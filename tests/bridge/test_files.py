@@ -6,11 +6,11 @@ import unicodedata
 import pytest
 from attrs import evolve
 
-from gridwarden.bridge.config import ChatCommands, load_config
-from gridwarden.bridge.phrases import catalogue
-from gridwarden.bridge.problem import Problem
-from gridwarden.bridge.scenario import load_scenario
-from gridwarden.bridge.simulate import Simulation
+from gridwarden.bridge.config.configuration import ChatCommands, load_config
+from gridwarden.bridge.config.scenario import load_scenario
+from gridwarden.bridge.support.errors import Problem
+from gridwarden.bridge.support.phrases import catalogue
+from gridwarden.bridge.table.simulate import Simulation
 from tests.harness import ROOT
 
 CONFIG = """data_dir = "daten"

@@ -5,7 +5,7 @@ from contextlib import asynccontextmanager
 import pytest
 
 from gridwarden.adapters.writes import Channel
-from gridwarden.rules.events import Command
+from gridwarden.rules.model.events import Command
 from tests.harness import daemon_with, until, write_config
 
 BUILTIN = {"adapter": "builtin", "ruleset": "house.toml"}

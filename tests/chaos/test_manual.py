@@ -3,7 +3,7 @@
 import json
 import re
 
-from gridwarden.bridge.rulesets import shipped_ruleset
+from gridwarden.bridge.config.rulesets import shipped_ruleset
 from tests.harness import ROOT, Scene
 
 PAGE = (ROOT / "docs" / "rules" / "chaos.md").read_text("utf-8")

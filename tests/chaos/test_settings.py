@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import pytest
 
-from gridwarden.bridge.rulesets import shipped_ruleset
-from gridwarden.rules.events import Command
+from gridwarden.bridge.config.rulesets import shipped_ruleset
+from gridwarden.rules.model.events import Command
 from tests.harness import Scene
 
 PLAIN = {"hp": 30, "ac": 10, "str": 0, "ref": 0, "int": 0}

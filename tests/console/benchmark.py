@@ -9,8 +9,8 @@ from pathlib import Path
 
 from playwright.async_api import async_playwright
 
-from gridwarden.bridge.logs import start_logging
 from gridwarden.bridge.review.library import Library, exported
+from gridwarden.bridge.support.logs import start_logging
 from tests.console.page import Console, link_to
 from tests.harness import daemon_with, until
 from tests.review.evening import foe, hero, write_scene

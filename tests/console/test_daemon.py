@@ -12,16 +12,16 @@ import aiohttp
 import pytest
 from attrs import evolve
 
+from gridwarden.bridge.config.encounters import load_encounter
+from gridwarden.bridge.config.rulesets import shipped
 from gridwarden.bridge.console import odds, saving, views
 from gridwarden.bridge.console.routes import STATIC
-from gridwarden.bridge.encounters import load_encounter
-from gridwarden.bridge.phrases import phrases
-from gridwarden.bridge.problem import Problem
-from gridwarden.bridge.review import apart
+from gridwarden.bridge.review import export_process
 from gridwarden.bridge.review.library import Excerpt, Library
 from gridwarden.bridge.review.rulebook import Rulebook
-from gridwarden.bridge.rulesets import shipped
-from gridwarden.rules.events import Command
+from gridwarden.bridge.support.errors import Problem
+from gridwarden.bridge.support.phrases import phrases
+from gridwarden.rules.model.events import Command
 from tests.console.page import link_to
 from tests.harness import DEADLINE, GRIDWARDEN, daemon_with, until, write_config
 from tests.review.evening import foe, hero
@@ -320,8 +320,8 @@ async def test_a_long_export_comes_from_another_process_and_is_the_same(start, m
             return response.status, response.headers["Content-Disposition"], await response.text()
 
     short = await export()
-    monkeypatch.setattr(apart, "LONG", 0)
-    monkeypatch.setattr(apart, "PIECE", 1000)
+    monkeypatch.setattr(export_process, "LONG", 0)
+    monkeypatch.setattr(export_process, "PIECE", 1000)
     monkeypatch.delattr(Excerpt, "exported")
     assert (await export(), "Ogre takes 3" in short[2]) == (short, True)
 
@@ -332,7 +332,7 @@ async def test_the_other_process_names_what_kept_it_from_exporting(start, monkey
     desk.do("damage Ogre 3")
     excerpt = Library({"t": desk.table.journal.path}, "en").excerpt()
     (tmp_path / "other").write_text("no journal" * 100)
-    monkeypatch.setattr(apart, "LONG", 0)
+    monkeypatch.setattr(export_process, "LONG", 0)
     with pytest.raises(Problem) as raised:
-        await apart.export(evolve(excerpt, path=tmp_path / "other"), "gm", "md")
+        await export_process.export(evolve(excerpt, path=tmp_path / "other"), "gm", "md")
     assert raised.value.reason.key == "journal.damaged"

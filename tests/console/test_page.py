@@ -3,11 +3,11 @@
 import tomllib
 
 import pytest
+from attrs import evolve
 from playwright.async_api import expect
 
 from gridwarden.adapters.contract import Link
-from gridwarden.rules.grid import Grid, Layout
-from gridwarden.rules.value import replace
+from gridwarden.rules.model.grid import Grid, Layout
 from tests.console.conftest import TOKENS
 from tests.console.page import link_to
 from tests.harness import daemon_with, free_port, until
@@ -238,7 +238,7 @@ async def test_an_exported_file_replays_with_no_daemon(start, console, tmp_path)
     desk.do("begin Mara Ogre", dice=[20, 1])
     await console.drag((0, 0), (1, 0), (2, 0), (3, 0), (4, 0))
     await until(lambda: desk.hp("Mara"), 15)
-    desk.table.adapter.edit(replace(desk.table.adapter.tokens["Wolf"], visible=False))
+    desk.table.adapter.edit(evolve(desk.table.adapter.tokens["Wolf"], visible=False))
     desk.do("heal Mara 2")
     await console("nav a", has_text="Review").click()
     await console("#evenings .fight").click()

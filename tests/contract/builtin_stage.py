@@ -2,10 +2,9 @@ from attrs import evolve
 
 from gridwarden.adapters.builtin.adapter import with_condition
 from gridwarden.adapters.writes import Channel
-from gridwarden.rules.board import FOES, PARTY, Map, Token
-from gridwarden.rules.events import Command, TableSeen, Way
-from gridwarden.rules.grid import Grid
-from gridwarden.rules.value import replace
+from gridwarden.rules.model.board import FOES, PARTY, Map, Token
+from gridwarden.rules.model.events import Command, TableSeen, Way
+from gridwarden.rules.model.grid import Grid
 from tests.contract.stage import Stage
 
 
@@ -49,7 +48,7 @@ class BuiltinStage(Stage):
 
     async def edit(self, name, *, rename=None, **stats):
         token = self.board.tokens[name]
-        self.board.edit(replace(token, name=rename or token.name, stats={**token.stats, **stats}))
+        self.board.edit(evolve(token, name=rename or token.name, stats={**token.stats, **stats}))
 
     async def toggle(self, name, condition, on):
         self.board.edit(with_condition(self.board.tokens[name], condition, on))
@@ -64,7 +63,7 @@ class BuiltinStage(Stage):
         order = self.board.orders["A"]
         tokens = [seat.token for seat in order.seats]
         wraps, place = divmod(tokens.index(order.current) + 1, len(tokens))
-        self.board.reorder("A", replace(order, round=order.round + wraps, current=tokens[place]))
+        self.board.reorder("A", evolve(order, round=order.round + wraps, current=tokens[place]))
 
     async def at(self, name):
         return self.board.tokens[name].at

@@ -4,11 +4,11 @@ from itertools import count
 
 import pytest
 
-from gridwarden.bridge.rulesets import DEMO, PACKS
-from gridwarden.bridge.scenario import load_scenario
-from gridwarden.bridge.simulate import Simulation
-from gridwarden.rules.catalogue import Reader
-from gridwarden.rules.effects import StatChanged
+from gridwarden.bridge.config.rulesets import DEMO, PACKS
+from gridwarden.bridge.config.scenario import load_scenario
+from gridwarden.bridge.table.simulate import Simulation
+from gridwarden.rules.model.effects import StatChanged
+from gridwarden.rules.text.catalogue import Reader
 from tests.contract.stage import Piece
 from tests.harness import until
 

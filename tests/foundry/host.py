@@ -9,7 +9,7 @@ from aiohttp import web
 from gridwarden.adapters.contract import Context, Notice, Vocabulary
 from gridwarden.adapters.foundry.adapter import FoundryAdapter, FoundrySettings
 from gridwarden.adapters.writes import Failed, Landed, Write
-from gridwarden.rules.events import Command, TableSeen
+from gridwarden.rules.model.events import Command, TableSeen
 from tests.harness import until
 
 SECRET = "open-sesame_42"

@@ -3,9 +3,9 @@
 import aiohttp
 import pytest
 
-from gridwarden.bridge.config import load_config
-from gridwarden.bridge.daemon import Daemon
-from gridwarden.rules.events import Command
+from gridwarden.bridge.config.configuration import load_config
+from gridwarden.bridge.server.daemon import Daemon
+from gridwarden.rules.model.events import Command
 from tests.foundry.world import actor, pixels, scene, token
 from tests.harness import until, write_config
 

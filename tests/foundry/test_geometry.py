@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from gridwarden.adapters.foundry.areas import TooLargeError, cells_under
 from gridwarden.adapters.foundry.geometry import Canvas
 from gridwarden.adapters.foundry.wire import Figure, Outline, Scene
-from gridwarden.rules.grid import Grid, Layout
+from gridwarden.rules.model.grid import Grid, Layout
 
 
 def canvas(grid=1, size=100, x=0, y=0):

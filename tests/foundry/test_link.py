@@ -5,7 +5,7 @@ import pytest
 from gridwarden.adapters.contract import Link, Notice
 from gridwarden.adapters.foundry import adapter, session
 from gridwarden.adapters.writes import SetStat
-from gridwarden.rules.events import Command, TableSeen, TokensMoved
+from gridwarden.rules.model.events import Command, TableSeen, TokensMoved
 from tests.foundry.browser import PUBLIC_HOST, chromium
 from tests.foundry.host import SECRET
 from tests.foundry.world import actor, pixels, scene, token

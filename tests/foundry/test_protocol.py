@@ -10,6 +10,7 @@ import msgpack
 import pytest
 from aiohttp import web
 from aiohttp.test_utils import TestServer
+from attrs import evolve
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from structlog.testing import capture_logs
@@ -20,9 +21,8 @@ from gridwarden.adapters.foundry.adapter import FoundryAdapter
 from gridwarden.adapters.foundry.admission import origin_allowed
 from gridwarden.adapters.foundry.session import SILENT_BEATS, Peer, Session
 from gridwarden.adapters.foundry.wire import Close, Hello, encode
-from gridwarden.rules.events import Command, TableSeen, TokensMoved, Way
-from gridwarden.rules.text import text
-from gridwarden.rules.value import replace
+from gridwarden.rules.model.events import Command, TableSeen, TokensMoved, Way
+from gridwarden.rules.text.sentences import text
 from tests.foundry.host import SECRET, vocabulary
 
 HELLO = {"protocol": 1, "secret": SECRET, "foundry": "14.360", "system": "worldbuilding", "user": "GM"}
@@ -150,7 +150,7 @@ class Tab:
     def __init__(self, session, **hello):
         self.session, self.got, self.closed = session, [], []
         self.peer = Peer(
-            replace(Hello(**HELLO), **hello),
+            evolve(Hello(**HELLO), **hello),
             lambda data: self.got.append(msgpack.unpackb(data)["type"]),
             lambda code, _reason: self.closed.append(code),
         )

@@ -3,10 +3,11 @@
 import json
 
 import pytest
+from attrs import evolve
 
 from gridwarden.adapters.contract import Notice
-from gridwarden.rules.board import FOES, NEUTRAL, PARTY, Condition, Order, Seat, Wall
-from gridwarden.rules.events import (
+from gridwarden.rules.model.board import FOES, NEUTRAL, PARTY, Condition, Order, Seat, Wall
+from gridwarden.rules.model.events import (
     Command,
     MapGone,
     MapSeen,
@@ -20,8 +21,7 @@ from gridwarden.rules.events import (
     TokensMoved,
     Way,
 )
-from gridwarden.rules.grid import Layout
-from gridwarden.rules.value import replace
+from gridwarden.rules.model.grid import Layout
 from tests.foundry.host import vocabulary
 from tests.foundry.world import actor, pixels, scene, token
 from tests.harness import SHARED, until
@@ -40,7 +40,7 @@ def row(y, first, last):
 
 
 def unnamed(reports):
-    return [replace(move, id="") for report in reports for move in report.moves]
+    return [evolve(move, id="") for report in reports for move in report.moves]
 
 
 async def test_the_table_on_joining(linked, version):
@@ -250,7 +250,7 @@ async def test_turns_that_a_player_ends_and_the_gm_rewinds(linked, version):
         ("previousTurn", "GM", "Mara"),
     ):
         await world.act(f"game.combats.get('c').{call}()", tab=tab)
-        assert await host.next(OrderSeen) == OrderSeen("A", replace(order, round=1, current=f"A.{current}"))
+        assert await host.next(OrderSeen) == OrderSeen("A", evolve(order, round=1, current=f"A.{current}"))
     await world.act("game.combats.get('c').delete()")
     assert await host.drain(world) == [OrderSeen("A", Order())]
 

@@ -4,7 +4,7 @@ import pytest
 
 from gridwarden.adapters.contract import Notice
 from gridwarden.adapters.writes import Harm, SetCondition, SetStat
-from gridwarden.rules.events import TokenSeen
+from gridwarden.rules.model.events import TokenSeen
 from tests.foundry.host import vocabulary
 from tests.foundry.world import actor, scene, token
 

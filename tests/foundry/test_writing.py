@@ -1,6 +1,7 @@
 """Our writes, as they land in Foundry and come back."""
 
 import pytest
+from attrs import evolve
 
 from gridwarden.adapters.contract import Notice
 from gridwarden.adapters.writes import (
@@ -17,9 +18,8 @@ from gridwarden.adapters.writes import (
     SetStat,
     Write,
 )
-from gridwarden.rules.board import Order, Seat
-from gridwarden.rules.events import MarkGone, OrderSeen, TokenSeen, TokensMoved
-from gridwarden.rules.value import replace
+from gridwarden.rules.model.board import Order, Seat
+from gridwarden.rules.model.events import MarkGone, OrderSeen, TokenSeen, TokensMoved
 from tests.foundry.world import actor, pixels, scene, token
 from tests.harness import until
 
@@ -177,7 +177,7 @@ async def test_the_tracker_keeps_our_order_through_ties(linked, version):
     await host.write(SetOrder("A", order))
     assert await world.read(tracker) == [[["Twin", True], ["Orc", False], ["Mara", False]]]
     await world.act("[...game.combats][0].nextTurn()")
-    assert await host.drain(world) == [OrderSeen("A", replace(order, current="A.Orc"))]
+    assert await host.drain(world) == [OrderSeen("A", evolve(order, current="A.Orc"))]
 
     await host.write(SetOrder("A", Order((Seat("A.Mara"), Seat("A.Orc", 15)), 2, "A.Orc")))
     assert await world.read(tracker) == [[["Mara", False], ["Orc", False]]]
@@ -191,8 +191,8 @@ async def test_our_drawing_is_no_mark_and_only_the_gms_deletion_is_told(linked, 
     fire = Draw("one", "A", "fire", frozenset({(2, 0), (3, 0), (7, 7)}), "#ff6600")
     changes = (
         fire,
-        replace(fire, cells=frozenset({(2, 0)})),
-        replace(fire, id="two"),
+        evolve(fire, cells=frozenset({(2, 0)})),
+        evolve(fire, id="two"),
         Erase("two", "A"),
         Erase("x", "A"),
     )

@@ -2,7 +2,7 @@
 
 from uuid import uuid4
 
-from gridwarden.adapters.maptool.schema import wire
+from gridwarden.adapters.maptool.campaign.schema import wire
 from tests.maptool.server import copy_of
 
 SIZES = {

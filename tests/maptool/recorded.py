@@ -3,8 +3,8 @@
 import json
 from pathlib import Path
 
-from gridwarden.adapters.maptool.frames import unpack
-from gridwarden.adapters.maptool.schema import wire
+from gridwarden.adapters.maptool.campaign.schema import wire
+from gridwarden.adapters.maptool.network.frames import unpack
 
 FOLDER = Path(__file__).parent / "recordings"
 PASSWORD = "gm-pässword"

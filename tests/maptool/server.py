@@ -4,9 +4,9 @@ import asyncio
 import os
 from contextlib import suppress
 
-from gridwarden.adapters.maptool.frames import Splitter, pack, unpack
-from gridwarden.adapters.maptool.login import key_for, seal, unseal
-from gridwarden.adapters.maptool.schema import Update, wire
+from gridwarden.adapters.maptool.campaign.schema import Update, wire
+from gridwarden.adapters.maptool.network.frames import Splitter, pack, unpack
+from gridwarden.adapters.maptool.network.login import key_for, seal, unseal
 from tests.maptool.recorded import PASSWORD
 
 PLAYER_PASSWORD = "player-pw"

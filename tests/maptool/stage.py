@@ -3,9 +3,9 @@
 import html
 import re
 
-from gridwarden.adapters.maptool.schema import Update, wire
-from gridwarden.rules.grid import Grid
-from gridwarden.rules.sheet import read_stat, write_stat
+from gridwarden.adapters.maptool.campaign.schema import Update, wire
+from gridwarden.rules.model.grid import Grid
+from gridwarden.rules.text.sheet import read_stat, write_stat
 from tests.contract.stage import Stage
 from tests.maptool.moves import drag, dropped, guid, new_token, put, said, update, whispered
 from tests.maptool.recorded import PASSWORD

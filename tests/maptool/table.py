@@ -1,10 +1,10 @@
 """A session without a socket, on the recorded campaign, with a clock that the test moves."""
 
 from gridwarden.adapters.contract import Vocabulary
-from gridwarden.adapters.maptool.frames import Splitter, pack, unpack
-from gridwarden.adapters.maptool.schema import wire
-from gridwarden.adapters.maptool.session import GREETING_DELAY, Session
-from gridwarden.adapters.maptool.settings import Settings
+from gridwarden.adapters.maptool.campaign.schema import wire
+from gridwarden.adapters.maptool.network.frames import Splitter, pack, unpack
+from gridwarden.adapters.maptool.network.session import GREETING_DELAY, Session
+from gridwarden.adapters.maptool.network.settings import Settings
 from gridwarden.adapters.writes import Write
 from tests.maptool import recorded
 from tests.maptool.server import World

@@ -7,13 +7,13 @@ import pytest
 from structlog.testing import capture_logs
 
 from gridwarden.adapters.contract import Context, Link
-from gridwarden.adapters.maptool import adapter as shell
-from gridwarden.adapters.maptool.adapter import MapToolAdapter
-from gridwarden.adapters.maptool.frames import pack
-from gridwarden.adapters.maptool.settings import Settings
+from gridwarden.adapters.maptool.network import adapter as shell
+from gridwarden.adapters.maptool.network.adapter import MapToolAdapter
+from gridwarden.adapters.maptool.network.frames import pack
+from gridwarden.adapters.maptool.network.settings import Settings
 from gridwarden.adapters.writes import Failed, Landed, Say, SetStat, Write
-from gridwarden.rules.events import TableSeen, TokensMoved
-from gridwarden.rules.text import text
+from gridwarden.rules.model.events import TableSeen, TokensMoved
+from gridwarden.rules.text.sentences import text
 from tests.maptool import recorded
 from tests.maptool.recorded import CRYPT, EOWYN, PASSWORD
 from tests.maptool.server import PLAYER_PASSWORD, Server, until

@@ -1,7 +1,7 @@
 import pytest
 
 from gridwarden.adapters.writes import Channel, Say
-from gridwarden.rules.events import Command
+from gridwarden.rules.model.events import Command
 from tests.maptool import recorded
 from tests.maptool.moves import said, whispered
 from tests.maptool.recorded import BORIN, CRYPT, EOWYN, MOOR

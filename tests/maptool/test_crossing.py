@@ -5,10 +5,10 @@ from collections import deque
 
 import pytest
 
-from gridwarden.adapters.maptool.schema import Update, wire
+from gridwarden.adapters.maptool.campaign.schema import Update, wire
 from gridwarden.adapters.writes import Landed, Place, SetCondition, SetStat
-from gridwarden.rules.events import MoveVetoed, TokenSeen, TokensMoved
-from gridwarden.rules.grid import Grid
+from gridwarden.rules.model.events import MoveVetoed, TokenSeen, TokensMoved
+from gridwarden.rules.model.grid import Grid
 from tests.maptool.moves import drag, dropped, put, update
 from tests.maptool.recorded import BORIN, CRYPT
 from tests.maptool.server import World, copy_of

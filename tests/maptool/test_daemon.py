@@ -7,9 +7,9 @@ import sysconfig
 
 import pytest
 
-from gridwarden.adapters.maptool.frames import unpack
-from gridwarden.adapters.maptool.login import key_for, unseal
-from gridwarden.adapters.maptool.schema import wire
+from gridwarden.adapters.maptool.campaign.schema import wire
+from gridwarden.adapters.maptool.network.frames import unpack
+from gridwarden.adapters.maptool.network.login import key_for, unseal
 from tests.maptool import recorded
 from tests.maptool.recorded import CRYPT, EOWYN, PASSWORD
 from tests.maptool.server import Server, until

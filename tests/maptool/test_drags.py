@@ -1,8 +1,8 @@
 import pytest
 
-from gridwarden.adapters.maptool.schema import Update, wire
+from gridwarden.adapters.maptool.campaign.schema import Update, wire
 from gridwarden.adapters.writes import Landed, Place, SetCondition, SetStat
-from gridwarden.rules.events import MoveVetoed, TokenSeen, TokensMoved, Way
+from gridwarden.rules.model.events import MoveVetoed, TokenSeen, TokensMoved, Way
 from tests.maptool import recorded
 from tests.maptool.moves import drag, dropped, put, update
 from tests.maptool.recorded import BORIN, CRYPT, EOWYN, OGRE, WISP

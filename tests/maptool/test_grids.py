@@ -2,9 +2,9 @@ from math import dist
 
 import pytest
 
-from gridwarden.adapters.maptool.footprints import cells_marked, footprint_of
-from gridwarden.adapters.maptool.lattice import Kind, Lattice
-from gridwarden.adapters.maptool.pieces import Piece
+from gridwarden.adapters.maptool.campaign.footprints import cells_marked, footprint_of
+from gridwarden.adapters.maptool.campaign.lattice import Kind, Lattice
+from gridwarden.adapters.maptool.campaign.pieces import Piece
 from tests.maptool import recorded
 from tests.maptool.moves import new_token
 

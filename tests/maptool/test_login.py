@@ -3,14 +3,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from gridwarden.adapters.contract import Link, Notice
-from gridwarden.adapters.maptool import frames, login
-from gridwarden.adapters.maptool.frames import pack, unpack
-from gridwarden.adapters.maptool.login import Refused
-from gridwarden.adapters.maptool.port import Silent
-from gridwarden.adapters.maptool.schema import Update, wire
-from gridwarden.adapters.maptool.session import Lost, Session
-from gridwarden.adapters.maptool.settings import Settings
-from gridwarden.rules.events import TableSeen, TokensMoved
+from gridwarden.adapters.maptool.campaign.schema import Update, wire
+from gridwarden.adapters.maptool.network import frames, login
+from gridwarden.adapters.maptool.network.frames import pack, unpack
+from gridwarden.adapters.maptool.network.login import Refused
+from gridwarden.adapters.maptool.network.port import Silent
+from gridwarden.adapters.maptool.network.session import Lost, Session
+from gridwarden.adapters.maptool.network.settings import Settings
+from gridwarden.rules.model.events import TableSeen, TokensMoved
 from tests.maptool import recorded
 from tests.maptool.moves import said, update
 from tests.maptool.recorded import CRYPT, OGRE, PASSWORD

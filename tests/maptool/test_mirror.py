@@ -1,10 +1,10 @@
 import pytest
 from attrs import evolve
 
-from gridwarden.adapters.maptool.schema import Update, wire
+from gridwarden.adapters.maptool.campaign.schema import Update, wire
 from gridwarden.adapters.writes import Failed, SetStat
-from gridwarden.rules.board import ANY_PLAYER, FOES, PARTY, Condition, Mark, Order, Seat, Token, Wall
-from gridwarden.rules.events import (
+from gridwarden.rules.model.board import ANY_PLAYER, FOES, PARTY, Condition, Mark, Order, Seat, Token, Wall
+from gridwarden.rules.model.events import (
     MapGone,
     MapSeen,
     MarkGone,
@@ -14,8 +14,7 @@ from gridwarden.rules.events import (
     TokenGone,
     TokenSeen,
 )
-from gridwarden.rules.grid import Layout
-from gridwarden.rules.value import replace
+from gridwarden.rules.model.grid import Layout
 from tests.maptool import recorded
 from tests.maptool.moves import SIZES, guid, new_token, put, update
 from tests.maptool.recorded import BORIN, BRAZIER, CRYPT, EOWYN, GOBLIN, MOOR, OGRE
@@ -65,9 +64,9 @@ def test_every_recording_leaves_the_mirror_as_a_fresh_join_would(name):
             tokens[report.token.id] = report.token
         for move in getattr(report, "moves", ()):
             assert move.path[0] == tokens[move.token].at
-            tokens[move.token] = replace(tokens[move.token], at=move.path[-1])
+            tokens[move.token] = evolve(tokens[move.token], at=move.path[-1])
         if hasattr(report, "back_to"):
-            tokens[report.token] = replace(tokens[report.token], at=report.back_to)
+            tokens[report.token] = evolve(tokens[report.token], at=report.back_to)
         if isinstance(report, TokenGone):
             del tokens[report.token]
     assert tokens == {token.id: token for token in Table(table.server.campaign).seen.tokens}
@@ -130,7 +129,7 @@ def test_a_mapped_stat_is_looked_for_nowhere_else():
 def test_single_field_edits(change, field, value):
     table = Table()
     before = table.tokens["Ogre"]
-    assert table.relay(update(CRYPT, OGRE, *change)) == [TokenSeen(replace(before, **{field: value}), before)]
+    assert table.relay(update(CRYPT, OGRE, *change)) == [TokenSeen(evolve(before, **{field: value}), before)]
     assert table.relay(update(CRYPT, OGRE, *change)) == []
 
 
@@ -195,7 +194,7 @@ def test_edit_map_sends_the_map_again_and_is_no_deletion():
     )
     assert table.wait(1) + table.take() == []
     assert table.relay(wire.Message(put_zone={"zone": zone})) == [
-        MapSeen(replace(table.seen.maps[0], name="Vault"))
+        MapSeen(evolve(table.seen.maps[0], name="Vault"))
     ]
     assert not only(MapGone, table.settle() + table.wait(10))
     assert table.server.properties(OGRE)["HP"] == "50"
@@ -236,7 +235,7 @@ def test_map_switches(kind, field):
     table = Table()
     on = not getattr(table.seen.maps[0], field)
     message = wire.Message(**{kind: {"zone": CRYPT, "on": on}})
-    assert table.relay(message, message) == [MapSeen(replace(table.seen.maps[0], **{field: on}))]
+    assert table.relay(message, message) == [MapSeen(evolve(table.seen.maps[0], **{field: on}))]
 
 
 def test_blocking():
@@ -270,7 +269,7 @@ def test_new_campaign_properties_and_new_rules_show_the_table_again():
     assert table.relay(wire.Message(set_definitions={"definitions": definitions})) == []
     definitions.states.add(name={"value": "Unconscious"})
     (seen,) = table.relay(wire.Message(set_definitions={"definitions": definitions}))
-    assert seen == replace(table.seen, showable=table.seen.showable | {"unconscious"})
+    assert seen == evolve(table.seen, showable=table.seen.showable | {"unconscious"})
     table.session.relearn(evolve(VOCABULARY, hazards={"fire": ("Brazier",)}))
     assert [mark.id for mark in table.wait(0)[0].marks] == [BRAZIER]
 

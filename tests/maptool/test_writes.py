@@ -2,13 +2,12 @@ import pytest
 from attrs import evolve
 
 from gridwarden.adapters.contract import Notice
-from gridwarden.adapters.maptool.drawings import guid_for
-from gridwarden.adapters.maptool.port import Lost
-from gridwarden.adapters.maptool.schema import Update, wire
+from gridwarden.adapters.maptool.campaign.drawings import guid_for
+from gridwarden.adapters.maptool.campaign.schema import Update, wire
+from gridwarden.adapters.maptool.network.port import Lost
 from gridwarden.adapters.writes import Draw, Erase, Failed, Landed, Place, SetCondition, SetOrder, SetStat
-from gridwarden.rules.board import Condition, Order, Seat
-from gridwarden.rules.events import MarkGone, OrderSeen, TableSeen
-from gridwarden.rules.value import replace
+from gridwarden.rules.model.board import Condition, Order, Seat
+from gridwarden.rules.model.events import MarkGone, OrderSeen, TableSeen
 from tests.maptool import recorded
 from tests.maptool.moves import put, update
 from tests.maptool.recorded import BORIN, BRAZIER, CRYPT, EOWYN, GOBLIN, MOOR, OGRE, WISP
@@ -139,7 +138,7 @@ def test_after_a_restart_the_journal_tells_whose_hiding_it_was(was_ours):
     table = Table()
     table.write(SetCondition(EOWYN, "hidden", True))
     table.take()
-    known = replace(table.tokens["Éowyn"], conditions=(Condition("hidden"),), visible=was_ours)
+    known = evolve(table.tokens["Éowyn"], conditions=(Condition("hidden"),), visible=was_ours)
     again = Table(table.server.campaign, remembered=TableSeen("", tokens=(known,)))
     assert again.tokens["Éowyn"].visible == was_ours
     again.write(SetCondition(EOWYN, "hidden", False))
@@ -210,7 +209,7 @@ def test_a_campaign_that_crosses_a_write_is_read_afresh(change):
 def test_the_echo_of_our_order_confirms_it_and_is_no_event():
     table = Table()
     table.write(
-        SetOrder(CRYPT, ORDER), SetOrder(CRYPT, replace(ORDER, current=BORIN)), SetOrder(CRYPT, Order())
+        SetOrder(CRYPT, ORDER), SetOrder(CRYPT, evolve(ORDER, current=BORIN)), SetOrder(CRYPT, Order())
     )
     sent = table.take()
     assert table.relay(*sent) == [Landed("w1"), Landed("w2"), Landed("w3")]
@@ -236,7 +235,7 @@ def test_our_order_keeps_the_gms_holds_and_rows_of_scenery():
     ]
     listed = wire.Initiative(seats=seats, zone=CRYPT, round=1, current=1, hide_npcs=True)
     (seen,) = table.relay(wire.Message(set_initiative={"initiative": listed}))
-    table.write(SetOrder(CRYPT, replace(seen.order, current=OGRE)))
+    table.write(SetOrder(CRYPT, evolve(seen.order, current=OGRE)))
     listed.current = 2
     assert table.take()[0].set_initiative.initiative == listed
 
@@ -259,7 +258,7 @@ def test_a_drawing_is_like_the_recorded_one(folder, version, pen):
 
 def test_drawing_again_replaces_and_our_erasing_is_no_event():
     table = Table()
-    table.write(FIRE, replace(FIRE, cells=frozenset({(1, 1)})))
+    table.write(FIRE, evolve(FIRE, cells=frozenset({(1, 1)})))
     sent = table.take()
     assert [figure.id for figure in table.server.figures()].count(guid_for("area-1")) == 1
     table.write(Erase("area-1", CRYPT), Erase("never drawn", MOOR))

@@ -5,8 +5,8 @@ from contextlib import suppress
 
 import aiohttp
 
-from gridwarden.rules.grid import Grid
-from gridwarden.rules.sheet import read_stat, write_stat
+from gridwarden.rules.model.grid import Grid
+from gridwarden.rules.text.sheet import read_stat, write_stat
 from tests.contract.stage import Stage
 from tests.maptool_macro.standin import Table
 

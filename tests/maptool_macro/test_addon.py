@@ -8,12 +8,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from gridwarden.adapters.maptool_macro import packing
-from gridwarden.adapters.maptool_macro.menu import menu_of, sentences
-from gridwarden.adapters.maptool_macro.names import pattern_for
-from gridwarden.bridge.rulesets import shipped, shipped_ruleset
-from gridwarden.rules.catalogue import LANGUAGES
-from gridwarden.rules.names import fold
+from gridwarden.adapters.maptool.macro import packing
+from gridwarden.adapters.maptool.macro.menu import menu_of, sentences
+from gridwarden.adapters.maptool.macro.names import pattern_for
+from gridwarden.bridge.config.rulesets import shipped, shipped_ruleset
+from gridwarden.rules.text.catalogue import LANGUAGES
+from gridwarden.rules.text.names import fold
 from tests.harness import Scene, gridwarden
 from tests.maptool_macro import mtscript
 

@@ -10,7 +10,7 @@ from pathlib import Path
 import aiohttp
 import pytest
 
-from gridwarden.rules.sheet import read_stat
+from gridwarden.rules.text.sheet import read_stat
 from tests.harness import daemon_with
 from tests.maptool_macro.conftest import Clock
 

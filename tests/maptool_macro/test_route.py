@@ -3,7 +3,7 @@
 import aiohttp
 import pytest
 
-from gridwarden.adapters.maptool_macro import adapter
+from gridwarden.adapters.maptool.macro import adapter
 from tests.contract.test_contract import orc
 
 

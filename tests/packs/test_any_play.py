@@ -4,13 +4,13 @@ import random
 
 import pytest
 
-from gridwarden.bridge.rulesets import DEMO, PACKS
-from gridwarden.bridge.scenario import load_scenario
-from gridwarden.bridge.simulate import Simulation
-from gridwarden.bridge.status import words_of
-from gridwarden.rules.events import Command
-from gridwarden.rules.pack import Takes
-from gridwarden.rules.text import Text, parts_of
+from gridwarden.bridge.config.rulesets import DEMO, PACKS
+from gridwarden.bridge.config.scenario import load_scenario
+from gridwarden.bridge.table.simulate import Simulation
+from gridwarden.bridge.table.status import words_of
+from gridwarden.rules.model.events import Command
+from gridwarden.rules.schema.pack import Takes
+from gridwarden.rules.text.sentences import Text, parts_of
 
 STEPS = 250
 

@@ -2,10 +2,10 @@
 
 import pytest
 
-from gridwarden.bridge.rulesets import DEMO, PACKS
-from gridwarden.bridge.scenario import load_scenario
-from gridwarden.bridge.simulate import Simulation
-from gridwarden.bridge.status import lacking_stats
+from gridwarden.bridge.config.rulesets import DEMO, PACKS
+from gridwarden.bridge.config.scenario import load_scenario
+from gridwarden.bridge.table.simulate import Simulation
+from gridwarden.bridge.table.status import lacking_stats
 
 
 @pytest.mark.parametrize("name", ["vampire", "hexfield", "slowfast", "dnd5e"])

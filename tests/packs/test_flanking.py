@@ -2,8 +2,8 @@
 
 import pytest
 
-from gridwarden.rules.grid import Grid, Layout
-from gridwarden.rules.sight import on_opposite_sides
+from gridwarden.rules.model.grid import Grid, Layout
+from gridwarden.rules.model.sight import on_opposite_sides
 from tests.harness import Scene
 
 FLANKING = 'extends = "dnd5e"\n[settings]\nflanking = "opposite"\n'

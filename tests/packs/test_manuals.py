@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from gridwarden.bridge.rulesets import shipped_ruleset
+from gridwarden.bridge.config.rulesets import shipped_ruleset
 from tests.harness import ROOT, Scene
 
 pytestmark = pytest.mark.parametrize("name", ["vampire", "hexfield", "slowfast", "dnd5e"])

@@ -2,9 +2,9 @@
 
 import pytest
 
-from gridwarden.bridge.phrases import catalogue
-from gridwarden.bridge.problem import Problem
-from gridwarden.rules.events import Move, TokensMoved
+from gridwarden.bridge.support.errors import Problem
+from gridwarden.bridge.support.phrases import catalogue
+from gridwarden.rules.model.events import Move, TokensMoved
 from tests.harness import Scene, daemon_with, document, until
 
 

@@ -12,13 +12,13 @@ from tempfile import TemporaryDirectory
 
 from attrs import define
 
-from gridwarden.bridge.config import load_config
-from gridwarden.bridge.dice import ScriptedDice
-from gridwarden.bridge.journal import Journal
-from gridwarden.bridge.status import words_of
-from gridwarden.bridge.table import Table
-from gridwarden.rules.events import Command
-from gridwarden.rules.recovery.choice import open_choices
+from gridwarden.bridge.config.configuration import load_config
+from gridwarden.bridge.journal.store import Journal
+from gridwarden.bridge.table.dice import ScriptedDice
+from gridwarden.bridge.table.loop import Table
+from gridwarden.bridge.table.status import words_of
+from gridwarden.rules.model.events import Command
+from gridwarden.rules.reconcile.choice import open_choices
 from tests.contract.stage import Piece
 from tests.harness import write_config
 from tests.reliability.foundry import Foundry

@@ -19,20 +19,20 @@ with atheris.instrument_imports(include=["gridwarden"]) if __name__ == "__main__
 
     from gridwarden.adapters.foundry.session import Peer, Session
     from gridwarden.adapters.foundry.wire import Hello, encode
-    from gridwarden.adapters.maptool.frames import pack
-    from gridwarden.adapters.maptool.login import Refused as NotLetIn
-    from gridwarden.adapters.maptool.port import Lost
-    from gridwarden.bridge.codec import decode
-    from gridwarden.bridge.codec import encode as stored
-    from gridwarden.bridge.files import Document
-    from gridwarden.bridge.phrases import catalogue
-    from gridwarden.bridge.problem import Problem
-    from gridwarden.bridge.rulesets import ruleset_in
+    from gridwarden.adapters.maptool.network.frames import pack
+    from gridwarden.adapters.maptool.network.login import Refused as NotLetIn
+    from gridwarden.adapters.maptool.network.port import Lost
+    from gridwarden.bridge.config.rulesets import ruleset_in
+    from gridwarden.bridge.journal.codec import decode
+    from gridwarden.bridge.journal.codec import encode as stored
+    from gridwarden.bridge.support.errors import Problem
+    from gridwarden.bridge.support.files import Document
+    from gridwarden.bridge.support.phrases import catalogue
     from gridwarden.rules.commands.request import BUILTINS
-    from gridwarden.rules.events import Command
-    from gridwarden.rules.language.parsing import parse_amount, parse_steps
-    from gridwarden.rules.refusal import Refused
-    from gridwarden.rules.ruling import Ruling
+    from gridwarden.rules.model.events import Command
+    from gridwarden.rules.model.ruling import Ruling
+    from gridwarden.rules.schema.parsing import parse_amount, parse_steps
+    from gridwarden.rules.text.refusal import Refused
     from tests.harness import ROOT, Scene
     from tests.maptool import recorded
     from tests.maptool.table import VOCABULARY, Table

@@ -7,11 +7,11 @@ from functools import cache
 from attrs import evolve
 
 from gridwarden.adapters.contract import Link
-from gridwarden.adapters.maptool.frames import Splitter, pack, unpack
-from gridwarden.adapters.maptool.port import Lost
-from gridwarden.adapters.maptool.schema import Update, wire
-from gridwarden.adapters.maptool.session import Session
-from gridwarden.rules.grid import Grid
+from gridwarden.adapters.maptool.campaign.schema import Update, wire
+from gridwarden.adapters.maptool.network.frames import Splitter, pack, unpack
+from gridwarden.adapters.maptool.network.port import Lost
+from gridwarden.adapters.maptool.network.session import Session
+from gridwarden.rules.model.grid import Grid
 from tests.maptool import recorded
 from tests.maptool.moves import drag, dropped, new_token, put, update, whispered
 from tests.maptool.server import World, copy_of

@@ -3,8 +3,8 @@
 import asyncio
 from contextlib import asynccontextmanager
 
-from gridwarden.bridge.control import Control
-from gridwarden.bridge.problem import Problem
+from gridwarden.bridge.support.control import Control
+from gridwarden.bridge.support.errors import Problem
 from tests.contract.stage import Piece
 from tests.harness import GRIDWARDEN, until, write_config
 from tests.maptool.stage import MapToolStage

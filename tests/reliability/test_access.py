@@ -9,11 +9,11 @@ import pytest
 from structlog.testing import capture_logs
 
 from gridwarden.adapters.foundry.wire import Close, encode
-from gridwarden.bridge.config import load_config
+from gridwarden.bridge.config.configuration import load_config
 from gridwarden.bridge.console.access import login_link
-from gridwarden.bridge.daemon import Daemon
-from gridwarden.bridge.phrases import catalogue
-from gridwarden.bridge.problem import Problem
+from gridwarden.bridge.server.daemon import Daemon
+from gridwarden.bridge.support.errors import Problem
+from gridwarden.bridge.support.phrases import catalogue
 from tests.harness import daemon_with, gridwarden, until, write_config
 from tests.maptool.recorded import PASSWORD
 from tests.reliability.process import Process, maptool_with

@@ -9,8 +9,8 @@ from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from gridwarden.bridge.journal import Journal
-from gridwarden.rules.effects import StatChanged
+from gridwarden.bridge.journal.store import Journal
+from gridwarden.rules.model.effects import StatChanged
 from tests.contract.stage import Piece
 from tests.harness import until
 from tests.reliability.process import SHEET, Process, maptool_with

@@ -8,11 +8,11 @@ from tempfile import TemporaryDirectory
 import pytest
 
 from gridwarden.adapters.foundry import wire
-from gridwarden.adapters.maptool import frames
-from gridwarden.adapters.maptool.login import Refused
-from gridwarden.bridge.files import load
-from gridwarden.bridge.problem import Problem
-from gridwarden.bridge.recovery import pace
+from gridwarden.adapters.maptool.network import frames
+from gridwarden.adapters.maptool.network.login import Refused
+from gridwarden.bridge.support.errors import Problem
+from gridwarden.bridge.support.files import load
+from gridwarden.bridge.table import pace
 from tests.harness import ROOT, Scene
 from tests.maptool.table import Table
 from tests.rules.cast import foe, hero

@@ -9,10 +9,9 @@ import pytest
 from attrs import evolve
 
 from gridwarden.adapters.contract import Link
-from gridwarden.adapters.maptool import adapter, session
-from gridwarden.bridge.running import RunningTable
-from gridwarden.rules.ruling import Remark
-from gridwarden.rules.value import replace
+from gridwarden.adapters.maptool.network import adapter, session
+from gridwarden.bridge.table.running import RunningTable
+from gridwarden.rules.model.ruling import Remark
 from tests.harness import DEADLINE, Scene, daemon_with, until
 from tests.maptool.moves import said
 from tests.reliability.process import maptool_with
@@ -115,7 +114,7 @@ class Timers:
 async def test_time_in_which_nobody_could_answer_takes_no_default(tmp_path, away):
     scene, timers = Scene(tmp_path, tokens={"Mara": hero()}, rules={"trap": "ask"}), Timers()
     table = scene.table
-    table.reconfigure(evolve(table.config, policy=replace(table.config.policy, patience=30)))
+    table.reconfigure(evolve(table.config, policy=evolve(table.config.policy, patience=30)))
     running = RunningTable(table)
     running._task.cancel()
     running._loop, table.clock = timers, lambda: timers.wall

@@ -1,14 +1,14 @@
 """Whatever a player types, the answer is the same whether or not something is hidden there."""
 
 import pytest
+from attrs import evolve
 
-from gridwarden.bridge.rulesets import DEMO, PACKS, shipped
-from gridwarden.bridge.scenario import load_scenario
-from gridwarden.bridge.simulate import Simulation
-from gridwarden.rules.catalogue import Reader
+from gridwarden.bridge.config.rulesets import DEMO, PACKS, shipped
+from gridwarden.bridge.config.scenario import load_scenario
+from gridwarden.bridge.table.simulate import Simulation
 from gridwarden.rules.commands.request import BUILTINS
-from gridwarden.rules.events import Command
-from gridwarden.rules.value import replace
+from gridwarden.rules.model.events import Command
+from gridwarden.rules.text.catalogue import Reader
 
 
 def answers(ruleset, *, secrets):
@@ -18,7 +18,7 @@ def answers(ruleset, *, secrets):
     x, y = mine.at[0], mine.at[1] + 1
     at = (x, y) if secrets else (99, 99)
     name = "Wraith" if secrets else "Xyzzy"
-    simulation.board.edit(replace(foe, id=name, name=name, at=at, visible=False))
+    simulation.board.edit(evolve(foe, id=name, name=name, at=at, visible=False))
     assert not table.command(Command(f"trap {at[0]},{at[1]} damage=4 name={name}pit")).refused
     guesses = "", "Wraith", "Wrath", "#Wraith", "Wraithpit", f"{x},{y}", f"#{table.journal.last}"
     found = {}

@@ -5,11 +5,10 @@ from attrs import evolve
 
 from gridwarden.adapters.builtin.adapter import with_condition
 from gridwarden.adapters.contract import Link
-from gridwarden.rules.board import Map
-from gridwarden.rules.events import TableSeen
-from gridwarden.rules.grid import Grid
-from gridwarden.rules.ruling import EncounterRead
-from gridwarden.rules.value import replace
+from gridwarden.rules.model.board import Map
+from gridwarden.rules.model.events import TableSeen
+from gridwarden.rules.model.grid import Grid
+from gridwarden.rules.model.ruling import EncounterRead
 from tests.harness import Scene
 from tests.rules.cast import foe, hero
 from tests.rules.test_properties import state
@@ -20,7 +19,7 @@ OTHER = TableSeen("other", (Map("other", "Grasslands"),))
 class Crash(Scene):
     def save(self):
         board = self.board
-        return replace(
+        return evolve(
             board._scene,
             tokens=tuple(board.tokens.values()),
             marks=tuple(board.marks.values()),
@@ -50,9 +49,9 @@ class Crash(Scene):
 
 def edited(save, name, **stats):
     tokens = (
-        replace(each, stats={**each.stats, **stats}) if each.id == name else each for each in save.tokens
+        evolve(each, stats={**each.stats, **stats}) if each.id == name else each for each in save.tokens
     )
-    return replace(save, tokens=tuple(tokens))
+    return evolve(save, tokens=tuple(tokens))
 
 
 @pytest.fixture
@@ -80,7 +79,7 @@ def test_t19_the_journal_brings_the_fight_back_in_one_ruling(scene, detour):
     if detour:
         assert "no longer on the table" in scene.load(OTHER)
         assert not scene.table.game.questions
-    said = scene.load(replace(scene.old, campaign="saved again"))
+    said = scene.load(evolve(scene.old, campaign="saved again"))
     assert "round 2 (Mara) → round 1 (Mara); Mara: moved; Orc: HP 6 → 10, no longer prone" in said
     assert (scene.hp("Mara"), scene.hp("Orc"), scene.token("Mara").at) == (10, 10, (0, 0))
     loaded = scene.fight()
@@ -110,7 +109,7 @@ def test_nothing_is_asked_about_nothing(scene):
     scene.load(now)
     assert (scene.table.game.questions, scene.table.game.tokens) == ({}, lost["tokens"])
     assert scene.table.game.fights == lost["fights"]
-    assert "Orc is gone" in scene.load(replace(now, tokens=now.tokens[:1]))
+    assert "Orc is gone" in scene.load(evolve(now, tokens=now.tokens[:1]))
     assert not scene.table.game.questions
     assert "nothing to restore" in scene.do("restore", refused=True)
 
@@ -156,19 +155,19 @@ def test_the_question_lapses_as_play_goes_on_and_restore_remains(scene, play):
 
 
 def test_only_what_the_table_cannot_show_follows_a_change_in_an_outage(scene):
-    blind = replace(scene.save(), showable=frozenset({"prone"}))
+    blind = evolve(scene.save(), showable=frozenset({"prone"}))
     scene.load(edited(blind, "Mara", hp=0))
     assert (scene.conditions("Mara"), scene.board.tokens["Mara"].conditions) == (["unconscious"], ())
     scene.load(blind)
     assert scene.conditions("Mara") == []
-    scene.load(edited(replace(blind, showable=None), "Mara", hp=0))
+    scene.load(edited(evolve(blind, showable=None), "Mara", hp=0))
     assert (scene.conditions("Mara"), scene.board.tokens["Mara"].conditions) == ([], ())
 
 
 def test_t21_a_grid_that_changed_in_an_outage_disarms_traps_and_moves_nobody(scene):
     now = scene.save()
-    shifted = tuple(replace(token, at=(token.at[0] - 1, token.at[1])) for token in now.tokens)
-    said = scene.load(replace(now, maps=(replace(now.maps[0], grid=Grid(frame="70px")),), tokens=shifted))
+    shifted = tuple(evolve(token, at=(token.at[0] - 1, token.at[1])) for token in now.tokens)
+    said = scene.load(evolve(now, maps=(evolve(now.maps[0], grid=Grid(frame="70px")),), tokens=shifted))
     assert "disarmed its 1 hazard" in said
     assert (len(scene.table.game.questions), scene.hp("Mara")) == (1, 10)
 
@@ -218,7 +217,7 @@ def test_a_write_that_the_crash_cost_is_restored_once(scene, answers):
 
 def test_watch_mode_lists_and_does_not_ask(scene):
     config = scene.table.config
-    scene.table.reconfigure(evolve(config, policy=replace(config.policy, watch=True)))
+    scene.table.reconfigure(evolve(config, policy=evolve(config.policy, watch=True)))
     assert "Orc: HP 6 → 10" in scene.load(scene.old)
     assert not scene.table.game.questions
 
@@ -237,5 +236,5 @@ def test_a_trap_that_is_saved_to_an_encounter_stays_one_trap_and_sprung(scene):
     scene.board.drag("Mara", [(1, 0)])
     (area,) = (each for each in scene.table.game.areas.values() if not each.mark)
     assert area.used
-    scene.table.report(EncounterRead("crypt.toml", (replace(area, id="saved", used=0, used_in=""),)))
-    assert [each for each in scene.table.game.areas.values() if not each.mark] == [replace(area, id="saved")]
+    scene.table.report(EncounterRead("crypt.toml", (evolve(area, id="saved", used=0, used_in=""),)))
+    assert [each for each in scene.table.game.areas.values() if not each.mark] == [evolve(area, id="saved")]

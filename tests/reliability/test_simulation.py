@@ -8,10 +8,10 @@ from collections import Counter
 import pytest
 import structlog
 
-from gridwarden.rules.effects import QuestionChanged, StatChanged
-from gridwarden.rules.events import TableSeen, TokensMoved
-from gridwarden.rules.game import Game
-from gridwarden.rules.recovery.choice import unanswered
+from gridwarden.rules.model.effects import QuestionChanged, StatChanged
+from gridwarden.rules.model.events import TableSeen, TokensMoved
+from gridwarden.rules.model.game import Game
+from gridwarden.rules.reconcile.choice import unanswered
 from tests.reliability.evening import FULL, NAMES, TABLES, Evening, landings
 
 FINDS = (136, 409, 576, 842, 6310, 6929)

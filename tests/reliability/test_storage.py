@@ -8,16 +8,16 @@ from contextlib import closing
 
 import pytest
 
-from gridwarden.bridge import journal as journals
-from gridwarden.bridge.config import load_config
-from gridwarden.bridge.daemon import Daemon
-from gridwarden.bridge.folder import DataFolder
-from gridwarden.bridge.journal import Journal
-from gridwarden.bridge.phrases import catalogue
-from gridwarden.bridge.problem import Problem
-from gridwarden.bridge.recovery.copies import copy_journal
-from gridwarden.bridge.status import status_of
-from gridwarden.rules.ruling import Remark, Ruling
+from gridwarden.bridge.config.configuration import load_config
+from gridwarden.bridge.journal import store as journals
+from gridwarden.bridge.journal.backups import copy_journal
+from gridwarden.bridge.journal.store import Journal
+from gridwarden.bridge.server.daemon import Daemon
+from gridwarden.bridge.support.errors import Problem
+from gridwarden.bridge.support.folder import DataFolder
+from gridwarden.bridge.support.phrases import catalogue
+from gridwarden.bridge.table.status import status_of
+from gridwarden.rules.model.ruling import Remark, Ruling
 from tests.harness import Desk, daemon_with, gridwarden, until, write_config
 from tests.reliability.process import Process, maptool_with
 from tests.rules.test_properties import state

@@ -4,13 +4,12 @@ import json
 
 from attrs import evolve
 
-from gridwarden.bridge.config import load_config
-from gridwarden.bridge.dice import ScriptedDice
-from gridwarden.bridge.folder import DataFolder
-from gridwarden.bridge.journal import Journal
+from gridwarden.bridge.config.configuration import load_config
+from gridwarden.bridge.journal.store import Journal
 from gridwarden.bridge.review.library import Library, exported
-from gridwarden.bridge.table import Table
-from gridwarden.rules.value import replace
+from gridwarden.bridge.support.folder import DataFolder
+from gridwarden.bridge.table.dice import ScriptedDice
+from gridwarden.bridge.table.loop import Table
 from tests.harness import Desk, document, write_config
 
 FORMATS = ("html", "md", "csv", "json")
@@ -47,9 +46,7 @@ class Evening(Desk):
 
     def edit(self, id, hp=None, **changes):
         token = self.board.tokens[id]
-        self.board.edit(
-            replace(token, stats={**token.stats, **({} if hp is None else {"hp": hp})}, **changes)
-        )
+        self.board.edit(evolve(token, stats={**token.stats, **({} if hp is None else {"hp": hp})}, **changes))
 
     def library(self, language="en"):
         return Library({"t": self.path}, language)

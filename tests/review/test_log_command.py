@@ -1,12 +1,12 @@
 import json
 
 import pytest
+from attrs import evolve
 
 from gridwarden.bridge.review.index import Index, moment
-from gridwarden.bridge.terminal import Progress
-from gridwarden.rules.game import Game
-from gridwarden.rules.ruling import Remark
-from gridwarden.rules.value import replace
+from gridwarden.bridge.support.terminal import Progress
+from gridwarden.rules.model.game import Game
+from gridwarden.rules.model.ruling import Remark
 from tests.harness import gridwarden, write_config
 from tests.review.evening import FRIDAY, foe, hero
 
@@ -44,7 +44,7 @@ def test_search(campaign):
 
 
 def test_a_long_reading_tells_how_far_it_is(campaign, monkeypatch):
-    monkeypatch.setattr("gridwarden.bridge.journal.PAGE", 4)
+    monkeypatch.setattr("gridwarden.bridge.journal.store.PAGE", 4)
     library, shares = campaign.library(), []
     library.on_reading = shares.append
     library.listing()
@@ -113,7 +113,7 @@ def test_rules_that_cannot_be_read_hide_more(play):
     game = play({"Mara": hero([0, 0]), "Spy": foe([5, 5])})
     game.do("condition Spy hidden")
     rules = game.table.journal.rules(game.table.rules_digest)
-    game.table.journal.keep_rules(replace(rules, digest="later", source={"telepathy": {}}))
+    game.table.journal.keep_rules(evolve(rules, digest="later", source={"telepathy": {}}))
     game.table.rules_digest, game.now = "later", game.now + WEEK
     game.board.drag("Mara", [(1, 0)])
     assert "Spy" in game.export("html")

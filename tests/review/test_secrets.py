@@ -5,15 +5,15 @@ import io
 import json
 
 import pytest
+from attrs import evolve
 
-from gridwarden.rules.board import Wall
-from gridwarden.rules.ruling import Remark
-from gridwarden.rules.value import replace
+from gridwarden.rules.model.board import Wall
+from gridwarden.rules.model.ruling import Remark
 from tests.review.evening import FORMATS, foe, hero
 
 
 def on_map(**changes):
-    return lambda table: replace(table, maps=(replace(table.maps[0], **changes),))
+    return lambda table: evolve(table, maps=(evolve(table.maps[0], **changes),))
 
 
 def pieces(replay, shelf):

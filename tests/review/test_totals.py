@@ -6,16 +6,16 @@ import pytest
 
 from gridwarden.adapters.contract import Link
 from gridwarden.adapters.writes import Channel
+from gridwarden.bridge.config.rulesets import DEMO, PACKS, shipped
+from gridwarden.bridge.config.scenario import load_scenario
 from gridwarden.bridge.review.index import Index
 from gridwarden.bridge.review.library import exported
 from gridwarden.bridge.review.record import record_of
-from gridwarden.bridge.rulesets import DEMO, PACKS, shipped
-from gridwarden.bridge.scenario import load_scenario
-from gridwarden.bridge.simulate import Simulation
-from gridwarden.rules.effects import StatChanged
-from gridwarden.rules.events import MoveVetoed
-from gridwarden.rules.game import Game
-from gridwarden.rules.ruling import Corrected
+from gridwarden.bridge.table.simulate import Simulation
+from gridwarden.rules.model.effects import StatChanged
+from gridwarden.rules.model.events import MoveVetoed
+from gridwarden.rules.model.game import Game
+from gridwarden.rules.model.ruling import Corrected
 from tests.review.evening import FORMATS, foe, hero
 
 

@@ -3,10 +3,10 @@
 import re
 
 import pytest
+from attrs import evolve
 
-from gridwarden.rules.board import Map
-from gridwarden.rules.events import MapSeen, TokenGone
-from gridwarden.rules.value import replace
+from gridwarden.rules.model.board import Map
+from gridwarden.rules.model.events import MapSeen, TokenGone
 from tests.harness import Scene
 from tests.rules.cast import FAILS, foe, hero
 
@@ -118,7 +118,7 @@ def test_a_secret_typed_in_public_is_pointed_out(scene):
 
 
 def test_t13_a_concealed_name_and_enemy_numbers_stay_with_the_gm(scene):
-    scene.board.edit(replace(scene.board.tokens["Großer Ork"], name_concealed=True))
+    scene.board.edit(evolve(scene.board.tokens["Großer Ork"], name_concealed=True))
     scene.do("trap 9,9 damage=1")
     scene.do("Großer Ork: grab Mara", dice=[1] * 6)
     scene.types("Alice", "attack @1,0", dice=[19, 6, 6, 6])
@@ -151,7 +151,7 @@ def test_t12_one_who_is_not_in_play_gives_no_flanking_and_no_hint(tmp_path):
     scene = Scene(tmp_path, house_rules=house, tokens=tokens)
     assert "flanking" not in scene.do("Orc: attack Hero", dice=[2])
     assert not re.search("Lurker|flank", " ".join(scene.chat("Alice")))
-    scene.board.edit(replace(scene.board.tokens["Lurker"], visible=True))
+    scene.board.edit(evolve(scene.board.tokens["Lurker"], visible=True))
     assert "advantage: flanking" in scene.do("Orc: attack Hero", dice=[2, 3])
 
 

@@ -7,8 +7,8 @@ import icepool
 import pytest
 from icepool import d4, d6, d20
 
-from gridwarden.bridge.dice import FairDice, ScriptedDice
-from gridwarden.rules.events import Command
+from gridwarden.bridge.table.dice import FairDice, ScriptedDice
+from gridwarden.rules.model.events import Command
 from tests.harness import Scene
 from tests.rules.cast import foe, hero
 

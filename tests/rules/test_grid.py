@@ -5,10 +5,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from gridwarden.rules.cells import cells_in, read_cell
-from gridwarden.rules.grid import Grid, Layout
-from gridwarden.rules.refusal import Refused
-from gridwarden.rules.sheet import read_maximum, read_stat, write_stat
+from gridwarden.rules.commands.cells import cells_in, read_cell
+from gridwarden.rules.model.grid import Grid, Layout
+from gridwarden.rules.text.refusal import Refused
+from gridwarden.rules.text.sheet import read_maximum, read_stat, write_stat
 
 cells = st.tuples(st.integers(-30, 30), st.integers(-30, 30))
 grids = st.sampled_from(Layout).map(Grid)

@@ -3,9 +3,9 @@
 import gc
 
 import pytest
+from attrs import evolve
 
-from gridwarden.rules.draft import Draft
-from gridwarden.rules.value import replace
+from gridwarden.rules.runtime.draft import Draft
 from tests.harness import Scene
 from tests.rules.cast import FAILS, foe, hero
 
@@ -89,7 +89,7 @@ def test_who_is_exempt(scene, exempt):
 
 def test_a_flier_passes_over_a_low_trap(scene):
     scene.do("trap 2,0 2,1 damage=3 height=5")
-    scene.board.edit(replace(scene.board.tokens["Orc"], elevation=10))
+    scene.board.edit(evolve(scene.board.tokens["Orc"], elevation=10))
     assert (walk(scene, "Orc", (4, 1)), walk(scene, "Mara", (4, 0))) == (10, 7)
 
 

@@ -4,10 +4,10 @@ import re
 
 import pytest
 
-from gridwarden.bridge.phrases import catalogue
-from gridwarden.bridge.problem import Problem
-from gridwarden.rules.language.functions import FUNCTIONS
-from gridwarden.rules.language.verbs import VERBS
+from gridwarden.bridge.support.errors import Problem
+from gridwarden.bridge.support.phrases import catalogue
+from gridwarden.rules.library.functions import FUNCTIONS
+from gridwarden.rules.library.verbs import VERBS
 from tests.harness import ROOT, Scene, gridwarden
 from tests.rules.cast import foe, hero
 

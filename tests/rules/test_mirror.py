@@ -3,10 +3,9 @@
 import pytest
 from attrs import evolve
 
-from gridwarden.rules.board import Map, Order, Seat
-from gridwarden.rules.events import MapSeen, Move, TokenSeen, TokensMoved
-from gridwarden.rules.grid import Grid
-from gridwarden.rules.value import replace
+from gridwarden.rules.model.board import Map, Order, Seat
+from gridwarden.rules.model.events import MapSeen, Move, TokenSeen, TokensMoved
+from gridwarden.rules.model.grid import Grid
 from tests.harness import Scene
 from tests.rules.cast import FAILS, foe, hero
 
@@ -63,7 +62,7 @@ def test_an_over_long_drag_only_warns_unless_the_gm_enforces(tmp_path):
     scene.board.drag("Mara", [(6, 0)])
     assert scene.board.tokens["Mara"].at == (0, 0)
     config = scene.table.config
-    scene.table.reconfigure(evolve(config, policy=replace(config.policy, enforce=False)))
+    scene.table.reconfigure(evolve(config, policy=evolve(config.policy, enforce=False)))
     scene.board.drag("Mara", [(6, 0)])
     assert scene.board.tokens["Mara"].at == (6, 0)
     assert "The move stands, but" in scene.chat("Alice")[-1]
@@ -112,7 +111,7 @@ def test_t21_a_shifted_grid_disarms_traps_and_moves_nobody(scene):
     scene.do("trap 1,0 damage=4")
     scene.table.report(MapSeen(Map("map", "Map", Grid(frame="70px"))))
     orc = scene.board.tokens["Orc"]
-    scene.table.report(TokenSeen(replace(orc, at=(1, 0)), orc))
+    scene.table.report(TokenSeen(evolve(orc, at=(1, 0)), orc))
     assert "disarmed its 1 hazard" in scene.chat("GM")[-1]
     segment(scene, (1, 0), (2, 0), (1, 0))
     assert scene.hp("Orc") == 10
@@ -124,13 +123,13 @@ def test_t21_a_shifted_grid_disarms_traps_and_moves_nobody(scene):
 def test_a_hand_edit_to_zero_fells_and_one_above_wakes(scene):
     for hp, conditions in ((0, ["unconscious"]), (3, [])):
         token = scene.board.tokens["Orc"]
-        scene.board.edit(replace(token, stats={**token.stats, "hp": hp}))
+        scene.board.edit(evolve(token, stats={**token.stats, "hp": hp}))
         assert (scene.hp("Orc"), scene.conditions("Orc")) == (hp, conditions)
 
 
 def test_watch_mode_tells_the_gm_and_changes_nothing(scene):
     config = scene.table.config
-    scene.table.reconfigure(evolve(config, policy=replace(config.policy, watch=True)))
+    scene.table.reconfigure(evolve(config, policy=evolve(config.policy, watch=True)))
     scene.do("trap 2,0 damage=4 stop")
     scene.do("fire 9,9")
     scene.board.drag("Orc", [(5, 0)])
@@ -144,7 +143,7 @@ def test_watch_mode_tells_the_gm_and_changes_nothing(scene):
 def test_a_drag_that_a_trap_cuts_short_is_not_too_long(tmp_path):
     scene = Scene(tmp_path, order=["Mara", "Orc"], tokens={"Mara": hero(), "Orc": foe(0, 5)})
     config = scene.table.config
-    scene.table.reconfigure(evolve(config, policy=replace(config.policy, enforce=False)))
+    scene.table.reconfigure(evolve(config, policy=evolve(config.policy, enforce=False)))
     scene.do("trap 3,0 damage=1 stop")
     scene.board.drag("Mara", [(7, 0)])
     assert "The move stands" not in " ".join(scene.chat("Alice"))

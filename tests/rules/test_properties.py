@@ -3,13 +3,13 @@
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from attrs import evolve
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from gridwarden.bridge.status import shown_conditions
-from gridwarden.rules.events import Command
-from gridwarden.rules.game import Game
-from gridwarden.rules.value import replace
+from gridwarden.bridge.table.status import shown_conditions
+from gridwarden.rules.model.events import Command
+from gridwarden.rules.model.game import Game
 from tests.harness import Scene
 from tests.rules.cast import foe, hero
 
@@ -80,7 +80,7 @@ def take(scene, step):
         scene.board.drag(step[0], [step[1]])
     else:
         token = scene.board.tokens[step[0]]
-        scene.board.edit(replace(token, stats={**token.stats, "hp": step[1]}))
+        scene.board.edit(evolve(token, stats={**token.stats, "hp": step[1]}))
     assert not any("fault of Gridwarden" in each for each in scene.chat("GM")), step
 
 

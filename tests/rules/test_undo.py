@@ -1,11 +1,11 @@
 import re
 
 import pytest
+from attrs import evolve
 
 from gridwarden.adapters.writes import Failed, Landed
-from gridwarden.rules.events import MoveVetoed
-from gridwarden.rules.text import text
-from gridwarden.rules.value import replace
+from gridwarden.rules.model.events import MoveVetoed
+from gridwarden.rules.text.sentences import text
 from tests.harness import Scene
 from tests.rules.cast import FAILS, foe, hero
 
@@ -21,7 +21,7 @@ def last(scene):
 
 def hand_edit(scene, name, **stats):
     token = scene.board.tokens[name]
-    scene.board.edit(replace(token, stats={**token.stats, **stats}))
+    scene.board.edit(evolve(token, stats={**token.stats, **stats}))
 
 
 def test_t18_the_trap_is_undone_between_a_blow_and_a_hand_edit(tmp_path):
@@ -137,7 +137,7 @@ def test_a_drag_can_be_amended(scene):
 
 
 def veto(scene, name, at):
-    scene.board.tokens[name] = replace(scene.board.tokens[name], at=at)
+    scene.board.tokens[name] = evolve(scene.board.tokens[name], at=at)
     scene.table.report(MoveVetoed(name, at))
 
 
@@ -205,7 +205,7 @@ def test_players_hear_of_an_undo_only_what_they_heard_before(scene):
 def test_undoing_a_heal_brings_back_only_the_conditions_that_were_there(scene, cleared, conditions):
     scene.do("damage Orc 10")
     if cleared:
-        scene.board.edit(replace(scene.board.tokens["Orc"], conditions=()))
+        scene.board.edit(evolve(scene.board.tokens["Orc"], conditions=()))
     scene.do("heal Orc 4")
     scene.do("undo")
     assert (scene.hp("Orc"), scene.conditions("Orc")) == (0, conditions)

@@ -5,7 +5,7 @@ from subprocess import CompletedProcess
 import pytest
 from click.testing import CliRunner
 
-from gridwarden.adapters.maptool.schema import wire
+from gridwarden.adapters.maptool.campaign.schema import wire
 from gridwarden.bridge.cli import main
 from tests.harness import gridwarden
 from tests.maptool import recorded
@@ -63,7 +63,7 @@ def home(tmp_path):
 def run(tmp_path, home, monkeypatch):
     """In this process, which is quicker; with `variables`, the installed command."""
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("gridwarden.bridge.logs.start_logging", lambda **_: None)
+    monkeypatch.setattr("gridwarden.bridge.support.logs.start_logging", lambda **_: None)
 
     async def command(*args, typing=(), **variables):
         typed = "".join(f"{line}\n" for line in typing)

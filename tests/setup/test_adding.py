@@ -8,13 +8,13 @@ import sys
 import pytest
 
 from gridwarden.adapters.contract import Furnishings
-from gridwarden.adapters.maptool import setup
-from gridwarden.adapters.maptool.schema import wire
-from gridwarden.bridge.config import load_config
-from gridwarden.bridge.daemon import Daemon
-from gridwarden.bridge.rulesets import shipped
-from gridwarden.bridge.setup.looking import idle_adapter
-from gridwarden.rules.refusal import Refused
+from gridwarden.adapters.maptool.campaign.schema import wire
+from gridwarden.adapters.maptool.network import setup
+from gridwarden.bridge.config.configuration import load_config
+from gridwarden.bridge.config.rulesets import shipped
+from gridwarden.bridge.server.daemon import Daemon
+from gridwarden.bridge.setup.probe import idle_adapter
+from gridwarden.rules.text.refusal import Refused
 from tests.harness import GRIDWARDEN, until, write_config
 from tests.maptool.recorded import PASSWORD
 from tests.maptool.server import copy_of
@@ -55,7 +55,7 @@ async def test_the_flag_adds_once_and_keeps_all_else(run, server, configured):
 @pytest.mark.parametrize("language", ["en", "de"])
 @pytest.mark.parametrize("ruleset", shipped())
 async def test_a_running_daemon_recognises_each_new_state(server, configured, monkeypatch, ruleset, language):
-    monkeypatch.setattr("gridwarden.adapters.maptool.visit.QUIET", 0.01)
+    monkeypatch.setattr("gridwarden.adapters.maptool.network.visit.QUIET", 0.01)
     del server.campaign.definitions.states[:]
     config = configured(ruleset=ruleset, language=language)
     async with Daemon(config) as daemon:

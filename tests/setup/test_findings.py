@@ -1,8 +1,8 @@
 """What `check` and `status` say of a table."""
 
-from gridwarden.bridge.overview import overview
-from gridwarden.bridge.phrases import catalogue
-from gridwarden.bridge.status import status_of
+from gridwarden.bridge.support.phrases import catalogue
+from gridwarden.bridge.table.overview import overview
+from gridwarden.bridge.table.status import status_of
 from tests.harness import Scene, write_config
 from tests.maptool.recorded import PASSWORD
 from tests.rules.cast import foe, hero

@@ -6,7 +6,7 @@ from asyncio.subprocess import PIPE
 
 import pytest
 
-from gridwarden.bridge.config import load_config
+from gridwarden.bridge.config.configuration import load_config
 from tests.foundry.world import World, actor, scene, token
 from tests.harness import GRIDWARDEN
 

@@ -8,12 +8,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from gridwarden.adapters.foundry.setup import GUIDE as FOUNDRY
-from gridwarden.adapters.maptool.setup import GUIDE as MAPTOOL
-from gridwarden.bridge.config import load_config
-from gridwarden.bridge.phrases import catalogue
+from gridwarden.adapters.maptool.network.setup import GUIDE as MAPTOOL
+from gridwarden.bridge.config.configuration import load_config
 from gridwarden.bridge.setup.draft import Draft
 from gridwarden.bridge.setup.saving import save
-from gridwarden.rules.refusal import Refused
+from gridwarden.bridge.support.phrases import catalogue
+from gridwarden.rules.text.refusal import Refused
 from tests.harness import free_port
 from tests.maptool.recorded import PASSWORD
 from tests.setup.conftest import campaign_with, flags

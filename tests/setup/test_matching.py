@@ -3,7 +3,7 @@
 import pytest
 
 from gridwarden.adapters.contract import Property, Survey
-from gridwarden.bridge.rulesets import shipped_ruleset
+from gridwarden.bridge.config.rulesets import shipped_ruleset
 from gridwarden.bridge.setup.matching import proposals
 
 

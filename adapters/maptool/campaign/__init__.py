@@ -1,0 +1,1 @@
+"""A MapTool campaign in the rules' terms, whichever route it came by."""

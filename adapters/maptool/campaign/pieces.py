@@ -1,0 +1,199 @@
+"""A token as MapTool holds it, and the single fields that we write."""
+
+from collections.abc import Mapping, Sequence
+from enum import StrEnum
+from functools import lru_cache
+from operator import attrgetter
+from typing import Any
+
+from attrs import evolve, field, frozen
+
+from gridwarden.adapters.maptool.campaign.lattice import Pixel, kind_of
+from gridwarden.adapters.maptool.campaign.schema import Release, Update, Wire, wire
+
+Held = str | bool | float | Pixel | None
+"""The value of a `Field`. None is a property or a state that is not set."""
+
+
+_XY, _PAIR = attrgetter("x", "y"), attrgetter("key", "value")
+
+
+class Part(StrEnum):
+    PROPERTY = "property"
+    STATE = "state"
+    POSITION = "position"
+    OWNER_ONLY = "owner-only"
+
+
+@frozen(cache_hash=True)
+class Field:
+    part: Part
+    key: str = ""
+    spelling: str = field(default="", eq=False)
+    """MapTool ignores case in a property's name, but keeps the spelling of the last write."""
+
+    @classmethod
+    @lru_cache(maxsize=256)
+    def of_property(cls, name: str) -> "Field":
+        return cls(Part.PROPERTY, name.lower(), name)
+
+
+POSITION = Field(Part.POSITION)
+OWNER_ONLY = Field(Part.OWNER_ONLY)
+
+
+@frozen
+class Trail:
+    """The path of a token's last drag. It stays with the token, whatever happens to it later."""
+
+    in_pixels: bool = False
+    points: tuple[Pixel, ...] = ()
+
+
+@frozen
+class Piece:
+    guid: str
+    name: str
+    position: Pixel
+    trail: Trail
+    layer: str
+    pc: bool
+    visible: bool
+    owner_only: bool
+    owners: frozenset[str]
+    owned_by_all: bool
+    snapped: bool
+    sized: bool
+    """It has one of the grid's sizes, rather than that of its picture."""
+    sizes: Mapping[str, str]
+    picture: Pixel
+    scale: tuple[float, float]
+    property_type: str
+    properties: Mapping[str, str]
+    states: Mapping[str, bool | float]
+    """A bar is a state with a fraction."""
+
+    @classmethod
+    def read(cls, token: Wire) -> "Piece":
+        return cls(
+            guid=token.id,
+            name=token.name,
+            position=(token.x, token.y),
+            trail=Trail(token.path.in_pixels, tuple(map(_XY, token.path.points))),
+            layer=token.layer,
+            pc=token.kind == "PC",
+            visible=token.visible,
+            owner_only=token.owner_only,
+            owners=frozenset(token.owners),
+            owned_by_all=token.owned_by_all,
+            snapped=token.snapped,
+            sized=token.sized,
+            sizes={pair.key.rpartition(".")[2]: pair.value for pair in token.sizes},
+            picture=(token.width, token.height),
+            scale=(token.scale_x, token.scale_y),
+            property_type=token.property_type,
+            properties=dict(map(_PAIR, token.properties)),
+            states={s.name: held for s in token.states if (held := _state(s.value)) is not None},
+        )
+
+    def is_just_moved(self, old: "Piece") -> bool:
+        """It differs from `old` in nothing but its place and the way there."""
+        return self == evolve(old, position=self.position, trail=self.trail)
+
+    def get(self, field: Field) -> Held:
+        match field.part:
+            case Part.PROPERTY:
+                for name, raw in self.properties.items():
+                    if name.lower() == field.key:
+                        return raw
+                return None
+            case Part.STATE:
+                return self.states.get(field.key)
+            case Part.POSITION:
+                return self.position
+            case Part.OWNER_ONLY:
+                return self.owner_only
+
+    def holding(self, field: Field, value: Any) -> "Piece":
+        match field.part:
+            case Part.PROPERTY:
+                rest = {name: raw for name, raw in self.properties.items() if name.lower() != field.key}
+                return evolve(self, properties=rest if value is None else rest | {field.spelling: value})
+            case Part.STATE:
+                others = {name: held for name, held in self.states.items() if name != field.key}
+                return evolve(self, states=others if value is None else others | {field.key: value})
+            case Part.POSITION:
+                return evolve(self, position=value)
+            case Part.OWNER_ONLY:
+                return evolve(self, owner_only=value)
+
+    def updated(self, message: Wire, release: Release, all_states: Sequence[str]) -> "Piece":
+        """After somebody's `UpdateToken`."""
+        first, second, third = [*message.values, *[wire.Value()] * 3][:3]
+        match message.update:
+            case Update.STATE:
+                return self.holding(Field(Part.STATE, first.text), _state(second))
+            case Update.ALL_STATES:
+                piece = self
+                for name in all_states:
+                    piece = piece.holding(Field(Part.STATE, name), _state(first))
+                return piece
+            case Update.PROPERTY:
+                return self.holding(Field.of_property(first.text), second.text)
+            case Update.RESET_PROPERTY:
+                return self.holding(Field.of_property(first.text), None)
+            case Update.FOOTPRINT:
+                grid = wire.Grid.FromString(first.tenth if release >= (1, 15) else first.ninth)
+                form = wire.LaterFootprint if release > (1, 18) else wire.Footprint
+                size = form.FromString(second.eleventh if release >= (1, 15) else second.tenth).id
+                return evolve(self, sized=True, sizes={**self.sizes, kind_of(grid): size})
+        changes: dict[int, dict[str, Any]] = {
+            Update.PROPERTY_TYPE: {"property_type": first.text},
+            Update.PC: {"pc": True},
+            Update.NPC: {"pc": False},
+            Update.LAYER: {"layer": first.text},
+            Update.LAYER_AND_SHAPE: {"layer": first.text},
+            Update.SIZED: {"sized": first.flag},
+            Update.SNAPPED: {"snapped": first.flag},
+            Update.SNAPPED_AT: {"snapped": first.flag, "position": (second.whole, third.whole)},
+            Update.NO_OWNERS: {"owners": frozenset()},
+            Update.OWNED_BY_ALL: {
+                "owned_by_all": first.flag,
+                "owners": frozenset() if first.flag else self.owners,
+            },
+            Update.ADD_OWNER: {"owned_by_all": False, "owners": self.owners | {first.text}},
+            Update.SCALE_X: {"sized": False, "scale": (first.fraction, self.scale[1])},
+            Update.SCALE_Y: {"sized": False, "scale": (self.scale[0], first.fraction)},
+            Update.SCALE: {"sized": False, "scale": (first.fraction, second.fraction)},
+            Update.X: {"position": (first.whole, self.position[1])},
+            Update.Y: {"position": (self.position[0], first.whole)},
+            Update.XY: {"position": (first.whole, second.whole)},
+            Update.NAME: {"name": first.text},
+            Update.VISIBLE: {"visible": first.flag},
+            Update.OWNER_ONLY: {"owner_only": first.flag},
+        }
+        return evolve(self, **changes.get(message.update, {}))
+
+
+def _state(value: Wire) -> bool | float | None:
+    if value.HasField("fraction"):
+        return float(value.fraction)
+    return True if value.flag else None
+
+
+def setting(zone: str, guid: str, field: Field, value: Any) -> Wire:
+    """The message that writes one field. A whole token would undo what others changed meanwhile."""
+    values: list[dict[str, Any]]
+    match field.part:
+        case Part.PROPERTY if value is None:
+            update, values = Update.RESET_PROPERTY, [{"text": field.spelling}]
+        case Part.PROPERTY:
+            update, values = Update.PROPERTY, [{"text": field.spelling}, {"text": value}]
+        case Part.STATE:
+            held = {"fraction": value} if isinstance(value, float) else {"flag": bool(value)}
+            update, values = Update.STATE, [{"text": field.key}, held]
+        case Part.POSITION:
+            update, values = Update.XY, [{"whole": value[0]}, {"whole": value[1]}]
+        case Part.OWNER_ONLY:
+            update, values = Update.OWNER_ONLY, [{"flag": value}]
+    return wire.Message(update_token={"zone": zone, "token": guid, "update": update, "values": values})

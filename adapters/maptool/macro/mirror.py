@@ -1,0 +1,287 @@
+"""The campaign as we last saw it, and what has happened on a map since."""
+
+from collections.abc import Iterable, Iterator, Mapping
+
+from attrs import evolve, frozen
+
+from gridwarden.adapters.contract import Vocabulary
+from gridwarden.adapters.maptool.campaign.footprints import footprint_of
+from gridwarden.adapters.maptool.campaign.initiative import Initiative
+from gridwarden.adapters.maptool.campaign.mirror import Mirror, Slot, Zone, changes, twin_id
+from gridwarden.adapters.maptool.campaign.paths import dragged
+from gridwarden.adapters.maptool.campaign.pieces import OWNER_ONLY, Piece
+from gridwarden.adapters.maptool.campaign.sheets import Sheets
+from gridwarden.adapters.maptool.campaign.walls import Blocking
+from gridwarden.adapters.maptool.macro import wire
+from gridwarden.adapters.maptool.macro.reading import (
+    blocking_of,
+    definitions_of,
+    initiative_of,
+    lattice_of,
+    piece_of,
+)
+from gridwarden.adapters.maptool.macro.step_writer import Pen
+from gridwarden.adapters.maptool.macro.wire import Happening, Kind, Look
+from gridwarden.rules.model.board import Token
+from gridwarden.rules.model.events import (
+    Event,
+    MapGone,
+    MapSeen,
+    MarkGone,
+    Move,
+    OrderSeen,
+    TableSeen,
+    TokensMoved,
+    Way,
+)
+from gridwarden.rules.text.names import fold
+
+ECHO_WITHIN = 3.0
+"""The server sends back each drawing, and each half-built initiative list, a moment after we wrote it."""
+CROSSING_WITHIN = 3.0
+"""A player's drop sends their whole copy of the token, which may lack a write as young as this."""
+
+
+@frozen
+class Occasion:
+    """Why we are looking."""
+
+    event: Happening
+    by_host: bool
+    prompt: bool
+    """A drag that we find has only just been made."""
+
+
+class Survey(Mirror):
+    def __init__(self, campaign: wire.Campaign, vocabulary: Vocabulary, health_bar: str, pen: Pen) -> None:
+        super().__init__(campaign.id, Sheets(definitions_of(campaign), vocabulary))
+        self.bar = _bar_in(campaign, health_bar)
+        self.looks: dict[str, Look] = {}
+        self.unannounced = 0
+        """Drags in a row for which MapTool should have called our `onTokenMove`, and did not."""
+        self._pen = pen
+
+    def settle(self, looks: Iterable[Look], remembered: TableSeen | None, rewind: Happening | None) -> None:
+        """The table as it was just before `rewind`, so that the event that woke us is still ruled."""
+        known = {token.id: token for token in remembered.tokens} if remembered else {}
+        taken = known.keys() | {mark.id for mark in remembered.marks} if remembered else set()
+        for look in sorted(looks, key=lambda look: (look.map.creation_time, look.map.id)):
+            zone = self._add_zone(look)
+            here = rewind if rewind and rewind.map == zone.id else None
+            if here and here.kind is Kind.TURN:
+                zone.initiative = evolve(zone.initiative, round=here.old[0], current=here.old[1])
+            for piece in self._pieces(look):
+                dropped = here and here.kind is Kind.MOVE and here.token == piece.guid and _row_of(here, look)
+                twin = twin_id(piece.guid, zone.id) in taken
+                slot = self.add(zone, _lifted(piece, zone) if dropped else piece, twin=twin)
+                if piece.owner_only and slot.id in known:
+                    self._recall_veil(slot, known[slot.id])
+
+    def redefine(self, campaign: wire.Campaign, health_bar: str) -> None:
+        self.sheets = Sheets(definitions_of(campaign), self.sheets.vocabulary)
+        self.bar = _bar_in(campaign, health_bar)
+
+    def has_seen(self, drop: Happening) -> bool:
+        """Each token of a group is announced, and the first look finds them all."""
+        slot = self.find(drop.map, drop.token)
+        row = _row_of(drop, self.looks[drop.map]) if slot else None
+        # Once we have put it back, the same drag is a new one.
+        return bool(slot and row and piece_of(row, slot.zone.lattice, "", {}).position == slot.piece.position)
+
+    def scenery_wanted(self, look: Look) -> set[str]:
+        """Markers, and what the GM put into the initiative list."""
+        seated = {seat.tokenId for seat in look.initiative.tokens}
+        named = zip(look.scenery, look.scenery_names, strict=False)
+        return {id for id, name in named if id in seated or self.sheets.vocabulary.hazard_named(name)}
+
+    def is_as_known(self, glance: Look) -> bool:
+        zone = self.zones.get(glance.map.id)
+        if zone is None or glance != self.looks[zone.id] or self._rubbed_out(glance):
+            return False
+        same = all(p.guid in zone.slots and zone.slots[p.guid].piece == p for p in self._pieces(glance))
+        return same and (self._echoing(zone) or initiative_of(glance.initiative) == zone.initiative)
+
+    def drop_maps(self, kept: Iterable[str]) -> Iterator[Event]:
+        for id in sorted(self.zones.keys() - set(kept)):
+            for slot in list(self.zones[id].slots.values()):
+                self.remove(slot)
+            del self.zones[id], self.looks[id]
+            yield MapGone(id)
+
+    def take(self, looks: Mapping[str, Look], occasion: Occasion) -> list[Event]:
+        """Edits come first, then moves, then the turn."""
+        events: list[Event] = []
+        regridded = {id for id, look in looks.items() if self._take_map(look, events)}
+        pieces = {id: {piece.guid: piece for piece in self._pieces(look)} for id, look in looks.items()}
+        left = [s for id in looks for guid, s in self.zones[id].slots.items() if guid not in pieces[id]]
+        for slot in left:
+            self.remove(slot)
+        moves: list[Move] = []
+        for id, look in looks.items():
+            zone = self.zones[id]
+            for guid, piece in pieces[id].items():
+                if guid in zone.slots and id not in regridded:
+                    self._take_token(zone.slots[guid], piece, look, occasion, events, moves)
+                    continue
+                slot = zone.slots.get(guid) or self.add(zone, piece)
+                if was := next((each for each in left if each.id == slot.id), None):
+                    left.remove(was)
+                    slot.view = was.view
+                slot.piece = piece
+                events += self.refresh(slot)
+        events += [event for slot in left for event in changes(slot.view, None)]
+        for look in looks.values():
+            events += [MarkGone(self._pen.drawn.pop(name).id) for name in self._rubbed_out(look)]
+        dragged_openly = any(move.id and _is_announced(self.slots[move.token].piece) for move in moves)
+        self.unannounced += dragged_openly and occasion.event.kind is not Kind.MOVE
+        if moves:
+            player = occasion.event.player if occasion.event.kind is Kind.MOVE else ""
+            events.append(TokensMoved(tuple(sorted(moves, key=self._by_name)), player))
+        return events + [event for look in looks.values() for event in self._take_order(look, occasion.event)]
+
+    def _by_name(self, move: Move) -> tuple[str, str]:
+        return self.slots[move.token].piece.name, move.token
+
+    def _pieces(self, look: Look) -> list[Piece]:
+        lattice = lattice_of(look.map.grid)
+        declared = (name for names in self.sheets.definitions.types.values() for name in names)
+        spellings = {
+            name.lower(): name for name in (*self.sheets.vocabulary.mapped_stats.values(), *declared)
+        }
+        return [piece_of(row, lattice, self.bar, spellings) for row in look.tokens]
+
+    def _add_zone(self, look: Look) -> Zone:
+        lattice, listed = lattice_of(look.map.grid), initiative_of(look.initiative)
+        zone = Zone(look.map.id, "", lattice, 5.0, True, False, False, Blocking(), listed, {})
+        self.zones[zone.id] = zone
+        self._reshape(zone, look)
+        return zone
+
+    def _reshape(self, zone: Zone, look: Look) -> None:
+        info, self.looks[zone.id] = look.map, look
+        zone.name, zone.visible, zone.lattice = info.name, info.player_visible, lattice_of(info.grid)
+        zone.units = info.grid.units_per_cell if info.grid.units_per_cell > 0 else 5.0
+        zone.fog, zone.vision = info.has_fog, info.vision_type != "OFF"
+        if look.walls is not None:
+            zone.blocking = blocking_of(*look.walls)
+
+    def _take_map(self, look: Look, events: list[Event]) -> bool:
+        """Returns whether its cells now mean other ground."""
+        zone = self.zones.get(look.map.id)
+        if zone is None:
+            zone = self._add_zone(look)
+            zone.initiative = Initiative()
+            events.append(MapSeen(self.map(zone)))
+            return False
+        before = evolve(zone)
+        self._reshape(zone, look)
+        if _shape(before) != _shape(zone) and (after := self.map(zone)) != self.map(before):
+            events.append(MapSeen(after))
+        return zone.lattice != before.lattice
+
+    def _take_token(
+        self, slot: Slot, piece: Piece, look: Look, occasion: Occasion, events: list[Event], moves: list[Move]
+    ) -> None:
+        old, before = slot.piece, slot.view
+        if piece == old:
+            return
+        stirred = (piece.position, piece.trail) != (old.position, old.trail) and piece.snapped == old.snapped
+        slot.piece = piece
+        if stirred and occasion.event.kind is Kind.MOVE and not occasion.by_host:
+            self._mend(slot, old)
+        self._follow_veil(slot, old)
+        after = slot.view = self.view(slot)
+        if not (stirred and isinstance(before, Token) and isinstance(after, Token)):
+            events += changes(before, after)
+            return
+        events += changes(before, evolve(after, at=before.at))
+        move = dragged(slot.id, before.at, piece, footprint_of(piece, slot.zone.lattice))
+        # A path stays with its token. An old one is that of this move only if it fits at both ends.
+        if not piece.trail.points or (piece.trail == old.trail and not _retraces(old, piece, slot.zone)):
+            move = Move(slot.id, (before.at, after.at), Way.TELEPORTED) if before.at != after.at else None
+        elif move and move.way is Way.WALKED and not self._is_news(piece, look, occasion):
+            # Found late, it may be older than the trap in its way. So the GM is asked.
+            move = evolve(move, way=Way.GUESSED)
+        moves += [move] if move else []
+
+    def _is_news(self, piece: Piece, look: Look, occasion: Occasion) -> bool:
+        if _is_announced(piece):
+            return occasion.prompt
+        return occasion.prompt and occasion.by_host and piece.guid in look.selected
+
+    def _mend(self, slot: Slot, ours: Piece) -> None:
+        for field, replaced in list(self._pen.replaced.pop(slot, {}).items()):
+            held = slot.piece.get(field)
+            if (
+                self._pen.now - replaced.at <= CROSSING_WITHIN
+                and ours.get(field) != held
+                and held in replaced.old
+            ):
+                self._pen.write(slot, field, ours.get(field))
+
+    def _follow_veil(self, slot: Slot, old: Piece) -> None:
+        """Taking off the state by hand must not leave the token unseen for good."""
+        if (veil := self.veils.get(slot.id)) is None:
+            return
+        veil -= set(self.sheets.conditions(old)) - set(self.sheets.conditions(slot.piece))
+        if slot.piece.owner_only and not veil:
+            self._pen.write(slot, OWNER_ONLY, False)
+        if not slot.piece.owner_only:
+            del self.veils[slot.id]
+
+    def _rubbed_out(self, look: Look) -> list[str]:
+        return [
+            name
+            for name, drawn in self._pen.drawn.items()
+            if drawn.map == look.map.id and drawn.guid and name not in look.drawn
+            if self._pen.now - drawn.since > ECHO_WITHIN
+        ]
+
+    def _echoing(self, zone: Zone) -> bool:
+        return zone.id in self._pen.ordered and self._pen.now - self._pen.ordered[zone.id] <= ECHO_WITHIN
+
+    def _take_order(self, look: Look, event: Happening) -> Iterator[Event]:
+        zone = self.zones[look.map.id]
+        listed = zone.initiative if self._echoing(zone) else initiative_of(look.initiative)
+        if event.kind is Kind.TURN and event.map == zone.id:
+            listed = evolve(listed, round=event.new[0], current=event.new[1])
+        before, zone.initiative = zone.order(), listed
+        if zone.order() != before:
+            yield OrderSeen(zone.id, zone.order())
+
+
+def _row_of(drop: Happening, look: Look) -> wire.Row | None:
+    """The token, if it is still as it was dropped."""
+    told = drop.token, drop.corner, drop.path
+    return next((row for row in look.tokens if (row.id, row.corner, row.path) == told), None)
+
+
+def _is_announced(piece: Piece) -> bool:
+    """MapTool calls `onTokenMove` for no other token."""
+    return piece.visible and piece.layer == "TOKEN"
+
+
+def _bar_in(campaign: wire.Campaign, wanted: str) -> str:
+    names = (bar.name for group in campaign.bars.values() for bar in group)
+    return next((name for name in names if fold(name) == fold(wanted)), "")
+
+
+def _shape(zone: Zone) -> tuple[object, ...]:
+    return zone.name, zone.visible, zone.lattice, zone.units, zone.fog, zone.vision, zone.blocking
+
+
+def _lifted(piece: Piece, zone: Zone) -> Piece:
+    """A token before its last drag."""
+    if not piece.trail.points:
+        return piece
+    (x, y), first, last = piece.position, piece.trail.points[0], piece.trail.points[-1]
+    if not piece.trail.in_pixels:
+        first, last = zone.lattice.position(first), zone.lattice.position(last)
+    position = x + first[0] - last[0], y + first[1] - last[1]
+    return evolve(piece, position=position, trail=evolve(piece.trail, points=()))
+
+
+def _retraces(old: Piece, piece: Piece, zone: Zone) -> bool:
+    """The same drag once more, as after an undo."""
+    ends_there = piece.trail.in_pixels or zone.lattice.position(piece.trail.points[-1]) == piece.position
+    return ends_there and _lifted(piece, zone).position == old.position

@@ -1,0 +1,50 @@
+"""Names as a pattern for the add-on, which cannot `fold`."""
+
+import re
+from collections.abc import Iterable
+
+from gridwarden.adapters.contract import HEALTH, HEALTH_MAX, PLAYER_CHARACTER, Vocabulary
+from gridwarden.rules.text.names import fold
+
+_GAP = r"[\s_-]*"
+_ACCENTED = {
+    "a": "àáâãåā",
+    "c": "çč",
+    "e": "èéêëē",
+    "i": "ìíîï",
+    "n": "ñ",
+    "o": "òóôõō",
+    "s": "š",
+    "u": "ùúûū",
+    "y": "ýÿ",
+    "z": "ž",
+}
+_SPELLED_OUT = {"ä": "ae", "ö": "oe", "ü": "ue", "ß": "ss"}
+_PAIRS = {pair: letter for letter, pair in _SPELLED_OUT.items()}
+_LETTERS = re.compile("|".join((*_PAIRS, ".")), re.DOTALL)
+
+
+def pattern_for(names: Iterable[str]) -> str:
+    """A regular expression, alike in Java and Python, for every spelling of these names."""
+    spellings = sorted({*map(fold, names)} - {""})
+    return f"(?iu){_GAP}(?:{'|'.join(map(_spellings, spellings)) or '(?!)'})"
+
+
+def stat_pattern(vocabulary: Vocabulary) -> str:
+    """Frameworks keep hundreds of properties on a token, and a macro is slow to read each."""
+    aliases = (name for names in vocabulary.stats.values() for name in names)
+    own = (*vocabulary.stats, HEALTH, HEALTH_MAX, PLAYER_CHARACTER)
+    return pattern_for((*own, *aliases, *vocabulary.mapped_stats.values()))
+
+
+def _spellings(folded: str) -> str:
+    return "".join(
+        f"(?:{_PAIRS[part]}{_GAP}|{_letter(part[0])}{_letter(part[1])})" if part in _PAIRS else _letter(part)
+        for part in _LETTERS.findall(folded)
+    )
+
+
+def _letter(letter: str) -> str:
+    if letter in _ACCENTED:
+        return f"[{letter}{_ACCENTED[letter]}]{_GAP}"
+    return (letter if letter.isalnum() or not letter.isascii() else f"\\x{ord(letter):02x}") + _GAP

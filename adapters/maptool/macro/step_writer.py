@@ -1,0 +1,137 @@
+"""The bridge's writes, as steps for the add-on."""
+
+import re
+from collections.abc import Iterable
+from typing import Any
+
+from attrs import define, evolve
+
+from gridwarden.adapters.contract import Report
+from gridwarden.adapters.maptool.campaign.chat import saying
+from gridwarden.adapters.maptool.campaign.initiative import Initiative
+from gridwarden.adapters.maptool.campaign.mirror import Slot, Zone
+from gridwarden.adapters.maptool.campaign.pieces import Field, Held, Part
+from gridwarden.adapters.maptool.macro.wire import Step
+from gridwarden.adapters.writes import Channel, Draw, Landed, Say
+
+SPEAKER = "Gridwarden"
+
+# broadcast() reads these names as groups, and accuses whoever sends a guillemet of faking a roll.
+_GROUPS = re.compile("all|self|none|gm|gm-self|not-self|not-gm|not-gm-self", re.IGNORECASE)
+_GUILLEMETS = str.maketrans("«»", '""')
+# No macro can read the chat, so "Type: !yes" would be bad advice here.
+_PREFIX = re.compile(r'(?<![^\s(`“„"])!(?=[^\W\d])')
+
+
+@define
+class Drawn:
+    id: str
+    map: str
+    since: float
+    guid: str = ""
+    """Empty until the add-on has drawn it."""
+
+
+@define
+class Replaced:
+    at: float
+    old: list[Held]
+
+
+class Pen:
+    """Takes the place of the socket behind the network adapter's `Writer`."""
+
+    def __init__(self) -> None:
+        self.now = 0.0
+        self.steps: list[Step] = []
+        self.reports: list[Report] = []
+        """True once the add-on has taken the steps."""
+        self.drawn: dict[str, Drawn] = {}
+        """By the drawing's name."""
+        self.ordered: dict[str, float] = {}
+        """When we last wrote each map's initiative."""
+        self.replaced: dict[Slot, dict[Field, Replaced]] = {}
+
+    def tell(self, *reports: Report) -> None:
+        self.reports += reports
+
+    def confirm(self, landed: Landed, slot: Slot, fields: Iterable[Field]) -> None:
+        self.tell(landed)
+
+    def overrule(self, slot: Slot) -> None:
+        """Each move is reported before anything is written."""
+
+    def write(self, slot: Slot, field: Field, value: Any) -> None:
+        step: Step
+        match field.part:
+            case Part.PROPERTY if value is None:
+                step = {"do": "reset", "name": field.spelling}
+            case Part.PROPERTY:
+                step = {"do": "property", "name": field.spelling, "value": value}
+            case Part.STATE if isinstance(value, float):
+                self._to(slot, {"do": "bar", "name": field.key, "share": round(value, 4)})
+                return
+            case Part.STATE:
+                step = {"do": "state", "name": field.key, "on": int(bool(value))}
+            case Part.OWNER_ONLY:
+                step = {"do": "owner-only", "on": int(value)}
+            case Part.POSITION:
+                x, y = slot.piece.position
+                step = {"do": "move", "dx": value[0] - x, "dy": value[1] - y}
+        self._to(slot, step)
+        if field.part is not Part.POSITION:
+            earlier = self.replaced.setdefault(slot, {}).get(field)
+            self.replaced[slot][field] = Replaced(
+                self.now, [*(earlier.old if earlier else ()), slot.piece.get(field)]
+            )
+        slot.piece = slot.piece.holding(field, value)
+
+    def set_order(self, zone: Zone, listed: Initiative, write: str) -> None:
+        anew = listed.rows != zone.initiative.rows
+        rows = [
+            {"token": r.guid, "value": r.value or "", "holding": int(r.holding)} for r in listed.rows if anew
+        ]
+        turn = {"current": listed.current, "round": listed.round}
+        self.steps.append({"do": "order", "map": zone.id, "anew": int(anew), "rows": rows} | turn)
+        zone.initiative, self.ordered[zone.id] = listed, self.now
+        self.tell(Landed(write))
+
+    def draw(self, zone: Zone, draw: Draw, write: str) -> None:
+        self.erase(zone, draw.id, write)
+        outline: list[list[str | int]] = []
+        for cell in sorted(draw.cells):
+            corners = enumerate(zone.lattice.corners(cell))
+            outline += [*(["l" if index else "m", round(x), round(y)] for index, (x, y) in corners), ["z"]]
+        pen = {"foreground": draw.colour, "background": draw.colour, "width": 2, "opacity": 0.5}
+        name = _name(draw.id)
+        self.steps.append({"do": "draw", "map": zone.id, "name": name, "outline": outline, "pen": pen})
+        self.drawn[name] = Drawn(draw.id, zone.id, self.now)
+
+    def erase(self, zone: Zone, id: str, write: str) -> None:
+        name = _name(id)
+        self.steps = [step for step in self.steps if (step["do"], step.get("name")) != ("draw", name)]
+        known = self.drawn.pop(name, None)
+        ids = [known.guid] if known and known.guid else []
+        self.steps.append({"do": "erase", "map": zone.id, "name": name, "ids": ids})
+        self.tell(Landed(write))
+
+    def say(self, say: Say) -> None:
+        to = "all" if say.channel is Channel.PUBLIC else "gm"
+        if say.channel is Channel.WHISPER and say.player and not _GROUPS.fullmatch(say.player):
+            to = say.player
+        words = _PREFIX.sub("/gw ", say.text).translate(_GUILLEMETS)
+        html = saying(evolve(say, text=words), SPEAKER).chat.line.html
+        self.steps.append({"do": "say", "html": html, "to": [to]})
+
+    def taken(self, steps: list[Step], results: list[Any]) -> None:
+        for step, result in zip(steps, results, strict=True):
+            if step["do"] == "draw" and re.fullmatch("=[0-9A-F]{32}", str(result)):
+                self.drawn[step["name"]].guid = result[1:]
+
+    def _to(self, slot: Slot, step: Step) -> None:
+        self.steps.append(step | {"map": slot.zone.id, "token": slot.piece.guid})
+
+
+def _name(id: str) -> str:
+    """Macros find a drawing by its whole name, so this is all that we need after a restart."""
+    return f"Gridwarden {id}"

@@ -1,0 +1,1 @@
+"""Joins a MapTool server over TCP, as a GM's client."""

@@ -1,0 +1,118 @@
+"""The states and properties that a rule set wants, added to a campaign's own."""
+
+import re
+from collections.abc import Collection, Iterable, Iterator
+
+from attrs import evolve
+
+from gridwarden.adapters.contract import GAME_SYSTEM, PLAYER_CHARACTER, Context, Furnishings
+from gridwarden.adapters.maptool.campaign.pieces import Piece
+from gridwarden.adapters.maptool.campaign.schema import Wire, wire
+from gridwarden.adapters.maptool.campaign.sheets import Definitions, Sheets
+from gridwarden.rules.text.names import fold
+
+GROUP = "Gridwarden"
+"""The submenu in which a token lists our states."""
+
+_NOT_TYPED_IN = (PLAYER_CHARACTER, GAME_SYSTEM)
+# Dot, diamond, square and triangle, which MapTool lines up side by side. With nine colours, 36 differ.
+_SHAPES = (7, 8, 9, 10)
+_COLOURS = (0xE6194B, 0x3CB44B, 0x4363D8, 0xFFE119, 0xF032E6, 0x42D4F4, 0xF58231, 0x911EB4, 0xFFFFFF)
+_OPAQUE = -(1 << 24)
+
+
+class Furnisher:
+    """`definitions` must be the latest copy, since what we send replaces all campaign properties."""
+
+    def __init__(self, definitions: Wire, creatures: Collection[Piece], context: Context) -> None:
+        self._definitions, self._creatures, self._context = definitions, creatures, context
+        self._sheets = Sheets(Definitions.read(definitions), context.vocabulary)
+        self._extras = wire.Extras.FromString(definitions.SerializeToString())
+
+    def missing(self) -> Furnishings:
+        properties = (name for names in self._properties().values() for name in names)
+        return Furnishings(tuple(self._states()), tuple(dict.fromkeys(properties)))
+
+    def furnished(self, wanted: Furnishings) -> Wire:
+        """A copy with those of `wanted` that are still missing. Fields that we do not know stay in it."""
+        result = wire.Definitions.FromString(self._definitions.SerializeToString())
+        orders = (wire.Symbol.FromString(state.SerializeToString()).badge.order for state in result.states)
+        order = max(orders, default=-1)
+        for name, condition in self._states().items():
+            if name in wanted.states:
+                order += 1
+                secret = condition in self._context.vocabulary.concealing
+                result.states.add().MergeFromString(_symbol(name, order, secret=secret).SerializeToString())
+        lacking = self._properties()
+        for kind in result.types:
+            for name in lacking.get(kind.name, ()):
+                if name in wanted.properties:
+                    # With no default, a token that was never filled in is named to the GM, not guessed.
+                    kind.declared.properties.add(name=name)
+        return result
+
+    def _states(self) -> dict[str, str]:
+        """Each new state with its condition."""
+        sheets, added = self._sheets, {}
+        # A token keeps its bars among its states.
+        taken = {fold(bar.name.value) for bar in self._extras.bars} | set(
+            map(fold, sheets.definitions.states)
+        )
+        for condition in sheets.vocabulary.conditions:
+            if condition in sheets.states:
+                continue
+            for name in self._names("conditions", condition, sheets.vocabulary.conditions[condition]):
+                state = name[:1].upper() + name[1:].replace("-", " ")
+                trial = Sheets(evolve(sheets.definitions, states=(state,)), sheets.vocabulary)
+                if fold(state) not in taken and condition in trial.states:
+                    added[state] = condition
+                    taken.add(fold(state))
+                    break
+        return added
+
+    def _properties(self) -> dict[str, list[str]]:
+        """For each token type in use, the properties that its editor lacks."""
+        types = self._sheets.definitions.types
+        used = {piece.property_type for piece in self._creatures} or {
+            self._extras.default_type.value or "Basic"
+        }
+        return {kind: list(self._lacking(types[kind])) for kind in types if kind in used}
+
+    def _lacking(self, declared: Iterable[str]) -> Iterator[str]:
+        vocabulary, known = self._sheets.vocabulary, set(map(fold, declared))
+        stored = {fold(name): name for piece in self._creatures for name in piece.properties}
+        for stat, aliases in vocabulary.stats.items():
+            mapped = vocabulary.mapped_stats.get(stat)
+            names = [mapped] if mapped else list(map(_as_variable, self._names("stats", stat, aliases)))
+            if stat in _NOT_TYPED_IN or not known.isdisjoint(map(fold, names)):
+                continue
+            # Values that a macro has stored show up under their own name.
+            in_use = (stored[name] for name in map(fold, names) if name in stored)
+            name = next(in_use, None) or next(filter(str.isidentifier, names), names[0])
+            known.add(fold(name))
+            yield name
+
+    def _names(self, section: str, key: str, aliases: tuple[str, ...]) -> list[str]:
+        """Those in the table's language first; of conditions, "Vorteil" before "im Vorteil"."""
+        pack, language = self._context.pack(), self._context.language
+        own = list(getattr(pack.section(section)[key], language)) if pack else []
+        own += [key] if language == "en" else []
+        if section == "conditions":
+            own.sort(key=lambda name: " " in name)
+        return [*own, *aliases, key]
+
+
+def _as_variable(name: str) -> str:
+    """Macros name a property like a variable, so it should have no spaces."""
+    return "".join(word[:1].upper() + word[1:] for word in re.split(r"[\s_-]+", name))
+
+
+def _symbol(name: str, order: int, *, secret: bool) -> Wire:
+    shown = {"opacity": 100, "gm": True, "owner": True, "others": not secret}
+    return wire.Symbol(
+        badge={"name": name, "order": order, "group": {"value": GROUP}, **shown},
+        argb=_OPAQUE | _COLOURS[order % len(_COLOURS)],
+        stroke={"width": 1},
+        grid=3,
+        shape=_SHAPES[order % len(_SHAPES)],
+    )

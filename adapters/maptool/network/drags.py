@@ -1,0 +1,115 @@
+"""Telling a drag from a teleport, an edit and a veto, and finding the cells that it crossed.
+
+A drag is a start that lists its tokens, a stop, and then one put for each token. A put's path counts
+only in that sequence, since every later put still carries it.
+"""
+
+from attrs import define, field
+
+from gridwarden.adapters.maptool.campaign.mirror import Slot
+from gridwarden.adapters.maptool.campaign.pieces import Piece
+from gridwarden.adapters.maptool.network.port import Port
+from gridwarden.rules.model.events import Move, TokensMoved
+
+GROUP_WAIT = 0.5
+"""How long a group waits for its next token."""
+PUT_WITHIN = 10.0
+"""A drag that was called off has a stop and no puts."""
+VETO_WITHIN = 10.0
+"""Revert Last Move looks just like a veto. Later than this, it is a teleport and undoes nothing."""
+
+
+@define(eq=False)
+class Drag:
+    player: str
+    slots: list[Slot]
+    started: float
+    stopped: float = 0.0
+    moves: dict[Slot, Move] = field(factory=dict)
+    awaited: set[Slot] = field(factory=set)
+
+
+@define(eq=False)
+class Drop:
+    """The last put of a token's last drag."""
+
+    drag: Drag
+    piece: Piece
+    at: float
+    moved: bool
+
+
+class Drags:
+    def __init__(self, port: Port) -> None:
+        self._port = port
+        self._lifted: dict[tuple[str, str], Drag] = {}
+        self._stopped: dict[Slot, Drag] = {}
+        self._held: dict[Slot, Drag] = {}
+        self._drops: dict[Slot, Drop] = {}
+
+    def start(self, key: tuple[str, str], player: str, slots: list[Slot]) -> None:
+        self._lifted[key] = Drag(player, slots, self._port.now())
+
+    def stop(self, key: tuple[str, str], leader: Slot | None) -> None:
+        now = self._port.now()
+        # A drag that began before we joined has no start.
+        drag = self._lifted.pop(key, None) or Drag("", [leader] if leader else [], now)
+        drag.stopped, drag.awaited = now, set(drag.slots)
+        self._stopped.update(dict.fromkeys(drag.slots, drag))
+
+    def ending_with(self, slot: Slot, piece: Piece) -> Drag | None:
+        """The drag that this put belongs to, if any."""
+        drag = self._stopped.pop(slot, None)
+        if drag is None:
+            return None
+        late = self._port.now() - drag.stopped
+        changed = (piece.position, piece.trail) != (slot.piece.position, slot.piece.trail)
+        return drag if late <= (PUT_WITHIN if changed else GROUP_WAIT) else None
+
+    def last_drop(self, slot: Slot) -> Drop | None:
+        drop = self._drops.get(slot)
+        return drop if drop and self._port.now() - drop.at <= VETO_WITHIN else None
+
+    def dropped(self, drag: Drag, slot: Slot, piece: Piece, move: Move | None) -> None:
+        self._drops[slot] = Drop(drag, piece, self._port.now(), move is not None)
+        if move:
+            drag.moves[slot], self._held[slot] = move, drag
+        self.count(drag, slot)
+
+    def count(self, drag: Drag, slot: Slot) -> None:
+        drag.awaited.discard(slot)
+        if drag.awaited:
+            self._port.after(GROUP_WAIT, drag, lambda: self._report(drag))
+        else:
+            self._report(drag)
+
+    def release(self, slot: Slot) -> None:
+        """Report this token's move now, because something later is about to be reported."""
+        if slot in self._held:
+            self._report(self._held[slot])
+
+    def release_all(self) -> None:
+        for slot in list(self._held):
+            self.release(slot)
+
+    def overrule(self, slot: Slot) -> None:
+        """We are placing a token whose move nobody has heard of yet."""
+        if drag := self._held.pop(slot, None):
+            del drag.moves[slot]
+
+    def edited(self, slot: Slot) -> None:
+        self._drops.pop(slot, None)
+
+    def forget(self, slot: Slot) -> None:
+        self.release(slot)
+        self._stopped.pop(slot, None)
+        self._drops.pop(slot, None)
+
+    def _report(self, drag: Drag) -> None:
+        self._port.cancel(drag)
+        # Puts come in no fixed order.
+        slots = sorted(drag.moves, key=lambda slot: (slot is not drag.slots[0], slot.piece.name, slot.id))
+        if slots:
+            self._port.tell(TokensMoved(tuple(drag.moves.pop(slot) for slot in slots), drag.player))
+        for slot in slots:
+            del self._held[slot]

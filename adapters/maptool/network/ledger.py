@@ -1,0 +1,242 @@
+"""Our recent writes to tokens: confirming them, and mending what crossed them on the way.
+
+MapTool neither acknowledges nor echoes such a write, so we read the map back. A read-back may lag
+behind what was already relayed; it therefore confirms writes and never changes a token in the mirror.
+"""
+
+from collections import deque
+from collections.abc import Callable, Iterable
+
+from attrs import Factory, define
+
+from gridwarden.adapters.maptool.campaign.mirror import Slot
+from gridwarden.adapters.maptool.campaign.pieces import POSITION, Field, Held, Piece, setting
+from gridwarden.adapters.maptool.campaign.schema import Wire, wire
+from gridwarden.adapters.maptool.network.port import Lost, Port
+from gridwarden.adapters.writes import Landed
+from gridwarden.rules.text.sentences import text
+
+# The server copies the map while another thread applies changes, so we ask when things are quiet.
+QUIET = 0.25
+LONGEST_WAIT = 3.0
+ANSWER_WITHIN = 10.0
+UNANSWERED_LIMIT = 3
+MISS_LIMIT = 7
+LAG = 3.0
+"""Even a confirmed write may take this long to reach a player, and their answer to reach us."""
+KEPT_FOR = 120.0
+
+
+@define(eq=False)
+class _Receipt:
+    landed: Landed
+    missing: int
+
+
+@define(eq=False)
+class _Entry:
+    field: Field
+    sent: float = 0.0
+    serial: int = 0
+    confirmed: bool = False
+    open_since: float | None = None
+    """When the oldest write was sent that nobody has been seen to hold or to change."""
+    contested: bool = False
+    """Somebody else's change crossed ours, so the peers may have applied them in different orders."""
+    replaced: deque[tuple[float, Held]] = Factory(lambda: deque(maxlen=100))
+    receipts: list[_Receipt] = Factory(list)
+
+    def earliest(self, since: float) -> float:
+        """However old an unconfirmed write is, the others may not have it."""
+        return since if self.open_since is None else min(since, self.open_since)
+
+
+@define
+class _Reading:
+    wanted_since: float | None = None
+    unanswered: int = 0
+    asked: float = 0.0
+    covers: int = 0
+    """The serial of the last write before the last request."""
+    misses: int = 0
+    masks_changed: int = 0
+
+
+class Ledger:
+    def __init__(self, port: Port, take_masks: Callable[[Wire], None]) -> None:
+        self._port = port
+        self._take_masks = take_masks
+        self._entries: dict[Slot, dict[Field, _Entry]] = {}
+        self._readings: dict[str, _Reading] = {}
+        self._serial = 0
+        self._next_sweep = 0.0
+
+    def write(self, slot: Slot, field: Field, value: Held) -> None:
+        self._port.post(setting(slot.zone.id, slot.piece.guid, field, value))
+        self._port.hurry()
+        now, old = self._port.now(), slot.piece.get(field)
+        slot.piece = slot.piece.holding(field, value)
+        entry = self._entries.setdefault(slot, {}).setdefault(field, _Entry(field))
+        self._serial += 1
+        entry.sent, entry.serial, entry.confirmed, entry.contested = now, self._serial, False, False
+        entry.replaced.append((now, old))
+        entry.open_since = now if entry.open_since is None else entry.open_since
+        self._want(slot.zone.id).misses = 0
+
+    def confirm(self, landed: Landed, slot: Slot, fields: Iterable[Field]) -> None:
+        """Report `landed` once the server shows these fields as we wrote them."""
+        entries = [self._entries[slot][field] for field in fields]
+        receipt = _Receipt(landed, len(entries))
+        for entry in entries:
+            entry.receipts.append(receipt)
+        if not entries:
+            self._port.tell(landed)
+
+    def overwritten(self, slot: Slot, copy: Piece, since: float) -> dict[Field, Held]:
+        """Our values for the fields in which somebody's copy is older than our writes `since` then."""
+        return {
+            entry.field: slot.piece.get(field)
+            for field, entry in self._entries.get(slot, {}).items()
+            if copy.get(field) != slot.piece.get(field)
+            and any(when >= entry.earliest(since) and old == copy.get(field) for when, old in entry.replaced)
+        }
+
+    def crossed(self, slot: Slot, copy: Piece) -> dict[Field, Held]:
+        """Of those, the writes that the server has not been seen to hold yet."""
+        stale = self.overwritten(slot, copy, self._port.now() - LAG)
+        return {field: value for field, value in stale.items() if not self._entries[slot][field].confirmed}
+
+    def placed_since(self, slot: Slot, since: float) -> bool:
+        entry = self._entries.get(slot, {}).get(POSITION)
+        return entry is not None and entry.sent >= since
+
+    def outranked(self, slot: Slot, edited: Piece) -> None:
+        """Somebody else is changing this token. What they change stands, as if it came after our write."""
+        for entry in self._entries.get(slot, {}).values():
+            if edited.get(entry.field) != slot.piece.get(entry.field):
+                if not entry.confirmed or self._port.now() - entry.sent < LAG:
+                    entry.contested = True
+                    # Our value may still reach them, and come back in their next drop.
+                    entry.replaced.append((self._port.now(), slot.piece.get(entry.field)))
+                    self._want(slot.zone.id)
+                self._settle(entry)
+
+    def forget(self, slot: Slot) -> None:
+        for entry in self._entries.pop(slot, {}).values():
+            self._settle(entry)
+
+    @property
+    def writing(self) -> bool:
+        return any(not entry.confirmed for entries in self._entries.values() for entry in entries.values())
+
+    def probe(self, zone: str) -> None:
+        if not self.awaits(zone):
+            self._want(zone)
+
+    def masks_changed(self, zone: str) -> None:
+        self._serial += 1
+        self._want(zone).masks_changed = self._serial
+
+    def stop_reading(self, zone: str) -> None:
+        """Asking for a map that is gone raises an error on the GM's screen."""
+        self._port.cancel(("read", zone))
+        if zone in self._readings:
+            self._readings[zone].wanted_since = None
+
+    def resume_reading(self, zone: str) -> None:
+        if self._open(zone):
+            self._want(zone)
+
+    def take_over(self, earlier: "Ledger") -> None:
+        """Another campaign was loaded. Answers that are still to come must not pass for new maps."""
+        self._readings = {
+            zone: _Reading(unanswered=old.unanswered) for zone, old in earlier._readings.items()
+        }
+
+    def awaits(self, zone: str) -> bool:
+        return zone in self._readings and self._readings[zone].unanswered > 0
+
+    def answered(self, zone: Wire, *, gone: bool = False) -> None:
+        reading = self._readings[zone.id]
+        reading.unanswered -= 1
+        self.stop_reading(zone.id)
+        if gone:
+            return
+        covers = reading.covers
+        if 0 < reading.masks_changed <= covers:
+            reading.masks_changed = 0
+            self._take_masks(zone)
+        waiting = self._open(zone.id)
+        guids = {slot.piece.guid for slot, _ in waiting}
+        held = {token.id: Piece.read(token) for token in zone.tokens if token.id in guids}
+        missed = False
+        for slot, entry in waiting:
+            ours, theirs = slot.piece.get(entry.field), held.get(slot.piece.guid)
+            if entry.contested:
+                # Sending the value that stands once more brings every peer to it.
+                self.write(slot, entry.field, ours)
+            elif entry.serial <= covers and theirs and theirs.get(entry.field) == ours:
+                entry.confirmed = True
+                self._settle(entry)
+            else:
+                missed = missed or entry.serial <= covers
+        reading.misses += missed
+        if reading.misses >= MISS_LIMIT:
+            # Joining again shows what the server holds, and the GM is asked about the rest.
+            raise Lost(text("maptool.out-of-step"))
+        if reading.masks_changed or self._open(zone.id):
+            reading.wanted_since = None
+            self._port.after(QUIET * 2**reading.misses, ("read", zone.id), lambda: self._ask(zone.id))
+
+    def _open(self, zone: str) -> list[tuple[Slot, _Entry]]:
+        return [
+            (slot, entry)
+            for slot, entries in self._entries.items()
+            if slot.zone.id == zone
+            for entry in entries.values()
+            if entry.contested or not entry.confirmed
+        ]
+
+    def _settle(self, entry: _Entry) -> None:
+        entry.open_since = None
+        for receipt in entry.receipts:
+            receipt.missing -= 1
+            if not receipt.missing:
+                self._port.tell(receipt.landed)
+        entry.receipts.clear()
+
+    def _want(self, zone: str) -> _Reading:
+        reading, now = self._readings.setdefault(zone, _Reading()), self._port.now()
+        if reading.wanted_since is None:
+            reading.wanted_since = now
+        wait = min(QUIET, reading.wanted_since + LONGEST_WAIT - now)
+        self._port.after(wait, ("read", zone), lambda: self._ask(zone))
+        return reading
+
+    def _ask(self, zone: str) -> None:
+        reading = self._readings[zone]
+        reading.wanted_since = None
+        self._sweep()
+        if reading.unanswered >= UNANSWERED_LIMIT:
+            wait = reading.asked + ANSWER_WITHIN - self._port.now()
+            self._port.after(wait, ("read", zone), lambda: self._give_up(zone))
+            return
+        reading.unanswered += 1
+        reading.covers, reading.asked = self._serial, self._port.now()
+        self._port.post(wire.Message(get_zone={"zone": zone}))
+        self._port.after(ANSWER_WITHIN, ("read", zone), lambda: self._ask(zone))
+
+    def _give_up(self, zone: str) -> None:
+        """These writes stay unconfirmed. They may yet land, so they have not failed either."""
+        for _, entry in self._open(zone):
+            entry.receipts.clear()
+            entry.confirmed, entry.contested, entry.open_since = True, False, None
+
+    def _sweep(self) -> None:
+        now = self._port.now()
+        if now < self._next_sweep:
+            return
+        self._next_sweep = now + KEPT_FOR
+        for slot, entries in list(self._entries.items()):
+            if all(e.confirmed and not e.contested and e.sent < now - KEPT_FOR for e in entries.values()):
+                del self._entries[slot]

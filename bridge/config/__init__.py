@@ -1,0 +1,1 @@
+"""The GM's files: configuration, rule sets, encounters and scenarios."""

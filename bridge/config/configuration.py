@@ -1,0 +1,229 @@
+"""The GM's configuration, with all the files that it names."""
+
+import os
+import re
+from collections.abc import Mapping
+from enum import StrEnum
+from pathlib import Path
+from typing import Any
+
+import attrs
+from attrs import evolve, field, frozen
+
+from gridwarden.adapters.contract import Vocabulary
+from gridwarden.bridge.config.adapters import ADAPTERS, adapter_class
+from gridwarden.bridge.config.encounters import Encounter, load_encounter
+from gridwarden.bridge.config.rulesets import DEMO, PACKS, Ruleset, ruleset_in
+from gridwarden.bridge.config.scenario import load_scenario, rule_modes
+from gridwarden.bridge.support.errors import Problem
+from gridwarden.bridge.support.files import Document, blaming, load
+from gridwarden.bridge.support.folder import data_folder_in
+from gridwarden.rules.mechanics.areas import find
+from gridwarden.rules.model.events import TableSeen
+from gridwarden.rules.model.ruling import Mode, Policy
+from gridwarden.rules.text.catalogue import LANGUAGES
+from gridwarden.rules.text.names import fold
+from gridwarden.rules.text.reading import BadValue, KeyPath, at, by_known_keys, pick, read, read_flag, table
+from gridwarden.rules.text.refusal import refuse
+from gridwarden.rules.text.sentences import text
+
+FORMAT = 1
+MAX_NAME = 40
+
+
+class ChatCommands(StrEnum):
+    ALL = "all"
+    PLAYERS = "players"
+    """Nobody has the GM's rights in chat."""
+    NONE = "none"
+
+
+class TableMode(StrEnum):
+    AUTO = "auto"
+    ASK = "ask"
+    WATCH = "watch"
+
+
+@frozen(kw_only=True)
+class Web:
+    host: str = "127.0.0.1"
+    port: int = 8765
+
+
+@frozen(kw_only=True)
+class _File:
+    format: int = FORMAT
+    data_dir: str = ""
+    language: str = "en"
+    web: Web = Web()
+    tables: Mapping[str, Any] = field(factory=dict)
+
+
+@frozen(kw_only=True)
+class _Table:
+    adapter: str
+    ruleset: str
+    mode: TableMode = TableMode.AUTO
+    language: str = ""
+    enforce: bool = False
+    chat_commands: ChatCommands = ChatCommands.ALL
+    question_timeout: float = 0
+    encounters: tuple[str, ...] = ()
+    scenario: str = ""
+    stats: Mapping[str, str] = field(factory=dict)
+    rules: Mapping[str, Mode] = field(factory=dict)
+
+
+@frozen(kw_only=True)
+class TableConfig:
+    name: str
+    adapter: str
+    settings: Any = field(repr=False)
+    """The adapter's own."""
+    ruleset: Ruleset
+    policy: Policy = Policy()
+    language: str = "en"
+    chat_commands: ChatCommands = ChatCommands.ALL
+    stats: Mapping[str, str] = field(factory=dict)
+    encounters: tuple[Encounter, ...] = ()
+    opening: TableSeen | None = None
+
+    @property
+    def mode(self) -> str:
+        return TableMode.WATCH if self.policy.watch else self.policy.mode
+
+    def vocabulary(self) -> Vocabulary:
+        pack = self.ruleset.pack
+        shown = {name: rule for name, rule in pack.conditions.items() if rule.shown}
+        return Vocabulary(
+            stats={name: pack.names("stats", name) for name in pack.stats},
+            mapped_stats=self.stats,
+            conditions={name: pack.names("conditions", name) for name in shown},
+            concealing=frozenset(name for name, rule in shown.items() if rule.conceals),
+            hazards={name: pack.names("hazards", name) for name in pack.hazards},
+        )
+
+
+@frozen(kw_only=True)
+class Config:
+    path: Path | None = None
+    data_dir: Path
+    language: str = "en"
+    web: Web = Web()
+    tables: Mapping[str, TableConfig]
+
+    def files(self) -> set[Path]:
+        """All that the GM may edit while we run."""
+        own = (path for each in self.tables.values() for path in each.ruleset.files)
+        encounters = (encounter.path for each in self.tables.values() for encounter in each.encounters)
+        return {*own, *encounters, *([self.path] if self.path else [])}
+
+
+def load_config(path: Path) -> Config:
+    document = load(path.absolute())
+    try:
+        document.check_format(FORMAT)
+        with blaming(document):
+            return config_in(document)
+    except Problem as problem:
+        problem.language = pick(str(document.get("language")), LANGUAGES)
+        raise
+
+
+def config_in(document: Document) -> Config:
+    file = read(_File, document.data)
+    language = _language(file.language, ("language",))
+    if not 0 <= file.web.port <= 65535:
+        raise BadValue(("web", "port"), text("config.port"))
+    if not file.tables:
+        raise BadValue(("tables",), text("config.no-tables"))
+    tables: dict[str, TableConfig] = {}
+    for name, raw in file.tables.items():
+        # The name is also that of its journal file, on disks that ignore case.
+        if not 0 < len(name) <= MAX_NAME or name.strip(".") == "" or fold(name) in map(fold, tables):
+            raise BadValue(("tables", name), text("config.table-name", limit=MAX_NAME))
+        tables[name] = _table(document, name, raw, language)
+    return Config(
+        path=document.path, data_dir=data_folder_in(document), language=language, web=file.web, tables=tables
+    )
+
+
+def _language(typed: str, path: KeyPath) -> str:
+    language = pick(typed, LANGUAGES) or {"deutsch": "de", "german": "de", "english": "en"}.get(fold(typed))
+    if language is None:
+        raise BadValue(path, text("read.not-option", value=typed, options=", ".join(LANGUAGES)))
+    return language
+
+
+def _chat_commands(raw: object) -> ChatCommands:
+    flag = read_flag(raw)
+    if flag is None and fold(str(raw)) != ChatCommands.PLAYERS:
+        raise refuse("read.not-option", value=str(raw), options='true, false, "players"')
+    return ChatCommands.PLAYERS if flag is None else ChatCommands.ALL if flag else ChatCommands.NONE
+
+
+def _table(document: Document, name: str, raw: object, language: str) -> TableConfig:
+    path = ("tables", name)
+    given = table(raw, path)
+    typed = given.get(pick("adapter", given) or "")
+    if typed is None:
+        raise BadValue(path, text("read.missing-key", key="adapter"))
+    adapter = pick(str(typed), ADAPTERS)
+    if adapter is None:
+        raise BadValue(
+            (*path, "adapter"), text("read.not-option", value=str(typed), options=", ".join(ADAPTERS))
+        )
+    kind = adapter_class(adapter)
+    common = [key for key in attrs.fields_dict(_Table) if key != "scenario" or kind.needs_scene]
+    own = list(attrs.fields_dict(kind.settings_type))
+    given = by_known_keys(given, (*common, *own, *(["password_env"] if "password" in own else [])), path)
+    keys = read(
+        _Table, {key: given.pop(key) for key in common if key in given}, path, {ChatCommands: _chat_commands}
+    )
+    if keys.question_timeout < 0:
+        raise BadValue((*path, "question_timeout"), text("read.negative", value=keys.question_timeout))
+    ruleset = ruleset_in(document, keys.ruleset, (*path, "ruleset"))
+    stats = {}
+    for ours, theirs in keys.stats.items():
+        with at((*path, "stats", ours)):
+            stats[find(ruleset.pack, "stats", ours)] = theirs
+    files = [document.beside(each, (*path, "encounters")) for each in keys.encounters]
+    if len({each.name for each in files}) < len(files):
+        raise BadValue((*path, "encounters"), text("config.encounter-names"))
+    scene = (
+        document.beside(keys.scenario, (*path, "scenario")) if keys.scenario else PACKS / ruleset.base / DEMO
+    )
+    mode, rules = (
+        Mode.ASK if keys.mode is TableMode.ASK else Mode.AUTO,
+        rule_modes(ruleset.pack, keys.rules, (*path, "rules")),
+    )
+    return TableConfig(
+        name=name,
+        adapter=adapter,
+        settings=_settings(kind.settings_type, given, path),
+        ruleset=ruleset,
+        policy=Policy(mode, rules, keys.mode is TableMode.WATCH, keys.enforce, keys.question_timeout),
+        language=_language(keys.language or language, (*path, "language")),
+        chat_commands=keys.chat_commands,
+        stats=stats,
+        encounters=tuple(load_encounter(each, ruleset.pack) for each in files),
+        opening=load_scenario(scene, ruleset).opening if kind.needs_scene else None,
+    )
+
+
+def _settings(kind: type[Any], given: dict[str, Any], path: KeyPath) -> Any:
+    if "password_env" in given:
+        variable = read(str, given.pop("password_env"), (*path, "password_env"))
+        # The password itself may have been put under this key.
+        shown = variable if re.fullmatch(r"[A-Z]+(_[A-Z0-9]+)+", variable) else "…"
+        if "password" in given or variable not in os.environ:
+            reason = text("config.two-passwords" if "password" in given else "config.no-variable", name=shown)
+            raise BadValue((*path, "password_env"), reason)
+        given["password"] = os.environ[variable]
+    try:
+        settings = read(kind, given, path)
+    except ValueError as error:
+        key = next((key for key in given if str(error).startswith(key)), None)
+        raise BadValue((*path, key) if key else path, str(error)) from None
+    # Spaces around any other value are a slip; in a password they count.
+    return evolve(settings, password=given["password"]) if "password" in given else settings

@@ -1,0 +1,1 @@
+"""The durable record of a table, and its stored format."""

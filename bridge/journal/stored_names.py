@@ -1,0 +1,94 @@
+"""The names under which the journal stores each class and field.
+
+These strings are the stored format, and never follow the code. To rename a class, leave its tag. To
+rename a field, write it here as `stored_name:new_name`. Any other change needs a migration.
+"""
+
+import attrs
+
+from gridwarden.adapters import writes
+from gridwarden.bridge.journal import records
+from gridwarden.rules.model import board, effects, events, grid, ruling, state
+from gridwarden.rules.text import sentences
+
+TAG = "is"
+"""The key that says which of several kinds a value is."""
+
+_TAGGED: dict[type, tuple[str, str]] = {
+    sentences.Text: ("Text", "key args"),
+    sentences.Who: ("Who", "token name concealed"),
+    sentences.Secret: ("Secret", "part mask about chat"),
+    sentences.Joined: ("Joined", "parts by"),
+    events.TableSeen: ("TableSeen", "campaign maps tokens marks orders showable"),
+    events.MapSeen: ("MapSeen", "map"),
+    events.MapGone: ("MapGone", "map"),
+    events.TokenSeen: ("TokenSeen", "token before quiet"),
+    events.TokenGone: ("TokenGone", "token"),
+    events.TokensMoved: ("TokensMoved", "moves player"),
+    events.MoveVetoed: ("MoveVetoed", "token back_to"),
+    events.MarkSeen: ("MarkSeen", "mark"),
+    events.MarkGone: ("MarkGone", "mark"),
+    events.OrderSeen: ("OrderSeen", "map order"),
+    events.Command: ("Command", "text player gm overheard actor map target"),
+    ruling.Corrected: ("Corrected", "ruling missed instead reason retry"),
+    ruling.EncounterRead: ("EncounterRead", "name areas"),
+    ruling.Remark: ("Remark", "text"),
+    effects.MapChanged: ("MapChanged", "id before after seen"),
+    effects.TokenChanged: ("TokenChanged", "id before after seen"),
+    effects.Moved: ("Moved", "token before after path seen"),
+    effects.StatChanged: ("StatChanged", "token stat before after harm harm_type by through seen"),
+    effects.ConditionChanged: ("ConditionChanged", "token before after seen"),
+    effects.MemoChanged: ("MemoChanged", "token key before after seen"),
+    effects.TweaksChanged: ("TweaksChanged", "token before after seen"),
+    effects.AreaChanged: ("AreaChanged", "id before after seen"),
+    effects.FightChanged: ("FightChanged", "map before after seen"),
+    effects.QuestionChanged: ("QuestionChanged", "id before after seen"),
+    writes.SetStat: ("SetStat", "token stat before after harm"),
+    writes.SetCondition: ("SetCondition", "token condition on"),
+    writes.Place: ("Place", "token at"),
+    writes.SetOrder: ("SetOrder", "map order"),
+    writes.Draw: ("Draw", "id map hazard cells colour"),
+    writes.Erase: ("Erase", "id map"),
+    writes.Say: ("Say", "text channel player"),
+}
+
+_UNTAGGED: dict[type, str] = {
+    grid.Grid: "layout units frame",
+    board.Map: "id name grid visible fog walls",
+    board.Wall: "start end blocks_move blocks_sight door secret levels",
+    board.Token: "id name map at shape stats conditions side owners visible name_concealed elevation level",
+    board.Condition: "name id value other expiry",
+    board.Expiry: "boundary token count",
+    board.Mark: "id map hazard cells visible bottom top levels",
+    board.Order: "seats round current",
+    board.Seat: "token initiative",
+    events.Move: "token path way id elevation",
+    state.Area: "id map hazard cells effect options name owner armed used used_in known_to mark",
+    state.Fight: "order id begun ended rounds_begun",
+    state.Die: "sides face token typed",
+    state.Tweak: "add edge reason roll",
+    state.Task: "kind name actor map target args cells area move answers dice faces own_dice tweaks paid",
+    state.Question: "id text options default decider key task commands dice due",
+    ruling.Ruling: "number cause effects lines dice task stands undoes corrects rules assumptions leans_on "
+    "shares reply refused attacks",
+    ruling.Line: "text audience chat",
+    ruling.Audience: "everyone players",
+    ruling.Attack: "attacker target hit",
+    ruling.Policy: "mode rules watch enforce patience",
+    writes.Write: "id change",
+    writes.Harm: "amount type",
+    records.Owed: "place ruling write effects",
+    records.RulesInForce: "digest name source policy phrases",
+}
+
+TAGS = {kind: tag for kind, (tag, _) in _TAGGED.items()}
+FIELDS = {kind: fields for kind, (_, fields) in _TAGGED.items()} | _UNTAGGED
+
+
+def stored_fields(kind: type) -> dict[str, str]:
+    """Returns the stored name of each of a class's fields."""
+    pairs = (each.partition(":") for each in FIELDS.get(kind, "").split())
+    names = {in_code or stored: stored for stored, _, in_code in pairs}
+    if differing := names.keys() ^ attrs.fields_dict(kind).keys():
+        raise NotImplementedError(f"{__name__} and {kind.__name__} disagree about {sorted(differing)}")
+    return names

@@ -1,1 +1,0 @@
-"""Coming back from a broken link, and keeping one fault from spreading."""

@@ -1,0 +1,1 @@
+"""The running daemon: its tables, its port and the files that it watches."""

@@ -1,0 +1,1 @@
+"""What every part of the daemon needs: files, errors, sentences, the terminal and the log."""

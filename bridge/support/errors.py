@@ -1,0 +1,14 @@
+"""A fault that the GM can mend, and so gets a sentence and no traceback."""
+
+from pathlib import Path
+
+from gridwarden.rules.text.sentences import Part
+
+
+class Problem(Exception):
+    def __init__(self, reason: Part, file: Path | None = None) -> None:
+        super().__init__(reason)
+        self.reason = reason
+        self.file = file
+        self.language: str | None = None
+        """The language that the configuration asked for, if it got that far."""

@@ -1,0 +1,1 @@
+"""One table at play: its ordered loop, its outbox and its chat."""

@@ -1,0 +1,337 @@
+"""One table's ordered loop: report, ruling, journal, and only then the writes."""
+
+import sqlite3
+import time
+from collections import deque
+from collections.abc import Callable, Sequence
+from typing import Any
+from uuid import uuid4
+
+import structlog
+from attrs import asdict, evolve
+
+from gridwarden.adapters.contract import Adapter, Context, Link, Notice, Report
+from gridwarden.adapters.writes import Change, Channel, Draw, Erase, Failed, Landed, Say, Write
+from gridwarden.bridge.config.adapters import adapter_class
+from gridwarden.bridge.config.configuration import ChatCommands, TableConfig
+from gridwarden.bridge.config.rulesets import digest
+from gridwarden.bridge.journal.records import Owed, RulesInForce
+from gridwarden.bridge.journal.store import Journal, is_passing
+from gridwarden.bridge.support.errors import Problem
+from gridwarden.bridge.support.phrases import catalogue
+from gridwarden.bridge.table import doubts, pace
+from gridwarden.bridge.table.chat import chat_for
+from gridwarden.bridge.table.dice import FairDice
+from gridwarden.bridge.table.outbox import Outbox, drawing
+from gridwarden.rules.commands.naming import find_map
+from gridwarden.rules.engine import Referee
+from gridwarden.rules.model.board import Condition
+from gridwarden.rules.model.events import Command, MapSeen, TableSeen
+from gridwarden.rules.model.game import CAMPAIGN, TABLE
+from gridwarden.rules.model.ruling import Cause, Dice, EncounterRead, Line, Remark, Ruling
+from gridwarden.rules.reconcile.choice import unanswered, with_lapses
+from gridwarden.rules.reconcile.mirror import ENCOUNTER
+from gridwarden.rules.reconcile.past import tokens_away
+from gridwarden.rules.runtime.tasks import spell_out
+from gridwarden.rules.text.refusal import Refused
+from gridwarden.rules.text.sentences import Part, Text, text
+
+
+class Table:
+    def __init__(
+        self,
+        config: TableConfig,
+        journal: Journal,
+        *,
+        dice: Dice | None = None,
+        clock: Callable[[], float] = time.time,
+        secret: str = "",
+        address: str = "",
+        silent: bool = False,
+    ) -> None:
+        """A `silent` table only looks: it sends nothing, not even chat."""
+        self.name, self.journal, self.clock = config.name, journal, clock
+        self.game = journal.rebuild()
+        self.outbox = Outbox(journal)
+        self.link = Link(connected=False)
+        self.joined = False
+        """Connected, and our mirror has caught up."""
+        self.showable: frozenset[str] | None = None
+        self.listeners: list[Callable[[Ruling | None], None]] = []
+        """Told of each journaled ruling, and with None of any other change."""
+        self._dice, self._silent = dice or FairDice(), silent
+        self._log = structlog.get_logger().bind(table=self.name)
+        self._queue: deque[Report | Cause] = deque()
+        self._busy = self._rereading = False
+        self._stale: Part | None = None
+        """Why our mirror may lag. Nothing is ruled until the table was read afresh."""
+        self.halted: Text | None = None
+        self._rejoining = True
+        self._pace = pace.Pace()
+        self._noticed: set[str] = set()
+        self._unsaid: deque[Say] = deque(maxlen=20)
+        self._adopt(config)
+        context = Context(
+            self.name,
+            config.vocabulary(),
+            self.report,
+            lambda part: self.catalogue.render(part),  # noqa: PLW0108 (a reload replaces the catalogue)
+            config.language,
+            secret,
+            address,
+            self._remembered,
+            lambda: self.pack,
+        )
+        self.adapter: Adapter[Any] = adapter_class(config.adapter)(config.settings, context)
+
+    def _adopt(self, config: TableConfig) -> None:
+        ruleset = config.ruleset
+        rules = digest([ruleset.digest, asdict(config.policy)])
+        with self.journal.blamed():
+            self.journal.keep_rules(
+                RulesInForce(rules, ruleset.pack.name, ruleset.source, config.policy, ruleset.pack.phrases)
+            )
+        self.config, self.pack, self.rules_digest = config, ruleset.pack, rules
+        self.catalogue = catalogue(config.language, ruleset.pack.phrases)
+        self.referee = Referee(ruleset.pack, config.policy, self._dice, self.journal)
+
+    def reconfigure(self, config: TableConfig) -> None:
+        """In mid-fight. What has been ruled stays as it was ruled."""
+        if self.halted:
+            return
+        old, old_rules = self.config, self.rules_digest
+        self._adopt(config)
+        if self.rules_digest != old_rules:
+            mode = text(f"table.mode.{config.mode}") if config.mode != old.mode else ""
+            self.report(Remark(text("table.rules-changed", mode=mode)))
+        if config.vocabulary() != old.vocabulary():
+            self.adapter.relearn(config.vocabulary())
+        if self.joined:
+            self._place_encounters()
+            self._drain()
+
+    def report(self, report: Report | Cause) -> None:
+        """What a ruling's own writes stir up waits until that ruling is done."""
+        self._queue.append(report)
+        self._drain()
+
+    def command(self, command: Command, *, echo: bool = False) -> Ruling:
+        """From the GM outside the table's chat, who reads the result there unless `echo` is set."""
+        self._busy = True
+        try:
+            looking_at = self.adapter.gm_map()
+            map = command.map or (looking_at if looking_at in self.game.maps else "")
+            ruling = self._guarded(evolve(command, map=map), echo=echo)
+        finally:
+            self._busy = False
+        self._drain()
+        reason = self.halted or (self._stale if not self._rereading else None) or text("table.not-ruled")
+        return ruling or Ruling(0, command, reply=(reason,), refused=True)
+
+    def halt(self, reason: Part) -> None:
+        """Until the daemon is restarted: nothing more goes into a journal that cannot be trusted."""
+        self.halted = text("recovery.halted", reason=reason)
+        self._log.error(self.catalogue.render(self.halted))
+        if self.joined:
+            self._send([Say(self.catalogue.render(self.halted), Channel.GM)])
+        self.link, self.joined = Link(connected=False, cause=self.halted), False
+        self._tell_listeners(None)
+
+    def _drain(self) -> None:
+        if self._busy:
+            return
+        self._busy = True
+        try:
+            while self._queue:
+                self._guarded(self._queue.popleft())
+        finally:
+            self._busy = False
+
+    def _guarded(self, report: Report | Cause, *, echo: bool = True) -> Ruling | None:
+        if self.halted:
+            if isinstance(report, TableSeen) and not self._silent:
+                self.adapter.send([Write(uuid4().hex, Say(self.catalogue.render(self.halted), Channel.GM))])
+            return None
+        try:
+            if self._stale and self.joined and not isinstance(report, Link | TableSeen | Landed | Failed):
+                if not self._rereading:
+                    self._rule(Remark(text("table.recovered")))
+                    self._reread()
+                return None
+            return self._take(report, echo)
+        except Problem as problem:
+            self.halt(problem.reason)
+        except sqlite3.Error as error:
+            if is_passing(error):
+                self._alarm(text("table.journal-failed", cause=str(error)))
+            else:
+                self.halt(self.journal.problem(error).reason)
+        except Exception:
+            self._log.exception("ruling failed")
+            self._alarm(text("table.fault"))
+            if not isinstance(report, TableSeen):
+                self._reread()
+        return None
+
+    def _reread(self) -> None:
+        self._rereading = True
+        self.adapter.relearn(self.config.vocabulary())
+
+    def _alarm(self, what: Part) -> None:
+        if not self._stale:
+            self._log.error(self.catalogue.render(what))
+            self._send([Say(self.catalogue.render(what), Channel.GM)])
+        self._stale = what
+
+    def _take(self, report: Report | Cause, echo: bool) -> Ruling | None:
+        match report:
+            case Link():
+                self._linked(report)
+            case Notice():
+                self._notice(report.text)
+            case Landed() | Failed():
+                if outcome := self.outbox.outcome(self.game, report):
+                    self._rule(outcome)
+                self._tell_listeners(None)
+            case TableSeen():
+                self._table_seen(report)
+            case Command(player=player, gm=gm) if player:
+                allowed = self.config.chat_commands
+                gm = gm and allowed is ChatCommands.ALL
+                if allowed is not ChatCommands.NONE and (gm or self._in_pace(player)):
+                    return self._rule(evolve(report, gm=gm))
+            case MapSeen():
+                self._rule(report)
+                self._place_encounters()
+            case _:
+                return self._rule(report, echo=echo)
+        return None
+
+    def _in_pace(self, player: str) -> bool:
+        if self._pace.allows(player, self.clock()):
+            return True
+        if self._pace.must_warn(player):
+            warning = self.catalogue.render(text("recovery.too-fast", limit=pace.PER_SECOND))
+            self._send([Say(warning, Channel.WHISPER, player)])
+        return False
+
+    def _linked(self, link: Link) -> None:
+        was_joined = self.joined
+        self.link, self.joined, self._rejoining = link, False, True
+        if link.connected:
+            self._log.debug("connected")
+        elif link.cause:
+            # A table that connects to us is merely late, not lost.
+            log = self._log.info if self.adapter.listens and not was_joined else self._log.warning
+            log(self.catalogue.render(link.cause))
+        self._tell_listeners(None)
+
+    def _notice(self, what: Part) -> None:
+        said = self.catalogue.render(what)
+        if said not in self._noticed:
+            self._noticed.add(said)
+            self._queue.append(Remark(what))
+
+    def _table_seen(self, table: TableSeen) -> None:
+        self.joined, self.showable, self._rereading = True, table.showable, False
+        owed, asked = list(self.outbox.owed.values()), set(self.game.questions)
+        for writes in doubts.missing(self.game, table, owed) if self._rejoining else ():
+            self._rule(doubts.doubt(self.game, writes, self.journal.last + 1), settles=writes)
+        self._rule(table, settles=owed if self._rejoining else ())
+        self._stale = None
+        if self._rejoining:
+            self._rejoining = False
+            self._go_on(owed, asked)
+            joined = text("table.joined", maps=len(table.maps), tokens=len(table.tokens))
+            self._log.info(self.catalogue.render(joined), kind="joined")
+        self._place_encounters()
+        self._tell_listeners(None)
+
+    def _go_on(self, owed: Sequence[Owed], asked: set[str]) -> None:
+        """Drawings are safe to send twice, and so is a question that the last break may have swallowed."""
+        erasures = [each.write.change for each in owed if isinstance(each.write.change, Erase)]
+        areas = (area for area in self.game.areas.values() if area.map in self.game.maps)
+        drawings = filter(None, (drawing(self.pack, area) for area in areas))
+        redrawn: list[Change] = [] if self.config.policy.watch else [*erasures, *drawings]
+        waiting = (each for each in unanswered(self.game, self.journal) if each.id in asked)
+        lines = tuple(Line(spell_out(self.pack, each)) for each in waiting)
+        self._send([*redrawn, *self._unsaid, *chat_for(Ruling(0, Remark(""), lines=lines), self.catalogue)])
+        self._unsaid.clear()
+        self.adapter.show_paused(self.game.paused)
+
+    def _place_encounters(self) -> None:
+        for encounter in self.config.encounters:
+            try:
+                self._queue.append(encounter.on(find_map(self.game, encounter.map)))
+            except Refused as refusal:
+                self._notice(text("table.encounter-map", file=encounter.path.name, reason=refusal.reason))
+        named = {encounter.path.name for encounter in self.config.encounters}
+        placed = (
+            key.removeprefix(ENCOUNTER) for key in self.game.memos_of(TABLE) if key.startswith(ENCOUNTER)
+        )
+        self._queue += [EncounterRead(name) for name in placed if name not in named]
+
+    def _rule(self, cause: Cause, *, echo: bool = True, settles: Sequence[Owed] = ()) -> Ruling:
+        now, was_paused = self.clock(), self.game.paused
+        ruling = with_lapses(self.game, self.referee.rule(self.game, cause, self.journal.last + 1, now))
+        owed = [] if self.config.policy.watch else self.outbox.prepare(self.game, self.pack, ruling)
+        if not self.joined and any(not isinstance(each.write.change, Draw | Erase) for each in owed):
+            return Ruling(ruling.number, cause, reply=(text("table.offline"),), refused=True)
+        journaled = bool(ruling.effects or ruling.lines or ruling.undoes)
+        if journaled:
+            self.journal.record(evolve(ruling, reply=()), now, self.rules_digest, owed, settles)
+        try:
+            if owed and self.joined and not self._silent:
+                self.adapter.send([each.write for each in owed])
+        finally:
+            # What the table reports back waits in the queue until this is done.
+            for effect in ruling.effects:
+                self.game.apply(effect)
+            for each in settles:
+                self.outbox.settle(each.write.id)
+            self.outbox.hold(owed, sent=self.joined)
+        heard = echo or any(line.audience.everyone for line in ruling.lines)
+        self._send(
+            list(chat_for(ruling, self.catalogue, to_gm=heard, whispers_seen=self.adapter.gm_reads_whispers))
+        )
+        if self.game.paused != was_paused:
+            self.adapter.show_paused(self.game.paused)
+        if ruling.lines:
+            self._log.info(
+                " ".join(self.catalogue.render(line.text) for line in ruling.lines), ruling=ruling.number
+            )
+        if journaled:
+            self._tell_listeners(ruling)
+        return ruling
+
+    def _send(self, changes: Sequence[Change]) -> None:
+        """What is sent at most once, and so needs no place in the outbox."""
+        if not self.joined:
+            self._unsaid += [each for each in changes if isinstance(each, Say) and each.channel is Channel.GM]
+        elif changes and not self._silent:
+            self.adapter.send([Write(uuid4().hex, change) for change in changes])
+
+    def _tell_listeners(self, ruling: Ruling | None) -> None:
+        for listener in list(self.listeners):
+            try:
+                listener(ruling)
+            except Exception:
+                self._log.exception("listener failed")
+
+    def _remembered(self) -> TableSeen | None:
+        game = self.game
+        if not game.maps:
+            return self.config.opening
+        shown = self.config.vocabulary().conditions
+        # A campaign that is being loaded again needs them: only we know who was hidden by a rule.
+        away = () if self.config.opening else tokens_away(game, self.journal)
+        tokens = tuple(
+            evolve(
+                token,
+                conditions=tuple(map(Condition, sorted({c.name for c in token.conditions} & set(shown)))),
+            )
+            for token in (*game.tokens.values(), *away)
+        )
+        marks = tuple(area.mark for area in game.areas.values() if area.mark)
+        orders = {map: fight.order for map, fight in game.fights.items()}
+        return TableSeen(str(game.memo(TABLE, CAMPAIGN)), tuple(game.maps.values()), tokens, marks, orders)

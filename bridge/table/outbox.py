@@ -1,0 +1,169 @@
+"""The writes that a ruling owes the table, and what became of each."""
+
+from collections.abc import Iterator
+from itertools import count
+from uuid import uuid4
+
+from attrs import evolve
+
+from gridwarden.adapters.writes import (
+    Change,
+    Draw,
+    Erase,
+    Failed,
+    Harm,
+    Landed,
+    Place,
+    SetCondition,
+    SetOrder,
+    SetStat,
+    Write,
+)
+from gridwarden.bridge.journal.records import Owed
+from gridwarden.bridge.journal.store import Journal, WriteState
+from gridwarden.rules.mechanics.areas import is_drawn
+from gridwarden.rules.model.audience import who
+from gridwarden.rules.model.board import Order
+from gridwarden.rules.model.effects import (
+    AreaChanged,
+    ConditionChanged,
+    Effect,
+    FightChanged,
+    Moved,
+    StatChanged,
+)
+from gridwarden.rules.model.game import Game
+from gridwarden.rules.model.ruling import Corrected, Remark, Ruling
+from gridwarden.rules.model.state import Area, Fight
+from gridwarden.rules.schema.pack import Pack
+from gridwarden.rules.text.sentences import text
+
+MAX_UNCONFIRMED = 10_000
+"""Beyond this, a table that confirms nothing is taken at its silence."""
+
+
+def changes_of(game: Game, pack: Pack, ruling: Ruling) -> Iterator[tuple[Change, tuple[Effect, ...]]]:
+    """`game` is as it was before the ruling. Each blow is its own write; of the rest, only the outcome."""
+    moves: dict[str, list[Moved]] = {}
+    toggles: dict[tuple[str, str], list[ConditionChanged]] = {}
+    fights: dict[str, list[FightChanged]] = {}
+    areas: dict[str, list[AreaChanged]] = {}
+    for effect in ruling.effects:
+        match effect:
+            case ConditionChanged(token, before, after):
+                toggles.setdefault((token, (after or before).name), []).append(effect)  # type: ignore[union-attr]
+            case FightChanged():
+                fights.setdefault(effect.map, []).append(effect)
+            case _ if effect.seen:
+                pass
+            case StatChanged(token, stat, before, after, harm, harm_type):
+                yield SetStat(token, stat, before, after, Harm(harm, harm_type) if harm else None), (effect,)
+            case Moved():
+                moves.setdefault(effect.token, []).append(effect)
+            case AreaChanged():
+                areas.setdefault(effect.id, []).append(effect)
+    for token, steps in moves.items():
+        if steps[0].before != steps[-1].after:
+            yield Place(token, steps[-1].after), tuple(steps)
+    for (token, name), effects in toggles.items():
+        if toggle := _toggle(game, pack, token, name, effects):
+            yield toggle, tuple(each for each in effects if not each.seen)
+    for map, turns in fights.items():
+        shown = next((each.after for each in reversed(turns) if each.seen), turns[0].before)
+        if _order(shown) != _order(turns[-1].after):
+            yield SetOrder(map, _order(turns[-1].after)), ()
+    for edits in areas.values():
+        old, new = drawing(pack, edits[0].before), drawing(pack, edits[-1].after)
+        if new and new != old:
+            yield new, ()
+        elif old and not new:
+            yield Erase(old.id, old.map), ()
+
+
+def _toggle(
+    game: Game, pack: Pack, token: str, name: str, effects: list[ConditionChanged]
+) -> SetCondition | None:
+    if name not in pack.conditions or not pack.conditions[name].shown:
+        return None
+    bearer = game.tokens.get(token)
+    causes = {each.id for each in bearer.conditions if each.name == name} if bearer else set()
+    shown = bool(causes)
+    for effect in effects:
+        causes = (
+            causes | {effect.after.id}
+            if effect.after
+            else causes - {effect.before.id if effect.before else ""}
+        )
+        shown = bool(causes) if effect.seen else shown
+    return None if shown == bool(causes) else SetCondition(token, name, bool(causes))
+
+
+def _order(fight: Fight | None) -> Order:
+    return fight.order if fight else Order()
+
+
+def drawing(pack: Pack, area: Area | None) -> Draw | None:
+    if area is None or not is_drawn(pack, area):
+        return None
+    return Draw(area.id, area.map, area.hazard, area.cells, pack.hazards[area.hazard].colour)
+
+
+class Outbox:
+    def __init__(self, journal: Journal) -> None:
+        self._journal = journal
+        self.owed = {each.write.id: each for each in journal.owed()}
+        # After going back to a backup, rulings' numbers come again, and a table would skip their writes.
+        self._run = uuid4().hex[:12]
+        self._places = count(max((each.place for each in self.owed.values()), default=0) + 1)
+
+    def prepare(self, game: Game, pack: Pack, ruling: Ruling) -> list[Owed]:
+        return [
+            Owed(
+                next(self._places),
+                ruling.number,
+                Write(f"{self._run}-{ruling.number}-{index}", change),
+                effects,
+            )
+            for index, (change, effects) in enumerate(changes_of(game, pack, ruling))
+        ]
+
+    def hold(self, owed: list[Owed], *, sent: bool) -> None:
+        self.owed.update((each.write.id, each) for each in owed)
+        if sent:
+            self._journal.advance((each.place for each in owed), WriteState.SENT)
+        while len(self.owed) > MAX_UNCONFIRMED:
+            self.settle(next(iter(self.owed)))
+
+    def settle(self, id: str) -> Owed | None:
+        owed = self.owed.pop(id, None)
+        if owed:
+            self._journal.advance([owed.place], WriteState.CONFIRMED)
+        return owed
+
+    def outcome(self, game: Game, report: Landed | Failed) -> Corrected | Remark | None:
+        """What is to be journaled, if the write did not land as it was meant."""
+        owed = self.settle(report.write)
+        change = owed.write.change if owed else None
+        if isinstance(report, Failed) and owed:
+            token = game.tokens.get(getattr(change, "token", ""))
+            reason = text(
+                "outbox.failed", what=who(game, token) if token else text("outbox.map"), cause=report.cause
+            )
+            # A condition that the table cannot show is still ours to track.
+            return (
+                Corrected(owed.ruling, owed.effects, reason=reason)
+                if isinstance(change, SetStat | Place)
+                else Remark(reason)
+            )
+        if isinstance(report, Landed) and owed and isinstance(change, SetStat) and report.stats:
+            real = tuple(StatChanged(change.token, stat, *ends) for stat, ends in report.stats.items())
+            if [each for each in map(_gist, real) if each[1] != 0] != [_gist(each) for each in owed.effects]:
+                return Corrected(owed.ruling, owed.effects, tuple(evolve(each, seen=True) for each in real))
+        return None
+
+
+def _gist(effect: Effect) -> tuple[str, object]:
+    assert isinstance(effect, StatChanged)
+    before, after = effect.before, effect.after
+    numbers = isinstance(before, int | float) and isinstance(after, int | float)
+    return effect.stat, round(after - before, 6) if numbers else (after,)  # type: ignore[operator]

@@ -1,0 +1,154 @@
+"""Plays a scenario on the built-in table, with every rule automatic and every limit enforced."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from attrs import frozen
+
+from gridwarden.adapters.builtin.adapter import BuiltinAdapter, Settings
+from gridwarden.bridge.config.configuration import TableConfig
+from gridwarden.bridge.config.scenario import MAP, Scenario, Step, read_at
+from gridwarden.bridge.journal.store import Journal
+from gridwarden.bridge.table.dice import ScriptedDice
+from gridwarden.bridge.table.loop import Table
+from gridwarden.bridge.table.status import Json, shown_conditions, words_of
+from gridwarden.rules.model.events import Command
+from gridwarden.rules.model.ruling import Policy, Ruling
+from gridwarden.rules.text.names import fold
+from gridwarden.rules.text.reading import read_flag
+from gridwarden.rules.text.sentences import Part, text
+from gridwarden.rules.text.sheet import read_stat
+
+
+@frozen
+class Played:
+    number: int
+    step: Step
+    state: Json
+    """A line of `simulate --json`."""
+    faults: tuple[Part, ...]
+
+
+def table_config(scenario: Scenario, language: str = "en", name: str = "scenario") -> TableConfig:
+    return TableConfig(
+        name=name,
+        adapter="builtin",
+        settings=Settings(),
+        ruleset=scenario.ruleset,
+        policy=Policy(rules=scenario.rules, enforce=True),
+        language=language,
+        encounters=scenario.encounters,
+        opening=scenario.opening,
+    )
+
+
+class Simulation:
+    def __init__(self, scenario: Scenario, language: str = "en") -> None:
+        self.scenario, self.dice = scenario, ScriptedDice(scenario.seed)
+        self.table = Table(table_config(scenario, language), Journal(), dice=self.dice)
+        assert isinstance(self.table.adapter, BuiltinAdapter)
+        self.board = self.table.adapter
+        self._rulings: list[Ruling] = []
+        self.table.listeners.append(lambda ruling: self._rulings.append(ruling) if ruling else None)
+        self.board.open()
+        self.opening_words = [line for ruling in self._rulings for line in words_of(self.table, ruling)]
+
+    def play(self) -> Iterator[Played]:
+        """Up to the first step that is not as the scenario says."""
+        for number, step in enumerate(self.scenario.steps, start=1):
+            self.dice.script(step.dice)
+            rulings = self._take(step)
+            refused = any(ruling.refused for ruling in rulings)
+            said = [line for ruling in rulings for line in words_of(self.table, ruling)]
+            state = {"step": number, "refused": refused, "said": said, **self._state()}
+            faults = (*self._dice_faults(step, refused), *self._unmet(step, state))
+            yield Played(number, step, state, faults)
+            if faults:
+                return
+
+    def _take(self, step: Step) -> list[Ruling]:
+        self._rulings.clear()
+        actor = self.scenario.token(step.by) if step.by else ""
+        if step.drag:
+            self.board.drag(actor, step.drag)
+            return list(self._rulings)
+        player = min(self.table.game.tokens[actor].owners, default="") if actor else ""
+        return [self.table.command(Command(step.do.removeprefix("!"), player, not player, actor=actor))]
+
+    def _state(self) -> Json:
+        """Positions and sheets are read off the table, so a write that was not made shows."""
+        fight = self.table.game.fight_on(MAP)
+        return {
+            "round": fight.order.round if fight else 0,
+            "turn": fight.order.current if fight else None,
+            "order": fight.tokens if fight else [],
+            "questions": len(self.table.game.questions),
+            "tokens": {
+                id: {
+                    "at": list(token.at),
+                    "stats": dict(token.stats),
+                    "conditions": shown_conditions(self.table, token),
+                }
+                for id, token in self.board.tokens.items()
+            },
+        }
+
+    def _dice_faults(self, step: Step, refused: bool) -> Iterator[Part]:
+        faces, asked = step.dice, self.dice.asked
+        if faces is None or (refused and (not faces or step.expect.refused)):
+            return
+        rolled = [] if refused else asked
+        if len(faces) != len(rolled):
+            dice = " ".join(f"d{sides}" for sides in rolled) or "–"
+            key = "simulate.too-few" if len(faces) < len(rolled) else "simulate.too-many"
+            yield text(key, given=len(faces), rolled=len(rolled), dice=dice)
+        for face, sides in zip(faces, rolled, strict=False):
+            if not 1 <= face <= sides:
+                yield text("simulate.bad-face", face=face, sides=sides)
+
+    def _unmet(self, step: Step, state: Json) -> Iterator[Part]:
+        expect, token = step.expect, self.scenario.token
+        wanted: dict[str, object] = {
+            "refused": expect.refused,
+            "round": expect.round,
+            "turn": expect.turn and token(expect.turn),
+            "order": None if expect.order is None else [token(name) for name in expect.order],
+            "questions": expect.questions,
+        }
+        found = {**state, "turn": state["turn"] or ""}
+        pairs = [(key, value, found[key]) for key, value in wanted.items() if value is not None]
+        for name, wishes in expect.tokens.items():
+            pairs += [
+                (f"{name}.{key}", wish, fact)
+                for key, wish, fact in self._compared(state["tokens"][token(name)], wishes)
+            ]
+        for what, value, actual in pairs:
+            if value != actual:
+                yield text("simulate.unmet", what=what, expected=_shown(value), actual=_shown(actual))
+        yield from (
+            text("simulate.unsaid", words=each) for each in expect.says if each not in " ".join(state["said"])
+        )
+
+    def _compared(self, token: Json, wishes: Mapping[str, Any]) -> Iterator[tuple[str, Any, Any]]:
+        pack = self.table.pack
+        for key, value in wishes.items():
+            if fold(key) == "at":
+                yield key, list(read_at(value)), token["at"]
+            elif fold(key) in ("has", "lacks"):
+                for name in value if isinstance(value, list) else [value]:
+                    there = pack.find("conditions", str(name)) in token["conditions"]
+                    yield f"{key} {name}", True, there == (fold(key) == "has")
+            else:
+                stat = pack.find("stats", key) or key
+                counts_as_zero = (
+                    stat in pack.stats and not pack.stats[stat].required and not isinstance(value, str)
+                )
+                actual = token["stats"].get(stat, 0 if counts_as_zero else None)
+                actual = read_flag(actual) if isinstance(value, bool) else actual
+                yield key, read_stat(value) if isinstance(value, str) else value, actual
+
+
+def _shown(value: object) -> str:
+    if isinstance(value, list):
+        return ", ".join(map(str, value)) or "–"
+    return "–" if value in (None, "") else str(value).lower() if isinstance(value, bool) else str(value)

@@ -1,0 +1,152 @@
+"""`restore`: puts the table back as the journal had it, or makes up for writes that never landed."""
+
+from collections.abc import Iterator
+from itertools import islice, takewhile
+
+from attrs import evolve
+
+from gridwarden.rules.commands.request import Request, builtin, whole_number
+from gridwarden.rules.mechanics import answers
+from gridwarden.rules.model.board import Token
+from gridwarden.rules.model.effects import (
+    ConditionChanged,
+    Effect,
+    Moved,
+    QuestionChanged,
+    StatChanged,
+    TweaksChanged,
+    inverse,
+)
+from gridwarden.rules.model.game import TWIN, Game
+from gridwarden.rules.model.ruling import Corrected, Ruling
+from gridwarden.rules.model.state import Question
+from gridwarden.rules.reconcile import undo
+from gridwarden.rules.reconcile.choice import base_of
+from gridwarden.rules.reconcile.differences import differences, has_moved, listed, same_ground, shared_order
+from gridwarden.rules.reconcile.past import played_since, rewound
+from gridwarden.rules.runtime.draft import Draft
+from gridwarden.rules.runtime.tasks import YES, offer
+from gridwarden.rules.text.refusal import refuse
+from gridwarden.rules.text.sentences import text
+
+REACH = 5000
+"""How many entries back a bare `restore` looks."""
+
+
+@builtin("restore")
+def restore(request: Request) -> None:
+    draft, words = request.draft, request.words
+    if words:
+        number = whole_number(words.pop(0).removeprefix("#").partition(".")[0])
+        entries = filter(None, [draft.history.entry(number)])
+    else:
+        entries = filter(lambda each: not _is_doubt(each), islice(draft.history.recent(), REACH))
+    request.done()
+    for entry in entries:
+        for question in _posed(entry):
+            if _is_doubt(entry):
+                return _make_up(draft, entry, question)
+            if base := base_of(question):
+                return _go_back(request, entry.number, base, question)
+    raise refuse("recovery.nothing")
+
+
+def _posed(entry: Ruling) -> Iterator[Question]:
+    if not entry.undoes:
+        yield from (each.after for each in entry.effects if isinstance(each, QuestionChanged) and each.after)
+
+
+def _is_doubt(entry: Ruling) -> bool:
+    return isinstance(entry.cause, Corrected) and bool(entry.cause.retry)
+
+
+def _closes(effects: tuple[Effect, ...] | list[Effect], question: Question) -> bool:
+    return any(isinstance(e, QuestionChanged) and e.id == question.id and not e.after for e in effects)
+
+
+def _close(draft: Draft, question: Question) -> None:
+    if question.id in draft.game.questions:
+        answers.close(draft, draft.game.questions[question.id])
+
+
+def _taken_off(doubt: Ruling) -> list[Effect]:
+    return [each for each in doubt.effects if not isinstance(each, QuestionChanged)]
+
+
+def _make_up(draft: Draft, doubt: Ruling, question: Question) -> None:
+    """By the difference, so that what came since stays. It becomes part of the ruling that it completes."""
+    _close(draft, question)
+    if not _closes(draft.effects, question):
+        raise refuse("recovery.nothing")
+    draft.stands, draft.corrects = False, doubt.corrects
+    undo.reverse(draft, _taken_off(doubt))
+
+
+def _go_back(request: Request, number: int, base: int, question: Question) -> None:
+    draft = request.draft
+    kept, doubts = rewound(draft, base), list(_doubts_before(draft, base))
+    for doubt, _ in doubts:
+        for effect in reversed(_taken_off(doubt)):
+            kept.apply(inverse(effect))
+    found = [each for each in differences(draft.pack, kept, draft.game) if each.restorable]
+    if not found and not kept.maps.keys() <= draft.game.maps.keys():
+        raise refuse("recovery.not-loaded")
+    _close(draft, question)
+    if not found:
+        draft.reply.append(text("recovery.same"))
+    elif not request.forced and played_since(draft.history, base):
+        offer(draft, text("recovery.played-on", changes=listed(found)), {YES: (f"force restore {number}",)})
+        draft.stands = False
+    else:
+        for _, asked in doubts:
+            _close(draft, asked)
+        maps = dict.fromkeys(each.map for each in found)
+        back = [each for each in differences(draft.pack, draft.game, kept) if each.restorable]
+        for map in maps:
+            _restore_map(draft, kept, map)
+        draft.tell_gm(text("recovery.restored", changes=listed(back or found)))
+
+
+def _doubts_before(draft: Draft, base: int) -> Iterator[tuple[Ruling, Question]]:
+    """Writes that the same break cost belong to the journal's state, unless the GM has declined them."""
+    entries = (draft.history.entry(number) for number in range(base - 1, 0, -1))
+    for doubt in takewhile(_is_doubt, filter(None, entries)):
+        for question in _posed(doubt):
+            made_up = any(_closes(e.effects, question) for e in draft.history.corrections(doubt.corrects))
+            if (made_up or question.id in draft.game.questions) and not draft.history.is_undone(
+                doubt.corrects
+            ):
+                yield doubt, question
+
+
+def _restore_map(draft: Draft, kept: Game, map: str) -> None:
+    """Tokens and hazards that are new since then stay as they are."""
+    game = draft.game
+    for token in game.tokens_on(map):
+        if token.id in kept.tokens:
+            _restore_token(draft, kept, kept.tokens[token.id])
+    if map not in kept.maps:
+        return
+    fight, order = kept.fights.get(map), shared_order(kept, game, kept, map)
+    if order.seats or shared_order(kept, game, game, map).seats:
+        draft.put_fight(map, evolve(fight, order=order) if fight and order.seats else None)
+    for area in kept.areas_on(map) if same_ground(kept, game, map) else ():
+        if area.id in game.areas and area.mark == game.areas[area.id].mark:
+            draft.put_area(area.id, evolve(game.areas[area.id], used=area.used, used_in=area.used_in))
+        elif not area.mark:
+            draft.put_area(area.id, area)
+
+
+def _restore_token(draft: Draft, kept: Game, old: Token) -> None:
+    game, id = draft.game, old.id
+    token = game.tokens[id]
+    for stat, value in old.stats.items():
+        draft.emit(StatChanged(id, stat, token.stats.get(stat), value))
+    if has_moved(kept, game, old):
+        draft.emit(Moved(id, token.at, old.at))
+    now, then = ({each.id: each for each in bearer.conditions} for bearer in (token, old))
+    for cause in sorted(now.keys() | then.keys()):
+        draft.emit(ConditionChanged(id, now.get(cause), then.get(cause)))
+    for key in sorted({*game.memos_of(id), *kept.memos_of(id)} - {TWIN}):
+        draft.note(id, key, kept.memo(id, key))
+    draft.emit(TweaksChanged(id, game.tweaks.get(id, ()), kept.tweaks.get(id, ())))

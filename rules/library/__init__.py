@@ -1,0 +1,1 @@
+"""The functions and verbs that a pack can use, and the reader that links a pack to them."""

@@ -1,0 +1,1 @@
+"""The mechanics that every rule set is built from."""

@@ -1,0 +1,217 @@
+"""A creature takes an action of its pack: may it, what does it cost, and what comes of it."""
+
+from collections.abc import Iterator
+
+from attrs import evolve
+
+from gridwarden.rules.mechanics import budgets, conditions, movement, offers, rolls, turns
+from gridwarden.rules.model.ruling import Mode
+from gridwarden.rules.model.state import Task, TaskKind
+from gridwarden.rules.runtime.draft import Draft
+from gridwarden.rules.runtime.evaluation import number_of, run, value_of, worded
+from gridwarden.rules.runtime.tasks import APPROVAL, NO, YES, Scope, approved, attempt, scope_of
+from gridwarden.rules.schema.pack import EVERY_ACTION, MOVE, Action, Check, Takes, label
+from gridwarden.rules.schema.values import Creature, Deferred, Entry
+from gridwarden.rules.text.refusal import Refused, Unresolved, refuse
+from gridwarden.rules.text.sentences import Joined, Part, text
+
+TURN_ORDER = "turn-order"
+LENGTH = "length"
+EARLIER_LENGTH = "earlier_length"
+"""What earlier segments of the same drag have covered."""
+
+
+def tags_of(name: str, action: Action) -> tuple[str, ...]:
+    return (name, *action.tags, EVERY_ACTION)
+
+
+def walks(action: Action) -> bool:
+    return any(parameter.takes is Takes.PATH for parameter in action.takes.values())
+
+
+def bind(scope: Scope) -> Scope:
+    """Give an action's arguments their kinds."""
+    task, action = scope.task, scope.draft.pack.actions[scope.task.name]
+    for name, parameter in action.takes.items():
+        if parameter.takes is Takes.CARD and name in task.args:
+            scope.names[name] = Entry("cards", str(task.args[name]))
+        elif parameter.takes is Takes.TOKEN and name != "target":
+            scope.names[name] = Creature(str(task.args.get(name, "")))
+    if walks(action) and task.cells:
+        # Outside a fight, most rules never ask.
+        scope.names[LENGTH] = Deferred(open_length)
+    return scope
+
+
+def open_length(scope: Scope) -> int | float:
+    token = scope.draft.token(scope.task.actor)
+    return movement.length(scope, movement.open_stretch(scope.draft, token, scope.task.cells))
+
+
+def hindrances(scope: Scope) -> Iterator[Part]:
+    """What keeps the actor from this action, whatever it is aimed at."""
+    draft, name = scope.draft, scope.task.name
+    action, token = draft.pack.actions[name], draft.token(scope.actor)
+    if name != MOVE and draft.mode(name, action.rule) is Mode.OFF:
+        yield text("action.off", action=label("actions", name))
+    if condition := conditions.barring(draft, token, tags_of(name, action), action.despite):
+        who = draft.who(token.id)
+        yield text(
+            "action.barred", who=who, condition=label("conditions", condition), action=label("actions", name)
+        )
+    fight = draft.game.fight_of(token)
+    waits = fight and scope.task.kind is not TaskKind.REACTION and not turns.acts_now(draft, token.id)
+    if waits and draft.chosen_mode(TURN_ORDER) is not Mode.OFF and not value_of(scope, action.any_time):
+        yield text("action.not-turn", who=draft.who(token.id))
+
+
+def objection(scope: Scope) -> Part | None:
+    """The first reason against this action. A later need may rely on an earlier one."""
+    action = scope.draft.pack.actions[scope.task.name]
+    for reason in hindrances(scope):
+        return reason
+    for need in action.needs:
+        if not value_of(scope, need.test):
+            unmet = text("action.unmet", action=label("actions", scope.task.name), need=need.test.source)
+            return worded(scope, need.otherwise) if need.otherwise else unmet
+    try:
+        budgets.price(scope, action.cost)
+    except Unresolved:
+        raise
+    except Refused as short:
+        return short.reason
+    return None
+
+
+def act(draft: Draft, task: Task, *, by_gm: bool, forced: bool = False, free: bool = False) -> None:
+    """Costs are paid now, so that an answer may come after the turn has passed."""
+    if offered := offers.take_up(draft, task):
+        draft.task = evolve(
+            offered, answers={APPROVAL: YES}, faces=task.faces, own_dice=task.own_dice, tweaks=task.tweaks
+        )
+        react(draft, draft.task)
+        return
+    if not draft.game.fight_on(task.map):
+        offers.lapse_for(draft, task.actor)
+    action, scope = draft.pack.actions[task.name], bind(scope_of(draft, task))
+    if not forced:
+        if reason := objection(scope):
+            raise Refused(reason)
+        if walks(action) and movement.before_walls(draft, draft.token(task.actor), task.cells) != task.cells:
+            raise refuse("move.wall", who=draft.who(task.actor))
+    if not free and not walks(action):
+        task = evolve(
+            task, paid=budgets.pay(draft, task.actor, budgets.price(scope, action.cost, overdraw=True))
+        )
+    if by_gm or not action.confirm:
+        task = evolve(task, answers={APPROVAL: YES})
+    perform(draft, task, free=free)
+
+
+def perform(draft: Draft, task: Task, *, free: bool = False) -> None:
+    action, name = draft.pack.actions[task.name], label("actions", task.name)
+
+    def body(scope: Scope) -> None:
+        target = text("action.on", who=draft.who(task.target)) if task.target else ""
+        wish = Joined((name, _arguments(draft, task)), "")
+        if approved(scope, text("action.approve", who=draft.who(task.actor), action=wish, target=target)):
+            carry_out(bind(scope), free=free)
+        else:
+            budgets.refund(draft, task.actor, task.paid)
+            draft.tell_owner(task.actor, text("action.denied", who=draft.who(task.actor), action=name))
+
+    attempt(draft, task, draft.mode(task.name, action.rule), body)
+
+
+def _arguments(draft: Draft, task: Task) -> Part:
+    """What was typed with it, for the GM who is asked. A secret action's cells stay out of the chat."""
+    action, shown = draft.pack.actions[task.name], list[Part]()
+    for key, parameter in action.takes.items():
+        name, value = label("words", key) if key in draft.pack.words else key, task.args.get(key)
+        if parameter.takes in (Takes.CELL, Takes.PATH) and task.cells and not action.secret:
+            shown.append("{},{}".format(*task.cells[-1]))
+        elif parameter.takes is Takes.FLAG:
+            shown.append(name if value else "")
+        elif parameter.takes in (Takes.CARD, Takes.ROLL) and value:
+            shown.append(label("cards" if parameter.takes is Takes.CARD else "rolls", str(value)))
+        elif parameter.takes is Takes.TOKEN and value:
+            shown.append(draft.who(str(value)))
+        elif value is not None:
+            shown.append(value if parameter.takes is Takes.TEXT else Joined((name, value), "="))
+    return text("aside", text=Joined(tuple(shown))) if any(shown) else ""
+
+
+def carry_out(scope: Scope, *, free: bool = False) -> None:
+    draft, actor = scope.draft, scope.actor
+    action, said = draft.pack.actions[scope.task.name], len(draft.lines)
+    tags = tags_of(scope.task.name, action)
+    ending = {
+        each.id
+        for each in draft.token(actor).conditions
+        if any(tag in tags for tag in conditions.rule_of(draft, each.name).ends_on)
+    }
+    draft.cite(action.rule)
+    if action.check:
+        run(scope, (action.success if _passes(scope, action.check) else action.failure).steps)
+    run(scope, action.steps.steps)
+    rolls.tell(scope)
+    if len(draft.lines) == said and not walks(action):
+        draft.say(text("action.done", who=draft.who(actor), action=label("actions", scope.task.name)))
+    if walks(action) and not free:
+        # Only now is it known how far it got.
+        budgets.pay(draft, actor, budgets.price(scope, action.cost, overdraw=True))
+    if ending:
+        conditions.end(draft, actor, lambda each: each.id in ending)
+
+
+def _passes(scope: Scope, check: Check) -> bool:
+    draft = scope.draft
+    mine = scope.names["result"] = rolls.roll(scope, rolls.choose(scope, check.roll))
+    if check.against:
+        theirs = rolls.roll(scope.as_(scope.target), check.against)
+        passed = mine.total > theirs.total
+        against: Part = text(
+            "check.against", who=draft.who(scope.target), name=theirs.name, result=theirs.explained
+        )
+    else:
+        needed = number_of(scope, check.cl) if check.cl else 1
+        passed, against = mine.total >= needed, text("check.cl", cl=needed)
+    scope.untold.clear()
+    draft.say(
+        text(
+            "check.passed" if passed else "check.failed",
+            who=draft.who(scope.actor),
+            action=label("actions", scope.task.name),
+            name=mine.name,
+            result=mine.explained,
+            against=against,
+        )
+    )
+    return passed
+
+
+def react(draft: Draft, task: Task) -> None:
+    """Offer a reaction to the one who could take it. One that is not possible is not offered."""
+    action = draft.pack.actions[task.name]
+    if task.actor not in draft.game.tokens or (task.target and task.target not in draft.game.tokens):
+        return
+    wanted = any(answer != NO for answer in task.answers.values())
+    amended = wanted and bool(draft.undoes)  # it was possible then, and has been paid for
+    if not amended and (reason := objection(bind(scope_of(draft, task)))):
+        if wanted:
+            raise refuse("action.too-late", reason=reason)
+        return
+    offers.supersede(draft, task)
+
+    def body(scope: Scope) -> None:
+        target = text("action.against", who=draft.who(task.target)) if task.target else ""
+        wording = text(
+            "action.offer", who=draft.who(task.actor), action=label("actions", task.name), target=target
+        )
+        default = bool(value_of(bind(scope), action.by_default))
+        asking = evolve(scope, mode=Mode.ASK) if value_of(scope, action.asks) else scope
+        if approved(asking, wording, task.actor, default=default) if action.confirm else default:
+            budgets.pay(draft, task.actor, {} if amended else budgets.price(scope, action.cost))
+            carry_out(scope, free=True)
+
+    attempt(draft, task, draft.mode(task.name, action.rule), body)

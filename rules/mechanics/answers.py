@@ -1,0 +1,90 @@
+"""Takes up a task where a question or another ruling left it."""
+
+from attrs import evolve
+
+from gridwarden.rules.mechanics import actions, budgets, drags, hazards, triggers, turns
+from gridwarden.rules.mechanics.areas import hazard_of
+from gridwarden.rules.mechanics.movement import Walk
+from gridwarden.rules.model.effects import ConditionChanged, Moved, QuestionChanged, StatChanged
+from gridwarden.rules.model.state import Die, Question, Task, TaskKind
+from gridwarden.rules.runtime.draft import Draft
+from gridwarden.rules.runtime.tasks import APPROVAL, YES
+from gridwarden.rules.schema.pack import label
+from gridwarden.rules.text.refusal import refuse
+from gridwarden.rules.text.sentences import text
+
+MAX_REACTIONS = 100
+
+
+def close(draft: Draft, question: Question) -> None:
+    draft.emit(QuestionChanged(question.id, question, None))
+
+
+def skip(draft: Draft, question: Question) -> None:
+    """The GM drops a question, and with it what it would have done."""
+    close(draft, question)
+    if question.task:
+        budgets.refund(draft, question.task.actor, question.task.paid)
+    draft.tell_gm(text("question.skipped", id=question.id), chat=False)
+
+
+def typed_dice(question: Question, faces: list[int]) -> list[Die]:
+    sides = question.dice[1] if question.dice else 0
+    return [Die(sides, face, question.decider, typed=True) for face in faces]
+
+
+def resume(draft: Draft, task: Task) -> None:
+    rules = {
+        TaskKind.ACTION: draft.pack.actions,
+        TaskKind.REACTION: draft.pack.actions,
+        TaskKind.TRIGGER: draft.pack.triggers,
+    }.get(task.kind)
+    if rules is not None and task.name not in rules:
+        raise refuse("question.rule-gone", name=task.name)
+    match task.kind:
+        case TaskKind.ACTION:
+            actions.perform(draft, task)
+        case TaskKind.REACTION:
+            actions.react(draft, task)
+        case TaskKind.TRIGGER:
+            triggers.perform(draft, task)
+        case TaskKind.HAZARD:
+            hazards.strike(draft, task)
+        case TaskKind.WALK:
+            drags.walk_answered(draft, task)
+        case TaskKind.BEGIN:
+            turns.begin(draft, task)
+        case TaskKind.SPRING:
+            _spring_answered(draft, task)
+
+
+def _spring_answered(draft: Draft, task: Task) -> None:
+    assert task.area is not None
+    token, stops = draft.token(task.actor), hazard_of(draft.pack, task.area).stop
+    still_there = token.at == task.cells[-1]
+    if task.answers[APPROVAL] == YES:
+        if stops and still_there:
+            draft.emit(Moved(token.id, token.at, task.cells[0]))
+        hazards.go_off(draft, task if still_there else evolve(task, cells=task.cells[:1]), task.area)
+        return
+    if (area := draft.game.areas.get(task.area.id)) and area.used:
+        draft.put_area(area.id, evolve(area, used=area.used - 1))
+    if stops:
+        Walk(draft, token.id, task.cells, task.move, made=True, places=still_there).go()
+
+
+def follow_up(draft: Draft) -> None:
+    """Reactions come directly after their trigger; then a fight may be over."""
+    for _ in range(MAX_REACTIONS):
+        if not draft.later:
+            break
+        task = draft.later.popleft()
+        triggers.or_tell_gm(draft, label("actions", task.name), resume, draft, task)
+    if draft.stands is False or draft.game.paused:
+        return
+    changed = (each.token for each in draft.effects if isinstance(each, ConditionChanged | StatChanged))
+    for id in dict.fromkeys(changed):
+        token = draft.game.tokens.get(id)
+        if token and draft.game.fight_of(token) and turns.is_defeated(draft, id):
+            turns.declare_victory(draft, token.map)
+            break

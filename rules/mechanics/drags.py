@@ -1,0 +1,136 @@
+"""Moves that the table has made already: they can be put back, but not refused."""
+
+from attrs import evolve
+
+from gridwarden.rules.mechanics import actions, budgets, conditions, movement, offers
+from gridwarden.rules.mechanics.movement import Path, Walk
+from gridwarden.rules.mechanics.triggers import or_tell_gm
+from gridwarden.rules.model.board import Token
+from gridwarden.rules.model.effects import Moved, TokenChanged
+from gridwarden.rules.model.events import Move, TokensMoved, Way
+from gridwarden.rules.model.state import Question, Task, TaskKind
+from gridwarden.rules.runtime.draft import Draft
+from gridwarden.rules.runtime.tasks import APPROVAL, NO, YES, pose, scope_of
+from gridwarden.rules.schema.pack import MOVE
+from gridwarden.rules.text.names import fold
+from gridwarden.rules.text.refusal import Refused
+from gridwarden.rules.text.sentences import Part, text
+
+LAST_LOOP = "last-loop"
+WARNED = "warned"
+COVERED = "covered"
+
+
+def tokens_moved(draft: Draft, event: TokensMoved) -> None:
+    """A group goes in a fixed order: who meets a hazard soonest, then by name."""
+    fresh = [(move, draft.token(move.token)) for move in event.moves if _is_new(draft, move)]
+    for move, token in fresh:
+        if move.elevation is not None:
+            draft.see(TokenChanged(token.id, token, evolve(token, elevation=move.elevation)))
+        draft.see(Moved(token.id, token.at, move.path[-1], move.path if move.way is Way.WALKED else ()))
+    if draft.game.paused:
+        return
+    if len(fresh) > 1:
+        fresh.sort(key=lambda each: (_soonest(draft, *each), fold(each[1].name), each[1].id))
+    for move, token in fresh:
+        start = len(draft.effects)
+        or_tell_gm(draft, text("move.of", who=draft.who(token.id)), _resolve, draft, move, token)
+        draft.shares[token.id] = (start, len(draft.effects))
+
+
+def _is_new(draft: Draft, move: Move) -> bool:
+    token = draft.game.tokens.get(move.token)
+    if token is None or not move.path or (set(move.path) == {token.at} and move.elevation is None):
+        return False
+    if token.at != move.path[-1] or move.elevation is not None:
+        return True
+    # It is where the path ends: a repeat, unless it went out and back.
+    if move.path[0] != token.at or (move.id and draft.game.memo(token.id, LAST_LOOP) == move.id):
+        return False
+    draft.note(token.id, LAST_LOOP, move.id or None, seen=True)
+    return True
+
+
+def _soonest(draft: Draft, move: Move, token: Token) -> int:
+    try:
+        path = movement.path_through(draft, token, move.path)
+        return movement.first_contact(draft, token, path, move.id or str(draft.number)) or movement.MAX_PATH
+    except Refused:
+        return movement.MAX_PATH  # resolving it tells the GM
+
+
+def _resolve(draft: Draft, move: Move, before: Token) -> None:
+    token, id = draft.token(move.token), move.id or str(draft.number)
+    if draft.game.memo(token.id, movement.STOPPED) == id:
+        draft.emit(Moved(token.id, token.at, before.at))
+    elif move.way is Way.TELEPORTED or len(set(move.path)) == 1:
+        Walk(draft, token.id, (move.path[0], token.at), id, made=True, forced=True).go()
+    else:
+        _follow(draft, before, movement.path_through(draft, token, move.path), id, move.way is Way.GUESSED)
+
+
+def _follow(draft: Draft, before: Token, path: Path, id: str, guessed: bool) -> None:
+    """A drag that breaks a rule only warns, unless the GM chose to enforce."""
+    token, objection = draft.token(before.id), _objection(draft, before, path, id)
+    if objection and draft.policy.enforce:
+        draft.tell_owner(token.id, text("move.put-back", who=draft.who(token.id), reason=objection))
+        draft.emit(Moved(token.id, token.at, before.at))
+        movement.halt(draft, token.id, id)
+        return
+    contact = movement.first_contact(draft, token, path, id) if guessed else None
+    if contact is not None and contact < len(path) - 1:
+        task = Task(TaskKind.WALK, MOVE, token.id, token.map, cells=path, move=id)
+        wording = text("move.guessed", who=draft.who(token.id))
+        pose(draft, Question("", wording, (YES, NO), key=APPROVAL, task=task))
+        walked = path
+    else:
+        walked = Walk(draft, token.id, path, id, made=True).go()
+    # One that was stopped early may have been short enough after all.
+    still = objection and (walked == path or _objection(draft, before, walked, id))
+    if objection and still and draft.game.memo(token.id, WARNED) != id:
+        draft.tell_owner(token.id, text("move.warning", reason=objection))
+        draft.note(token.id, WARNED, id)
+    _charge(draft, token.id, walked, id)
+
+
+def _covered(draft: Draft, token: str, id: str) -> int:
+    """How far earlier segments of this movement went."""
+    length, _, last = str(draft.game.memo(token, COVERED) or "").partition(" ")
+    return int(length) if last == id else 0
+
+
+def _as_action(draft: Draft, token: Token, path: Path, id: str) -> Task:
+    args = {actions.EARLIER_LENGTH: _covered(draft, token.id, id)}
+    return Task(TaskKind.ACTION, MOVE, token.id, token.map, args=args, cells=path)
+
+
+def _objection(draft: Draft, token: Token, path: Path, id: str) -> Part | None:
+    found: list[Part | None] = []
+    scope = actions.bind(scope_of(draft, _as_action(draft, token, path, id)))
+    what = text("move.of", who=draft.who(token.id))
+    or_tell_gm(draft, what, lambda: found.append(actions.objection(scope)))
+    return found[0] if found else None
+
+
+def _charge(draft: Draft, token: str, walked: Path, id: str) -> None:
+    action, mover = draft.pack.actions[MOVE], draft.token(token)
+    if not draft.game.fight_on(mover.map):
+        offers.lapse_for(draft, token)
+    if len(walked) > 1 and draft.game.fight_of(mover):
+        try:
+            scope = actions.bind(scope_of(draft, _as_action(draft, mover, walked, id)))
+            draft.note(token, COVERED, f"{_covered(draft, token, id) + actions.open_length(scope)} {id}")
+            budgets.pay(draft, token, budgets.price(scope, action.cost, overdraw=True))
+        except Refused:
+            pass  # the objection has named the missing stat
+    if mover.conditions:
+        tags = set(actions.tags_of(MOVE, action))
+        conditions.end(
+            draft, token, lambda each: not tags.isdisjoint(conditions.rule_of(draft, each.name).ends_on)
+        )
+
+
+def walk_answered(draft: Draft, task: Task) -> None:
+    """The GM has said whether a guessed path was the real one. If not, only its end counts."""
+    path = task.cells if task.answers[APPROVAL] == YES else (task.cells[0], task.cells[-1])
+    Walk(draft, task.actor, path, task.move, made=True, places=draft.token(task.actor).at == path[-1]).go()

@@ -1,0 +1,294 @@
+"""A hazard goes off: who is struck, their saves, and what it does to them."""
+
+from collections.abc import Iterable, Iterator
+from enum import Enum, auto
+
+from attrs import evolve
+
+from gridwarden.rules.mechanics import conditions, health, rolls
+from gridwarden.rules.mechanics.areas import hazard_of, place
+from gridwarden.rules.mechanics.triggers import or_tell_gm
+from gridwarden.rules.model.audience import private, who_knows
+from gridwarden.rules.model.board import Token
+from gridwarden.rules.model.grid import Cell
+from gridwarden.rules.model.ruling import Mode
+from gridwarden.rules.model.sight import in_sight
+from gridwarden.rules.model.state import Area, Question, Task, TaskKind
+from gridwarden.rules.runtime.dice import throw
+from gridwarden.rules.runtime.draft import Draft
+from gridwarden.rules.runtime.evaluation import number_of, run, setting, value_of, worded
+from gridwarden.rules.runtime.tasks import APPROVAL, NO, YES, Scope, attempt, pose, scope_for, scope_of
+from gridwarden.rules.schema.pack import Contact, Hazard, Once, OnSave, Reset, label
+from gridwarden.rules.schema.syntax import Formula
+from gridwarden.rules.schema.values import Rolled, number, whole
+from gridwarden.rules.text.names import fold
+from gridwarden.rules.text.sentences import Part, Secret, text
+
+OWNER = "owner"
+TOUCHED = "touched "
+
+
+class Outcome(Enum):
+    GO_ON = auto()
+    STOP = auto()
+    WAIT = auto()  # it would stop the mover, but the GM has yet to agree
+
+
+def touching(draft: Draft, token: Token, cells: Iterable[Cell]) -> list[tuple[Area, Hazard]]:
+    """The working hazards on these cells that reach a token at its height."""
+    found = []
+    for area in draft.game.areas_at(token.map, cells):
+        if area.armed and area.hazard in draft.pack.hazards:
+            hazard = hazard_of(draft.pack, area)
+            if draft.chosen_mode(area.hazard, hazard.rule) is not Mode.OFF and _reaches(area, hazard, token):
+                found.append((area, hazard))
+    return found
+
+
+def _reaches(area: Area, hazard: Hazard, token: Token) -> bool:
+    noted = token.stats.get("elevation")
+    height = noted if isinstance(noted, int | float) else token.elevation
+    bottom, top, levels = (
+        (area.mark.bottom, area.mark.top, area.mark.levels) if area.mark else (None, None, ())
+    )
+    if top is None and hazard.height is not None:
+        top = (bottom or 0) + hazard.height
+    on_level = not levels or not token.level or token.level in levels
+    return on_level and (bottom is None or height >= bottom) and (top is None or height <= top)
+
+
+def is_exempt(draft: Draft, area: Area, hazard: Hazard, token: Token) -> bool:
+    mine = {fold(token.name), fold(draft.game.side(token))}
+    for name in hazard.exempt:
+        if fold(name) in mine or (draft.pack.find("words", name) == OWNER and token.id == area.owner):
+            return True
+    return bool(value_of(scope_for(draft, token.id), hazard.unless))
+
+
+def is_ready(draft: Draft, area: Area, hazard: Hazard, move: str = "") -> bool:
+    return not hazard.uses or _used(draft, area, hazard, move) < hazard.uses
+
+
+def _period(draft: Draft, area: Area, hazard: Hazard, move: str) -> str:
+    """What a hazard that resets waits out: the turn or round, and outside a fight the move."""
+    fight = draft.game.fight_on(area.map)
+    if hazard.reset is Reset.NEVER or fight is None:
+        return "" if hazard.reset is Reset.NEVER else move
+    return fight.turn if hazard.reset is Reset.TURN else f"{fight.id}/{fight.order.round}"
+
+
+def _used(draft: Draft, area: Area, hazard: Hazard, move: str) -> int:
+    return area.used if area.used_in == _period(draft, area, hazard, move) else 0
+
+
+def _contact(draft: Draft, area: Area, hazard: Hazard, token: Token, move: str) -> tuple[str, str]:
+    """A memo's key and value for this contact. All fires are one fire; each trap is its own."""
+    fight = draft.game.fight_of(token) if hazard.once is Once.TURN else None
+    stamp = fight.turn if fight else move
+    if hazard.uses or hazard.secret or hazard.shows:
+        return TOUCHED + area.id, stamp
+    options = sorted(f"{name}={value}" for name, value in area.options.items())
+    return TOUCHED + " ".join((area.hazard, *options)), stamp
+
+
+def has_touched(draft: Draft, area: Area, hazard: Hazard, token: Token) -> bool:
+    return draft.game.memo(token.id, _contact(draft, area, hazard, token, "")[0]) is not None
+
+
+def is_due(draft: Draft, area: Area, hazard: Hazard, token: Token, move: str) -> bool:
+    key, stamp = _contact(draft, area, hazard, token, move)
+    fresh = hazard.once is Once.CELL or draft.game.memo(token.id, key) != stamp
+    return fresh and is_ready(draft, area, hazard, move) and not is_exempt(draft, area, hazard, token)
+
+
+def spring(draft: Draft, token: str, area: Area, way_on: tuple[Cell, ...], move: str) -> Outcome:
+    """`way_on` starts where it was triggered. It is spent at once, whatever is still to be answered."""
+    hazard = hazard_of(draft.pack, area)
+    key, stamp = _contact(draft, area, hazard, draft.token(token), move)
+    draft.note(token, key, stamp)
+    if hazard.uses:
+        used = _used(draft, area, hazard, move) + 1
+        draft.put_area(area.id, evolve(area, used=used, used_in=_period(draft, area, hazard, move)))
+    task = Task(TaskKind.SPRING, area.hazard, token, area.map, cells=way_on, area=area, move=move)
+    # Where the victim has a choice, that is the one question.
+    if draft.mode(area.hazard, hazard.rule) is Mode.ASK and len(hazard.save) < 2:
+        wording = text(
+            "hazard.approve", who=draft.who(token), hazard=label("hazards", area.hazard), id=area.id
+        )
+        pose(draft, Question("", wording, (YES, NO), YES, key=APPROVAL, task=task))
+        return Outcome.WAIT if hazard.stop else Outcome.GO_ON
+    go_off(draft, task, area)
+    return Outcome.STOP if hazard.stop else Outcome.GO_ON
+
+
+def go_off(draft: Draft, task: Task, area: Area) -> None:
+    hazard, name = hazard_of(draft.pack, area), label("hazards", area.hazard)
+    draft.cite(hazard.rule)
+    who = draft.who(task.actor)
+    witnessed = who_knows(draft.game, draft.pack, draft.token(task.actor)).everyone
+    draft.say(
+        worded(scope_of(draft, task), hazard.says)
+        if hazard.says
+        else text("hazard.met", who=who, hazard=name)
+    )
+    if hazard.stop and len(task.cells) > 1:
+        draft.say(text("hazard.stops", who=who))
+    owner = area.owner if area.owner in draft.game.tokens else ""
+    for victim in _shot_at(scope_of(draft, task), _victims(draft, task, area, hazard), hazard.shots):
+        strike(
+            draft,
+            Task(TaskKind.HAZARD, area.hazard, victim, area.map, owner, cells=task.cells[:1], area=area),
+        )
+    if hazard.shows and hazard.secret and witnessed and (now := draft.game.areas.get(area.id)):
+        draft.put_area(area.id, evolve(now, options={**now.options, "secret": NO}))
+    if hazard.leaves and area.cells:
+        place(draft, area.map, hazard.leaves, area.effect or area.cells, {})
+
+
+def _shot_at(scope: Scope, victims: list[str], shots: int) -> Iterator[str]:
+    """Each of them, or with `shots` a random one for each shot."""
+    if not shots:
+        yield from victims
+    for _ in range(shots if victims else 0):
+        scope.draft.work()
+        yield victims[throw(scope, 1, len(victims))[0].face - 1 if len(victims) > 1 else 0]
+
+
+def _victims(draft: Draft, task: Task, area: Area, hazard: Hazard) -> list[str]:
+    if not (area.effect or hazard.spread or hazard.strikes_all):
+        return [task.actor]
+    grid, mover = draft.game.grid(area.map), draft.token(task.actor)
+    struck = grid.within(area.effect or area.cells, hazard.spread)
+    others = [token for token in draft.game.tokens_on(area.map) if token.id != mover.id]
+    return [
+        token.id
+        for token in (evolve(mover, at=task.cells[0]), *others)
+        if not struck.isdisjoint(draft.game.cells(token))
+        and _reaches(area, hazard, token)
+        and not is_exempt(draft, area, hazard, token)
+    ]
+
+
+def strike(draft: Draft, task: Task) -> None:
+    assert task.area is not None
+    hazard = hazard_of(draft.pack, task.area)
+
+    def body(scope: Scope) -> None:
+        if not hazard.attack or _hits(scope, hazard):
+            health.one_blow(scope, suffer)
+
+    def suffer(scope: Scope) -> None:
+        needed = scope.names["difficulty"] = number_of(scope, hazard.cl) if hazard.cl else 0
+        saved = bool(hazard.save) and saves(scope, rolls.choose(scope, hazard.save), needed)
+        scope.names["saved"] = saved
+        if hazard.damage and not (saved and hazard.on_save is OnSave.NONE):
+            amount, how = rolls.amount(scope, hazard.damage)
+            if saved and hazard.on_save is OnSave.HALF:
+                amount, how = amount // 2, text("hazard.halved", full=how or amount)
+            scope.names["amount"] = health.hurt(scope, task.actor, amount, hazard.type, how)
+        for name in () if saved else hazard.condition:
+            rounds = whole(rolls.amount(scope, hazard.rounds)[0]) if hazard.rounds else None
+            new = conditions.new_condition(
+                scope, task.actor, name, value=whole(needed), rounds=rounds, until=hazard.until
+            )
+            conditions.give(scope, task.actor, new)
+        run(scope, hazard.steps.steps)
+        rolls.tell(scope)
+
+    attempt(draft, task, draft.mode(task.name, hazard.rule), body)
+
+
+def _hits(scope: Scope, hazard: Hazard) -> bool:
+    assert hazard.attack is not None
+    draft, needed = scope.draft, setting(scope, "hit_from")
+    total, how = rolls.amount(scope, hazard.attack)
+    needs = private(draft.game, draft.token(scope.actor), text("hazard.needs", needed=needed))
+    key = "hazard.hits" if total >= needed else "hazard.misses"
+    draft.say(
+        text(key, who=draft.who(scope.actor), roll=Secret(rolls.equation(total, how), total), needs=needs)
+    )
+    return bool(total >= needed)
+
+
+def saves(scope: Scope, roll: str, needed: int | float) -> bool:
+    rolled = rolls.roll(scope, roll)
+    scope.untold.remove(rolled)
+    key = "hazard.saved" if rolled.total >= needed else "hazard.not-saved"
+    who = scope.draft.who(scope.actor)
+    scope.draft.say(text(key, who=who, name=rolled.name, result=rolled.explained, cl=needed))
+    return rolled.total >= needed
+
+
+def standing_in(draft: Draft, token: str, contact: Contact) -> None:
+    """A turn starts or ends where this token stands."""
+    standing, move = draft.token(token), f"{draft.number} {contact}"
+
+    def resolve(id: str, hazard: Hazard) -> None:
+        area = draft.game.areas.get(id)
+        if area and is_due(draft, area, hazard, draft.token(token), move):
+            spring(draft, token, area, (standing.at,), move)
+
+    def resolve_all() -> None:
+        for area, hazard in touching(draft, standing, draft.game.cells(standing)):
+            if contact in hazard.on:
+                or_tell_gm(draft, label("hazards", area.hazard), resolve, area.id, hazard)
+
+    or_tell_gm(draft, draft.who(token), resolve_all)
+
+
+def round_starts(draft: Draft, map: str) -> None:
+    """Ground that changes by itself."""
+    kinds = {name for name, hazard in draft.pack.hazards.items() if Contact.ROUND_START in hazard.on}
+    for area in draft.game.areas_on(map) if kinds else ():
+        if area.hazard in kinds and area.armed and area.id in draft.game.areas:
+            hazard = draft.pack.hazards[area.hazard]
+            if draft.mode(area.hazard, hazard.rule) is not Mode.OFF:
+                task = Task(TaskKind.HAZARD, area.hazard, "", map, cells=tuple(sorted(area.cells)), area=area)
+                or_tell_gm(
+                    draft, label("hazards", area.hazard), run, scope_of(draft, task), hazard.steps.steps
+                )
+
+
+def spot(draft: Draft, token: str, at: Cell, result: Rolled | int | float, radius: int) -> list[Area]:
+    """The secret hazards in sight that this result finds. Only its player and the GM hear of them."""
+    spotter, grid = evolve(draft.token(token), at=at), draft.game.grid(draft.token(token).map)
+    found = []
+    for area, hazard in touching(draft, spotter, grid.within(draft.game.cells(spotter), radius)):
+        unknown = (
+            hazard.secret and token not in (area.owner, *area.known_to) and is_ready(draft, area, hazard)
+        )
+        if (
+            unknown
+            and area.cells
+            and hazard.spot
+            and _finds(scope_for(draft, token), hazard, hazard.spot, result)
+            and in_sight(draft.game.maps[area.map], draft.game.cells(spotter), area.cells, spotter.level)
+        ):
+            draft.put_area(area.id, evolve(area, known_to=area.known_to | {token}))
+            nearest = min(sorted(area.cells), key=lambda cell: grid.distance(at, cell))
+            where = text(
+                "hazard.where", count=grid.distance(at, nearest), way=_bearing(draft, spotter, nearest)
+            )
+            name = label("hazards", area.hazard)
+            draft.tell_owner(token, text("hazard.spotted", who=draft.who(token), hazard=name, where=where))
+            found.append(area)
+    return found
+
+
+def _finds(scope: Scope, hazard: Hazard, needed: Formula, result: Rolled | int | float) -> bool:
+    """A mere number is what it notices in passing."""
+    if hazard.spot_by and isinstance(result, Rolled):
+        return result.name == label("rolls", hazard.spot_by) and result.total >= number_of(scope, needed)
+    if hazard.spot_by:
+        passive = scope.draft.pack.rolls[hazard.spot_by].passive
+        result = number_of(scope, passive) if passive else 0
+    return number(result) >= number_of(scope, needed)
+
+
+def _bearing(draft: Draft, token: Token, cell: Cell) -> Part:
+    grid = draft.game.grid(token.map)
+    (x, y), (to_x, to_y) = grid.centre(token.at), grid.centre(cell)
+    across, down = to_x - x, to_y - y
+    north_south = "" if abs(down) * 2 <= abs(across) else "s" if down > 0 else "n"
+    east_west = "" if abs(across) * 2 <= abs(down) else "e" if across > 0 else "w"
+    return text(f"bearing.{north_south + east_west or 'here'}")

@@ -1,0 +1,127 @@
+"""Damage, healing and other changes to a sheet."""
+
+from collections.abc import Callable
+
+from attrs import evolve
+
+from gridwarden.rules.mechanics import conditions, rolls, triggers
+from gridwarden.rules.model.audience import is_players, private
+from gridwarden.rules.model.board import Token
+from gridwarden.rules.model.effects import StatChanged
+from gridwarden.rules.model.ruling import EVERYONE, GM_ONLY
+from gridwarden.rules.runtime.draft import Draft
+from gridwarden.rules.runtime.evaluation import setting, stat_of
+from gridwarden.rules.runtime.tasks import Scope
+from gridwarden.rules.schema.pack import HEALTH, HEALTH_MAX, HEALTH_TEMP, Moment, label
+from gridwarden.rules.schema.values import number
+from gridwarden.rules.text.refusal import Unresolved
+from gridwarden.rules.text.sentences import Joined, Part, Text, text
+from gridwarden.rules.text.sheet import Stat, tidy
+
+
+def hurt(scope: Scope, victim: str, amount: int | float, type: str = "", how: Part = "") -> int | float:
+    """`how` explains the amount. Returns the damage that it took."""
+    draft = scope.draft
+    own = evolve(scope.as_(victim), names={"amount": max(amount, 0), "damage_type": type})
+    before = stat_of(draft, draft.token(victim), HEALTH)
+    dealt, amount = max(amount, 0), max(number(setting(own, "harm_taken")), 0)
+    if amount != dealt:
+        how = Joined((how, text("health.adjusted", amount=dealt)), "; ")
+    spare = stat_of(draft, draft.token(victim), HEALTH_TEMP) if setting(own, "temp_hp_first") else 0
+    absorbed = min(max(spare, 0), amount)
+    rest = tidy(amount - absorbed)
+    after = tidy(max(before - rest, min(before, number(setting(own, "least_hp")))))
+    rolls.tell(scope)
+    changes = ((HEALTH_TEMP, spare, tidy(spare - absorbed)), (HEALTH, before, after))
+    shown = tuple(change_of(*each) for each in changes if each[1] != each[2])
+    change = _bracketed(private(draft.game, draft.token(victim), Joined(shown))) if shown else ""
+    key = "health.hurt" if amount else "health.unhurt"
+    draft.say(text(key, who=draft.who(victim), amount=amount, how=_bracketed(how), change=change))
+    if not amount:
+        return 0
+    if HEALTH not in draft.token(victim).stats:
+        draft.tell_gm(text("health.no-stat", who=draft.who(victim)))
+    by = scope.target if scope.task.area else scope.actor
+    with conditions.Settling(draft, victim, anew=True):
+        # Each write carries only its own share, so a table with a damage call spends nothing twice.
+        draft.emit(StatChanged(victim, *changes[0], absorbed, type, by, scope.task.name))
+        draft.emit(StatChanged(victim, *changes[1], rest, type, by, scope.task.name))
+    facts = {"amount": amount, "excess": tidy(rest - (before - after)), "hp_before": before}
+    triggers.happen(draft, Moment.HARM, victim, by, {**facts, "damage_type": type})
+    if scope.blows is None:
+        triggers.happen(draft, Moment.BLOW, victim, by, {"amount": amount})
+    else:
+        scope.blows[victim] = scope.blows.get(victim, 0) + amount
+    return amount
+
+
+def one_blow(scope: Scope, harm: Callable[[Scope], None]) -> None:
+    """All that `harm` deals comes from one source."""
+    scope.blows = {}
+    harm(scope)
+    blows, scope.blows = scope.blows, None
+    for victim, amount in blows.items():
+        triggers.happen(scope.draft, Moment.BLOW, victim, scope.target, {"amount": amount})
+
+
+def heal(scope: Scope, patient: str, amount: int | float, how: Part = "") -> None:
+    draft, token = scope.draft, scope.draft.token(patient)
+    before = stat_of(draft, token, HEALTH)
+    if HEALTH not in token.stats:
+        raise Unresolved(
+            text("stat.missing", who=draft.who(patient), stat=label("stats", HEALTH), key=HEALTH)
+        )
+    wanted = tidy(before + max(amount, 0))
+    if HEALTH_MAX not in token.stats and (full := setting(scope.as_(patient), "full_health")):
+        token = evolve(token, stats={HEALTH_MAX: number(full)})
+    after = capped(token, wanted, before)
+    rolls.tell(scope)
+    who, change = draft.who(patient), shown_change(draft, patient, HEALTH, before, after)
+    if after == before != wanted:
+        draft.say(text("health.full", who=who, how=_bracketed(how)))
+    else:
+        change = change if after == wanted else text("health.capped", change=change)
+        draft.say(
+            text("health.healed", who=who, amount=tidy(after - before), how=_bracketed(how), change=change)
+        )
+    with conditions.Settling(draft, patient):
+        draft.emit(StatChanged(patient, HEALTH, before, after, by=scope.actor, through=scope.task.name))
+
+
+def capped(token: Token, health: int | float, once_had: int | float) -> int | float:
+    """No more than its maximum. A maximum below what it once had is a default nobody filled in."""
+    most = token.stats.get(HEALTH_MAX)
+    return min(health, most) if isinstance(most, int | float) and most >= max(once_had, 1) else health
+
+
+def set_stat(scope: Scope, token: str, stat: str, value: Stat | None) -> None:
+    draft = scope.draft
+    before = draft.token(token).stats.get(stat)
+    rolls.tell(scope)
+    if value != before or not scope.actor:
+        tell_change(draft, token, stat, before, value)
+    with conditions.Settling(draft, token):
+        draft.emit(StatChanged(token, stat, before, value, by=scope.actor, through=scope.task.name))
+
+
+def change_of(stat: str, before: Stat | None, after: Stat | None) -> Text:
+    def shown(value: Stat | None) -> Part:
+        if isinstance(value, bool):
+            return label("words", "yes" if value else "no")
+        return "–" if value is None else value
+
+    return text("stat.change", stat=label("stats", stat), before=shown(before), after=shown(after))
+
+
+def tell_change(draft: Draft, token: str, stat: str, before: Stat | None, after: Stat | None) -> None:
+    line = text("stat.set", who=draft.who(token), change=change_of(stat, before, after))
+    draft.say(line, EVERYONE if is_players(draft.token(token)) else GM_ONLY)
+
+
+def shown_change(draft: Draft, token: str, stat: str, before: Stat | None, after: Stat | None) -> Part:
+    change = change_of(stat, before, after)
+    return text("aside", text=private(draft.game, draft.token(token), change))
+
+
+def _bracketed(how: Part) -> Part:
+    return text("aside", text=how) if how else ""

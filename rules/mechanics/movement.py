@@ -1,0 +1,218 @@
+"""Walks a path cell by cell, with the token's whole footprint."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+from attrs import define
+
+from gridwarden.rules.mechanics import conditions, hazards, triggers
+from gridwarden.rules.mechanics.hazards import Outcome
+from gridwarden.rules.model.board import Token
+from gridwarden.rules.model.effects import Moved
+from gridwarden.rules.model.grid import Cell
+from gridwarden.rules.model.sight import wall_between
+from gridwarden.rules.model.state import Area
+from gridwarden.rules.runtime.draft import Draft
+from gridwarden.rules.runtime.evaluation import setting
+from gridwarden.rules.runtime.tasks import Scope, scope_for
+from gridwarden.rules.schema.pack import EVERY_ACTION, MOVE, Contact, Hazard, Moment, label
+from gridwarden.rules.schema.values import number, whole
+from gridwarden.rules.text.refusal import Refused, refuse
+from gridwarden.rules.text.sentences import text
+from gridwarden.rules.text.sheet import tidy
+
+MAX_PATH = 2000
+STOPPED = "stopped"
+
+Path = tuple[Cell, ...]
+_Ground = dict[str, tuple[Area, Hazard]]
+
+
+def path_through(draft: Draft, token: Token, waypoints: Path) -> Path:
+    path = draft.game.grid(token.map).through(waypoints, MAX_PATH)
+    if waypoints and not path:
+        raise refuse("move.too-long", limit=MAX_PATH)
+    return path
+
+
+def _steps(
+    draft: Draft, token: Token, path: Path, *, bare_too: bool = False
+) -> Iterator[tuple[int, _Ground, _Ground]]:
+    """The steps that touch a hazard: their index, and the hazards under the token before and after."""
+    game, grid = draft.game, draft.game.grid(token.map)
+    before: _Ground = {}
+    for index, cell in enumerate(path):
+        cells = grid.cover(cell, token.shape)
+        found = () if game.is_bare(token.map, cells) else hazards.touching(draft, token, cells)
+        after = {each[0].id: each for each in found} if found else {}
+        if index and (before or after or bare_too):
+            yield index, before, after
+        before = after
+
+
+def _barrier(draft: Draft, token: Token, path: Path, index: int, ground: _Ground) -> Area | None:
+    """What bars this step. A token that was buried where it stands can still climb out."""
+    grid = draft.game.grid(token.map)
+    for area, hazard in ground.values():
+        if hazard.bars and not hazards.is_exempt(draft, area, hazard, token):
+            entered = set(grid.cover(path[index], token.shape)) - set(
+                grid.cover(path[index - 1], token.shape)
+            )
+            if not entered.isdisjoint(area.cells):
+                return area
+    return None
+
+
+def _triggered(before: _Ground, after: _Ground) -> list[tuple[Area, Hazard]]:
+    left = [each for id, each in before.items() if id not in after and Contact.LEAVE in each[1].on]
+    return left + [each for each in after.values() if Contact.ENTER in each[1].on]
+
+
+def open_stretch(draft: Draft, token: Token, path: Path) -> Path:
+    """The path as far as nothing that everyone can see bars it."""
+    for index, _, ground in _steps(draft, token, path):
+        seen = {id: each for id, each in ground.items() if not each[1].secret}
+        if _barrier(draft, token, path, index, seen):
+            return path[:index]
+    return path
+
+
+def length(scope: Scope, path: Path) -> int | float:
+    """What a path costs in cells."""
+    draft, token = scope.draft, scope.draft.token(scope.actor)
+    square = not draft.game.grid(token.map).is_hex
+    total: int | float = 0
+    for index, _, ground in _steps(draft, token, path, bare_too=True):
+        (x, y), (to_x, to_y) = path[index - 1], path[index]
+        cost = number(setting(scope, "diagonal_cost")) if square and x != to_x and y != to_y else 1
+        rough = any(hazard.difficult and not hazard.secret for _, hazard in ground.values())
+        total += cost * number(setting(scope, "difficult_cost")) if rough else cost
+    return whole(tidy(total))
+
+
+def before_walls(draft: Draft, token: Token, path: Path) -> Path:
+    map = draft.game.maps[token.map]
+    steps = enumerate(pairwise(path), start=1)
+    walled = (index for index, step in steps if wall_between(map, *step, sight=False, level=token.level))
+    return path[: next(walled, len(path))]
+
+
+def first_contact(draft: Draft, token: Token, path: Path, move: str) -> int | None:
+    """The first step on which something would happen."""
+    for index, before, after in _steps(draft, token, path):
+        due = (hazards.is_due(draft, *each, token, move) for each in _triggered(before, after))
+        if any(due) or _barrier(draft, token, path, index, after):
+            return index
+    return None
+
+
+@define
+class Walk:
+    """One token's way along one path."""
+
+    draft: Draft
+    token: str
+    path: Path
+    move: str
+    made: bool = False
+    """The table has moved the token already. A fault then goes to the GM, since it cannot be refused."""
+    places: bool = True
+    """False once the token has moved on since: it still suffers, but is not pulled back."""
+    forced: bool = False
+    """It was pushed or teleported, which provokes nothing."""
+    _reached: int = 0
+
+    def go(self) -> Path:
+        """Returns the part that it got through."""
+        draft, token = self.draft, self.draft.token(self.token)
+        was_able = self._is_able()
+        scope = scope_for(draft, token.id)
+        spotting = number(setting(scope, "spotting"))
+        end = len(self.path) - 1
+        if spotting > 0 and end and not self.forced and self._spots_ahead(scope, 0, spotting):
+            return self._finish(0)
+        for index, before, after in _steps(draft, token, self.path, bare_too=spotting > 0):
+            if barrier := _barrier(draft, token, self.path, index, after):
+                draft.cite(draft.pack.hazards[barrier.hazard].rule)
+                draft.say(
+                    text("move.barred", who=draft.who(token.id), hazard=label("hazards", barrier.hazard))
+                )
+                end = index - 1
+                break
+            outcomes = [self._meet(area, hazard, index, before) for area, hazard in _triggered(before, after)]
+            if Outcome.STOP in outcomes or (outcomes and was_able and not self._is_able()):
+                end = index
+                break
+            if Outcome.WAIT in outcomes:
+                break
+            if spotting > 0 and self._spots_ahead(scope, index, spotting):
+                end = index
+                break
+        return self._finish(end)
+
+    def _is_able(self) -> bool:
+        return not conditions.barring(self.draft, self.draft.token(self.token), (MOVE, EVERY_ACTION))
+
+    def _meet(self, met: Area, hazard: Hazard, index: int, before: _Ground) -> Outcome:
+        draft, start, reached = self.draft, self.draft.checkpoint(), self._reached
+        try:
+            area = draft.game.areas.get(met.id)
+            if area is None or not hazards.is_due(draft, area, hazard, draft.token(self.token), self.move):
+                return Outcome.GO_ON
+            # It stopped the token once; that does not hold it for ever.
+            if (
+                met.id in before
+                and hazard.stop
+                and Contact.LEAVE not in hazard.on
+                and self._has_met(area, hazard)
+            ):
+                return Outcome.GO_ON
+            self._arrive(index)
+            return hazards.spring(draft, self.token, area, self.path[index:], self.move)
+        except Refused as refusal:
+            if not self.made:
+                raise
+            draft.rollback(start)
+            self._reached = reached
+            what = text("hazard.contact", who=draft.who(self.token), hazard=label("hazards", met.hazard))
+            if (line := text("unresolved", what=what, reason=refusal.reason)) not in (
+                x.text for x in draft.lines
+            ):
+                draft.tell_gm(line)
+            return Outcome.GO_ON
+
+    def _has_met(self, area: Area, hazard: Hazard) -> bool:
+        return hazards.has_touched(self.draft, area, hazard, self.draft.token(self.token))
+
+    def _spots_ahead(self, scope: Scope, index: int, result: int | float) -> bool:
+        draft, token = self.draft, self.draft.token(self.token)
+        found = hazards.spot(
+            draft, token.id, self.path[index], result, whole(setting(scope, "spotting_range"))
+        )
+        grid = draft.game.grid(token.map)
+        ahead = (cell for at in self.path[index + 1 :] if found for cell in grid.cover(at, token.shape))
+        halts = not self.forced and not {cell for area in found for cell in area.cells}.isdisjoint(ahead)
+        if halts:
+            draft.tell_owner(token.id, text("hazard.stops", who=draft.who(token.id)))
+        return halts
+
+    def _arrive(self, index: int) -> None:
+        if self.places:
+            walked = () if self.made or index == self._reached else self.path[self._reached : index + 1]
+            self.draft.emit(Moved(self.token, self.draft.token(self.token).at, self.path[index], walked))
+            self._reached = index
+
+    def _finish(self, end: int) -> Path:
+        draft, walked = self.draft, self.path[: end + 1]
+        self._arrive(end)
+        if self.made and end < len(self.path) - 1:
+            halt(draft, self.token, self.move)
+        conditions.check_bonds(draft, self.token)
+        if end and not self.forced:
+            triggers.happen(draft, Moment.MOVE, self.token, cells=walked)
+        return walked
+
+
+def halt(draft: Draft, token: str, move: str) -> None:
+    """Later segments of the same movement must not carry it on."""
+    draft.note(token, STOPPED, move)

@@ -1,0 +1,1 @@
+"""The game as frozen values: board, state, events, effects and rulings."""

@@ -1,0 +1,127 @@
+"""What a table shows: maps, tokens, marked ground and the turn order."""
+
+from collections.abc import Mapping
+from enum import StrEnum
+
+from attrs import field, frozen
+
+from gridwarden.rules.model.grid import ONE_CELL, Cell, Grid, Point, Shape
+from gridwarden.rules.text.sheet import Stat
+
+ANY_PLAYER = "*"
+"""In `Token.owners`: the token belongs to every player."""
+
+PARTY = "party"
+FOES = "foes"
+NEUTRAL = "neutral"
+"""The sides that a table can tell by itself. A neutral token is nobody's enemy."""
+
+
+@frozen
+class Wall:
+    """A straight barrier. An open door is a wall that blocks nothing."""
+
+    start: Point
+    end: Point
+    blocks_move: bool = True
+    blocks_sight: bool = True
+    door: bool = False
+    secret: bool = False
+    levels: tuple[str, ...] = ()
+    """Empty: on every level."""
+
+
+@frozen
+class Map:
+    id: str
+    name: str
+    grid: Grid = Grid()
+    visible: bool = True
+    """Players can look at this map."""
+    fog: bool = False
+    """Players see only part of it, so they may not know of a visible token."""
+    walls: tuple[Wall, ...] = ()
+
+
+class Boundary(StrEnum):
+    TURN_START = "turn-start"
+    TURN_END = "turn-end"
+    ROUND_END = "round-end"
+
+
+@frozen
+class Expiry:
+    """A condition ends when this boundary has come `count` more times."""
+
+    boundary: Boundary
+    token: str = ""
+    """Whose turn; empty for anybody's, and for the end of a round."""
+    count: int = 1
+
+
+@frozen
+class Condition:
+    """One cause of a condition. A table reports only the name; the rest is ours."""
+
+    name: str
+    id: str = ""
+    value: int = 0
+    other: str = ""
+    """The token it is shared with or owed to, such as the holder of a grab."""
+    expiry: Expiry | None = None
+
+
+@frozen
+class Token:
+    """A creature. Scenery is no token, and a token that marks ground is a `Mark`."""
+
+    id: str
+    name: str
+    map: str
+    at: Cell
+    shape: Shape = ONE_CELL
+    stats: Mapping[str, Stat] = field(factory=dict)
+    """Under our names. A stat that is missing or empty on the table has no entry."""
+    conditions: tuple[Condition, ...] = ()
+    side: str = FOES
+    owners: frozenset[str] = frozenset()
+    """The names of the players who may command it."""
+    visible: bool = True
+    """False if the GM hid it. Being hidden by a concealing condition does not count here."""
+    name_concealed: bool = False
+    """Players see the token but not what it is called."""
+    elevation: float = 0.0
+    """In the map's unit of distance."""
+    level: str = ""
+
+
+@frozen
+class Mark:
+    """Ground that the GM marked with the table's own means, named after a hazard."""
+
+    id: str
+    map: str
+    hazard: str
+    cells: frozenset[Cell]
+    visible: bool = True
+    bottom: int | float | None = None
+    top: int | float | None = None
+    levels: tuple[str, ...] = ()
+
+
+@frozen
+class Seat:
+    """A place in the turn order."""
+
+    token: str
+    initiative: int | float | None = None
+
+
+@frozen
+class Order:
+    """A map's turn order. Round 0 is a list that the GM is still putting together."""
+
+    seats: tuple[Seat, ...] = ()
+    round: int = 0
+    current: str = ""
+    """The token whose turn it is."""

@@ -1,0 +1,121 @@
+"""Every change to the game, each with the value it replaced. The journal is a list of these."""
+
+from typing import TypeVar
+
+from attrs import evolve, frozen
+
+from gridwarden.rules.model.board import Condition, Map, Token
+from gridwarden.rules.model.grid import Cell
+from gridwarden.rules.model.state import Area, Fight, Question, Tweak
+from gridwarden.rules.text.sheet import Stat
+
+
+@frozen(kw_only=True)
+class _Effect:
+    seen: bool = False
+    """The table did this by itself, so it is not written back."""
+
+
+@frozen
+class MapChanged(_Effect):
+    id: str
+    before: Map | None
+    after: Map | None
+
+
+@frozen
+class TokenChanged(_Effect):
+    """A token came, went, or changed in a way that has no effect of its own below."""
+
+    id: str
+    before: Token | None
+    after: Token | None
+
+
+@frozen
+class Moved(_Effect):
+    token: str
+    before: Cell
+    after: Cell
+    path: tuple[Cell, ...] = ()
+    """Empty if it was put there."""
+
+
+@frozen
+class StatChanged(_Effect):
+    token: str
+    stat: str
+    before: Stat | None
+    after: Stat | None
+    harm: int | float | None = None
+    """The damage that did it, before the floor at 0."""
+    harm_type: str = ""
+    by: str = ""
+    """The token that did it."""
+    through: str = ""
+    """The action or hazard that did it."""
+
+
+@frozen
+class ConditionChanged(_Effect):
+    token: str
+    before: Condition | None
+    after: Condition | None
+
+
+@frozen
+class MemoChanged(_Effect):
+    """Our own notes on a token, such as what it has spent, or with no token on the table."""
+
+    token: str
+    key: str
+    before: Stat | None
+    after: Stat | None
+
+
+@frozen
+class TweaksChanged(_Effect):
+    token: str
+    before: tuple[Tweak, ...]
+    after: tuple[Tweak, ...]
+
+
+@frozen
+class AreaChanged(_Effect):
+    id: str
+    before: Area | None
+    after: Area | None
+
+
+@frozen
+class FightChanged(_Effect):
+    map: str
+    before: Fight | None
+    after: Fight | None
+
+
+@frozen
+class QuestionChanged(_Effect):
+    id: str
+    before: Question | None
+    after: Question | None
+
+
+Effect = (
+    MapChanged
+    | TokenChanged
+    | Moved
+    | StatChanged
+    | ConditionChanged
+    | MemoChanged
+    | TweaksChanged
+    | AreaChanged
+    | FightChanged
+    | QuestionChanged
+)
+
+AnyEffect = TypeVar("AnyEffect", bound=_Effect)
+
+
+def inverse(effect: AnyEffect) -> AnyEffect:
+    return evolve(effect, before=effect.after, after=effect.before)  # type: ignore[attr-defined, call-arg]

@@ -1,0 +1,143 @@
+"""What happens at a table. An echo of our own write is never an event."""
+
+from collections.abc import Mapping
+from enum import StrEnum
+
+from attrs import field, frozen
+
+from gridwarden.rules.model.board import Map, Mark, Order, Token
+from gridwarden.rules.model.grid import Cell
+
+
+@frozen
+class TableSeen:
+    """The whole table, on joining and when another campaign is loaded. It triggers nothing."""
+
+    campaign: str
+    maps: tuple[Map, ...] = ()
+    tokens: tuple[Token, ...] = ()
+    marks: tuple[Mark, ...] = ()
+    orders: Mapping[str, Order] = field(factory=dict)
+    """By map."""
+    showable: frozenset[str] | None = None
+    """The conditions that this table can show; None for all. The rest only we keep track of."""
+
+
+@frozen
+class MapSeen:
+    """A map is new or changed. After a change of grid, `TokenSeen` gives each token's new cell."""
+
+    map: Map
+
+
+@frozen
+class MapGone:
+    """A map was deleted, with all that was on it."""
+
+    map: str
+
+
+@frozen
+class TokenSeen:
+    """A token is new or was edited. Only the fields that differ from `before` count.
+
+    `before` is the adapter's last view, our own landed writes included; so a write that is still
+    under way is never mistaken for a hand edit. A change of cell here is no move and springs nothing.
+    """
+
+    token: Token
+    before: Token | None = None
+    quiet: bool = False
+    """It only follows from a change already reported, as on a shared sheet: no log line, no trigger."""
+
+
+@frozen
+class TokenGone:
+    token: str
+
+
+class Way(StrEnum):
+    WALKED = "walked"
+    GUESSED = "guessed"  # it was dragged, but the path has a gap or does not fit
+    TELEPORTED = "teleported"
+
+
+@frozen
+class Move:
+    token: str
+    path: tuple[Cell, ...]
+    """Anchor cells from start to end, both included. Gaps are filled with straight lines."""
+    way: Way = Way.WALKED
+    id: str = ""
+    """The same for all segments of one movement, and never used again. May be empty."""
+    elevation: float | None = None
+    """The height at which it moved, if that differs from the token's last."""
+
+
+@frozen
+class TokensMoved:
+    """One drag, of one token or a group. Edits that came with it are reported first."""
+
+    moves: tuple[Move, ...]
+    player: str = ""
+
+
+@frozen
+class MoveVetoed:
+    """The table itself took a token's last move back."""
+
+    token: str
+    back_to: Cell
+
+
+@frozen
+class MarkSeen:
+    mark: Mark
+
+
+@frozen
+class MarkGone:
+    """The GM deleted a mark, or a drawing that we made: then this is the id we gave it."""
+
+    mark: str
+
+
+@frozen
+class OrderSeen:
+    """Someone changed a map's turn order. An empty order ends the fight."""
+
+    map: str
+    order: Order
+
+
+@frozen
+class Command:
+    """A line of the command language, without its prefix."""
+
+    text: str
+    player: str = ""
+    """Who typed it; empty for the GM at the command line."""
+    gm: bool = True
+    overheard: bool = False
+    """It was typed where every player could read it."""
+    actor: str = ""
+    """The id or name of the token that it is meant for, if the table knows."""
+    map: str = ""
+    """The id or name of the map that the sender looks at, if the table knows."""
+    target: str = ""
+    """The token that the sender points at, if the table knows. It stands in for a missing name."""
+
+
+Event = (
+    TableSeen
+    | MapSeen
+    | MapGone
+    | TokenSeen
+    | TokenGone
+    | TokensMoved
+    | MoveVetoed
+    | MarkSeen
+    | MarkGone
+    | OrderSeen
+    | Command
+)

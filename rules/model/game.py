@@ -1,0 +1,215 @@
+"""The state of one table. Only effects change it, so the journal can rebuild it."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from operator import attrgetter
+from typing import TypeVar
+
+from attrs import evolve
+
+from gridwarden.rules.model.board import Map, Token
+from gridwarden.rules.model.effects import (
+    AreaChanged,
+    ConditionChanged,
+    Effect,
+    FightChanged,
+    MapChanged,
+    MemoChanged,
+    Moved,
+    QuestionChanged,
+    StatChanged,
+    TokenChanged,
+    TweaksChanged,
+)
+from gridwarden.rules.model.grid import Cell, Grid
+from gridwarden.rules.model.state import Area, Fight, Question, Tweak
+from gridwarden.rules.text.names import fold
+from gridwarden.rules.text.sheet import Stat
+
+Held = TypeVar("Held")
+
+TABLE = ""
+"""The holder of memos that concern no token."""
+PAUSED = "paused"
+CAMPAIGN = "campaign"
+SIDE = "side"
+TWIN = "twin"
+OWN_DICE = "own-dice"
+RULE = "rule "
+
+
+_KIND_AND_ID = attrgetter("hazard", "id")
+
+
+class Game:
+    def __init__(self, effects: Iterable[Effect] = ()) -> None:
+        self.maps: dict[str, Map] = {}
+        self.tokens: dict[str, Token] = {}
+        self.areas: dict[str, Area] = {}
+        self.fights: dict[str, Fight] = {}
+        self.questions: dict[str, Question] = {}
+        self.memos: dict[str, dict[str, Stat]] = {}
+        self.tweaks: dict[str, tuple[Tweak, ...]] = {}
+        self.modes: dict[str, Stat] = {}
+        """The table's `RULE` memos, by the rule's name."""
+        # Indexes, so that a ruling costs the same on a large map as on a small one.
+        self._ground: dict[tuple[str, Cell | None], dict[str, None]] = {}
+        self._on_map: dict[str, dict[str, None]] = {}
+        self._by_name: dict[tuple[str, str], dict[str, None]] = {}
+        self._bound: dict[str, dict[str, None]] = {}
+        for effect in effects:
+            self.apply(effect)
+
+    def apply(self, effect: Effect) -> None:
+        match effect:
+            case Moved():
+                self.tokens[effect.token] = evolve(self.tokens[effect.token], at=effect.after)
+            case StatChanged():
+                token = self.tokens[effect.token]
+                stats = dict(token.stats)
+                _put(stats, effect.stat, effect.after)
+                self.tokens[token.id] = evolve(token, stats=stats)
+            case MemoChanged():
+                memos = self.memos.get(effect.token, {})
+                _put(memos, effect.key, effect.after)
+                _put(self.memos, effect.token, memos or None)
+                if effect.token == TABLE and effect.key.startswith(RULE):
+                    _put(self.modes, effect.key.removeprefix(RULE), effect.after)
+            case ConditionChanged():
+                self._change_condition(effect)
+            case AreaChanged():
+                self._change_area(effect.id, effect.after)
+            case TokenChanged():
+                self._change_token(effect.id, effect.after)
+            case MapChanged():
+                _put(self.maps, effect.id, effect.after)
+            case TweaksChanged():
+                _put(self.tweaks, effect.token, effect.after or None)
+            case FightChanged():
+                _put(self.fights, effect.map, effect.after)
+            case QuestionChanged():
+                _put(self.questions, effect.id, effect.after)
+
+    def _change_condition(self, effect: ConditionChanged) -> None:
+        token = self.tokens[effect.token]
+        by_id = {condition.id: condition for condition in token.conditions}
+        if changed := effect.after or effect.before:
+            _put(by_id, changed.id, effect.after)
+        self._change_token(token.id, evolve(token, conditions=tuple(by_id[id] for id in sorted(by_id))))
+
+    def _change_area(self, id: str, area: Area | None) -> None:
+        old = self.areas.get(id)
+        _put(self.areas, id, area)
+        if not (old and area and (old.map, old.cells) == (area.map, area.cells)):
+            _reindex(self._ground, id, _ground_keys(old), _ground_keys(area))
+
+    def _change_token(self, id: str, token: Token | None) -> None:
+        old = self.tokens.get(id)
+        _put(self.tokens, id, token)
+        _reindex(self._on_map, id, {old.map} if old else set(), {token.map} if token else set())
+        _reindex(self._by_name, id, _name_keys(old), _name_keys(token))
+        _reindex(self._bound, id, _partner_keys(old), _partner_keys(token))
+
+    def as_effects(self) -> Iterator[Effect]:
+        """The shortest way to this state from an empty game."""
+        yield from (MapChanged(id, None, each) for id, each in self.maps.items())
+        for ids in self._on_map.values():
+            yield from (TokenChanged(id, None, self.tokens[id]) for id in ids)
+        yield from (AreaChanged(id, None, each) for id, each in self.areas.items())
+        yield from (FightChanged(id, None, each) for id, each in self.fights.items())
+        yield from (QuestionChanged(id, None, each) for id, each in self.questions.items())
+        yield from (TweaksChanged(id, (), each) for id, each in self.tweaks.items())
+        for holder, memos in self.memos.items():
+            yield from (MemoChanged(holder, key, None, value) for key, value in memos.items())
+
+    def memo(self, holder: str, key: str) -> Stat | None:
+        return self.memos_of(holder).get(key)
+
+    def memos_of(self, holder: str) -> Mapping[str, Stat]:
+        return self.memos.get(holder, {})
+
+    @property
+    def paused(self) -> bool:
+        return bool(self.memo(TABLE, PAUSED))
+
+    def tokens_on(self, map: str) -> list[Token]:
+        return [self.tokens[id] for id in self._on_map.get(map, ())]
+
+    def tokens_named(self, map: str, name: str) -> list[Token]:
+        return [self.tokens[id] for id in self._by_name.get((map, fold(name)), ())]
+
+    def bound_to(self, token: str) -> list[str]:
+        """Those with a condition that names this token."""
+        return sorted(self._bound.get(token, ()))
+
+    def is_bare(self, map: str, cells: Iterable[Cell]) -> bool:
+        """Most ground is, so this is asked before anything that costs more."""
+        for cell in cells:
+            if (map, cell) in self._ground:
+                return False
+        return (map, None) not in self._ground
+
+    def areas_at(self, map: str, cells: Iterable[Cell]) -> list[Area]:
+        """In an order that does not depend on which was made first."""
+        ids: dict[str, None] = {}
+        for cell in (*cells, None):
+            if found := self._ground.get((map, cell)):
+                ids |= found
+        return sorted([self.areas[id] for id in ids], key=_KIND_AND_ID)
+
+    def areas_on(self, map: str) -> list[Area]:
+        return [area for area in self.areas.values() if area.map == map]
+
+    def grid(self, map: str) -> Grid:
+        return self.maps[map].grid
+
+    def cells(self, token: Token) -> tuple[Cell, ...]:
+        return self.grid(token.map).cover(token.at, token.shape)
+
+    def distance(self, a: Token, b: Token) -> int:
+        return self.grid(a.map).gap(self.cells(a), self.cells(b))
+
+    def side(self, token: Token) -> str:
+        return str(self.memo(token.id, SIDE) or token.side)
+
+    def label(self, token: Token) -> str:
+        """A name that tells it from its twins."""
+        twin = self.memo(token.id, TWIN)
+        return f"{token.name} #{twin}" if twin else token.name
+
+    def fight_on(self, map: str) -> Fight | None:
+        fight = self.fights.get(map)
+        return fight if fight and fight.order.round > 0 else None
+
+    def fight_of(self, token: Token) -> Fight | None:
+        fight = self.fight_on(token.map)
+        return fight if fight and any(seat.token == token.id for seat in fight.order.seats) else None
+
+
+def _put(shelf: dict[str, Held], key: str, value: Held | None) -> None:
+    if value is None:
+        shelf.pop(key, None)
+    else:
+        shelf[key] = value
+
+
+def _reindex(index: dict[Held, dict[str, None]], id: str, old: set[Held], new: set[Held]) -> None:
+    for key in old - new:
+        del index[key][id]
+        if not index[key]:
+            del index[key]
+    for key in new - old:
+        index.setdefault(key, {})[id] = None
+
+
+def _ground_keys(area: Area | None) -> set[tuple[str, Cell | None]]:
+    if area is None:
+        return set()
+    return {(area.map, cell) for cell in area.cells} or {(area.map, None)}
+
+
+def _name_keys(token: Token | None) -> set[tuple[str, str]]:
+    return {(token.map, fold(token.name))} if token else set()
+
+
+def _partner_keys(token: Token | None) -> set[str]:
+    return {condition.other for condition in token.conditions if condition.other} if token else set()

@@ -1,0 +1,140 @@
+"""What the engine is given, and what it gives back."""
+
+from collections.abc import Iterator, Mapping
+from enum import StrEnum
+from typing import Protocol
+
+from attrs import field, frozen
+
+from gridwarden.rules.model.effects import Effect, StatChanged
+from gridwarden.rules.model.events import Event
+from gridwarden.rules.model.state import Area, Die, Task
+from gridwarden.rules.text.sentences import Part
+
+
+@frozen
+class Corrected:
+    """A ruling landed otherwise than it was meant."""
+
+    ruling: int
+    missed: tuple[Effect, ...] = ()
+    instead: tuple[StatChanged, ...] = ()
+    reason: Part = ""
+    retry: tuple[str, ...] = ()
+    """If nobody knows whether it landed: the commands to offer the GM."""
+
+
+@frozen
+class EncounterRead:
+    """The hazards that a prepared file now holds."""
+
+    name: str
+    areas: tuple[Area, ...] = ()
+
+
+@frozen
+class Remark:
+    """Something for the GM and the log that no rule says."""
+
+    text: Part
+
+
+Cause = Event | Corrected | EncounterRead | Remark
+
+
+class Mode(StrEnum):
+    OFF = "off"
+    ASK = "ask"
+    AUTO = "auto"
+
+
+@frozen
+class Policy:
+    """How much the GM leaves to us."""
+
+    mode: Mode = Mode.AUTO
+    rules: Mapping[str, Mode] = field(factory=dict)
+    watch: bool = False
+    enforce: bool = False
+    """A drag that breaks a rule is put back, not just warned of."""
+    patience: float = 0
+    """Seconds until a question takes its default; 0 for never."""
+
+
+@frozen
+class Audience:
+    """Who may know of something besides the GM."""
+
+    everyone: bool = False
+    players: frozenset[str] = frozenset()
+
+    def __and__(self, other: "Audience") -> "Audience":
+        if self.everyone or other.everyone:
+            return other if self.everyone else self
+        return Audience(players=self.players & other.players)
+
+    def includes(self, player: str) -> bool:
+        return self.everyone or player in self.players
+
+
+EVERYONE = Audience(everyone=True)
+GM_ONLY = Audience()
+
+
+@frozen
+class Line:
+    text: Part
+    audience: Audience = GM_ONLY
+    chat: bool = True
+    """False for what everyone saw happen on the table anyway: it goes to the log alone."""
+
+
+@frozen
+class Attack:
+    """For the review's count of hits and misses."""
+
+    attacker: str
+    target: str
+    hit: bool
+
+
+@frozen
+class Ruling:
+    number: int
+    cause: Cause
+    effects: tuple[Effect, ...] = ()
+    lines: tuple[Line, ...] = ()
+    dice: tuple[Die, ...] = ()
+    task: Task | None = None
+    stands: bool = False
+    """It is a ruling that `undo` can take back, and no mere record."""
+    undoes: tuple[int, ...] = ()
+    corrects: int = 0
+    rules: tuple[str, ...] = ()
+    assumptions: Mapping[str, str] = field(factory=dict)
+    leans_on: tuple[str, ...] = ()
+    """The conditions that it took into account."""
+    shares: Mapping[str, tuple[int, int]] = field(factory=dict)
+    """In a drag: the range of `effects` that each token's move caused."""
+    reply: tuple[Part, ...] = ()
+    """For the sender of a command alone."""
+    refused: bool = False
+    attacks: tuple[Attack, ...] = ()
+
+
+class Dice(Protocol):
+    def roll(self, sides: int) -> int: ...
+
+
+class History(Protocol):
+    """Earlier entries. Lists come newest first."""
+
+    def entry(self, number: int) -> Ruling | None: ...
+
+    def recent(self) -> Iterator[Ruling]: ...
+
+    def standing(self, after: int = 0) -> Iterator[Ruling]: ...
+
+    def is_undone(self, number: int) -> bool: ...
+
+    def corrections(self, number: int) -> Iterator[Ruling]: ...

@@ -1,0 +1,127 @@
+"""What we know beyond the table: hazards, the progress of a fight, and open questions."""
+
+from collections.abc import Mapping
+from enum import StrEnum
+
+from attrs import field, frozen
+
+from gridwarden.rules.model.board import Mark, Order
+from gridwarden.rules.model.grid import Cell
+from gridwarden.rules.schema.pack import Edge
+from gridwarden.rules.text.sentences import Part
+from gridwarden.rules.text.sheet import Stat
+
+
+@frozen
+class Area:
+    """A hazard on a map."""
+
+    id: str
+    map: str
+    hazard: str
+    cells: frozenset[Cell]
+    """Where it is triggered. Empty: on the whole map."""
+    effect: frozenset[Cell] = frozenset()
+    """Where it strikes, if not just the creature that triggered it."""
+    options: Mapping[str, str] = field(factory=dict)
+    """Where it differs from the pack's hazard, as typed."""
+    name: str = ""
+    owner: str = ""
+    armed: bool = True
+    used: int = 0
+    used_in: str = ""
+    """The turn, round or move of its last use, for one that resets."""
+    known_to: frozenset[str] = frozenset()
+    mark: Mark | None = None
+    """What the table shows, if it was made there."""
+
+
+@frozen
+class Fight:
+    order: Order
+    id: int = 0
+    begun: Mapping[str, int] = field(factory=dict)
+    ended: Mapping[str, int] = field(factory=dict)
+    """The last round in which each token's turn began and ended, so that neither happens twice."""
+    rounds_begun: int = 0
+
+    @property
+    def tokens(self) -> list[str]:
+        return [seat.token for seat in self.order.seats]
+
+    @property
+    def turn(self) -> str:
+        """Names this turn and no other."""
+        return f"{self.id}/{self.order.round}/{self.order.current}"
+
+
+@frozen
+class Die:
+    sides: int
+    face: int
+    token: str = ""
+    typed: bool = False
+    """A player rolled it and typed the face."""
+
+
+@frozen
+class Tweak:
+    """The GM's modifier to one roll."""
+
+    add: int = 0
+    edge: Edge | None = None
+    reason: str = ""
+    roll: str = ""
+    """Empty: the next one."""
+
+
+class TaskKind(StrEnum):
+    ACTION = "action"
+    TRIGGER = "trigger"
+    HAZARD = "hazard"
+    WALK = "walk"
+    BEGIN = "begin"
+    REACTION = "reaction"
+    SPRING = "spring"  # a hazard that waits for the GM's word
+
+
+@frozen
+class Task:
+    """A rule about to be applied. When it needs an answer it is kept, and later run from its start."""
+
+    kind: TaskKind
+    name: str
+    actor: str
+    map: str
+    target: str = ""
+    args: Mapping[str, Stat] = field(factory=dict)
+    cells: tuple[Cell, ...] = ()
+    area: Area | None = None
+    move: str = ""
+    answers: Mapping[str, str] = field(factory=dict)
+    dice: tuple[Die, ...] = ()
+    """Rolled before it had to ask. They are used again, so that asking rerolls nothing."""
+    faces: tuple[int, ...] = ()
+    own_dice: bool = False
+    tweaks: tuple[Tweak, ...] = ()
+    paid: Mapping[str, int | float] = field(factory=dict)
+    """What to refund if the answer is no."""
+
+
+@frozen
+class Question:
+    id: str
+    text: Part
+    options: tuple[str, ...] = ()
+    """Empty: the answer is a number, or the faces of dice."""
+    default: str = ""
+    decider: str = ""
+    """The token whose player decides; empty for the GM, who may answer any."""
+    key: str = ""
+    task: Task | None = None
+    commands: Mapping[str, tuple[str, ...]] = field(factory=dict)
+    """Without a task: the commands that each option stands for."""
+    dice: tuple[int, int] | None = None
+    """The count and sides of the dice to be typed."""
+    due: int | float | None = None
+    """When the default is taken."""

@@ -1,0 +1,258 @@
+"""Takes over what the table shows. The table owns positions and sheets, so a hand edit stands."""
+
+from collections.abc import Container, Iterable
+from contextlib import nullcontext
+from itertools import islice
+
+from attrs import evolve, fields_dict
+
+from gridwarden.rules.mechanics import conditions, turns
+from gridwarden.rules.mechanics.health import change_of
+from gridwarden.rules.model.board import Condition, Map, Mark, Order, Token
+from gridwarden.rules.model.effects import ConditionChanged, MapChanged, Moved, StatChanged, TokenChanged
+from gridwarden.rules.model.events import TableSeen, TokenSeen
+from gridwarden.rules.model.game import CAMPAIGN, TABLE, TWIN
+from gridwarden.rules.model.ruling import EncounterRead
+from gridwarden.rules.model.state import Area
+from gridwarden.rules.reconcile import choice, past
+from gridwarden.rules.reconcile.differences import MAX_LISTED
+from gridwarden.rules.runtime.draft import Draft
+from gridwarden.rules.runtime.tasks import YES, offer, scope_for
+from gridwarden.rules.schema.pack import Until, label
+from gridwarden.rules.text.refusal import Refused
+from gridwarden.rules.text.sentences import Joined, Part, text
+from gridwarden.rules.text.sheet import Stat, tidy
+
+ENCOUNTER = "encounter "
+_DESIGN = ("hazard", "cells", "effect", "options", "name")
+_PLAIN = [name for name in fields_dict(Token) if name not in ("at", "stats", "conditions")]
+
+
+def table_seen(draft: Draft, table: TableSeen) -> None:
+    """Nothing fires after the fact. The GM is shown what is different, and may pick the journal."""
+    game = draft.game
+    for map in table.maps:
+        past.bring_back(draft, map.id)
+    draft.note(TABLE, CAMPAIGN, table.campaign, seen=True)
+    had_maps, tokens = bool(game.maps), {token.id: token for token in table.tokens}
+    there = {map.id for map in table.maps}
+    missed = [map.name for map in game.maps.values() if map.id not in there and game.tokens_on(map.id)]
+    for id in [id for id in game.tokens if id not in tokens]:
+        draft.see(TokenChanged(id, game.tokens[id], None))
+    for map in table.maps:
+        map_seen(draft, map)
+    for id in sorted(set(game.maps) | set(game.fights)):
+        _catch_up_order(draft, id, table.orders.get(id))
+    arrivals = [token for token in table.tokens if token.id not in game.tokens]
+    for token in [token for token in table.tokens if token.id in game.tokens]:
+        _catch_up(draft, token, table.showable)
+    _arrive(draft, arrivals)
+    marks = {mark.id for mark in table.marks}
+    for area in [area for area in game.areas.values() if area.mark and area.id not in marks]:
+        draft.put_area(area.id, None, seen=True)
+    for mark in table.marks:
+        mark_seen(draft, mark)
+    # Hazards stay when their map is missing: it may belong to a campaign that is loaded again.
+    for id in sorted(game.maps.keys() - there):
+        past.put_away(draft, id)
+    if missed:
+        names = (*missed[:MAX_LISTED], "…" if len(missed) > MAX_LISTED else "")
+        draft.tell_gm(text("recovery.away", maps=Joined(names)))
+    if had_maps and draft.effects:
+        choice.ask(draft)
+
+
+def _catch_up_order(draft: Draft, map: str, order: Order | None) -> None:
+    fight = draft.game.fights.get(map)
+    if not order or not order.seats:
+        draft.put_fight(map, None, seen=True)
+    elif fight and (fight.order.round, fight.order.current) == (order.round, order.current):
+        draft.put_fight(map, evolve(fight, order=order), seen=True)
+    else:
+        draft.put_fight(map, turns.as_found(order, draft.number), seen=True)
+
+
+def _catch_up(draft: Draft, token: Token, showable: frozenset[str] | None) -> None:
+    """It writes nothing and says nothing. Only conditions that the table cannot show follow the rules."""
+
+    def shows(name: str) -> bool:
+        rule = draft.pack.conditions.get(name)
+        return bool(rule and rule.shown) and (showable is None or name in showable)
+
+    ours = draft.token(token.id)
+    # A stat that these rules do not read is not reported, and so is not known to be gone.
+    stats = {
+        name: value for name, value in ours.stats.items() if name in draft.pack.stats or name in token.stats
+    }
+    before = evolve(ours, conditions=tuple(c for c in ours.conditions if shows(c.name)), stats=stats)
+    start = draft.checkpoint()
+    with conditions.Settling(draft, token.id) if stats != token.stats else nullcontext():
+        _take_over(draft, before, token)
+    effects = draft.effects[start.effects :]
+    draft.rollback(start)
+    for effect in effects:
+        changed = effect.after or effect.before
+        if effect.seen or (isinstance(changed, Condition) and not shows(changed.name)):
+            draft.see(effect)
+    has = {each.name for each in token.conditions}
+    for each in draft.token(token.id).conditions:
+        if shows(each.name) and each.name not in has:
+            draft.see(ConditionChanged(token.id, each, None))
+
+
+def _toggled(effect: ConditionChanged) -> Part:
+    condition = effect.after or effect.before
+    name = label("conditions", condition.name if condition else "")
+    return text("mirror.given" if effect.after else "mirror.cleared", condition=name)
+
+
+def _arrive(draft: Draft, tokens: Iterable[Token]) -> None:
+    """All stand before any gets its conditions, whose durations may name another."""
+    tokens = [token for token in tokens if token.map in draft.game.maps]
+    for token in tokens:
+        draft.see(TokenChanged(token.id, None, evolve(token, conditions=())))
+    for map, name in dict.fromkeys((token.map, token.name) for token in tokens):
+        _number_twins(draft, map, name)
+    for token in tokens:
+        for condition in token.conditions:
+            _toggle_on(draft, token.id, condition.name)
+
+
+def _number_twins(draft: Draft, map: str, name: str) -> None:
+    """A number stays with its token, so that `Goblin #3` means the same all evening."""
+    twins = draft.game.tokens_named(map, name)
+    taken: set[int] = set()
+    highest = max((int(draft.game.memo(token.id, TWIN) or 0) for token in twins), default=0)
+    for token in twins if len(twins) > 1 else ():
+        number = draft.game.memo(token.id, TWIN)
+        if not isinstance(number, int) or number in taken:
+            number = highest = highest + 1
+            draft.note(token.id, TWIN, number, seen=True)
+        taken.add(number)
+
+
+def _toggle_on(draft: Draft, token: str, name: str) -> None:
+    if not any(each.name == name for each in draft.token(token).conditions):
+        scope = scope_for(draft, token)
+        try:
+            condition = conditions.new_condition(scope, token, name)
+        except Refused:
+            condition = conditions.new_condition(scope, token, name, until=Until.CLEARED)
+        draft.see(ConditionChanged(token, None, condition))
+
+
+def token_seen(draft: Draft, event: TokenSeen) -> None:
+    token = event.token
+    if token.id not in draft.game.tokens:
+        _arrive(draft, [token])
+        return
+    before, start = event.before or draft.token(token.id), len(draft.effects)
+    if event.quiet or draft.game.paused:
+        _take_over(draft, before, token)
+    else:
+        with conditions.Settling(draft, token.id):
+            _take_over(draft, before, token)
+    edits = [
+        change_of(each.stat, each.before, each.after) if isinstance(each, StatChanged) else _toggled(each)
+        for each in draft.effects[start:]
+        if each.seen and isinstance(each, StatChanged | ConditionChanged)
+    ]
+    if edits and not event.quiet:
+        draft.tell_gm(
+            text("mirror.edited", who=draft.who(token.id), changes=Joined(tuple(edits))), chat=False
+        )
+
+
+def _take_over(draft: Draft, before: Token, after: Token) -> None:
+    id, ours = after.id, draft.token(after.id)
+    changed = {name: getattr(after, name) for name in _PLAIN if getattr(before, name) != getattr(after, name)}
+    if changed and after.map in draft.game.maps:
+        draft.see(TokenChanged(id, ours, evolve(ours, **changed)))
+    if "name" in changed or "map" in changed:
+        draft.note(id, TWIN, None, seen=True)
+        _number_twins(draft, after.map, after.name)
+    if before.at != after.at:
+        draft.see(Moved(id, ours.at, after.at))
+    for stat in dict.fromkeys((*before.stats, *after.stats)):
+        was, now, held = before.stats.get(stat), after.stats.get(stat), ours.stats.get(stat)
+        if was != now:
+            draft.see(StatChanged(id, stat, held, shifted(held, was, now)))
+    had, has = ({each.name for each in token.conditions} for token in (before, after))
+    for name in sorted(has - had):
+        _toggle_on(draft, id, name)
+    for name in sorted(had - has):
+        conditions.clear(draft, id, name, seen=True)
+
+
+def shifted(held: Stat | None, was: Stat | None, now: Stat | None) -> Stat | None:
+    """`held` after a change from `was` to `now`. They differ while a write of ours is under way."""
+    if isinstance(held, int | float) and isinstance(was, int | float) and isinstance(now, int | float):
+        return now if held == was or isinstance(now, bool) else tidy(held + now - was)
+    return now
+
+
+def token_gone(draft: Draft, id: str) -> None:
+    if id in draft.game.tokens:
+        draft.see(TokenChanged(id, draft.game.tokens[id], None))
+        conditions.check_bonds(draft, id)
+
+
+def map_seen(draft: Draft, map: Map) -> None:
+    old = draft.game.maps.get(map.id)
+    draft.see(MapChanged(map.id, old, map))
+    if old is None or (old.grid.layout, old.grid.frame) == (map.grid.layout, map.grid.frame):
+        return
+    ours = [area for area in draft.game.areas_on(map.id) if area.armed and area.cells and not area.mark]
+    for area in ours:
+        draft.put_area(area.id, evolve(area, armed=False))
+    if ours:
+        again = tuple(f"arm #{area.id}" for area in ours)
+        offer(draft, text("mirror.regridded", map=map.name, count=len(ours)), {YES: again})
+
+
+def map_gone(draft: Draft, id: str) -> None:
+    for token in draft.game.tokens_on(id):
+        draft.see(TokenChanged(token.id, token, None))
+    for area in draft.game.areas_on(id):
+        if area.mark:
+            draft.put_area(area.id, None, seen=True)
+    draft.put_fight(id, None, seen=True)
+    draft.see(MapChanged(id, draft.game.maps.get(id), None))
+
+
+def mark_seen(draft: Draft, mark: Mark) -> None:
+    known = draft.game.areas.get(mark.id)
+    if not mark.cells:
+        draft.put_area(mark.id, None, seen=True)
+    elif known is None or known.mark is None or evolve(known.mark, visible=mark.visible) != mark:
+        draft.put_area(mark.id, Area(mark.id, mark.map, mark.hazard, mark.cells, mark=mark), seen=True)
+    else:
+        draft.put_area(mark.id, evolve(known, mark=mark), seen=True)
+
+
+def _place_prepared(draft: Draft, area: Area, prepared: Container[str]) -> None:
+    """A hazard that was made by hand and then saved to the file stays one hazard, sprung or not."""
+    for other in draft.game.areas_at(area.map, islice(area.cells, 1)):
+        same = all(getattr(other, key) == getattr(area, key) for key in _DESIGN)
+        if same and not other.mark and other.id not in prepared:
+            draft.put_area(other.id, None)
+            area = evolve(other, id=area.id)
+            break
+    draft.put_area(area.id, area)
+
+
+def encounter_read(draft: Draft, encounter: EncounterRead) -> None:
+    """Only entries that are new to the file are placed, so a sprung or removed trap stays so."""
+    key = ENCOUNTER + encounter.name
+    placed = set(str(draft.game.memo(TABLE, key) or "").split())
+    wanted = {area.id: area for area in encounter.areas}
+    for id in sorted(placed - set(wanted)):
+        draft.put_area(id, None)
+    new = [area for id, area in wanted.items() if id not in placed]
+    for area in new:
+        _place_prepared(draft, area, wanted)
+    draft.note(TABLE, key, " ".join(sorted(wanted)) or None)
+    if placed != set(wanted):
+        gone = len(placed - set(wanted))
+        draft.tell_gm(text("mirror.encounter", name=encounter.name, new=len(new), gone=gone))
+    draft.stands, draft.sets_stage = False, True

@@ -1,1 +1,0 @@
-"""When the table and the journal disagree, and the GM picks one."""

@@ -1,0 +1,1 @@
+"""What making a ruling needs: the draft, tasks, dice, and working out formulas."""

@@ -1,0 +1,240 @@
+"""Works out linked formulas and runs steps."""
+
+import operator
+from collections.abc import Iterable
+from typing import Any
+
+from gridwarden.rules.model.audience import private
+from gridwarden.rules.model.board import Token
+from gridwarden.rules.runtime.dice import throw
+from gridwarden.rules.runtime.draft import Draft
+from gridwarden.rules.runtime.tasks import Scope
+from gridwarden.rules.schema.pack import StatKind, label
+from gridwarden.rules.schema.syntax import (
+    Binary,
+    Call,
+    Choice,
+    Const,
+    Dice,
+    For,
+    Formula,
+    If,
+    Is,
+    Let,
+    Message,
+    Name,
+    Node,
+    Step,
+    Trait,
+    Unary,
+)
+from gridwarden.rules.schema.values import (
+    Creature,
+    Deferred,
+    Entry,
+    Rolled,
+    creature_id,
+    number,
+    plain,
+    whole,
+)
+from gridwarden.rules.text.names import fold
+from gridwarden.rules.text.reading import read_flag
+from gridwarden.rules.text.refusal import Unresolved
+from gridwarden.rules.text.sentences import Joined, Part, Text, text
+from gridwarden.rules.text.sheet import tidy
+
+MAX_NUMBER = 10**15
+
+_ARITHMETIC = {"+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.floordiv}
+_ORDER = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
+
+
+def value_of(scope: Scope, formula: Formula) -> Any:
+    return evaluate(scope, formula.tree)
+
+
+def number_of(scope: Scope, formula: Formula) -> int | float:
+    return number(evaluate(scope, formula.tree))
+
+
+def setting(scope: Scope, name: str) -> Any:
+    rule = scope.draft.pack.settings[name]
+    if rule.assumed:
+        scope.draft.assumptions[name] = rule.value.source
+    if isinstance(rule.value.tree, Const):
+        return rule.value.tree.value
+    with scope.draft.deeper():
+        return value_of(scope, rule.value)
+
+
+def evaluate(scope: Scope, node: Node) -> Any:
+    match node:
+        case Const():
+            return node.value
+        case Name():
+            return _named(scope, node.name)
+        case Binary():
+            return _binary(scope, node)
+        case Trait():
+            return _trait(scope, evaluate(scope, node.of), node.name)
+        case Is():
+            creature = creature_id(evaluate(scope, node.creature))
+            return bool(creature) and has(scope.draft, scope.draft.token(creature), node.condition)
+        case Unary("not", operand):
+            return not evaluate(scope, operand)
+        case Unary(_, operand):
+            return -number(evaluate(scope, operand))
+        case Choice():
+            return evaluate(scope, node.yes if evaluate(scope, node.test) else node.no)
+        case Dice():
+            count, sides = whole(evaluate(scope, node.count)), whole(evaluate(scope, node.sides))
+            return sum(die.face for die in throw(scope, count, sides))
+        case Call(function=function) if function:
+            scope.draft.work()
+            named = {key: evaluate(scope, arg) for key, arg in node.named.items()}
+            return function(scope, *(evaluate(scope, arg) for arg in node.args), **named)
+        case Message():
+            return worded(scope, node)
+    raise AssertionError(f"not linked: {node}")
+
+
+def run(scope: Scope, steps: Iterable[Step]) -> None:
+    for step in steps:
+        scope.draft.work()
+        match step:
+            case Let():
+                scope.names[step.name] = evaluate(scope, step.value)
+            case If():
+                run(scope, step.then if evaluate(scope, step.test) else step.otherwise)
+            case For():
+                creatures = evaluate(scope, step.creatures)
+                for each in creatures if isinstance(creatures, list) else [Creature(creature_id(creatures))]:
+                    scope.names[step.name] = each
+                    run(scope, step.body)
+            case Call():
+                evaluate(scope, step)
+
+
+def has(draft: Draft, token: Token, condition: str) -> bool:
+    """Whether it has this condition, or one that counts as it."""
+    found = False
+    for each in token.conditions:
+        rule = draft.pack.conditions.get(each.name)
+        if each.name == condition or (rule and condition in rule.counts_as):
+            draft.leans_on.add(each.id)
+            found = True
+    return found
+
+
+def stat_of(draft: Draft, token: Token, name: str) -> Any:
+    """A stat as its kind. One that is required and missing, or unreadable, is never guessed."""
+    rule, raw = draft.pack.stats[name], token.stats.get(name)
+    if type(raw) is int and rule.kind is StatKind.NUMBER:
+        return raw
+    if raw is None and rule.required:
+        raise Unresolved(text("stat.missing", who=draft.who(token.id), stat=label("stats", name), key=name))
+    hint: Part = ""
+    match rule.kind:
+        case StatKind.WORD:
+            return "" if raw is None else str(raw)
+        case StatKind.NUMBER if not isinstance(raw, str):
+            return +(raw or 0)
+        case StatKind.FLAG if raw is None or read_flag(raw) is not None:
+            return bool(read_flag(raw))
+        case StatKind.WEAPON:
+            weapon = draft.pack.find("weapons", str(raw or rule.default))
+            if weapon:
+                return Entry("weapons", weapon)
+            hint = text(
+                "stat.one-of", names=Joined(tuple(label("weapons", each) for each in draft.pack.weapons))
+            )
+    value = private(draft.game, token, str(raw), "…")
+    raise Unresolved(
+        text("stat.unreadable", who=draft.who(token.id), stat=label("stats", name), value=value, hint=hint)
+    )
+
+
+def _named(scope: Scope, name: str) -> Any:
+    pack = scope.draft.pack
+    if name == "actor":
+        return Creature(scope.actor)
+    if name == "target":
+        return Creature(scope.target)
+    if name in pack.stats:
+        return stat_of(scope.draft, scope.draft.token(scope.actor), name)
+    if name in pack.settings:
+        return setting(scope, name)
+    value = scope.names.get(name, 0)
+    if isinstance(value, Deferred):
+        value = scope.names[name] = value.work_out(scope.as_(scope.task.actor, scope.task.target))
+    return value
+
+
+def _trait(scope: Scope, owner: object, name: str) -> Any:
+    pack = scope.draft.pack
+    match owner:
+        case Creature() if name in pack.stats or name in pack.settings:
+            return _named(scope.as_(owner.id), name)
+        case Rolled() if name == "natural":
+            return owner.natural
+        case Entry():
+            item = (pack.weapons if owner.section == "weapons" else pack.cards).get(owner.key)
+            if item is None:
+                return 0
+            if name in item.traits:
+                with scope.draft.deeper():
+                    return value_of(scope, item.traits[name])
+    raise Unresolved(text("formula.no-trait", name=name))
+
+
+def _binary(scope: Scope, node: Binary) -> Any:
+    sign, left = node.operator, evaluate(scope, node.left)
+    if sign == "and":
+        return left and evaluate(scope, node.right)
+    if sign == "or":
+        return left or evaluate(scope, node.right)
+    right = evaluate(scope, node.right)
+    if sign in ("==", "!="):
+        return (_comparable(scope, left) == _comparable(scope, right)) == (sign == "==")
+    if sign in _ORDER:
+        return _ORDER[sign](number(left), number(right))
+    if sign == "/" and number(right) == 0:
+        raise Unresolved(text("formula.by-zero"))
+    result = _ARITHMETIC[sign](number(left), number(right))
+    if abs(result) >= MAX_NUMBER:
+        raise Unresolved(text("formula.too-large"))
+    return tidy(result)
+
+
+def _comparable(scope: Scope, value: object) -> object:
+    """Words are equal in any spelling and language: `class == 'hunter'` holds for a Jäger."""
+    value = plain(value)
+    return fold(scope.draft.pack.find("words", value) or value) if isinstance(value, str) else value
+
+
+def worded(scope: Scope, message: Message) -> Text:
+    return Text(message.key, {key: _part(scope, node) for key, node in message.placeholders.items()})
+
+
+def _part(scope: Scope, node: Node) -> Part:
+    draft, value = scope.draft, evaluate(scope, node)
+    match value:
+        case Creature():
+            return draft.who(value.id)
+        case Rolled():
+            if value in scope.untold:
+                scope.untold.remove(value)
+            return value.explained
+        case Entry():
+            return label(value.section, value.key)
+        case Joined() | Text():
+            return value
+    shown: Part = value if isinstance(value, str) else number(value)
+    # A number from a sheet goes with its name, and only to those who may know it.
+    if isinstance(node, Name | Trait) and node.name in draft.pack.stats:
+        holder = evaluate(scope, node.of) if isinstance(node, Trait) else Creature(scope.actor)
+        if isinstance(holder, Creature):
+            name = label("stats", node.name)
+            return private(draft.game, draft.token(holder.id), text("term", name=name, value=shown), name)
+    return shown

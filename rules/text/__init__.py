@@ -1,0 +1,1 @@
+"""Names, sentences and values as people type and read them."""
