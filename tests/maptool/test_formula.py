@@ -201,6 +201,7 @@ FAILURES = {
     "[h: true = 2]": Cause.MALFORMED,
     "[r, if(abs(abs(1))): 1]": Cause.MALFORMED,
     "[r, switch(Rang): case 1: 1]": Cause.MALFORMED,
+    "[1] # first": Cause.UNSUPPORTED,
     "[Rang + 1]": Cause.UNSUPPORTED,
     '[r, token("Other"): Rang]': Cause.UNSUPPORTED,
     '{getProperty("Rang", "Other")}': Cause.UNSUPPORTED,

@@ -98,7 +98,8 @@ class _Reader:
 
     def document(self) -> Container:
         data = self._container(0)
-        if self._peek():
+        # Comments are allowed within a document, but not after it.
+        if self.text[self.at :].strip(" \t\r\n"):
             raise _NotJsonError
         return data
 
