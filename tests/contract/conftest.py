@@ -8,7 +8,7 @@ from tests.harness import daemon_with, until
 STAGES = {
     "builtin": ("tests.contract.builtin_stage", "BuiltinStage", {}),
     "maptool": ("tests.maptool.stage", "MapToolStage", {}),
-    "maptool-macro": ("tests.maptool_macro.stage", "MapToolMacroStage", {}),
+    "maptool-macro": ("tests.maptool.macro.stage", "MapToolMacroStage", {}),
     "foundry12": ("tests.foundry.stage", "FoundryStage", {"version": 12}),
     "foundry13": ("tests.foundry.stage", "FoundryStage", {"version": 13}),
     "foundry14": ("tests.foundry.stage", "FoundryStage", {"version": 14}),

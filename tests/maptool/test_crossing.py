@@ -18,7 +18,7 @@ from tests.maptool.table import Table
 TICK, SLOWEST = 0.05, 0.4
 
 
-class Game:
+class Crossing:
     def __init__(self, seed):
         self.dice, self.table = random.Random(seed), Table()
         self.server, self.player = self.table.server, World(self.table.server.campaign)
@@ -94,7 +94,7 @@ class Game:
 
 
 def play_through(seed):
-    game = Game(seed)
+    game = Crossing(seed)
     for _ in range(12):
         game.rule() if game.dice.random() < 0.5 else game.play(edits=seed % 2)
         for _ in range(game.dice.choice([0, 1, 3, 10, 40])):

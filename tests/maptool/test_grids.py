@@ -4,7 +4,7 @@ import pytest
 
 from gridwarden.adapters.maptool.campaign.footprints import cells_marked, footprint_of
 from gridwarden.adapters.maptool.campaign.lattice import Kind, Lattice
-from gridwarden.adapters.maptool.campaign.pieces import Piece
+from gridwarden.adapters.maptool.campaign.tokens import NativeToken
 from tests.maptool import recorded
 from tests.maptool.moves import new_token
 
@@ -21,7 +21,7 @@ def lattice_of(table):
 
 
 def piece(position, **fields):
-    return Piece.read(new_token("T", position, **fields))
+    return NativeToken.read(new_token("T", position, **fields))
 
 
 every_grid = pytest.mark.parametrize("table", TABLES, ids=lambda table: lattice_of(table).grid().frame)

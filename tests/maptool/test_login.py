@@ -6,7 +6,7 @@ from gridwarden.adapters.contract import Link, Notice
 from gridwarden.adapters.maptool.campaign.schema import Update, wire
 from gridwarden.adapters.maptool.network import frames, login
 from gridwarden.adapters.maptool.network.frames import pack, unpack
-from gridwarden.adapters.maptool.network.login import Refused
+from gridwarden.adapters.maptool.network.login import LoginRefused
 from gridwarden.adapters.maptool.network.port import Silent
 from gridwarden.adapters.maptool.network.session import Lost, Session
 from gridwarden.adapters.maptool.network.settings import Settings
@@ -63,14 +63,14 @@ def test_the_greeting_waits_a_moment_and_is_the_recorded_one():
     ],
 )
 def test_each_refusal_has_its_cause(recording, name, password, cause):
-    with pytest.raises(Refused) as refusal:
+    with pytest.raises(LoginRefused) as refusal:
         list(session(name, password).receive(b"".join(recorded.frames(recording))))
     assert refusal.value.cause.key == f"maptool.{cause}"
 
 
 def test_the_challenge_after_a_version_refusal_goes_unanswered():
     ours = session("Y")
-    with pytest.raises(Refused):
+    with pytest.raises(LoginRefused):
         list(ours.receive(b"".join(recorded.frames("reject_wrong_version"))))
     assert ours.port.take_bytes() == b""
 
@@ -88,7 +88,7 @@ def test_the_challenge_after_a_version_refusal_goes_unanswered():
     ],
 )
 def test_other_servers(data, cause):
-    with pytest.raises(Refused, match=cause):
+    with pytest.raises(LoginRefused, match=cause):
         list(session().receive(data))
 
 
@@ -152,11 +152,11 @@ def test_an_unknown_message_is_passed_over():
 
 
 def test_limits_on_size(monkeypatch):
-    with pytest.raises(Refused, match="too-large"):
+    with pytest.raises(LoginRefused, match="too-large"):
         Table().feed((frames.FRAME_LIMIT + 1).to_bytes(4, "big"))
     table = Table()
     monkeypatch.setattr(frames, "MESSAGE_LIMIT", frames.MEGABYTE)
-    with pytest.raises(Refused, match="too-large"):
+    with pytest.raises(LoginRefused, match="too-large"):
         table.feed(pack(bytes(frames.MEGABYTE + 1)))
 
 

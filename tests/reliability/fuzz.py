@@ -20,7 +20,7 @@ with atheris.instrument_imports(include=["gridwarden"]) if __name__ == "__main__
     from gridwarden.adapters.foundry.session import Peer, Session
     from gridwarden.adapters.foundry.wire import Hello, encode
     from gridwarden.adapters.maptool.network.frames import pack
-    from gridwarden.adapters.maptool.network.login import Refused as NotLetIn
+    from gridwarden.adapters.maptool.network.login import LoginRefused
     from gridwarden.adapters.maptool.network.port import Lost
     from gridwarden.bridge.config.rulesets import ruleset_in
     from gridwarden.bridge.journal.codec import decode
@@ -56,7 +56,7 @@ def _scene():
 def maptool(data):
     """As a frame, and as the message within one, which a fuzzer would never get past zstd."""
     table = Table()
-    with suppress(Lost, NotLetIn):
+    with suppress(Lost, LoginRefused):
         table.feed(pack(data))
         table.wait(11)
         table.feed(data)

@@ -9,7 +9,7 @@ import pytest
 
 from gridwarden.adapters.foundry import wire
 from gridwarden.adapters.maptool.network import frames
-from gridwarden.adapters.maptool.network.login import Refused
+from gridwarden.adapters.maptool.network.login import LoginRefused
 from gridwarden.bridge.support.errors import Problem
 from gridwarden.bridge.support.files import load
 from gridwarden.bridge.table import pace
@@ -45,7 +45,7 @@ def go_past_every_limit():
     packer = frames.zstd.ZstdCompressor(1)
     bomb = b"".join(packer.compress(bytes(2**24)) for _ in range(128)) + packer.flush()
     for data in (len(bomb).to_bytes(4, "big") + bomb, (frames.FRAME_LIMIT + 1).to_bytes(4, "big")):
-        with pytest.raises(Refused) as caught:
+        with pytest.raises(LoginRefused) as caught:
             Table().feed(data)
         assert caught.value.cause.key == "maptool.too-large"
     for data in (b"\x91" * 10**6, b"\xdd\xff\xff\xff\xff", b"\xdd\x00\x0f\x00\x00" * 200_000):

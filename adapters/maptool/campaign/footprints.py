@@ -7,7 +7,7 @@ from math import floor, isfinite
 from attrs import evolve, frozen
 
 from gridwarden.adapters.maptool.campaign.lattice import Kind, Lattice, Pixel
-from gridwarden.adapters.maptool.campaign.pieces import Piece
+from gridwarden.adapters.maptool.campaign.tokens import NativeToken
 from gridwarden.rules.model.grid import ONE_CELL, Cell, Point, Shape
 
 WIDEST = 100
@@ -62,44 +62,44 @@ class Footprint:
         return round(x - self.lead[0]), round(y - self.lead[1])
 
 
-def footprint_of(piece: Piece, lattice: Lattice) -> Footprint:
-    size, free = piece.sizes.get(lattice.kind, ""), _free_box(piece, lattice)
+def footprint_of(native: NativeToken, lattice: Lattice) -> Footprint:
+    size, free = native.sizes.get(lattice.kind, ""), _free_box(native, lattice)
     if lattice.kind is not Kind.GRIDLESS:
-        return _footprint(lattice, size, piece.snapped, free)
+        return _footprint(lattice, size, native.snapped, free)
     footprint = _footprint(lattice, size, False, free)
-    (x, y), (dx, dy) = footprint.lead, _overhang(piece, footprint)
+    (x, y), (dx, dy) = footprint.lead, _overhang(native, footprint)
     return evolve(footprint, lead=(x - dx, y - dy))
 
 
-def cells_marked(piece: Piece, lattice: Lattice) -> frozenset[Cell]:
+def cells_marked(native: NativeToken, lattice: Lattice) -> frozenset[Cell]:
     """The ground under a marker, which the GM may have stretched over any area."""
-    footprint = footprint_of(piece, lattice)
-    cells = frozenset(lattice.grid().cover(footprint.anchor(piece.position), footprint.shape))
-    if piece.sized:
+    footprint = footprint_of(native, lattice)
+    cells = frozenset(lattice.grid().cover(footprint.anchor(native.position), footprint.shape))
+    if native.sized:
         return cells
-    dx, dy = _overhang(piece, footprint)
-    corner = piece.position[0] - dx, piece.position[1] - dy
+    dx, dy = _overhang(native, footprint)
+    corner = native.position[0] - dx, native.position[1] - dy
     if footprint.snapped:
-        sized = _footprint(lattice, piece.sizes.get(lattice.kind, ""), True, None)
-        (x, y), (dx, dy) = lattice.centre(footprint.anchor(piece.position)), _middle(lattice, sized.shape)
+        sized = _footprint(lattice, native.sizes.get(lattice.kind, ""), True, None)
+        (x, y), (dx, dy) = lattice.centre(footprint.anchor(native.position)), _middle(lattice, sized.shape)
         # A snapped picture is centred on its cells, but on the background it starts at their corner.
-        width, height = sized.box if piece.layer == "BACKGROUND" else footprint.box
+        width, height = sized.box if native.layer == "BACKGROUND" else footprint.box
         corner = x + dx - width / 2, y + dy - height / 2
     return _cells_in(lattice, corner, footprint.box) or cells
 
 
-def _overhang(piece: Piece, footprint: Footprint) -> Point:
+def _overhang(native: NativeToken, footprint: Footprint) -> Point:
     """Without a grid, Snap to Grid only centres the picture on one cell's worth of ground."""
-    if footprint.lattice.kind is not Kind.GRIDLESS or not piece.snapped or piece.layer == "BACKGROUND":
+    if footprint.lattice.kind is not Kind.GRIDLESS or not native.snapped or native.layer == "BACKGROUND":
         return 0, 0
     size = footprint.lattice.size
     return (footprint.box[0] - size) / 2, (footprint.box[1] - size) / 2
 
 
-def _free_box(piece: Piece, lattice: Lattice) -> Point | None:
-    if piece.sized:
+def _free_box(native: NativeToken, lattice: Lattice) -> Point | None:
+    if native.sized:
         return None
-    width, height = (side * scale for side, scale in zip(piece.picture, piece.scale, strict=True))
+    width, height = (side * scale for side, scale in zip(native.picture, native.scale, strict=True))
     if not (isfinite(width) and isfinite(height) and width > 0 and height > 0):
         return None
     return min(width, WIDEST * lattice.size), min(height, WIDEST * lattice.size)

@@ -8,9 +8,9 @@ from gridwarden.adapters.maptool.campaign.drawings import Drawing, ours_on
 from gridwarden.adapters.maptool.campaign.footprints import cells_marked, footprint_of
 from gridwarden.adapters.maptool.campaign.initiative import Initiative
 from gridwarden.adapters.maptool.campaign.lattice import Lattice
-from gridwarden.adapters.maptool.campaign.pieces import Piece
 from gridwarden.adapters.maptool.campaign.schema import Release, Wire
 from gridwarden.adapters.maptool.campaign.sheets import Sheets
+from gridwarden.adapters.maptool.campaign.tokens import NativeToken
 from gridwarden.adapters.maptool.campaign.walls import Blocking
 from gridwarden.rules.model.board import ANY_PLAYER, FOES, PARTY, Condition, Map, Mark, Order, Token
 from gridwarden.rules.model.events import Event, MarkGone, MarkSeen, TableSeen, TokenGone, TokenSeen
@@ -68,7 +68,7 @@ class Slot:
     id: str
     """Its GUID. A map that was imported twice repeats GUIDs; there the map's is added."""
     zone: Zone
-    piece: Piece
+    native: NativeToken
     view: View = None
 
 
@@ -78,20 +78,20 @@ class Mirror:
         self.sheets = sheets
         self.zones: dict[str, Zone] = {}
         self.slots: dict[str, Slot] = {}
-        self.veils: dict[str, set[str]] = {}
+        self.concealed: dict[str, set[str]] = {}
         """For each token that we made owner-only, the conditions for which we did."""
         self.sight_blocks_move = True
 
     def find(self, zone: str, guid: str) -> Slot | None:
         return self.zones[zone].slots.get(guid) if zone in self.zones else None
 
-    def add(self, zone: Zone, piece: Piece, *, twin: bool = False) -> Slot:
-        id = twin_id(piece.guid, zone.id) if twin or piece.guid in self.slots else piece.guid
-        self.slots[id] = zone.slots[piece.guid] = slot = Slot(id, zone, piece)
+    def add(self, zone: Zone, native: NativeToken, *, twin: bool = False) -> Slot:
+        id = twin_id(native.guid, zone.id) if twin or native.guid in self.slots else native.guid
+        self.slots[id] = zone.slots[native.guid] = slot = Slot(id, zone, native)
         return slot
 
     def remove(self, slot: Slot) -> list[Event]:
-        del self.slots[slot.id], slot.zone.slots[slot.piece.guid]
+        del self.slots[slot.id], slot.zone.slots[slot.native.guid]
         return changes(slot.view, None)
 
     def refresh(self, slot: Slot) -> list[Event]:
@@ -99,24 +99,24 @@ class Mirror:
         return changes(before, slot.view)
 
     def view(self, slot: Slot) -> View:
-        piece, zone = slot.piece, slot.zone
-        gm_only = piece.layer == "GM" or not piece.visible
-        hidden = gm_only or (piece.owner_only and slot.id not in self.veils)
-        if hazard := self.sheets.vocabulary.hazard_named(piece.name):
-            return Mark(slot.id, zone.id, hazard, cells_marked(piece, zone.lattice), visible=not hidden)
-        if piece.layer not in _CREATURE_LAYERS or piece.name.lower().startswith(_MACRO_HOLDERS):
+        native, zone = slot.native, slot.zone
+        gm_only = native.layer == "GM" or not native.visible
+        hidden = gm_only or (native.owner_only and slot.id not in self.concealed)
+        if hazard := self.sheets.vocabulary.hazard_named(native.name):
+            return Mark(slot.id, zone.id, hazard, cells_marked(native, zone.lattice), visible=not hidden)
+        if native.layer not in _CREATURE_LAYERS or native.name.lower().startswith(_MACRO_HOLDERS):
             return None
-        footprint = footprint_of(piece, zone.lattice)
+        footprint = footprint_of(native, zone.lattice)
         return Token(
             id=slot.id,
-            name=piece.name,
+            name=native.name,
             map=zone.id,
-            at=footprint.anchor(piece.position),
+            at=footprint.anchor(native.position),
             shape=footprint.shape,
-            stats=self.sheets.stats(piece),
-            conditions=tuple(map(Condition, self.sheets.conditions(piece))),
-            side=PARTY if piece.pc else FOES,
-            owners=piece.owners | {ANY_PLAYER} if piece.owned_by_all else piece.owners,
+            stats=self.sheets.stats(native),
+            conditions=tuple(map(Condition, self.sheets.conditions(native))),
+            side=PARTY if native.pc else FOES,
+            owners=native.owners | {ANY_PLAYER} if native.owned_by_all else native.owners,
             visible=not hidden,
         )
 
@@ -145,25 +145,36 @@ class Mirror:
         taken = known.keys() | {mark.id for mark in remembered.marks} if remembered else set()
         for data in sorted(campaign.zones, key=lambda zone: (zone.created, zone.id)):
             zone = self.zones[data.id] = Zone.read(data, release)
-            for piece in pieces_of(data):
-                slot = self.add(zone, piece, twin=twin_id(piece.guid, zone.id) in taken)
-                if piece.owner_only and slot.id in known:
-                    self._recall_veil(slot, known[slot.id])
+            for native in tokens_of(data):
+                slot = self.add(zone, native, twin=twin_id(native.guid, zone.id) in taken)
+                if native.owner_only and slot.id in known:
+                    self._recall_concealment(slot, known[slot.id])
 
-    def _recall_veil(self, slot: Slot, was: Token) -> None:
-        conditions = {*(condition.name for condition in was.conditions), *self.sheets.conditions(slot.piece)}
+    def follow_concealment(self, slot: Slot, old: NativeToken) -> bool:
+        """Notes the concealing states that were taken off by hand. True if we must now show the token."""
+        conditions = self.concealed.get(slot.id)
+        if conditions is None:
+            return False
+        conditions -= set(self.sheets.conditions(old)) - set(self.sheets.conditions(slot.native))
+        if conditions and slot.native.owner_only:
+            return False
+        del self.concealed[slot.id]
+        return slot.native.owner_only
+
+    def _recall_concealment(self, slot: Slot, was: Token) -> None:
+        conditions = {*(condition.name for condition in was.conditions), *self.sheets.conditions(slot.native)}
         concealing = conditions & self.sheets.vocabulary.concealing
         # In doubt it is the GM's doing, unless lifting it would reveal nothing.
-        if concealing and (was.visible or not slot.piece.visible or slot.piece.layer == "GM"):
-            self.veils[slot.id] = concealing
+        if concealing and (was.visible or not slot.native.visible or slot.native.layer == "GM"):
+            self.concealed[slot.id] = concealing
 
 
 def twin_id(guid: str, zone: str) -> str:
     return f"{guid}@{zone}"
 
 
-def pieces_of(zone: Wire) -> Iterator[Piece]:
-    return map(Piece.read, {token.id: token for token in zone.tokens if token.id}.values())
+def tokens_of(zone: Wire) -> Iterator[NativeToken]:
+    return map(NativeToken.read, {token.id: token for token in zone.tokens if token.id}.values())
 
 
 def changes(before: View, after: View) -> list[Event]:

@@ -5,7 +5,7 @@ from secrets import token_hex
 
 from gridwarden.adapters.maptool.campaign.footprints import Footprint
 from gridwarden.adapters.maptool.campaign.lattice import Pixel
-from gridwarden.adapters.maptool.campaign.pieces import Piece
+from gridwarden.adapters.maptool.campaign.tokens import NativeToken
 from gridwarden.rules.model.events import Move, Way
 from gridwarden.rules.model.grid import Cell
 
@@ -15,13 +15,13 @@ _MOVES = map(f"{token_hex(8)}-{{}}".format, count())
 """MapTool gives a drag no id. Ours differ from those of any earlier run."""
 
 
-def dragged(token: str, start: Cell, piece: Piece, footprint: Footprint) -> Move | None:
+def dragged(token: str, start: Cell, native: NativeToken, footprint: Footprint) -> Move | None:
     """The move of a token that we last saw on `start`. None if it crossed no cell."""
-    grid, end = footprint.lattice.grid(), footprint.anchor(piece.position)
-    points = piece.trail.points
-    if piece.trail.in_pixels and points:
+    grid, end = footprint.lattice.grid(), footprint.anchor(native.position)
+    points = native.trail.points
+    if native.trail.in_pixels and points:
         # The path follows the point by which the picture is held, which need not be its corner.
-        dx, dy = piece.position[0] - points[-1][0], piece.position[1] - points[-1][1]
+        dx, dy = native.position[0] - points[-1][0], native.position[1] - points[-1][1]
         points = tuple((x + dx, y + dy) for x, y in points)
         cells = [footprint.anchor(point) for point in points]
     else:
@@ -29,18 +29,18 @@ def dragged(token: str, start: Cell, piece: Piece, footprint: Footprint) -> Move
     fits = bool(cells) and (cells[0], cells[-1]) == (start, end)
     if not fits:
         cells = [start, end]
-    elif not piece.trail.in_pixels and 1 < len(cells) <= LONGEST_PATH and grid.is_unbroken(cells):
+    elif not native.trail.in_pixels and 1 < len(cells) <= LONGEST_PATH and grid.is_unbroken(cells):
         return Move(token, tuple(cells), Way.WALKED, next(_MOVES))
     steps = grid.strides(cells)
     if sum(steps) > LONGEST_PATH:
         return Move(token, (start, end), Way.TELEPORTED, next(_MOVES))
     if not any(steps):
         return None
-    if fits and piece.trail.in_pixels:
+    if fits and native.trail.in_pixels:
         cells = [start]
         for (a, b), parts in zip(pairwise(points), steps, strict=True):
             cells += [footprint.anchor(_between(a, b, step / parts)) for step in range(1, parts + 1)]
-    sure = fits and (piece.trail.in_pixels or max(steps) == 1)
+    sure = fits and (native.trail.in_pixels or max(steps) == 1)
     return Move(token, grid.through(cells), Way.WALKED if sure else Way.GUESSED, next(_MOVES))
 
 

@@ -7,8 +7,8 @@ from typing import NamedTuple
 from attrs import frozen
 
 from gridwarden.adapters.contract import HEALTH, HEALTH_MAX, PLAYER_CHARACTER, Vocabulary
-from gridwarden.adapters.maptool.campaign.pieces import Piece
 from gridwarden.adapters.maptool.campaign.schema import Wire
+from gridwarden.adapters.maptool.campaign.tokens import NativeToken
 from gridwarden.rules.text.names import fold
 from gridwarden.rules.text.sheet import Stat, read_maximum, read_stat
 
@@ -61,29 +61,31 @@ class Sheets:
         # One ruling looks at the same sheet several times.
         self._read = lru_cache(maxsize=256)(self._read_sheet)
 
-    def stats(self, piece: Piece) -> dict[str, Stat]:
-        return dict(self._sheet(piece)[1])
+    def stats(self, native: NativeToken) -> dict[str, Stat]:
+        return dict(self._sheet(native)[1])
 
-    def stat(self, piece: Piece, stat: str) -> Stat | None:
-        return self._sheet(piece)[1].get(stat) if stat in self._known else _value(self.entry(piece, stat).raw)
+    def stat(self, native: NativeToken, stat: str) -> Stat | None:
+        return (
+            self._sheet(native)[1].get(stat) if stat in self._known else _value(self.entry(native, stat).raw)
+        )
 
-    def entry(self, piece: Piece, stat: str) -> Entry:
+    def entry(self, native: NativeToken, stat: str) -> Entry:
         if stat in self._known:
-            return self._sheet(piece)[0].get(stat) or Entry(self._names(stat)[0])
-        return self._fields(piece.property_type, piece.properties.items()).get(fold(stat), Entry(stat))
+            return self._sheet(native)[0].get(stat) or Entry(self._names(stat)[0])
+        return self._fields(native.property_type, native.properties.items()).get(fold(stat), Entry(stat))
 
-    def default(self, piece: Piece, name: str) -> str:
-        return self._declared.get(piece.property_type, {}).get(fold(name), Entry(name)).raw
+    def default(self, native: NativeToken, name: str) -> str:
+        return self._declared.get(native.property_type, {}).get(fold(name), Entry(name)).raw
 
-    def maximum_beside_health(self, piece: Piece) -> int | None:
-        return _maximum_beside_health(self._sheet(piece)[0])
+    def maximum_beside_health(self, native: NativeToken) -> int | None:
+        return _maximum_beside_health(self._sheet(native)[0])
 
-    def conditions(self, piece: Piece) -> Iterator[str]:
-        if piece.states:
-            yield from (ours for ours, names in self.states.items() if any(map(piece.states.get, names)))
+    def conditions(self, native: NativeToken) -> Iterator[str]:
+        if native.states:
+            yield from (ours for ours, names in self.states.items() if any(map(native.states.get, names)))
 
-    def _sheet(self, piece: Piece) -> tuple[dict[str, Entry], dict[str, Stat]]:
-        return self._read(piece.property_type, piece.pc, tuple(piece.properties.items()))
+    def _sheet(self, native: NativeToken) -> tuple[dict[str, Entry], dict[str, Stat]]:
+        return self._read(native.property_type, native.pc, tuple(native.properties.items()))
 
     def _read_sheet(
         self, kind: str, pc: bool, properties: tuple[tuple[str, str], ...]

@@ -8,7 +8,7 @@ from gridwarden.adapters.contract import HEALTH, HEALTH_MAX, Notice, Report
 from gridwarden.adapters.maptool.campaign.footprints import footprint_of
 from gridwarden.adapters.maptool.campaign.initiative import Initiative
 from gridwarden.adapters.maptool.campaign.mirror import Mirror, Slot, Zone
-from gridwarden.adapters.maptool.campaign.pieces import OWNER_ONLY, POSITION, Field, Held, Part
+from gridwarden.adapters.maptool.campaign.tokens import OWNER_ONLY, POSITION, Field, Held, Part
 from gridwarden.adapters.writes import Draw, Erase, Failed, Landed, Place, SetCondition, SetOrder, SetStat
 from gridwarden.rules.schema.pack import label
 from gridwarden.rules.text.names import fold
@@ -91,7 +91,7 @@ class Writer:
             )
         elif isinstance(change, SetOrder):
             slots = (self._mirror.slots.get(seat.token) for seat in change.order.seats)
-            guids = {slot.id: slot.piece.guid for slot in slots if slot and slot.zone is zone}
+            guids = {slot.id: slot.native.guid for slot in slots if slot and slot.zone is zone}
             listed = zone.initiative.showing(
                 change.order, guids, lambda guid: guid in zone.slots and not zone.creature(guid)
             )
@@ -102,18 +102,18 @@ class Writer:
             self._maps.erase(zone, change.id, write)
 
     def _stat(self, slot: Slot, change: SetStat, write: str) -> tuple[dict[Field, Held], Landed]:
-        sheets, piece = self._mirror.sheets, slot.piece
-        held, after = sheets.stat(piece, change.stat), change.after
+        sheets, native = self._mirror.sheets, slot.native
+        held, after = sheets.stat(native, change.stat), change.after
         if held != change.before and None not in (numbers := [*map(_number, (held, change.before, after))]):
             now, before, meant = (number or 0 for number in numbers)
             after = tidy(now + meant - before)
         landed = Landed(write, {} if held == change.before else {change.stat: (held, after)})
         whole = isinstance(after, int) and not isinstance(after, bool) and after >= 0
-        if change.stat == HEALTH_MAX and whole and sheets.maximum_beside_health(piece) is not None:
-            health = sheets.entry(piece, HEALTH)
+        if change.stat == HEALTH_MAX and whole and sheets.maximum_beside_health(native) is not None:
+            health = sheets.entry(native, HEALTH)
             return {Field.of_property(health.name): re.sub(r"[0-9]+(?=\s*$)", str(after), health.raw)}, landed
-        entry = sheets.entry(piece, change.stat)
-        field, default = Field.of_property(entry.name), sheets.default(piece, entry.name)
+        entry = sheets.entry(native, change.stat)
+        field, default = Field.of_property(entry.name), sheets.default(native, entry.name)
         raw: str | None = write_stat(after, like=entry.raw)
         if after is None and not default:
             raw = None
@@ -121,16 +121,16 @@ class Writer:
             if raw == default.strip():
                 raw = None
             elif (slot.id, field, raw) not in self._formulas:
-                raise _Impossible(text("maptool.runnable", token=Who(slot.id, piece.name), stat=change.stat))
+                raise _Impossible(text("maptool.runnable", token=Who(slot.id, native.name), stat=change.stat))
         if _RUNNABLE.search(entry.raw):
             self._formulas.add((slot.id, field, entry.raw.strip()))
         return {field: raw}, landed
 
     def _show_health(self, slot: Slot) -> None:
-        sheets, piece = self._mirror.sheets, slot.piece
-        for name, shown in piece.states.items():
+        sheets, native = self._mirror.sheets, slot.native
+        for name, shown in native.states.items():
             if isinstance(shown, float) and fold(name) == fold(self._bar):
-                health, maximum = (_number(sheets.stat(piece, stat)) for stat in (HEALTH, HEALTH_MAX))
+                health, maximum = (_number(sheets.stat(native, stat)) for stat in (HEALTH, HEALTH_MAX))
                 if health is not None and maximum is not None and maximum > 0:
                     self._tokens.write(slot, Field(Part.STATE, name), min(max(health / maximum, 0.0), 1.0))
 
@@ -139,36 +139,36 @@ class Writer:
         states = sheets.states.get(change.condition, ())
         fields: dict[Field, Held] = {}
         if change.condition in sheets.vocabulary.concealing:
-            fields |= self._veil(slot, change)
+            fields |= self._conceal(slot, change)
         if not change.on:
-            return fields | {Field(Part.STATE, name): None for name in states if name in slot.piece.states}
+            return fields | {Field(Part.STATE, name): None for name in states if name in slot.native.states}
         if not states:
             self._tell(Notice(text("maptool.no-state", name=label("conditions", change.condition))))
             return fields
-        shown = next((name for name in states if name in slot.piece.states), states[0])
+        shown = next((name for name in states if name in slot.native.states), states[0])
         return {Field(Part.STATE, shown): True} | fields
 
-    def _veil(self, slot: Slot, change: SetCondition) -> dict[Field, Held]:
-        veils = self._mirror.veils
+    def _conceal(self, slot: Slot, change: SetCondition) -> dict[Field, Held]:
+        concealed = self._mirror.concealed
         if change.on and not self.strict_ownership:
             self._tell(Notice(text("maptool.stealth-hides-nothing")))
-        if change.on and (slot.id in veils or not slot.piece.owner_only):
-            veils.setdefault(slot.id, set()).add(change.condition)
+        if change.on and (slot.id in concealed or not slot.native.owner_only):
+            concealed.setdefault(slot.id, set()).add(change.condition)
             return {OWNER_ONLY: True}
-        if not change.on and slot.id in veils:
-            veils[slot.id].discard(change.condition)
-            if not veils[slot.id]:
-                del veils[slot.id]
+        if not change.on and slot.id in concealed:
+            concealed[slot.id].discard(change.condition)
+            if not concealed[slot.id]:
+                del concealed[slot.id]
                 return {OWNER_ONLY: False}
         return {}
 
     def _place(self, slot: Slot, change: Place) -> dict[Field, Held]:
-        footprint = footprint_of(slot.piece, slot.zone.lattice)
+        footprint = footprint_of(slot.native, slot.zone.lattice)
         position = footprint.position(change.at)
         if max(map(abs, position)) > _FURTHEST_PIXEL:
             raise _Impossible(text("maptool.too-far"))
         self._overrule(slot)
-        return {} if footprint.anchor(slot.piece.position) == change.at else {POSITION: position}
+        return {} if footprint.anchor(slot.native.position) == change.at else {POSITION: position}
 
 
 def _number(value: Stat | None) -> int | float | None:

@@ -9,8 +9,8 @@ from gridwarden.adapters.maptool.campaign.footprints import footprint_of
 from gridwarden.adapters.maptool.campaign.initiative import Initiative
 from gridwarden.adapters.maptool.campaign.mirror import Mirror, Slot, Zone, changes, twin_id
 from gridwarden.adapters.maptool.campaign.paths import dragged
-from gridwarden.adapters.maptool.campaign.pieces import OWNER_ONLY, Piece
 from gridwarden.adapters.maptool.campaign.sheets import Sheets
+from gridwarden.adapters.maptool.campaign.tokens import OWNER_ONLY, NativeToken
 from gridwarden.adapters.maptool.campaign.walls import Blocking
 from gridwarden.adapters.maptool.macro import wire
 from gridwarden.adapters.maptool.macro.reading import (
@@ -18,9 +18,9 @@ from gridwarden.adapters.maptool.macro.reading import (
     definitions_of,
     initiative_of,
     lattice_of,
-    piece_of,
+    token_of,
 )
-from gridwarden.adapters.maptool.macro.step_writer import Pen
+from gridwarden.adapters.maptool.macro.step_writer import StepWriter
 from gridwarden.adapters.maptool.macro.wire import Happening, Kind, Look
 from gridwarden.rules.model.board import Token
 from gridwarden.rules.model.events import (
@@ -52,14 +52,16 @@ class Occasion:
     """A drag that we find has only just been made."""
 
 
-class Survey(Mirror):
-    def __init__(self, campaign: wire.Campaign, vocabulary: Vocabulary, health_bar: str, pen: Pen) -> None:
+class MacroMirror(Mirror):
+    def __init__(
+        self, campaign: wire.Campaign, vocabulary: Vocabulary, health_bar: str, out: StepWriter
+    ) -> None:
         super().__init__(campaign.id, Sheets(definitions_of(campaign), vocabulary))
         self.bar = _bar_in(campaign, health_bar)
         self.looks: dict[str, Look] = {}
         self.unannounced = 0
         """Drags in a row for which MapTool should have called our `onTokenMove`, and did not."""
-        self._pen = pen
+        self._out = out
 
     def settle(self, looks: Iterable[Look], remembered: TableSeen | None, rewind: Happening | None) -> None:
         """The table as it was just before `rewind`, so that the event that woke us is still ruled."""
@@ -70,12 +72,14 @@ class Survey(Mirror):
             here = rewind if rewind and rewind.map == zone.id else None
             if here and here.kind is Kind.TURN:
                 zone.initiative = evolve(zone.initiative, round=here.old[0], current=here.old[1])
-            for piece in self._pieces(look):
-                dropped = here and here.kind is Kind.MOVE and here.token == piece.guid and _row_of(here, look)
-                twin = twin_id(piece.guid, zone.id) in taken
-                slot = self.add(zone, _lifted(piece, zone) if dropped else piece, twin=twin)
-                if piece.owner_only and slot.id in known:
-                    self._recall_veil(slot, known[slot.id])
+            for native in self._natives(look):
+                dropped = (
+                    here and here.kind is Kind.MOVE and here.token == native.guid and _row_of(here, look)
+                )
+                twin = twin_id(native.guid, zone.id) in taken
+                slot = self.add(zone, _lifted(native, zone) if dropped else native, twin=twin)
+                if native.owner_only and slot.id in known:
+                    self._recall_concealment(slot, known[slot.id])
 
     def redefine(self, campaign: wire.Campaign, health_bar: str) -> None:
         self.sheets = Sheets(definitions_of(campaign), self.sheets.vocabulary)
@@ -86,7 +90,9 @@ class Survey(Mirror):
         slot = self.find(drop.map, drop.token)
         row = _row_of(drop, self.looks[drop.map]) if slot else None
         # Once we have put it back, the same drag is a new one.
-        return bool(slot and row and piece_of(row, slot.zone.lattice, "", {}).position == slot.piece.position)
+        return bool(
+            slot and row and token_of(row, slot.zone.lattice, "", {}).position == slot.native.position
+        )
 
     def scenery_wanted(self, look: Look) -> set[str]:
         """Markers, and what the GM put into the initiative list."""
@@ -98,7 +104,7 @@ class Survey(Mirror):
         zone = self.zones.get(glance.map.id)
         if zone is None or glance != self.looks[zone.id] or self._rubbed_out(glance):
             return False
-        same = all(p.guid in zone.slots and zone.slots[p.guid].piece == p for p in self._pieces(glance))
+        same = all(p.guid in zone.slots and zone.slots[p.guid].native == p for p in self._natives(glance))
         return same and (self._echoing(zone) or initiative_of(glance.initiative) == zone.initiative)
 
     def drop_maps(self, kept: Iterable[str]) -> Iterator[Event]:
@@ -112,27 +118,27 @@ class Survey(Mirror):
         """Edits come first, then moves, then the turn."""
         events: list[Event] = []
         regridded = {id for id, look in looks.items() if self._take_map(look, events)}
-        pieces = {id: {piece.guid: piece for piece in self._pieces(look)} for id, look in looks.items()}
-        left = [s for id in looks for guid, s in self.zones[id].slots.items() if guid not in pieces[id]]
+        natives = {id: {native.guid: native for native in self._natives(look)} for id, look in looks.items()}
+        left = [s for id in looks for guid, s in self.zones[id].slots.items() if guid not in natives[id]]
         for slot in left:
             self.remove(slot)
         moves: list[Move] = []
         for id, look in looks.items():
             zone = self.zones[id]
-            for guid, piece in pieces[id].items():
+            for guid, native in natives[id].items():
                 if guid in zone.slots and id not in regridded:
-                    self._take_token(zone.slots[guid], piece, look, occasion, events, moves)
+                    self._take_token(zone.slots[guid], native, look, occasion, events, moves)
                     continue
-                slot = zone.slots.get(guid) or self.add(zone, piece)
+                slot = zone.slots.get(guid) or self.add(zone, native)
                 if was := next((each for each in left if each.id == slot.id), None):
                     left.remove(was)
                     slot.view = was.view
-                slot.piece = piece
+                slot.native = native
                 events += self.refresh(slot)
         events += [event for slot in left for event in changes(slot.view, None)]
         for look in looks.values():
-            events += [MarkGone(self._pen.drawn.pop(name).id) for name in self._rubbed_out(look)]
-        dragged_openly = any(move.id and _is_announced(self.slots[move.token].piece) for move in moves)
+            events += [MarkGone(self._out.drawn.pop(name).id) for name in self._rubbed_out(look)]
+        dragged_openly = any(move.id and _is_announced(self.slots[move.token].native) for move in moves)
         self.unannounced += dragged_openly and occasion.event.kind is not Kind.MOVE
         if moves:
             player = occasion.event.player if occasion.event.kind is Kind.MOVE else ""
@@ -140,15 +146,15 @@ class Survey(Mirror):
         return events + [event for look in looks.values() for event in self._take_order(look, occasion.event)]
 
     def _by_name(self, move: Move) -> tuple[str, str]:
-        return self.slots[move.token].piece.name, move.token
+        return self.slots[move.token].native.name, move.token
 
-    def _pieces(self, look: Look) -> list[Piece]:
+    def _natives(self, look: Look) -> list[NativeToken]:
         lattice = lattice_of(look.map.grid)
         declared = (name for names in self.sheets.definitions.types.values() for name in names)
         spellings = {
             name.lower(): name for name in (*self.sheets.vocabulary.mapped_stats.values(), *declared)
         }
-        return [piece_of(row, lattice, self.bar, spellings) for row in look.tokens]
+        return [token_of(row, lattice, self.bar, spellings) for row in look.tokens]
 
     def _add_zone(self, look: Look) -> Zone:
         lattice, listed = lattice_of(look.map.grid), initiative_of(look.initiative)
@@ -180,65 +186,65 @@ class Survey(Mirror):
         return zone.lattice != before.lattice
 
     def _take_token(
-        self, slot: Slot, piece: Piece, look: Look, occasion: Occasion, events: list[Event], moves: list[Move]
+        self,
+        slot: Slot,
+        native: NativeToken,
+        look: Look,
+        occasion: Occasion,
+        events: list[Event],
+        moves: list[Move],
     ) -> None:
-        old, before = slot.piece, slot.view
-        if piece == old:
+        old, before = slot.native, slot.view
+        if native == old:
             return
-        stirred = (piece.position, piece.trail) != (old.position, old.trail) and piece.snapped == old.snapped
-        slot.piece = piece
+        stirred = (native.position, native.trail) != (
+            old.position,
+            old.trail,
+        ) and native.snapped == old.snapped
+        slot.native = native
         if stirred and occasion.event.kind is Kind.MOVE and not occasion.by_host:
             self._mend(slot, old)
-        self._follow_veil(slot, old)
+        if self.follow_concealment(slot, old):
+            self._out.write(slot, OWNER_ONLY, False)
         after = slot.view = self.view(slot)
         if not (stirred and isinstance(before, Token) and isinstance(after, Token)):
             events += changes(before, after)
             return
         events += changes(before, evolve(after, at=before.at))
-        move = dragged(slot.id, before.at, piece, footprint_of(piece, slot.zone.lattice))
+        move = dragged(slot.id, before.at, native, footprint_of(native, slot.zone.lattice))
         # A path stays with its token. An old one is that of this move only if it fits at both ends.
-        if not piece.trail.points or (piece.trail == old.trail and not _retraces(old, piece, slot.zone)):
+        if not native.trail.points or (native.trail == old.trail and not _retraces(old, native, slot.zone)):
             move = Move(slot.id, (before.at, after.at), Way.TELEPORTED) if before.at != after.at else None
-        elif move and move.way is Way.WALKED and not self._is_news(piece, look, occasion):
+        elif move and move.way is Way.WALKED and not self._is_news(native, look, occasion):
             # Found late, it may be older than the trap in its way. So the GM is asked.
             move = evolve(move, way=Way.GUESSED)
         moves += [move] if move else []
 
-    def _is_news(self, piece: Piece, look: Look, occasion: Occasion) -> bool:
-        if _is_announced(piece):
+    def _is_news(self, native: NativeToken, look: Look, occasion: Occasion) -> bool:
+        if _is_announced(native):
             return occasion.prompt
-        return occasion.prompt and occasion.by_host and piece.guid in look.selected
+        return occasion.prompt and occasion.by_host and native.guid in look.selected
 
-    def _mend(self, slot: Slot, ours: Piece) -> None:
-        for field, replaced in list(self._pen.replaced.pop(slot, {}).items()):
-            held = slot.piece.get(field)
+    def _mend(self, slot: Slot, ours: NativeToken) -> None:
+        for field, replaced in list(self._out.replaced.pop(slot, {}).items()):
+            held = slot.native.get(field)
             if (
-                self._pen.now - replaced.at <= CROSSING_WITHIN
+                self._out.now - replaced.at <= CROSSING_WITHIN
                 and ours.get(field) != held
                 and held in replaced.old
             ):
-                self._pen.write(slot, field, ours.get(field))
-
-    def _follow_veil(self, slot: Slot, old: Piece) -> None:
-        """Taking off the state by hand must not leave the token unseen for good."""
-        if (veil := self.veils.get(slot.id)) is None:
-            return
-        veil -= set(self.sheets.conditions(old)) - set(self.sheets.conditions(slot.piece))
-        if slot.piece.owner_only and not veil:
-            self._pen.write(slot, OWNER_ONLY, False)
-        if not slot.piece.owner_only:
-            del self.veils[slot.id]
+                self._out.write(slot, field, ours.get(field))
 
     def _rubbed_out(self, look: Look) -> list[str]:
         return [
             name
-            for name, drawn in self._pen.drawn.items()
+            for name, drawn in self._out.drawn.items()
             if drawn.map == look.map.id and drawn.guid and name not in look.drawn
-            if self._pen.now - drawn.since > ECHO_WITHIN
+            if self._out.now - drawn.since > ECHO_WITHIN
         ]
 
     def _echoing(self, zone: Zone) -> bool:
-        return zone.id in self._pen.ordered and self._pen.now - self._pen.ordered[zone.id] <= ECHO_WITHIN
+        return zone.id in self._out.ordered and self._out.now - self._out.ordered[zone.id] <= ECHO_WITHIN
 
     def _take_order(self, look: Look, event: Happening) -> Iterator[Event]:
         zone = self.zones[look.map.id]
@@ -256,9 +262,9 @@ def _row_of(drop: Happening, look: Look) -> wire.Row | None:
     return next((row for row in look.tokens if (row.id, row.corner, row.path) == told), None)
 
 
-def _is_announced(piece: Piece) -> bool:
+def _is_announced(native: NativeToken) -> bool:
     """MapTool calls `onTokenMove` for no other token."""
-    return piece.visible and piece.layer == "TOKEN"
+    return native.visible and native.layer == "TOKEN"
 
 
 def _bar_in(campaign: wire.Campaign, wanted: str) -> str:
@@ -270,18 +276,18 @@ def _shape(zone: Zone) -> tuple[object, ...]:
     return zone.name, zone.visible, zone.lattice, zone.units, zone.fog, zone.vision, zone.blocking
 
 
-def _lifted(piece: Piece, zone: Zone) -> Piece:
+def _lifted(native: NativeToken, zone: Zone) -> NativeToken:
     """A token before its last drag."""
-    if not piece.trail.points:
-        return piece
-    (x, y), first, last = piece.position, piece.trail.points[0], piece.trail.points[-1]
-    if not piece.trail.in_pixels:
+    if not native.trail.points:
+        return native
+    (x, y), first, last = native.position, native.trail.points[0], native.trail.points[-1]
+    if not native.trail.in_pixels:
         first, last = zone.lattice.position(first), zone.lattice.position(last)
     position = x + first[0] - last[0], y + first[1] - last[1]
-    return evolve(piece, position=position, trail=evolve(piece.trail, points=()))
+    return evolve(native, position=position, trail=evolve(native.trail, points=()))
 
 
-def _retraces(old: Piece, piece: Piece, zone: Zone) -> bool:
+def _retraces(old: NativeToken, native: NativeToken, zone: Zone) -> bool:
     """The same drag once more, as after an undo."""
-    ends_there = piece.trail.in_pixels or zone.lattice.position(piece.trail.points[-1]) == piece.position
-    return ends_there and _lifted(piece, zone).position == old.position
+    ends_there = native.trail.in_pixels or zone.lattice.position(native.trail.points[-1]) == native.position
+    return ends_there and _lifted(native, zone).position == old.position

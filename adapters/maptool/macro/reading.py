@@ -5,8 +5,8 @@ from itertools import pairwise
 
 from gridwarden.adapters.maptool.campaign import initiative
 from gridwarden.adapters.maptool.campaign.lattice import Kind, Lattice
-from gridwarden.adapters.maptool.campaign.pieces import Piece, Trail
 from gridwarden.adapters.maptool.campaign.sheets import Definitions
+from gridwarden.adapters.maptool.campaign.tokens import NativeToken, Trail
 from gridwarden.adapters.maptool.campaign.walls import Blocking, Line
 from gridwarden.adapters.maptool.macro import wire
 
@@ -54,7 +54,7 @@ def lattice_of(grid: wire.GridInfo) -> Lattice:
     return Lattice(kind, size, grid.x_offset, grid.y_offset)
 
 
-def piece_of(row: wire.Row, lattice: Lattice, bar: str, spellings: Mapping[str, str]) -> Piece:
+def token_of(row: wire.Row, lattice: Lattice, bar: str, spellings: Mapping[str, str]) -> NativeToken:
     """`bar` counts as shown, since the add-on looks for itself before it sets one.
 
     Names of properties come in lower case, and a write would keep that spelling.
@@ -69,7 +69,7 @@ def piece_of(row: wire.Row, lattice: Lattice, bar: str, spellings: Mapping[str, 
         position = x - int(row.layout.get("xOffset", 0)), y - int(row.layout.get("yOffset", 0))
     sizes = _GRIDLESS_SIZES if gridless else _HEX_SIZES if lattice.is_hex else _SQUARE_SIZES
     states: dict[str, bool | float] = dict.fromkeys(row.states, True)
-    return Piece(
+    return NativeToken(
         guid=row.id,
         name=row.name,
         position=position,

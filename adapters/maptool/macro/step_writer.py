@@ -10,7 +10,7 @@ from gridwarden.adapters.contract import Report
 from gridwarden.adapters.maptool.campaign.chat import saying
 from gridwarden.adapters.maptool.campaign.initiative import Initiative
 from gridwarden.adapters.maptool.campaign.mirror import Slot, Zone
-from gridwarden.adapters.maptool.campaign.pieces import Field, Held, Part
+from gridwarden.adapters.maptool.campaign.tokens import Field, Held, Part
 from gridwarden.adapters.maptool.macro.wire import Step
 from gridwarden.adapters.writes import Channel, Draw, Landed, Say
 
@@ -38,7 +38,7 @@ class Replaced:
     old: list[Held]
 
 
-class Pen:
+class StepWriter:
     """Takes the place of the socket behind the network adapter's `Writer`."""
 
     def __init__(self) -> None:
@@ -76,15 +76,15 @@ class Pen:
             case Part.OWNER_ONLY:
                 step = {"do": "owner-only", "on": int(value)}
             case Part.POSITION:
-                x, y = slot.piece.position
+                x, y = slot.native.position
                 step = {"do": "move", "dx": value[0] - x, "dy": value[1] - y}
         self._to(slot, step)
         if field.part is not Part.POSITION:
             earlier = self.replaced.setdefault(slot, {}).get(field)
             self.replaced[slot][field] = Replaced(
-                self.now, [*(earlier.old if earlier else ()), slot.piece.get(field)]
+                self.now, [*(earlier.old if earlier else ()), slot.native.get(field)]
             )
-        slot.piece = slot.piece.holding(field, value)
+        slot.native = slot.native.holding(field, value)
 
     def set_order(self, zone: Zone, listed: Initiative, write: str) -> None:
         anew = listed.rows != zone.initiative.rows
@@ -129,7 +129,7 @@ class Pen:
                 self.drawn[step["name"]].guid = result[1:]
 
     def _to(self, slot: Slot, step: Step) -> None:
-        self.steps.append(step | {"map": slot.zone.id, "token": slot.piece.guid})
+        self.steps.append(step | {"map": slot.zone.id, "token": slot.native.guid})
 
 
 def _name(id: str) -> str:

@@ -12,7 +12,7 @@ from attrs import evolve
 from gridwarden.adapters.contract import Adapter, Context, Furnishings, Link, Survey, Vocabulary
 from gridwarden.adapters.maptool.network import setup
 from gridwarden.adapters.maptool.network.frames import MEGABYTE
-from gridwarden.adapters.maptool.network.login import Refused, unreachable
+from gridwarden.adapters.maptool.network.login import LoginRefused, NameInUse, unreachable
 from gridwarden.adapters.maptool.network.port import Lost, Silent
 from gridwarden.adapters.maptool.network.session import Session
 from gridwarden.adapters.maptool.network.settings import Settings
@@ -45,19 +45,19 @@ class MapToolAdapter(Adapter[Settings]):
 
     async def run(self) -> None:
         loop = asyncio.get_running_loop()
-        pause, told, haunted = 0.0, None, False
+        pause, told, name_held = 0.0, None, False
         while True:
             began = loop.time()
             ending, joined = await self._visit(self.settings)
             if joined:
                 # The server may go on holding our name for a connection that it has not found dead.
-                haunted = isinstance(ending, Silent)
-            elif haunted and _is_taken(ending) and (spare := await self._visit_as_spare()):
-                ending, joined, haunted = spare, True, not isinstance(spare, Refused)
+                name_held = isinstance(ending, Silent)
+            elif name_held and isinstance(ending, NameInUse) and (spare := await self._visit_as_spare()):
+                ending, joined, name_held = spare, True, not isinstance(spare, LoginRefused)
             if joined or ending.cause != told:
                 told = ending.cause
                 self.context.report(Link(connected=False, cause=ending.cause))
-            first, longest = RETRY_AFTER_REFUSAL if isinstance(ending, Refused) else RETRY_AFTER
+            first, longest = RETRY_AFTER_REFUSAL if isinstance(ending, LoginRefused) else RETRY_AFTER
             steady = joined and loop.time() - began > STEADY_AFTER
             pause = first if steady else min(max(2 * pause, first), longest)
             await asyncio.sleep(pause)
@@ -85,15 +85,15 @@ class MapToolAdapter(Adapter[Settings]):
     async def furnish(self, wanted: Furnishings) -> None:
         await setup.furnish(self.settings, self.context, wanted)
 
-    async def _visit_as_spare(self) -> Refused | Lost | None:
+    async def _visit_as_spare(self) -> LoginRefused | Lost | None:
         """Why the connection ended, or None if no other name was let in."""
         for number in SPARE_NAMES:
             ending, joined = await self._visit(evolve(self.settings, name=f"{self.settings.name}{number}"))
-            if joined or not _is_taken(ending):
+            if joined or not isinstance(ending, NameInUse):
                 return ending if joined else None
         return None
 
-    async def _visit(self, settings: Settings) -> tuple[Refused | Lost, bool]:
+    async def _visit(self, settings: Settings) -> tuple[LoginRefused | Lost, bool]:
         """Why one connection ended, and whether it had got as far as the campaign."""
         loop = asyncio.get_running_loop()
         try:
@@ -111,10 +111,6 @@ class MapToolAdapter(Adapter[Settings]):
             await connection.close()
 
 
-def _is_taken(ending: Refused | Lost) -> bool:
-    return ending.cause.key == "maptool.name-in-use"
-
-
 class _Connection(asyncio.Protocol):
     def __init__(self, adapter: MapToolAdapter, settings: Settings) -> None:
         self._loop = asyncio.get_running_loop()
@@ -122,15 +118,14 @@ class _Connection(asyncio.Protocol):
         self.session = Session(
             settings, adapter.vocabulary, adapter.context.remembered, self._loop.time, adapter.settings.name
         )
-        self.ended: asyncio.Future[Refused | Lost] = self._loop.create_future()
+        self.ended: asyncio.Future[LoginRefused | Lost] = self._loop.create_future()
         self._closed = asyncio.Event()
         self._progress = JoinProgress(adapter.context)
         self._timer: asyncio.TimerHandle | None = None
-        self._running = self._may_hurry = False
+        self._running = False
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         self._transport = cast(asyncio.Transport, transport)
-        self.session.port.hurry = self._hurry
         # asyncio sets TCP_NODELAY itself. An unacknowledged heartbeat shows a dead link soonest,
         # but Linux would wait a quarter of an hour for that.
         if hasattr(socket, "TCP_USER_TIMEOUT"):
@@ -153,9 +148,7 @@ class _Connection(asyncio.Protocol):
 
     def act(self, action: Callable[[Session], None]) -> None:
         """For the bridge, which may be in the middle of a report and must not get another one meanwhile."""
-        self._may_hurry = True
         action(self.session)
-        self._may_hurry = False
         self._flush()
         if not self._running:
             self._set_timer()
@@ -177,7 +170,7 @@ class _Connection(asyncio.Protocol):
             self._pass_on()
             for _ in steps:
                 self._pass_on()
-        except (Refused, Lost) as ending:
+        except (LoginRefused, Lost) as ending:
             self._end(ending)
         except Exception:
             # The mirror may be half changed. Joining again gives a whole one, and fires nothing.
@@ -192,12 +185,6 @@ class _Connection(asyncio.Protocol):
         reports = self.session.port.reports
         while reports:
             self._context.report(reports.popleft())
-
-    def _hurry(self) -> None:
-        """Only a ruling's first write: a group's fifty are there sooner if they go together."""
-        if self._may_hurry:
-            self._may_hurry = False
-            self._flush()
 
     def _flush(self) -> None:
         data = self.session.port.take_bytes()
@@ -219,7 +206,7 @@ class _Connection(asyncio.Protocol):
         self._timer = None
         self._run(self.session.wake())
 
-    def _end(self, ending: Refused | Lost) -> None:
+    def _end(self, ending: LoginRefused | Lost) -> None:
         if self._timer:
             self._timer.cancel()
         if not self.ended.done():

@@ -6,9 +6,9 @@ from collections.abc import Collection, Iterable, Iterator
 from attrs import evolve
 
 from gridwarden.adapters.contract import GAME_SYSTEM, PLAYER_CHARACTER, Context, Furnishings
-from gridwarden.adapters.maptool.campaign.pieces import Piece
 from gridwarden.adapters.maptool.campaign.schema import Wire, wire
 from gridwarden.adapters.maptool.campaign.sheets import Definitions, Sheets
+from gridwarden.adapters.maptool.campaign.tokens import NativeToken
 from gridwarden.rules.text.names import fold
 
 GROUP = "Gridwarden"
@@ -24,7 +24,7 @@ _OPAQUE = -(1 << 24)
 class Furnisher:
     """`definitions` must be the latest copy, since what we send replaces all campaign properties."""
 
-    def __init__(self, definitions: Wire, creatures: Collection[Piece], context: Context) -> None:
+    def __init__(self, definitions: Wire, creatures: Collection[NativeToken], context: Context) -> None:
         self._definitions, self._creatures, self._context = definitions, creatures, context
         self._sheets = Sheets(Definitions.read(definitions), context.vocabulary)
         self._extras = wire.Extras.FromString(definitions.SerializeToString())
@@ -73,14 +73,14 @@ class Furnisher:
     def _properties(self) -> dict[str, list[str]]:
         """For each token type in use, the properties that its editor lacks."""
         types = self._sheets.definitions.types
-        used = {piece.property_type for piece in self._creatures} or {
+        used = {native.property_type for native in self._creatures} or {
             self._extras.default_type.value or "Basic"
         }
         return {kind: list(self._lacking(types[kind])) for kind in types if kind in used}
 
     def _lacking(self, declared: Iterable[str]) -> Iterator[str]:
         vocabulary, known = self._sheets.vocabulary, set(map(fold, declared))
-        stored = {fold(name): name for piece in self._creatures for name in piece.properties}
+        stored = {fold(name): name for native in self._creatures for name in native.properties}
         for stat, aliases in vocabulary.stats.items():
             mapped = vocabulary.mapped_stats.get(stat)
             names = [mapped] if mapped else list(map(_as_variable, self._names("stats", stat, aliases)))

@@ -7,7 +7,7 @@ only in that sequence, since every later put still carries it.
 from attrs import define, field
 
 from gridwarden.adapters.maptool.campaign.mirror import Slot
-from gridwarden.adapters.maptool.campaign.pieces import Piece
+from gridwarden.adapters.maptool.campaign.tokens import NativeToken
 from gridwarden.adapters.maptool.network.port import Port
 from gridwarden.rules.model.events import Move, TokensMoved
 
@@ -34,7 +34,7 @@ class Drop:
     """The last put of a token's last drag."""
 
     drag: Drag
-    piece: Piece
+    native: NativeToken
     at: float
     moved: bool
 
@@ -57,21 +57,21 @@ class Drags:
         drag.stopped, drag.awaited = now, set(drag.slots)
         self._stopped.update(dict.fromkeys(drag.slots, drag))
 
-    def ending_with(self, slot: Slot, piece: Piece) -> Drag | None:
+    def ending_with(self, slot: Slot, native: NativeToken) -> Drag | None:
         """The drag that this put belongs to, if any."""
         drag = self._stopped.pop(slot, None)
         if drag is None:
             return None
         late = self._port.now() - drag.stopped
-        changed = (piece.position, piece.trail) != (slot.piece.position, slot.piece.trail)
+        changed = (native.position, native.trail) != (slot.native.position, slot.native.trail)
         return drag if late <= (PUT_WITHIN if changed else GROUP_WAIT) else None
 
     def last_drop(self, slot: Slot) -> Drop | None:
         drop = self._drops.get(slot)
         return drop if drop and self._port.now() - drop.at <= VETO_WITHIN else None
 
-    def dropped(self, drag: Drag, slot: Slot, piece: Piece, move: Move | None) -> None:
-        self._drops[slot] = Drop(drag, piece, self._port.now(), move is not None)
+    def dropped(self, drag: Drag, slot: Slot, native: NativeToken, move: Move | None) -> None:
+        self._drops[slot] = Drop(drag, native, self._port.now(), move is not None)
         if move:
             drag.moves[slot], self._held[slot] = move, drag
         self.count(drag, slot)
@@ -108,7 +108,7 @@ class Drags:
     def _report(self, drag: Drag) -> None:
         self._port.cancel(drag)
         # Puts come in no fixed order.
-        slots = sorted(drag.moves, key=lambda slot: (slot is not drag.slots[0], slot.piece.name, slot.id))
+        slots = sorted(drag.moves, key=lambda slot: (slot is not drag.slots[0], slot.native.name, slot.id))
         if slots:
             self._port.tell(TokensMoved(tuple(drag.moves.pop(slot) for slot in slots), drag.player))
         for slot in slots:

@@ -10,8 +10,8 @@ from collections.abc import Callable, Iterable
 from attrs import Factory, define
 
 from gridwarden.adapters.maptool.campaign.mirror import Slot
-from gridwarden.adapters.maptool.campaign.pieces import POSITION, Field, Held, Piece, setting
 from gridwarden.adapters.maptool.campaign.schema import Wire, wire
+from gridwarden.adapters.maptool.campaign.tokens import POSITION, Field, Held, NativeToken, setting
 from gridwarden.adapters.maptool.network.port import Lost, Port
 from gridwarden.adapters.writes import Landed
 from gridwarden.rules.text.sentences import text
@@ -72,10 +72,9 @@ class Ledger:
         self._next_sweep = 0.0
 
     def write(self, slot: Slot, field: Field, value: Held) -> None:
-        self._port.post(setting(slot.zone.id, slot.piece.guid, field, value))
-        self._port.hurry()
-        now, old = self._port.now(), slot.piece.get(field)
-        slot.piece = slot.piece.holding(field, value)
+        self._port.post(setting(slot.zone.id, slot.native.guid, field, value))
+        now, old = self._port.now(), slot.native.get(field)
+        slot.native = slot.native.holding(field, value)
         entry = self._entries.setdefault(slot, {}).setdefault(field, _Entry(field))
         self._serial += 1
         entry.sent, entry.serial, entry.confirmed, entry.contested = now, self._serial, False, False
@@ -92,16 +91,16 @@ class Ledger:
         if not entries:
             self._port.tell(landed)
 
-    def overwritten(self, slot: Slot, copy: Piece, since: float) -> dict[Field, Held]:
+    def overwritten(self, slot: Slot, copy: NativeToken, since: float) -> dict[Field, Held]:
         """Our values for the fields in which somebody's copy is older than our writes `since` then."""
         return {
-            entry.field: slot.piece.get(field)
+            entry.field: slot.native.get(field)
             for field, entry in self._entries.get(slot, {}).items()
-            if copy.get(field) != slot.piece.get(field)
+            if copy.get(field) != slot.native.get(field)
             and any(when >= entry.earliest(since) and old == copy.get(field) for when, old in entry.replaced)
         }
 
-    def crossed(self, slot: Slot, copy: Piece) -> dict[Field, Held]:
+    def crossed(self, slot: Slot, copy: NativeToken) -> dict[Field, Held]:
         """Of those, the writes that the server has not been seen to hold yet."""
         stale = self.overwritten(slot, copy, self._port.now() - LAG)
         return {field: value for field, value in stale.items() if not self._entries[slot][field].confirmed}
@@ -110,14 +109,14 @@ class Ledger:
         entry = self._entries.get(slot, {}).get(POSITION)
         return entry is not None and entry.sent >= since
 
-    def outranked(self, slot: Slot, edited: Piece) -> None:
+    def outranked(self, slot: Slot, edited: NativeToken) -> None:
         """Somebody else is changing this token. What they change stands, as if it came after our write."""
         for entry in self._entries.get(slot, {}).values():
-            if edited.get(entry.field) != slot.piece.get(entry.field):
+            if edited.get(entry.field) != slot.native.get(entry.field):
                 if not entry.confirmed or self._port.now() - entry.sent < LAG:
                     entry.contested = True
                     # Our value may still reach them, and come back in their next drop.
-                    entry.replaced.append((self._port.now(), slot.piece.get(entry.field)))
+                    entry.replaced.append((self._port.now(), slot.native.get(entry.field)))
                     self._want(slot.zone.id)
                 self._settle(entry)
 
@@ -167,11 +166,11 @@ class Ledger:
             reading.masks_changed = 0
             self._take_masks(zone)
         waiting = self._open(zone.id)
-        guids = {slot.piece.guid for slot, _ in waiting}
-        held = {token.id: Piece.read(token) for token in zone.tokens if token.id in guids}
+        guids = {slot.native.guid for slot, _ in waiting}
+        held = {token.id: NativeToken.read(token) for token in zone.tokens if token.id in guids}
         missed = False
         for slot, entry in waiting:
-            ours, theirs = slot.piece.get(entry.field), held.get(slot.piece.guid)
+            ours, theirs = slot.native.get(entry.field), held.get(slot.native.guid)
             if entry.contested:
                 # Sending the value that stands once more brings every peer to it.
                 self.write(slot, entry.field, ours)

@@ -17,11 +17,15 @@ _OK, _NAME_IN_USE, _WRONG_VERSION, _WRONG_PASSWORD, _WRONG_KEY, _DENIED = 1, 3, 
 _FOR_PLAYERS = 1
 
 
-class Refused(Exception):
+class LoginRefused(Exception):
     """The server will not have us, or we cannot work with it. Trying again at once is of no use."""
 
     def __init__(self, cause: Text) -> None:
         self.cause = cause
+
+
+class NameInUse(LoginRefused):
+    """Somebody is logged in under our name, perhaps a dead connection of our own."""
 
 
 def key_for(password: str, salt: bytes) -> bytes:
@@ -61,28 +65,28 @@ def hello(settings: Settings) -> Wire:
 
 
 def reply_to(message: Wire, settings: Settings) -> Wire | None:
-    """Our next step, if this message calls for one. Raises `Refused`."""
+    """Our next step, if this message calls for one. Raises `LoginRefused`."""
     address = settings.address
     match message.WhichOneof("which"):
         case "challenge" if not message.challenge.by_key:
             iv = os.urandom(16)
             solved = solve(message.challenge, settings.name, settings.password, iv)
             if solved is None:
-                raise Refused(_refusal(_WRONG_PASSWORD, settings))
+                raise _refusal(_WRONG_PASSWORD, settings)
             riddle, solution = solved
             if riddle == _FOR_PLAYERS:
                 # Stopping here keeps each of our tries out of everybody's chat.
-                raise Refused(text("maptool.player-password", address=address))
+                raise LoginRefused(text("maptool.player-password", address=address))
             return wire.Handshake(answer={"solution": solution, "iv": iv})
         case "challenge" | "approval":
-            raise Refused(_refusal(_WRONG_KEY, settings))
+            raise _refusal(_WRONG_KEY, settings)
         # After a wrong version the server would still let us in, but its fields may mean other things.
         case "code" if message.code != _OK:
-            raise Refused(_refusal(message.code, settings))
+            raise _refusal(message.code, settings)
         case "blocked":
-            raise Refused(_refusal(_DENIED, settings))
+            raise _refusal(_DENIED, settings)
         case "welcome" if not message.welcome.gm:
-            raise Refused(text("maptool.player-password", address=address))
+            raise LoginRefused(text("maptool.player-password", address=address))
     return None
 
 
@@ -95,13 +99,14 @@ def unreachable(error: Exception, settings: Settings) -> Text:
     return text("maptool.unreachable", address=settings.address)
 
 
-def _refusal(code: int, settings: Settings) -> Text:
+def _refusal(code: int, settings: Settings) -> LoginRefused:
     address, name = settings.address, settings.name
+    if code == _NAME_IN_USE:
+        return NameInUse(text("maptool.name-in-use", address=address, name=name))
     causes = {
-        _NAME_IN_USE: text("maptool.name-in-use", address=address, name=name),
         _WRONG_VERSION: text("maptool.wrong-version", address=address, version=settings.version),
         _WRONG_PASSWORD: text("maptool.wrong-password", address=address),
         _WRONG_KEY: text("maptool.needs-key", address=address, name=name),
         _DENIED: text("maptool.denied", address=address, name=name),
     }
-    return causes.get(code, text("maptool.refused", address=address, code=code))
+    return LoginRefused(causes.get(code, text("maptool.refused", address=address, code=code)))

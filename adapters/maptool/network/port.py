@@ -24,8 +24,6 @@ class Port:
     def __init__(self, clock: Callable[[], float]) -> None:
         self.now = clock
         self.reports: deque[Report] = deque()
-        self.hurry: Callable[[], None] = lambda: None
-        """Set by the socket's owner, to send what was posted ahead of the bookkeeping that follows."""
         self._frames: list[bytes] = []
         self._alarms: dict[Hashable, tuple[float, Callable[[], object]]] = {}
 

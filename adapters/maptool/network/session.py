@@ -11,8 +11,8 @@ from gridwarden.adapters.maptool.campaign import chat
 from gridwarden.adapters.maptool.campaign.schema import NEWEST, OLDEST, Wire, release_of, wire
 from gridwarden.adapters.maptool.network import login
 from gridwarden.adapters.maptool.network.frames import MEGABYTE, Garbled, Splitter, TooLarge, unpack
-from gridwarden.adapters.maptool.network.game import Game
-from gridwarden.adapters.maptool.network.login import Refused
+from gridwarden.adapters.maptool.network.live_campaign import LiveCampaign
+from gridwarden.adapters.maptool.network.login import LoginRefused, NameInUse
 from gridwarden.adapters.maptool.network.port import Lost, Port, Silent
 from gridwarden.adapters.maptool.network.settings import Settings
 from gridwarden.adapters.writes import Failed, Say, Write
@@ -56,30 +56,30 @@ class Session:
         self._splitter = Splitter()
         self._policy: Wire | None = None
         """Known once we are let in."""
-        self._game: Game | None = None
+        self._campaign: LiveCampaign | None = None
         self._early: list[tuple[str, Wire]] = []
         self._players: dict[str, _Player] = {}
         self.port.after(GREETING_DELAY, "greeting", self._greet)
 
     @property
     def joined(self) -> bool:
-        return self._game is not None
+        return self._campaign is not None
 
     @property
     def progress(self) -> Text | None:
-        if self._game or self._policy is None or (percent := self._splitter.percent) is None:
+        if self._campaign or self._policy is None or (percent := self._splitter.percent) is None:
             return None
         return text("maptool.receiving", percent=percent)
 
     def gm_map(self) -> str:
         """Of several GMs, the one who changed maps last."""
-        zones = self._game.mirror.zones if self._game else {}
+        zones = self._campaign.mirror.zones if self._campaign else {}
         return next((p.zone for p in reversed(self._players.values()) if p.gm and p.zone in zones), "")
 
     def receive(self, data: bytes) -> Iterator[None]:
         """Pauses after each message, so that its reports are ruled on before the next is applied.
 
-        Raises `Refused` and `Lost`.
+        Raises `LoginRefused` and `Lost`.
         """
         address, self._silence = self._settings.address, 0
         try:
@@ -88,14 +88,14 @@ class Session:
                     self._dispatch(unpack(body))
                 except (Garbled, DecodeError) as error:
                     if self._policy is None:
-                        raise Refused(text("maptool.not-maptool", address=address)) from error
+                        raise LoginRefused(text("maptool.not-maptool", address=address)) from error
                     log.warning("maptool message skipped", cause=str(error))
                     self.port.tell(Notice(text("maptool.unreadable")))
                 yield
         except TooLarge as error:
             if self._policy is None:
-                raise Refused(text("maptool.not-maptool", address=address)) from error
-            raise Refused(
+                raise LoginRefused(text("maptool.not-maptool", address=address)) from error
+            raise LoginRefused(
                 text("maptool.too-large", address=address, limit=error.limit // MEGABYTE)
             ) from error
 
@@ -107,17 +107,17 @@ class Session:
 
     def write(self, writes: Sequence[Write]) -> None:
         for write in writes:
-            if self._game is None:
+            if self._campaign is None:
                 self.port.tell(Failed(write.id, text("maptool.not-connected")))
             elif isinstance(write.change, Say):
                 self.port.post(chat.saying(write.change, self._settings.name))
             else:
-                self._game.write(write.id, write.change)
+                self._campaign.write(write.id, write.change)
 
     def relearn(self, vocabulary: Vocabulary) -> None:
         self._vocabulary = vocabulary
-        if self._game:
-            self._game.relearn(vocabulary)
+        if self._campaign:
+            self._campaign.relearn(vocabulary)
 
     def _greet(self) -> None:
         self.port.post(login.hello(self._settings))
@@ -130,9 +130,9 @@ class Session:
         """The server answers no heartbeat and may have nothing to say, so a long silence gets a question."""
         self._silence += 1
         if (
-            self._game
+            self._campaign
             and self._silence >= PROBE_AFTER
-            and self._game.probe()
+            and self._campaign.probe()
             and self._silence > SILENT_AFTER
         ):
             raise Silent(text("maptool.silent", address=self._settings.address))
@@ -159,15 +159,15 @@ class Session:
                     self._players[body.name.casefold()] = evolve(player, zone=body.zone)
             case "set_policy":
                 self._policy = body.policy
-                if self._game:
-                    self._game.set_policy(body.policy)
+                if self._campaign:
+                    self._campaign.set_policy(body.policy)
             case "set_campaign":
                 self._load(body.campaign)
             case "chat":
-                if self._game:
-                    self._hear(body.line, self._game)
-            case _ if self._game:
-                self._game.receive(kind, body)
+                if self._campaign:
+                    self._hear(body.line, self._campaign)
+            case _ if self._campaign:
+                self._campaign.receive(kind, body)
             case _ if len(self._early) < EARLY_LIMIT:
                 self._early.append((kind, body))
 
@@ -181,49 +181,51 @@ class Session:
             self.port.after(HEARTBEAT_EVERY, "heartbeat", self._beat)
 
     def _load(self, campaign: Wire) -> None:
-        port, old = self.port, self._game
+        port, old = self.port, self._campaign
         if old and old.writing:
             # Our writes may have reached the server after this campaign did, and only the server knows.
             raise Lost(text("maptool.out-of-step"))
-        game = Game(
+        live = LiveCampaign(
             campaign, port, self._release, self._vocabulary, self._remembered(), self._settings.health_bar
         )
         port.cancel_all(but="heartbeat")
         if old:
-            game.take_over(old)
+            live.take_over(old)
         # What was relayed while the server packed the campaign may be missing from it. It is no news.
         told = len(port.reports)
-        game.set_policy(self._policy)
+        live.set_policy(self._policy)
         early, self._early = self._early, []
         for kind, body in early:
-            game.receive(kind, body)
+            live.receive(kind, body)
         while len(port.reports) > told:
             port.reports.pop()
-        self._game = game
+        self._campaign = live
         if not old:
             port.tell(Link(connected=True))
-        port.tell(game.mirror.table())
+        port.tell(live.mirror.table())
         release = release_of(self._settings.version)
         if not old and not (release and OLDEST <= release <= NEWEST):
             port.tell(Notice(text("maptool.unknown-version", version=self._settings.version)))
 
-    def _hear(self, line: Wire, game: Game) -> None:
+    def _hear(self, line: Wire, live: LiveCampaign) -> None:
         sender = self._players.get(line.source.casefold())
         if sender is None or sender.name.casefold() == self._settings.name.casefold():
             return
         if sender.name.casefold() == self._usual_name.casefold():
             # That name is alive after all. Two of us would rule everything twice.
-            raise Refused(text("maptool.name-in-use", address=self._settings.address, name=self._usual_name))
+            raise NameInUse(
+                text("maptool.name-in-use", address=self._settings.address, name=self._usual_name)
+            )
         typed = chat.command_in(line, self._settings.name) or chat.command_in(line, self._usual_name)
         if typed is None:
             return
-        zone = game.mirror.zones.get(sender.zone)
-        slots = (zone or game.mirror).slots.values()
+        zone = live.mirror.zones.get(sender.zone)
+        slots = (zone or live.mirror).slots.values()
         tokens = [slot.view for slot in slots if isinstance(slot.view, Token)]
         name = chat.impersonated(line, {token.name for token in tokens})
         named = [token.id for token in tokens if token.name == name]
         actor = named[0] if len(named) == 1 else name or ""
-        game.catch_up()
+        live.catch_up()
         self.port.tell(
             Command(typed.text, sender.name, sender.gm, typed.overheard, actor, zone.id if zone else "")
         )

@@ -8,9 +8,9 @@ from attrs import evolve
 
 from gridwarden.adapters.contract import Ask, Context, Furnishings, Guide, Property, Survey
 from gridwarden.adapters.maptool.campaign.mirror import Mirror
-from gridwarden.adapters.maptool.campaign.pieces import Piece
 from gridwarden.adapters.maptool.campaign.schema import NEWEST, OLDEST, release_of, wire
 from gridwarden.adapters.maptool.campaign.sheets import Definitions, Sheets
+from gridwarden.adapters.maptool.campaign.tokens import NativeToken
 from gridwarden.adapters.maptool.network.additions import Furnisher
 from gridwarden.adapters.maptool.network.settings import Settings
 from gridwarden.adapters.maptool.network.visit import Visit, visiting
@@ -89,31 +89,31 @@ async def furnish(settings: Settings, context: Context, wanted: Furnishings) -> 
     raise refuse("maptool.setup.not-added")
 
 
-def _creatures(visit: Visit, settings: Settings, context: Context) -> tuple[Sheets, list[Piece]]:
+def _creatures(visit: Visit, settings: Settings, context: Context) -> tuple[Sheets, list[NativeToken]]:
     mirror = Mirror(visit.campaign.id, Sheets(Definitions.read(visit.definitions), context.vocabulary))
     mirror.load(visit.campaign, release_of(settings.version) or NEWEST, None)
     return mirror.sheets, [
-        slot.piece for slot in mirror.slots.values() if isinstance(mirror.view(slot), Token)
+        slot.native for slot in mirror.slots.values() if isinstance(mirror.view(slot), Token)
     ]
 
 
-def _survey_of(sheets: Sheets, creatures: list[Piece]) -> Survey:
+def _survey_of(sheets: Sheets, creatures: list[NativeToken]) -> Survey:
     spellings: dict[str, str] = {}
     values: defaultdict[str, list[tuple[str, Stat]]] = defaultdict(list)
     places: defaultdict[str, dict[str, None]] = defaultdict(dict)
-    for piece in creatures:
+    for native in creatures:
         held = {}
         for name, raw in (
-            *sheets.definitions.types.get(piece.property_type, {}).items(),
-            *piece.properties.items(),
+            *sheets.definitions.types.get(native.property_type, {}).items(),
+            *native.properties.items(),
         ):
             spellings.setdefault(fold(name), name)
             held[fold(name)] = read_stat(raw)
         for name, value in held.items():
             if value is not None:
-                values[name].append((piece.name, value))
-        for stat in sheets.stats(piece):
-            if (entry := sheets.entry(piece, stat)).raw.strip():
+                values[name].append((native.name, value))
+        for stat in sheets.stats(native):
+            if (entry := sheets.entry(native, stat)).raw.strip():
                 places[stat][fold(entry.name)] = None
     properties = {name: Property(spellings[name], tuple(held)) for name, held in values.items()}
     read = {stat: tuple(properties[name] for name in names) for stat, names in places.items()}

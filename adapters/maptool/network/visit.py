@@ -115,7 +115,7 @@ async def _joined(settings: Settings) -> Visit:
     except BaseException as error:
         await visit.leave()
         match error:
-            case login.Refused():
+            case login.LoginRefused():
                 raise Refused(error.cause) from None
             case OSError():
                 raise refuse("maptool.no-answer", address=settings.address) from None

@@ -8,7 +8,7 @@ import aiohttp
 from gridwarden.rules.model.grid import Grid
 from gridwarden.rules.text.sheet import read_stat, write_stat
 from tests.contract.stage import Stage
-from tests.maptool_macro.standin import Table
+from tests.maptool.macro.standin import Table
 
 SIZES = {1: "Medium", 2: "Large", 3: "Huge"}
 

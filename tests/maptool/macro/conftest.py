@@ -3,7 +3,7 @@ from contextlib import AsyncExitStack
 import pytest
 
 from tests.harness import daemon_with
-from tests.maptool_macro.stage import MapToolMacroStage
+from tests.maptool.macro.stage import MapToolMacroStage
 
 
 class Clock:

@@ -15,7 +15,7 @@ from gridwarden.bridge.config.rulesets import shipped, shipped_ruleset
 from gridwarden.rules.text.catalogue import LANGUAGES
 from gridwarden.rules.text.names import fold
 from tests.harness import Scene, gridwarden
-from tests.maptool_macro import mtscript
+from tests.maptool.macro import mtscript
 
 FOLDER = "library/mtscript/"
 

@@ -5,7 +5,7 @@ from attrs import evolve
 from gridwarden.adapters.maptool.campaign.footprints import footprint_of
 from gridwarden.adapters.maptool.campaign.mirror import Mirror, Slot, Zone, changes, twin_id
 from gridwarden.adapters.maptool.campaign.paths import dragged
-from gridwarden.adapters.maptool.campaign.pieces import OWNER_ONLY, POSITION, Part, Piece
+from gridwarden.adapters.maptool.campaign.tokens import OWNER_ONLY, POSITION, NativeToken, Part
 from gridwarden.adapters.maptool.network.drags import Drag, Drags, Drop
 from gridwarden.adapters.maptool.network.ledger import LAG, Ledger
 from gridwarden.adapters.maptool.network.port import Port
@@ -16,29 +16,29 @@ from gridwarden.rules.model.grid import Cell
 TWIN_WAIT = 2.0
 
 
-class Tokens:
+class TokenChanges:
     def __init__(self, mirror: Mirror, port: Port, ledger: Ledger, drags: Drags) -> None:
         self._mirror, self._port, self._ledger, self._drags = mirror, port, ledger, drags
 
-    def put(self, zone: Zone, piece: Piece) -> None:
+    def put(self, zone: Zone, native: NativeToken) -> None:
         """A whole token from the map's own tools: new, dropped, put back, or changed by its menu."""
-        slot = zone.slots.get(piece.guid)
+        slot = zone.slots.get(native.guid)
         if slot is None:
-            self._arrive(zone, piece)
+            self._arrive(zone, native)
             return
-        drag, drop = self._drags.ending_with(slot, piece), self._drags.last_drop(slot)
-        if drop and self._repeats(slot, piece, drop, drag):
-            self._mend(slot, piece, drop.drag, position=True)
+        drag, drop = self._drags.ending_with(slot, native), self._drags.last_drop(slot)
+        if drop and self._repeats(slot, native, drop, drag):
+            self._mend(slot, native, drop.drag, position=True)
             if drag:
                 self._drags.count(drag, slot)
         elif drag:
-            self._drop(slot, piece, drag)
-        elif drop and self._vetoes(slot, piece, drop):
-            self._veto(slot, piece, drop)
+            self._drop(slot, native, drag)
+        elif drop and self._vetoes(slot, native, drop):
+            self._veto(slot, native, drop)
         else:
-            self.edit(zone, self._uncrossed(slot, piece))
+            self.edit(zone, self._uncrossed(slot, native))
 
-    def _uncrossed(self, slot: Slot, copy: Piece) -> Piece:
+    def _uncrossed(self, slot: Slot, copy: NativeToken) -> NativeToken:
         """A menu sends the whole token. Nobody takes a blow back by hand before it is even confirmed."""
         for field, value in self._ledger.crossed(slot, copy).items():
             if field.part is Part.PROPERTY or field == POSITION:
@@ -46,15 +46,15 @@ class Tokens:
                 copy = copy.holding(field, value)
         return copy
 
-    def edit(self, zone: Zone, piece: Piece, *, may_move: bool = True) -> None:
-        slot = zone.slots.get(piece.guid)
+    def edit(self, zone: Zone, native: NativeToken, *, may_move: bool = True) -> None:
+        slot = zone.slots.get(native.guid)
         if slot is None:
-            self._arrive(zone, piece)
+            self._arrive(zone, native)
             return
-        moved = may_move and piece.position != slot.piece.position and piece.snapped == slot.piece.snapped
+        moved = may_move and native.position != slot.native.position and native.snapped == slot.native.snapped
         if moved:
             self._drags.edited(slot)
-        if ends := self._take(slot, piece, moved=moved):
+        if ends := self._take(slot, native, moved=moved):
             self._teleport(slot, ends)
 
     def _teleport(self, slot: Slot, ends: tuple[Cell, Cell]) -> None:
@@ -76,72 +76,72 @@ class Tokens:
         self._drags.forget(slot)
         self._ledger.forget(slot)
 
-    def _arrive(self, zone: Zone, piece: Piece) -> None:
-        was = self._mirror.slots.get(piece.guid)
-        twin = self._port.cancel(("twin", zone.id, piece.guid))
+    def _arrive(self, zone: Zone, native: NativeToken) -> None:
+        was = self._mirror.slots.get(native.guid)
+        twin = self._port.cancel(("twin", zone.id, native.guid))
         if was is None or twin:
-            self._port.tell(*self._mirror.refresh(self._mirror.add(zone, piece, twin=twin)))
+            self._port.tell(*self._mirror.refresh(self._mirror.add(zone, native, twin=twin)))
             return
         # A token that changes maps is put on the new one before it leaves the old one.
         self._let_go(was)
         self._mirror.remove(was)
-        slot = self._mirror.add(zone, piece)
+        slot = self._mirror.add(zone, native)
         slot.view = was.view
         self._port.tell(*self._mirror.refresh(slot))
-        self._port.after(TWIN_WAIT, ("twin", was.zone.id, piece.guid), lambda: self._stayed(was))
+        self._port.after(TWIN_WAIT, ("twin", was.zone.id, native.guid), lambda: self._stayed(was))
 
     def _stayed(self, was: Slot) -> None:
         zone = self._mirror.zones.get(was.zone.id)
-        if zone and twin_id(was.piece.guid, zone.id) not in self._mirror.slots:
-            self._port.tell(*self._mirror.refresh(self._mirror.add(zone, was.piece, twin=True)))
+        if zone and twin_id(was.native.guid, zone.id) not in self._mirror.slots:
+            self._port.tell(*self._mirror.refresh(self._mirror.add(zone, was.native, twin=True)))
 
-    def _repeats(self, slot: Slot, piece: Piece, drop: Drop, drag: Drag | None) -> bool:
+    def _repeats(self, slot: Slot, native: NativeToken, drop: Drop, drag: Drag | None) -> bool:
         """The last drop once more. A state that is toggled back by hand can look the same, and is none."""
-        if piece != drop.piece:
+        if native != drop.native:
             return False
         if drag:
-            return not self._sets_out(slot, piece)
-        stale = self._ledger.overwritten(slot, piece, drop.drag.started - LAG)
+            return not self._sets_out(slot, native)
+        stale = self._ledger.overwritten(slot, native, drop.drag.started - LAG)
         return self._ledger.placed_since(slot, drop.at) or any(f.part is Part.PROPERTY for f in stale)
 
-    def _sets_out(self, slot: Slot, piece: Piece) -> bool:
+    def _sets_out(self, slot: Slot, native: NativeToken) -> bool:
         """Its path leads away from where the token stands."""
-        if not isinstance(slot.view, Token) or piece.position == slot.piece.position:
-            return piece.position != slot.piece.position
-        move = dragged(slot.id, slot.view.at, piece, footprint_of(piece, slot.zone.lattice))
+        if not isinstance(slot.view, Token) or native.position == slot.native.position:
+            return native.position != slot.native.position
+        move = dragged(slot.id, slot.view.at, native, footprint_of(native, slot.zone.lattice))
         return move is not None and move.way is Way.WALKED
 
-    def _drop(self, slot: Slot, piece: Piece, drag: Drag) -> None:
-        stirred = (piece.position, piece.trail) != (slot.piece.position, slot.piece.trail)
-        ends = self._take(slot, self._mend(slot, piece, drag), moved=True)
-        footprint = footprint_of(piece, slot.zone.lattice)
-        move = dragged(slot.id, ends[0], piece, footprint) if ends and stirred else None
-        self._drags.dropped(drag, slot, piece, move)
+    def _drop(self, slot: Slot, native: NativeToken, drag: Drag) -> None:
+        stirred = (native.position, native.trail) != (slot.native.position, slot.native.trail)
+        ends = self._take(slot, self._mend(slot, native, drag), moved=True)
+        footprint = footprint_of(native, slot.zone.lattice)
+        move = dragged(slot.id, ends[0], native, footprint) if ends and stirred else None
+        self._drags.dropped(drag, slot, native, move)
 
-    def _vetoes(self, slot: Slot, piece: Piece, drop: Drop) -> bool:
-        trail = drop.piece.trail
-        if piece.trail.points or not trail.points:
+    def _vetoes(self, slot: Slot, native: NativeToken, drop: Drop) -> bool:
+        trail = drop.native.trail
+        if native.trail.points or not trail.points:
             return False
         start = trail.points[0] if trail.in_pixels else slot.zone.lattice.position(trail.points[0])
-        return piece.position == start
+        return native.position == start
 
-    def _veto(self, slot: Slot, piece: Piece, drop: Drop) -> None:
+    def _veto(self, slot: Slot, native: NativeToken, drop: Drop) -> None:
         placed = self._ledger.placed_since(slot, drop.at)
-        ends = self._take(slot, self._mend(slot, piece, drop.drag), moved=True)
+        ends = self._take(slot, self._mend(slot, native, drop.drag), moved=True)
         if placed:
             # Our own correction may reach some peers after the veto.
-            self._ledger.write(slot, POSITION, piece.position)
-        drop.piece = piece
+            self._ledger.write(slot, POSITION, native.position)
+        drop.native = native
         if ends and drop.moved:
             self._port.tell(MoveVetoed(slot.id, ends[1]))
         elif ends:
             self._teleport(slot, ends)
 
-    def _mend(self, slot: Slot, copy: Piece, drag: Drag, *, position: bool = False) -> Piece:
+    def _mend(self, slot: Slot, copy: NativeToken, drag: Drag, *, position: bool = False) -> NativeToken:
         """Write again what the dragger's copy undid on the server, and return it with our values."""
         lost = self._ledger.overwritten(slot, copy, drag.started - LAG)
-        if position and copy.position != slot.piece.position:
-            lost[POSITION] = slot.piece.position
+        if position and copy.position != slot.native.position:
+            lost[POSITION] = slot.native.position
         else:
             lost.pop(POSITION, None)
         for field, value in lost.items():
@@ -149,15 +149,16 @@ class Tokens:
             copy = copy.holding(field, value)
         return copy
 
-    def _take(self, slot: Slot, piece: Piece, *, moved: bool) -> tuple[Cell, Cell] | None:
+    def _take(self, slot: Slot, native: NativeToken, *, moved: bool) -> tuple[Cell, Cell] | None:
         """Report all but the move. Returns its ends, if this is a creature that `moved`."""
         self._drags.release(slot)
-        self._ledger.outranked(slot, piece)
-        old, slot.piece = slot.piece, piece
-        self._follow_veil(slot, old)
+        self._ledger.outranked(slot, native)
+        old, slot.native = slot.native, native
+        if self._mirror.follow_concealment(slot, old):
+            self._ledger.write(slot, OWNER_ONLY, False)
         before = slot.view
-        if moved and isinstance(before, Token) and slot.piece.is_just_moved(old):
-            slot.view = evolve(before, at=footprint_of(piece, slot.zone.lattice).anchor(piece.position))
+        if moved and isinstance(before, Token) and slot.native.is_just_moved(old):
+            slot.view = evolve(before, at=footprint_of(native, slot.zone.lattice).anchor(native.position))
             return before.at, slot.view.at
         after = slot.view = self._mirror.view(slot)
         if moved and isinstance(before, Token) and isinstance(after, Token):
@@ -165,15 +166,3 @@ class Tokens:
             return before.at, after.at
         self._port.tell(*changes(before, after))
         return None
-
-    def _follow_veil(self, slot: Slot, old: Piece) -> None:
-        """Taking off the state by hand must not leave the token unseen for good."""
-        veil = self._mirror.veils.get(slot.id)
-        if veil is None:
-            return
-        sheets = self._mirror.sheets
-        veil -= set(sheets.conditions(old)) - set(sheets.conditions(slot.piece))
-        if slot.piece.owner_only and not veil:
-            self._ledger.write(slot, OWNER_ONLY, False)
-        if not slot.piece.owner_only:
-            del self._mirror.veils[slot.id]

@@ -12,7 +12,7 @@ import pytest
 
 from gridwarden.rules.text.sheet import read_stat
 from tests.harness import daemon_with
-from tests.maptool_macro.conftest import Clock
+from tests.maptool.macro.conftest import Clock
 
 RECORDINGS = Path(__file__).parent / "recordings"
 HOUSE_RULES = """extends = "common"

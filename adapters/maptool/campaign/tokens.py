@@ -51,7 +51,7 @@ class Trail:
 
 
 @frozen
-class Piece:
+class NativeToken:
     guid: str
     name: str
     position: Pixel
@@ -74,7 +74,7 @@ class Piece:
     """A bar is a state with a fraction."""
 
     @classmethod
-    def read(cls, token: Wire) -> "Piece":
+    def read(cls, token: Wire) -> "NativeToken":
         return cls(
             guid=token.id,
             name=token.name,
@@ -96,7 +96,7 @@ class Piece:
             states={s.name: held for s in token.states if (held := _state(s.value)) is not None},
         )
 
-    def is_just_moved(self, old: "Piece") -> bool:
+    def is_just_moved(self, old: "NativeToken") -> bool:
         """It differs from `old` in nothing but its place and the way there."""
         return self == evolve(old, position=self.position, trail=self.trail)
 
@@ -114,7 +114,7 @@ class Piece:
             case Part.OWNER_ONLY:
                 return self.owner_only
 
-    def holding(self, field: Field, value: Any) -> "Piece":
+    def holding(self, field: Field, value: Any) -> "NativeToken":
         match field.part:
             case Part.PROPERTY:
                 rest = {name: raw for name, raw in self.properties.items() if name.lower() != field.key}
@@ -127,17 +127,17 @@ class Piece:
             case Part.OWNER_ONLY:
                 return evolve(self, owner_only=value)
 
-    def updated(self, message: Wire, release: Release, all_states: Sequence[str]) -> "Piece":
+    def updated(self, message: Wire, release: Release, all_states: Sequence[str]) -> "NativeToken":
         """After somebody's `UpdateToken`."""
         first, second, third = [*message.values, *[wire.Value()] * 3][:3]
         match message.update:
             case Update.STATE:
                 return self.holding(Field(Part.STATE, first.text), _state(second))
             case Update.ALL_STATES:
-                piece = self
+                native = self
                 for name in all_states:
-                    piece = piece.holding(Field(Part.STATE, name), _state(first))
-                return piece
+                    native = native.holding(Field(Part.STATE, name), _state(first))
+                return native
             case Update.PROPERTY:
                 return self.holding(Field.of_property(first.text), second.text)
             case Update.RESET_PROPERTY:

@@ -6,16 +6,16 @@ from attrs import evolve
 
 from gridwarden.adapters.contract import Vocabulary
 from gridwarden.adapters.maptool.campaign.initiative import Initiative
-from gridwarden.adapters.maptool.campaign.mirror import Mirror, Zone, pieces_of
-from gridwarden.adapters.maptool.campaign.pieces import Piece
+from gridwarden.adapters.maptool.campaign.mirror import Mirror, Zone, tokens_of
 from gridwarden.adapters.maptool.campaign.schema import Release, Wire, wire
 from gridwarden.adapters.maptool.campaign.sheets import Definitions, Sheets
+from gridwarden.adapters.maptool.campaign.tokens import NativeToken
 from gridwarden.adapters.maptool.campaign.writer import Writer
 from gridwarden.adapters.maptool.network.drags import Drags
 from gridwarden.adapters.maptool.network.echoes import Echoes
 from gridwarden.adapters.maptool.network.ledger import Ledger
 from gridwarden.adapters.maptool.network.port import Port
-from gridwarden.adapters.maptool.network.tokens import Tokens
+from gridwarden.adapters.maptool.network.token_changes import TokenChanges
 from gridwarden.adapters.writes import Draw, Erase, Place, SetCondition, SetOrder, SetStat
 from gridwarden.rules.model.events import MapGone, MapSeen, MarkGone, OrderSeen, TableSeen
 
@@ -27,7 +27,7 @@ Change = SetStat | SetCondition | Place | SetOrder | Draw | Erase
 _SWITCHES = {"set_fog": "fog", "set_vision": "vision", "set_zone_visible": "visible"}
 
 
-class Game:
+class LiveCampaign:
     def __init__(
         self,
         campaign: Wire,
@@ -43,7 +43,7 @@ class Game:
         self._ledger = Ledger(port, self._take_masks)
         self._drags = Drags(port)
         self._echoes = Echoes(port, release)
-        self._tokens = Tokens(self.mirror, port, self._ledger, self._drags)
+        self._tokens = TokenChanges(self.mirror, port, self._ledger, self._drags)
         self._writer = Writer(
             self.mirror,
             self._ledger,
@@ -99,7 +99,7 @@ class Game:
         else:
             self._writer.to_map(id, change)
 
-    def take_over(self, earlier: "Game") -> None:
+    def take_over(self, earlier: "LiveCampaign") -> None:
         self._ledger.take_over(earlier._ledger)
 
     def catch_up(self) -> None:
@@ -124,12 +124,12 @@ class Game:
     def _on_map(self, zone: Zone, kind: str, body: Wire) -> None:
         match kind:
             case "put_token" if body.token.id:
-                self._tokens.put(zone, Piece.read(body.token))
+                self._tokens.put(zone, NativeToken.read(body.token))
             case "edit_token" if body.token.id:
-                self._tokens.edit(zone, Piece.read(body.token))
+                self._tokens.edit(zone, NativeToken.read(body.token))
             case "update_token" if slot := zone.slots.get(body.token):
                 states = self.mirror.sheets.definitions.states
-                self._tokens.edit(zone, slot.piece.updated(body, self._release, states))
+                self._tokens.edit(zone, slot.native.updated(body, self._release, states))
             case "remove_token" | "remove_tokens":
                 for guid in body.tokens:
                     self._tokens.remove(zone, guid)
@@ -191,27 +191,27 @@ class Game:
         if self._ledger.awaits(data.id) and not returning:
             self._ledger.answered(data, gone=known is None)
             return
-        new, pieces = Zone.read(data, self._release), list(pieces_of(data))
+        new, natives = Zone.read(data, self._release), list(tokens_of(data))
         if known:
-            self._replace(known, new, pieces)
+            self._replace(known, new, natives)
             return
         self.mirror.zones[new.id] = new
         self._port.tell(MapSeen(self.mirror.map(new)))
-        for piece in pieces:
-            self._port.tell(*self.mirror.refresh(self.mirror.add(new, piece)))
+        for native in natives:
+            self._port.tell(*self.mirror.refresh(self.mirror.add(new, native)))
         if new.order().seats:
             self._port.tell(OrderSeen(new.id, new.order()))
 
-    def _replace(self, zone: Zone, new: Zone, pieces: list[Piece]) -> None:
+    def _replace(self, zone: Zone, new: Zone, natives: list[NativeToken]) -> None:
         def take_all() -> None:
             for name in ("name", "lattice", "units", "visible", "fog", "vision", "blocking"):
                 setattr(zone, name, getattr(new, name))
 
         self._reshape(zone, take_all)
-        for guid in zone.slots.keys() - {piece.guid for piece in pieces}:
+        for guid in zone.slots.keys() - {native.guid for native in natives}:
             self._tokens.remove(zone, guid)
-        for piece in pieces:
-            self._tokens.edit(zone, piece, may_move=False)
+        for native in natives:
+            self._tokens.edit(zone, native, may_move=False)
         self._echoes.order_changed(zone, new.initiative)
         self._port.tell(
             *(MarkGone(ours.id) for guid, ours in zone.drawings.items() if guid not in new.drawings)
