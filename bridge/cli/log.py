@@ -142,6 +142,6 @@ def export(
                 output.write_bytes(content)
             except OSError as error:
                 cause = error.strerror or ""
-                raise Problem(text("review.unwritable", file=str(output), cause=cause)) from None
+                raise Problem(text("file.unwritable", file=str(output), cause=cause)) from None
     if output is None:  # only now is the line of progress gone
         click.echo(content, nl=False)

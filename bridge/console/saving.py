@@ -1,20 +1,14 @@
-"""The console's forms write the GM's files. What was written there by hand stays, comments and all."""
+"""Saves the console's forms as house rules and encounter files."""
 
 import re
-import shutil
-from collections.abc import MutableMapping
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
-
-import tomlkit
-from tomlkit.exceptions import TOMLKitError
 
 from gridwarden.bridge.config import encounters
 from gridwarden.bridge.config.rulesets import ruleset_in
 from gridwarden.bridge.support.errors import Problem
 from gridwarden.bridge.support.files import load
-from gridwarden.bridge.support.folder import put_in_place
+from gridwarden.bridge.support.toml_writer import edited, new_document, save
 from gridwarden.bridge.table.loop import Table
 from gridwarden.rules.library import pack_reader
 from gridwarden.rules.model.grid import Cell
@@ -22,7 +16,6 @@ from gridwarden.rules.schema.pack import FORMAT
 from gridwarden.rules.text.reading import BadValue, pick
 from gridwarden.rules.text.sentences import text
 
-Section = MutableMapping[str, Any]
 Changes = list[tuple[list[str], bool | int | float | str]]
 """Keys, as `["settings", NAME]` or `["weapons", NAME, TRAIT]`, each with its new value."""
 
@@ -38,7 +31,7 @@ def _need(config_file: Path | None) -> Path:
 
 
 def save_house_rules(table: Table, config_file: Path | None, typed: Changes) -> Path:
-    """Into the table's house-rule file. A table that has none gets one."""
+    """Writes the changes into the table's house-rule file. A table that has none gets one."""
     config = load(_need(config_file))
     # From the disk, since the last save may not have been reloaded yet.
     tables = config.get("tables") or {}
@@ -47,21 +40,22 @@ def save_house_rules(table: Table, config_file: Path | None, typed: Changes) -> 
     changes = [(keys, _value(value)) for keys, value in typed]
     _check(ruleset.source, changes)
     if ruleset.files:
-        path, rules = ruleset.files[-1], _editable(ruleset.files[-1])
+        rules = load(ruleset.files[-1])
     else:
         names = (f"house-rules{f'-{number}' if number > 1 else ''}.toml" for number in range(1, 1000))
         path = next(file for name in names if not (file := config.path.with_name(name)).exists())
-        rules = tomlkit.parse(f'format = {FORMAT}\nextends = "{ruleset.base}"\n')
-    for keys, value in changes:
-        _put(rules, keys, value)
-    if ruleset.files:
-        _write(path, rules.as_string())
-    else:
-        settings = _editable(config.path)
-        _put(settings, ["tables", table.name, "ruleset"], path.name)
-        _write(path, rules.as_string())
-        _write(config.path, settings.as_string())
-    return path
+        rules = new_document(path, {"format": FORMAT, "extends": ruleset.base})
+    save(edited(rules, [(_value_keys(rules.data, keys), value) for keys, value in changes]))
+    if not ruleset.files:
+        save(edited(config, [(["tables", table.name, "ruleset"], rules.path.name)]))
+    return rules.path
+
+
+def _value_keys(data: Any, keys: list[str]) -> list[str]:
+    """A setting that the file itself defines is a table, and keeps its value under `value`."""
+    for key in keys:
+        data = data.get(pick(key, data)) if isinstance(data, dict) else None
+    return [*keys, "value"] if isinstance(data, dict) else keys
 
 
 def _value(typed: bool | int | float | str) -> bool | int | float | str:
@@ -73,7 +67,7 @@ def _value(typed: bool | int | float | str) -> bool | int | float | str:
 
 
 def _check(source: dict[str, Any], changes: Changes) -> None:
-    """Nothing is written that would not load."""
+    """Refuses changes with which the rules would not load."""
     layer: dict[str, Any] = {"extends": ""}
     for keys, value in changes:
         if (keys[0], len(keys)) not in (("settings", 2), ("weapons", 3)) or keys[1] not in source[keys[0]]:
@@ -89,46 +83,8 @@ def _check(source: dict[str, Any], changes: Changes) -> None:
         raise Problem(text("file.at-key", key=key, cause=bad.reason)) from None
 
 
-def _editable(path: Path) -> tomlkit.TOMLDocument:
-    try:
-        return tomlkit.parse(load(path).source)
-    except TOMLKitError as error:
-        raise Problem(text("file.unreadable", file=str(path), cause=str(error))) from None
-
-
-def _put(section: Section, keys: list[str], value: object) -> None:
-    """Under the keys as the GM spelled them."""
-    key = pick(keys[0], section) or keys[0]
-    if key not in section:
-        for inner in reversed(keys[1:]):
-            value = {inner: value}
-        section[key] = value
-    elif isinstance(section[key], MutableMapping):
-        _put(section[key], keys[1:] or ["value"], value)
-    else:
-        section[key] = value
-
-
-def _write(path: Path, content: str) -> None:
-    """Whole or not at all, and as private as it was: a configuration holds passwords."""
-    path = path.resolve()
-    draft = path.with_name(path.name + ".new")
-    try:
-        windows = path.exists() and b"\r" in path.read_bytes()
-        path.parent.mkdir(exist_ok=True)
-        draft.touch()
-        if path.exists():
-            shutil.copymode(path, draft)
-        draft.write_text(content, "utf-8", "replace", newline="\r\n" if windows else "\n")
-        put_in_place(draft, path)
-    except OSError as error:
-        with suppress(OSError):
-            draft.unlink()
-        raise Problem(text("review.unwritable", file=str(path), cause=error.strerror or "")) from None
-
-
 def encounter_path(config_file: Path | None, name: str) -> Path:
-    """In a folder of their own, so that no name can hit the configuration or the house rules."""
+    """The file for this name. Encounters have a folder of their own, so that none replaces another file."""
     name = name.strip().removesuffix(".toml")
     if not _FILE_NAME.fullmatch(name) or _DEVICES.fullmatch(name):
         raise Problem(text("console.bad-name"))
@@ -136,34 +92,26 @@ def encounter_path(config_file: Path | None, name: str) -> Path:
 
 
 def save_encounter(table: Table, map: str, path: Path) -> None:
-    """What the GM placed. Marks stay with the VTT, and a creature's own traps with its fight."""
+    """Saves what the GM placed. Marks stay with the VTT, and a creature's own traps with its fight."""
     placed = [area for area in table.game.areas_on(map) if not area.mark and not area.owner]
     if not placed:
         raise Problem(text("console.nothing-to-save"))
-    quoted = (
-        [
-            ("hazard", area.hazard),
-            ("name", area.name),
-            ("cells", _cells(area.cells) or "everywhere"),
-            ("effect", _cells(area.effect)),
-            *area.options.items(),
-        ]
+    entries = (
+        {
+            "hazard": area.hazard,
+            "name": area.name,
+            "cells": _cells(area.cells) or "everywhere",
+            "effect": _cells(area.effect),
+            **area.options,
+        }
         for area in placed
     )
-    head = f"format = {encounters.FORMAT}\nmap = {_string(table.game.maps[map].name)}\n"
-    body = (
-        "\n[[areas]]\n" + "".join(f"{key} = {_string(value)}\n" for key, value in keys if value)
-        for keys in quoted
-    )
-    _write(path, head + "".join(body))
-
-
-def _string(value: str) -> str:
-    return tomlkit.string(value).as_string()
+    areas = [{key: value for key, value in entry.items() if value} for entry in entries]
+    save(new_document(path, {"format": encounters.FORMAT, "map": table.game.maps[map].name, "areas": areas}))
 
 
 def _cells(cells: frozenset[Cell]) -> str:
-    """Neighbours in a row as one run."""
+    """The cells as they are typed, with neighbours in a row as one run."""
     runs: list[list[Cell]] = []
     for x, y in sorted(cells, key=lambda cell: cell[::-1]):
         if runs and runs[-1][-1] == (x - 1, y):

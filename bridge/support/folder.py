@@ -1,8 +1,6 @@
 """The data folder: journals, the log, secrets, and where the running daemon listens."""
 
 import json
-import os
-import time
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -10,6 +8,7 @@ from urllib.parse import quote, unquote
 
 from platformdirs import user_config_path, user_data_path
 
+from gridwarden.bridge.support.atomic import replace_file
 from gridwarden.bridge.support.errors import Problem
 from gridwarden.bridge.support.files import Document, blaming
 from gridwarden.rules.text.reading import read
@@ -62,7 +61,7 @@ class DataFolder:
             self._lock.execute("PRAGMA journal_mode = OFF")
             self._lock.execute("BEGIN EXCLUSIVE")
             if not self.secret():
-                _write_private(self._secret, secrets.token_urlsafe(32))
+                replace_file(self._secret, secrets.token_urlsafe(32).encode())
         except (OSError, sqlite3.Error) as error:
             if self._lock:
                 self._lock.close()
@@ -91,7 +90,7 @@ class DataFolder:
 
     def announce(self, host: str, port: int) -> None:
         try:
-            _write_private(self._address, json.dumps({"host": host, "port": port}))
+            replace_file(self._address, json.dumps({"host": host, "port": port}).encode())
         except OSError as error:
             raise Problem(text("folder.unusable", folder=str(self.path), cause=str(error))) from None
 
@@ -101,22 +100,3 @@ class DataFolder:
             return str(noted["host"]), int(noted["port"])
         except (OSError, ValueError, KeyError):
             return None
-
-
-def _write_private(path: Path, content: str) -> None:
-    draft = path.with_name(path.name + ".new")
-    with open(draft, "w", encoding="ascii", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
-        file.write(content)
-        file.flush()
-        os.fsync(file.fileno())
-    put_in_place(draft, path)
-
-
-def put_in_place(draft: Path, path: Path) -> None:
-    # Windows replaces no file that `do` or a virus scanner has open.
-    for _ in range(20):
-        with suppress(PermissionError):
-            draft.replace(path)
-            return
-        time.sleep(0.05)
-    draft.replace(path)

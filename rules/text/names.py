@@ -5,12 +5,12 @@ from collections.abc import Iterable
 from difflib import get_close_matches
 from functools import lru_cache
 
-_SPELLED_OUT = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "_": "", "-": ""})
+_SPELLED_OUT = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "_": "", "-": "", "’": "'", "‘": "'"})
 
 
 @lru_cache(maxsize=16384)
 def fold(name: str) -> str:
-    """A form in which case, accents, spaces, hyphens and ö against oe make no difference."""
+    """A form in which case, accents, spaces, hyphens, ’ against ' and ö against oe make no difference."""
     if name.isascii():
         return "".join(name.lower().translate(_SPELLED_OUT).split())
     spelled = unicodedata.normalize("NFKC", name).casefold().translate(_SPELLED_OUT)

@@ -23,8 +23,8 @@ _NO = frozenset({"false", "no", "off", "n", "0", "nein", "falsch", "aus"})
 
 
 class BadValue(Refused):
-    def __init__(self, path: KeyPath, reason: Part) -> None:
-        super().__init__(reason)
+    def __init__(self, path: KeyPath, reason: Part, *, quoted: str = "") -> None:
+        super().__init__(reason, quoted=quoted)
         self.path = path
 
 
@@ -52,9 +52,9 @@ def by_known_keys(raw: object, known: Iterable[str], path: KeyPath) -> dict[str,
         name = pick(key, names)
         if name is None:
             hint = suggestion(closest(key, names))
-            raise BadValue((*path, key), text("read.unknown-key", key=key, hint=hint))
+            raise BadValue((*path, key), text("read.unknown-key", key=key, hint=hint), quoted=key)
         if name in spelled:
-            raise BadValue((*path, key), text("read.twice", key=key))
+            raise BadValue((*path, key), text("read.twice", key=key), quoted=key)
         spelled[name] = value
     return spelled
 
@@ -72,7 +72,9 @@ def at(path: KeyPath) -> Iterator[None]:
         yield
     except Refused as refusal:
         inner = refusal.path if isinstance(refusal, BadValue) else ()
-        raise BadValue(inner if inner[: len(path)] == path else path, refusal.reason) from None
+        raise BadValue(
+            inner if inner[: len(path)] == path else path, refusal.reason, quoted=refusal.quoted
+        ) from None
 
 
 def _read(kind: Any, raw: object, path: KeyPath, hooks: Hooks) -> object:

@@ -6,9 +6,11 @@ from gridwarden.rules.text.sentences import Part, text
 class Refused(Exception):
     """A ruling cannot be made. Nothing that it began stays."""
 
-    def __init__(self, reason: Part) -> None:
+    def __init__(self, reason: Part, *, quoted: str = "") -> None:
         super().__init__(reason)
         self.reason = reason
+        self.quoted = quoted
+        """The words at fault, by which their line is found in a value of many lines."""
 
 
 class Unresolved(Refused):
