@@ -4,7 +4,7 @@ from attrs import evolve, frozen
 
 from gridwarden.rules.commands.dispatch import obey
 from gridwarden.rules.mechanics import answers, drags, turns
-from gridwarden.rules.model.effects import Effect, FightChanged, MemoChanged
+from gridwarden.rules.model.effects import Effect, FightChanged, NoteChanged
 from gridwarden.rules.model.events import (
     Command,
     MapGone,
@@ -19,6 +19,7 @@ from gridwarden.rules.model.events import (
     TokensMoved,
 )
 from gridwarden.rules.model.game import Game
+from gridwarden.rules.model.policy import Policy
 from gridwarden.rules.model.ruling import (
     GM_ONLY,
     Cause,
@@ -27,12 +28,12 @@ from gridwarden.rules.model.ruling import (
     EncounterRead,
     History,
     Line,
-    Policy,
     Remark,
     Ruling,
 )
 from gridwarden.rules.reconcile import mirror, undo
 from gridwarden.rules.runtime.draft import Checkpoint, Draft
+from gridwarden.rules.runtime.tray import Tray
 from gridwarden.rules.schema.pack import Pack
 from gridwarden.rules.text.refusal import Refused, Unresolved
 from gridwarden.rules.text.sentences import text
@@ -47,7 +48,7 @@ class Referee:
 
     def rule(self, game: Game, cause: Cause, number: int, now: float = 0) -> Ruling:
         """`game` is left as it was: the caller applies the effects once they are in the journal."""
-        draft = Draft(game, self.pack, self.policy, self.dice, self.history, number, now)
+        draft = Draft(game, self.pack, self.policy, Tray(self.dice), self.history, number, now)
         try:
             _consider(draft, cause)
             answers.follow_up(draft)
@@ -74,10 +75,10 @@ def _consider(draft: Draft, cause: Cause) -> None:
             undo.move_vetoed(draft, cause)
         case TableSeen():
             mirror.table_seen(draft, cause)
-            draft.stands, draft.sets_stage = False, True
+            draft.filing.stands, draft.filing.sets_stage = False, True
         case MapSeen():
             mirror.map_seen(draft, cause.map)
-            draft.stands, draft.sets_stage = False, True
+            draft.filing.stands, draft.filing.sets_stage = False, True
         case MapGone():
             mirror.map_gone(draft, cause.map)
         case MarkSeen():
@@ -96,28 +97,29 @@ def _ruling(draft: Draft, cause: Cause) -> Ruling:
     ours = [effect for effect in draft.effects if not effect.seen]
     # A drag or a turn on the table that only costs movement is a record, and `undo` passes over it.
     outcome = any(map(_is_outcome, ours)) and bool(draft.lines)
-    stands = bool(ours or draft.dice) if isinstance(cause, Command) else outcome
+    stands = bool(ours or draft.tray.thrown) if isinstance(cause, Command) else outcome
     return Ruling(
         draft.number,
         _brief(cause),
         tuple(draft.effects),
         tuple(draft.lines),
-        tuple(draft.dice),
-        draft.task,
-        stands if draft.stands is None else draft.stands,
-        tuple(draft.undoes),
-        draft.corrects,
-        tuple(draft.rules),
-        draft.assumptions,
-        tuple(sorted(draft.leans_on)),
-        draft.shares,
+        tuple(draft.tray.thrown),
+        draft.filing.task,
+        stands if draft.filing.stands is None else draft.filing.stands,
+        tuple(draft.filing.undoes),
+        draft.filing.corrects,
+        tuple(draft.reasons.rules),
+        draft.reasons.assumptions,
+        tuple(sorted(draft.reasons.conditions)),
+        draft.filing.shares,
         tuple(draft.reply),
-        attacks=tuple(draft.attacks),
+        attacks=tuple(draft.outcomes.attacks),
+        restores=draft.filing.restores,
     )
 
 
 def _is_outcome(effect: Effect) -> bool:
-    return not isinstance(effect, MemoChanged | FightChanged)
+    return not isinstance(effect, NoteChanged | FightChanged)
 
 
 def _brief(cause: Cause) -> Cause:
@@ -147,7 +149,7 @@ def _refused(draft: Draft, cause: Cause, refusal: Refused) -> Ruling:
 
 def _watched(ruling: Ruling, draft: Draft) -> Ruling:
     """In watch mode the GM hears what would have happened, and nothing does."""
-    if draft.sets_stage:
+    if draft.filing.sets_stage:
         return evolve(ruling, lines=tuple(evolve(line, audience=GM_ONLY) for line in ruling.lines))
     lines = [evolve(line, audience=GM_ONLY) for line in ruling.lines]
     if any(line.chat for line in lines) and not isinstance(ruling.cause, Remark):

@@ -6,7 +6,7 @@ import pytest
 
 from gridwarden.bridge.config.rulesets import shipped, shipped_ruleset
 from gridwarden.rules import engine  # noqa: F401 (it registers the commands)
-from gridwarden.rules.commands.request import BUILTINS
+from gridwarden.rules.commands.registry import BUILTINS
 from tests.harness import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]

@@ -1,21 +1,47 @@
 """What users stored with any release still opens whole. Never edit a sample; add one for a new format."""
 
+import json
+import os
 import shutil
+import sqlite3
+from contextlib import closing
 
 import pytest
+from attrs import evolve
 
 from gridwarden.bridge.config.configuration import load_config
 from gridwarden.bridge.config.scenario import load_scenario
-from gridwarden.bridge.journal.store import FORMAT, Journal
+from gridwarden.bridge.journal import format_2, migrations
+from gridwarden.bridge.journal.store import Journal
+from gridwarden.bridge.support.errors import Problem
 from gridwarden.bridge.table.dice import ScriptedDice
 from gridwarden.bridge.table.loop import Table
 from gridwarden.bridge.table.simulate import Simulation
+from gridwarden.bridge.table.status import status_of
+from gridwarden.rules.model.events import Command
 from tests.harness import ROOT, Desk, gridwarden
 
+SAMPLES = ROOT / "tests" / "samples"
+RECORDED = sorted(path.with_suffix(".json") for path in SAMPLES.glob("*/every-tag/data/*.sqlite"))
+RUNS = [
+    pytest.param(path, run, id=f"{path.parents[2].name}-{path.stem}-{index}")
+    for path in RECORDED
+    for index, run in enumerate(json.loads(path.read_text("utf-8"))["runs"])
+]
 
-@pytest.fixture(params=range(1, FORMAT + 1))
-def sample(request, tmp_path):
-    return shutil.copytree(ROOT / "tests" / "samples" / str(request.param), tmp_path / "sample")
+
+@pytest.fixture
+def sample(tmp_path):
+    return shutil.copytree(SAMPLES / "1", tmp_path / "sample")
+
+
+def holds(found, recorded):
+    """Later releases may add keys to what they print, and must keep those that there were."""
+    if isinstance(recorded, dict):
+        return {key: holds(found.get(key), value) for key, value in recorded.items()}
+    if isinstance(recorded, list) and isinstance(found, list) and len(found) == len(recorded):
+        return list(map(holds, found, recorded))
+    return found
 
 
 def test_the_configuration_house_rules_encounter_and_scenario_open(sample):
@@ -48,3 +74,92 @@ def test_its_log_can_be_exported(sample):
         "log", "export", "--config", sample / "config.toml", "--table", "sample", "--format", "md"
     )
     assert "Tork succeeds at shove" in exported.stdout
+
+
+def view(table):
+    status = json.loads(json.dumps(status_of(table)))
+    return {
+        "tokens": {t["id"]: {key: t[key] for key in ("at", "stats", "conditions")} for t in status["tokens"]},
+        "fights": status["fights"],
+        "paused": status["paused"],
+        "questions": [question["id"] for question in status["questions"]],
+    }
+
+
+@pytest.mark.parametrize(("path", "run"), RUNS)
+def test_play_goes_on_as_the_release_that_wrote_the_journal_played_it(tmp_path, path, run):
+    folder, recorded = shutil.copytree(path.parents[1], tmp_path / "s"), json.loads(path.read_text("utf-8"))
+    config, dice = (
+        load_config(folder / "config.toml").tables[path.stem.removeprefix("table-")],
+        ScriptedDice(),
+    )
+    with closing(Journal(folder / "data" / f"{path.stem}.sqlite")) as journal:
+        assert list(journal.rebuild().as_effects()) == list(journal.rebuild(from_start=True).as_effects())
+        table = Table(config, journal, dice=dice, clock=lambda: recorded["clock"])
+        if run["table_shows"] == "scenario":
+            table.adapter.context = evolve(table.adapter.context, remembered=lambda: config.opening)
+        table.adapter.open()
+        status = run.get("status", recorded["status"])
+        status["questions"] = [{"id": question["id"]} for question in status["questions"]]
+        assert holds(json.loads(json.dumps(status_of(table))), status) == status
+        for step in run["steps"]:
+            before, then = view(table), step["then"]
+            dice.script(step.get("dice", []))
+            if "drag" in step:
+                table.adapter.drag(step["drag"], [tuple(cell) for cell in step["to"]])
+            else:
+                player = step.get("player", "")
+                ruling = table.command(Command(step["do"], player, not player, map=step.get("map", "")))
+                assert ruling.refused == then["refused"], step
+            expected = {key: then.get(key, before[key]) for key in before}
+            expected["tokens"] = before["tokens"] | then["tokens"]
+            assert holds(view(table), expected) == expected, step
+            assert len(dice.asked) == len(step.get("dice", [])), step
+
+
+@pytest.mark.parametrize("path", RECORDED, ids=lambda path: f"{path.parents[2].name}-{path.stem}")
+def test_an_export_has_the_recorded_totals_and_leaves_the_journal_as_it_is(tmp_path, path):
+    folder, name = shutil.copytree(path.parents[1], tmp_path / "s"), path.stem.removeprefix("table-")
+    arguments = ("--config", folder / "config.toml", "--table", name, "--format", "json")
+    exported = gridwarden("log", "export", *arguments, env=os.environ | {"TZ": "UTC"})
+    totals = json.loads(path.with_suffix(".export.json").read_text("utf-8"))["totals"]
+    assert holds(json.loads(exported.stdout)["totals"], totals) == totals
+    journal = path.with_suffix(".sqlite")
+    assert (folder / "data" / journal.name).read_bytes() == journal.read_bytes()
+
+
+def rows_of(path):
+    with closing(sqlite3.connect(path)) as db:
+        return db.execute("PRAGMA user_version").fetchone(), db.execute("SELECT * FROM entries").fetchall()
+
+
+def test_a_journal_is_backed_up_once_before_it_is_migrated(sample):
+    path = sample / "data" / "table-sample.sqlite"
+    released = rows_of(path)
+    Journal(path).close()
+    Journal(path).close()
+    (backup,) = (sample / "data" / "backups").glob("format-1-*/table-sample.sqlite")
+    assert rows_of(backup) == released != rows_of(path)
+
+
+def test_a_journal_that_cannot_be_backed_up_is_not_migrated(sample):
+    path = sample / "data" / "table-sample.sqlite"
+    released = rows_of(path)
+    (sample / "data" / "backups").write_text("A file is in the way.")
+    with pytest.raises(Problem) as raised:
+        Journal(path)
+    assert (raised.value.reason.key, rows_of(path)) == ("backup.failed", released)
+
+
+def test_a_migration_that_fails_halfway_changes_nothing(sample, monkeypatch):
+    def upgrade(record):
+        if isinstance(record, list):
+            raise ValueError
+        return format_2.upgrade(record)
+
+    path = sample / "every-tag" / "data" / "table-fight.sqlite"
+    released = rows_of(path)
+    monkeypatch.setattr(migrations, "MIGRATIONS", (upgrade,))
+    with pytest.raises(Problem):
+        Journal(path)
+    assert rows_of(path) == released

@@ -10,7 +10,7 @@ from gridwarden.bridge.config.encounters import Encounter, load_encounter
 from gridwarden.bridge.config.rulesets import Ruleset, ruleset_in
 from gridwarden.bridge.support.files import blaming, load
 from gridwarden.rules.commands.cells import cells_in
-from gridwarden.rules.commands.control import find_rule
+from gridwarden.rules.commands.switches import find_rule
 from gridwarden.rules.mechanics.areas import find
 from gridwarden.rules.model.board import FOES, Condition, Map, Order, Seat, Token, Wall
 from gridwarden.rules.model.events import TableSeen

@@ -14,17 +14,19 @@ from gridwarden.bridge.review.scene import Json
 from gridwarden.bridge.table.loop import Table
 from gridwarden.rules.commands.dispatch import obey
 from gridwarden.rules.model.events import Command
-from gridwarden.rules.model.game import OWN_DICE, RULE, TABLE
-from gridwarden.rules.model.ruling import Mode
+from gridwarden.rules.model.notes import (
+    OwnDice,
+    RuleMode,
+)
+from gridwarden.rules.model.policy import Mode
 from gridwarden.rules.runtime.draft import Checkpoint, Draft
+from gridwarden.rules.runtime.tray import Tray
 from gridwarden.rules.text.refusal import Refused
-from gridwarden.rules.text.sentences import Joined, Part, Text, parts_of
+from gridwarden.rules.text.sentences import Part
 
 MAX_EXACT = 1000
 SAMPLES = 400
 """Good to about five points in a hundred."""
-
-_CHECKS = {"check.passed": True, "check.failed": False}
 
 
 class _Decided(Exception):
@@ -53,7 +55,7 @@ def trial(table: Table, probe: _Probe | None = None) -> Iterator[Draft]:
     policy = table.config.policy
     unasked = evolve(policy, mode=Mode.AUTO, rules={k: m for k, m in policy.rules.items() if m is Mode.OFF})
     dice = probe or _Probe([], lambda sides: (sides + 1) // 2)
-    draft = Draft(table.game, table.pack, unasked, dice, table.journal, table.journal.last + 1, 0)
+    draft = Draft(table.game, table.pack, unasked, Tray(dice), table.journal, table.journal.last + 1, 0)
     try:
         yield draft
     finally:
@@ -61,25 +63,25 @@ def trial(table: Table, probe: _Probe | None = None) -> Iterator[Draft]:
 
 
 def _outcome(draft: Draft) -> bool | None:
-    if draft.attacks:
-        return draft.attacks[0].hit
-    keys = (line.text.key for line in draft.lines if isinstance(line.text, Text))
-    return next((_CHECKS[key] for key in keys if key in _CHECKS), None)
+    if draft.outcomes.attacks:
+        return draft.outcomes.attacks[0].hit
+    return next(iter(draft.outcomes.checks), None)
 
 
 def _try(table: Table, command: Command, probe: _Probe) -> tuple[bool | None, bool, list[Part]]:
-    """Whether it succeeds, whether it is an attack, and what is said until then."""
+    """Whether it succeeds, whether it is an attack, and what its first roll is made of."""
     with trial(table, probe) as draft:
-        for holder, memos in list(draft.game.memos.items()):
-            if OWN_DICE in memos:
-                draft.note(holder, OWN_DICE, None)
-        for name, mode in list(draft.game.modes.items()):
-            if mode == Mode.ASK:
-                draft.note(TABLE, RULE + name, str(Mode.AUTO))
+        for note in list(draft.game.notes):
+            if isinstance(note, OwnDice):
+                draft.forget(note)
+            elif isinstance(note, RuleMode) and note.mode is Mode.ASK:
+                draft.note(evolve(note, mode=Mode.AUTO))
         probe.is_decided = lambda: _outcome(draft) is not None
         with suppress(_Decided):
             obey(draft, command)
-        return _outcome(draft), bool(draft.attacks), [line.text for line in draft.lines]
+        # With no die in it, what would be said is certain.
+        said = next(iter(draft.outcomes.recipes), ()) if probe.sides else [line.text for line in draft.lines]
+        return _outcome(draft), bool(draft.outcomes.attacks), list(said)
 
 
 async def forecast(table: Table, book: Rulebook, command: Command, is_open: Callable[[], bool]) -> Json:
@@ -97,9 +99,7 @@ async def forecast(table: Table, book: Rulebook, command: Command, is_open: Call
 
 async def _forecast(table: Table, book: Rulebook, command: Command, is_open: Callable[[], bool]) -> Json:
     first = _Probe([], lambda sides: (sides + 1) // 2)
-    outcome, is_attack, lines = _try(table, command, first)
-    # With no die in it, what would be said is certain.
-    said = _modifiers(lines) if first.sides else lines
+    outcome, is_attack, said = _try(table, command, first)
     answer: Json = {"said": [book.words.render(part).strip() for part in said], "attack": is_attack}
     if outcome is None:
         return answer
@@ -129,29 +129,3 @@ def _next_faces(probe: _Probe) -> list[int]:
     while faces and faces[-1] >= probe.sides[len(faces) - 1]:
         faces.pop()
     return [*faces[:-1], faces[-1] + 1] if faces else []
-
-
-def _modifiers(lines: list[Part]) -> Iterator[Part]:
-    """The first roll's terms, without the faces that the probe made up."""
-    rolls = (
-        part
-        for line in lines
-        for part in parts_of(line)
-        if isinstance(part, Text) and part.key in ("roll.sum", "roll.pool")
-    )
-    if (roll := next(rolls, None)) is None:
-        return
-    terms = _faceless(roll.args["terms"])
-    yield Joined((roll.args["dice"], terms), ": ") if "dice" in roll.args else terms
-    edge = roll.args.get("edge")
-    if isinstance(edge, Text) and edge.key == "roll.edge":
-        yield Joined((edge.args["edge"], edge.args["reason"]), ": ")
-
-
-def _faceless(part: Part) -> Part:
-    match part:
-        case Text("roll.die" | "roll.dice", args):
-            return args["dice"]
-        case Joined(parts, by):
-            return Joined(tuple(map(_faceless, parts)), by)
-    return part

@@ -12,7 +12,8 @@ from gridwarden.bridge.table.loop import Table
 from gridwarden.bridge.table.status import lacking_stats
 from gridwarden.rules.commands import play
 from gridwarden.rules.commands.explain import possible_actions
-from gridwarden.rules.commands.request import BUILTINS, usage_of
+from gridwarden.rules.commands.registry import BUILTINS
+from gridwarden.rules.commands.request import usage_of
 from gridwarden.rules.mechanics import areas, budgets
 from gridwarden.rules.model.state import Area, Question
 from gridwarden.rules.runtime.draft import Draft

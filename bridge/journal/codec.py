@@ -1,5 +1,6 @@
 """Turns values into the journal's msgpack and back, under the names in `stored_names`."""
 
+import zlib
 from collections.abc import Callable, Set
 from enum import StrEnum
 from types import NoneType, UnionType
@@ -37,6 +38,21 @@ def pack(plain: object) -> bytes:
 
 def unpack(body: bytes) -> Any:
     return msgpack.unpackb(body)
+
+
+def seal(body: bytes) -> bytes:
+    """Adds a checksum. SQLite does not notice a changed byte within a value, and that may be a hit point."""
+    return body + zlib.crc32(body).to_bytes(4, "big")
+
+
+def is_whole(sealed: object) -> bool:
+    return isinstance(sealed, bytes) and seal(sealed[:-4]) == sealed
+
+
+def unseal(sealed: bytes) -> bytes:
+    if not is_whole(sealed):
+        raise ValueError("wrong checksum")
+    return sealed[:-4]
 
 
 def _renames(kind: type) -> dict[str, Any]:

@@ -1,17 +1,18 @@
 """One table's journal: every ruling, and the writes that it owes, in one durable commit."""
 
 import sqlite3
-import zlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from enum import StrEnum
 from pathlib import Path
+from time import strftime
 from typing import Any, TypeVar
 from uuid import uuid4
 
 from attrs import frozen
 
-from gridwarden.bridge.journal.codec import decode, encode
+from gridwarden.bridge.journal.codec import UnknownName, decode, encode, is_whole, seal, unseal
+from gridwarden.bridge.journal.migrations import FORMAT, upgraded
 from gridwarden.bridge.journal.records import Owed, RulesInForce
 from gridwarden.bridge.support.errors import Problem
 from gridwarden.rules.model.effects import Effect
@@ -21,7 +22,6 @@ from gridwarden.rules.text.sentences import text
 
 T = TypeVar("T")
 
-FORMAT = 1
 APPLICATION = 0x47524944  # "GRID"
 SNAPSHOT_EVERY = 1000
 PAGE = 64
@@ -69,14 +69,8 @@ def _uri(path: Path) -> str:
     return uri if uri.startswith("file:///") else uri.replace("file://", "file:////", 1)
 
 
-def _sealed(value: object) -> bytes:
-    """SQLite does not notice a changed byte within a value, and that may be a hit point."""
-    body = encode(value)
-    return body + zlib.crc32(body).to_bytes(4, "big")
-
-
-def _is_whole(body: object) -> bool:
-    return isinstance(body, bytes) and zlib.crc32(body[:-4]).to_bytes(4, "big") == body[-4:]
+def _stored(value: object) -> bytes:
+    return seal(encode(value))
 
 
 def is_passing(error: sqlite3.Error) -> bool:
@@ -124,16 +118,18 @@ class Journal:
 
     def _read(self, body: bytes, kind: type[T]) -> T:
         with self.blamed():
-            if not _is_whole(body):
-                raise ValueError("wrong checksum")
-            return decode(body[:-4], kind)
+            try:
+                return decode(upgraded(unseal(body), self._format), kind)
+            except UnknownName as unknown:
+                raise Problem(text("journal.unknown-name", file=str(self.path), name=str(unknown))) from None
 
     def _prepare(self, read_only: bool) -> None:
         """Nothing is written before the file is known to be ours, and whole."""
         is_new = not self._one("SELECT count(*) FROM sqlite_master")
         if not is_new and self._one("PRAGMA application_id") != APPLICATION:
             raise Problem(text("journal.foreign", file=str(self.path)))
-        if self._one("PRAGMA user_version") > FORMAT:
+        self._format: int = FORMAT if is_new else self._one("PRAGMA user_version")
+        if self._format > FORMAT:
             raise Problem(text("journal.newer", file=str(self.path)))
         if not read_only:
             if not is_new:
@@ -144,6 +140,27 @@ class Journal:
                 self._db.executescript(
                     f"{_SCHEMA} INSERT INTO meta VALUES ('id', '{uuid4().hex[:12]}'); COMMIT;"
                 )
+            elif self._format < FORMAT:
+                self._migrate()
+
+    def _migrate(self) -> None:
+        """Copies the file as it is, and then brings it to the newest format in one commit."""
+        assert self.path is not None
+        self.verify()
+        backup = (
+            self.path.parent
+            / "backups"
+            / f"format-{self._format}-{strftime('%Y-%m-%d-%H%M%S')}"
+            / self.path.name
+        )
+        self.copy_to(backup)
+        with self._db:
+            self._db.execute("BEGIN")
+            self._db.create_function("upgraded", 1, lambda body: seal(upgraded(unseal(body), self._format)))
+            for table in ("entries", "snapshots", "outbox", "rules"):
+                self._db.execute(f"UPDATE {table} SET body = upgraded(body)")
+            self._db.execute(f"PRAGMA user_version = {FORMAT}")
+        self._format = FORMAT
 
     def verify(self, newest: int | None = None) -> None:
         """Reads every byte but decodes none, so that damage shows early and not in a fight."""
@@ -162,17 +179,30 @@ class Journal:
                     for number, body in rows:
                         if table == "entries" and number % PAGE == 0:
                             self.on_reading(number / last)
-                        if not _is_whole(body):
+                        if not is_whole(body):
                             raise ValueError(f"wrong checksum in {table}, row {number}")
 
     def copy_to(self, path: Path) -> None:
-        """One moment's state in one file, whatever is being written meanwhile."""
-        with closing(sqlite3.connect(path)) as copy, self._db:
-            # Outside a transaction, each new ruling would make the copy start over.
-            self._db.execute("BEGIN")
-            self._one("SELECT 1 FROM meta")
-            self._db.backup(copy, pages=1024, progress=lambda _, left, all: self.on_reading(1 - left / all))
-            copy.execute("PRAGMA journal_mode = DELETE")
+        """Writes one moment's state to one whole file, or else nothing, whatever is recorded meanwhile."""
+        draft = path.with_name(path.name + ".new")
+        try:
+            path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+            draft.unlink(missing_ok=True)
+            draft.touch(mode=0o600)
+            with closing(sqlite3.connect(draft)) as copy, self._db:
+                # Outside a transaction, each new ruling would make the copy start over.
+                self._db.execute("BEGIN")
+                self._one("SELECT 1 FROM meta")
+                self._db.backup(
+                    copy, pages=1024, progress=lambda _, left, all: self.on_reading(1 - left / all)
+                )
+                copy.execute("PRAGMA journal_mode = DELETE")
+            draft.replace(path)
+        except (OSError, sqlite3.Error) as error:
+            with suppress(OSError):
+                draft.unlink()
+            cause = getattr(error, "strerror", None) or str(error)
+            raise Problem(text("backup.failed", file=str(path), cause=cause)) from None
 
     def _one(self, query: str, *args: object) -> Any:
         row = self._db.execute(query, args).fetchone()
@@ -192,7 +222,7 @@ class Journal:
     def record(
         self, ruling: Ruling, time: float, rules: str, owed: Sequence[Owed] = (), settled: Sequence[Owed] = ()
     ) -> None:
-        row = (ruling.number, time, rules, int(ruling.stands), ruling.corrects, _sealed(ruling))
+        row = (ruling.number, time, rules, int(ruling.stands), ruling.corrects, _stored(ruling))
         with self._db:
             self._db.execute("BEGIN")
             self._db.execute("INSERT INTO entries VALUES (?, ?, ?, ?, ?, NULL, ?)", row)
@@ -203,7 +233,7 @@ class Journal:
             self._write_progress()
             for each in settled:
                 self._db.execute("DELETE FROM outbox WHERE place = ?", (each.place,))
-            writes = [(each.place, _PENDING, _sealed(each)) for each in owed]
+            writes = [(each.place, _PENDING, _stored(each)) for each in owed]
             self._db.executemany("INSERT INTO outbox VALUES (?, ?, ?)", writes)
             self._db.execute("COMMIT")  # this statement is kept compiled, and the block's own is not
         self._progress.clear()
@@ -229,7 +259,7 @@ class Journal:
             self._db.execute("BEGIN")
             self._write_progress()
             if due:
-                body = _sealed(tuple(game.as_effects()))
+                body = _stored(tuple(game.as_effects()))
                 self._db.execute("DELETE FROM snapshots")
                 self._db.execute("INSERT INTO snapshots VALUES (?, ?)", (self.last, body))
         self._progress.clear()
@@ -241,7 +271,7 @@ class Journal:
 
     def keep_rules(self, rules: RulesInForce) -> None:
         if not self._one("SELECT 1 FROM rules WHERE digest = ?", rules.digest):
-            self._db.execute("INSERT INTO rules VALUES (?, ?)", (rules.digest, _sealed(rules)))
+            self._db.execute("INSERT INTO rules VALUES (?, ?)", (rules.digest, _stored(rules)))
 
     def rules(self, digest: str) -> RulesInForce:
         return self._read(self._one("SELECT body FROM rules WHERE digest = ?", digest), RulesInForce)

@@ -8,7 +8,7 @@ import attrs
 
 from gridwarden.adapters import writes
 from gridwarden.bridge.journal import records
-from gridwarden.rules.model import board, effects, events, grid, ruling, state
+from gridwarden.rules.model import board, effects, events, grid, notes, policy, ruling, state
 from gridwarden.rules.text import sentences
 
 TAG = "is"
@@ -38,11 +38,26 @@ _TAGGED: dict[type, tuple[str, str]] = {
     effects.Moved: ("Moved", "token before after path seen"),
     effects.StatChanged: ("StatChanged", "token stat before after harm harm_type by through seen"),
     effects.ConditionChanged: ("ConditionChanged", "token before after seen"),
-    effects.MemoChanged: ("MemoChanged", "token key before after seen"),
+    effects.NoteChanged: ("NoteChanged", "before after seen"),
     effects.TweaksChanged: ("TweaksChanged", "token before after seen"),
     effects.AreaChanged: ("AreaChanged", "id before after seen"),
     effects.FightChanged: ("FightChanged", "map before after seen"),
     effects.QuestionChanged: ("QuestionChanged", "id before after seen"),
+    notes.Paused: ("Paused", ""),
+    notes.Campaign: ("Campaign", "id"),
+    notes.RuleMode: ("RuleMode", "rule mode"),
+    notes.PlacedEncounter: ("PlacedEncounter", "name areas"),
+    notes.MapAway: ("MapAway", "map entry"),
+    notes.Side: ("Side", "token name"),
+    notes.Twin: ("Twin", "token number"),
+    notes.OwnDice: ("OwnDice", "token"),
+    notes.Spent: ("Spent", "token account amount"),
+    notes.Touched: ("Touched", "token hazard when"),
+    notes.Looped: ("Looped", "token move"),
+    notes.Warned: ("Warned", "token move"),
+    notes.Stopped: ("Stopped", "token move"),
+    notes.Covered: ("Covered", "token move length"),
+    notes.Mentioned: ("Mentioned", "token stat value"),
     writes.SetStat: ("SetStat", "token stat before after harm"),
     writes.SetCondition: ("SetCondition", "token condition on"),
     writes.Place: ("Place", "token at"),
@@ -63,18 +78,20 @@ _UNTAGGED: dict[type, str] = {
     board.Order: "seats round current",
     board.Seat: "token initiative",
     events.Move: "token path way id elevation",
+    notes.Account: "budget fight period",
     state.Area: "id map hazard cells effect options name owner armed used used_in known_to mark",
     state.Fight: "order id begun ended rounds_begun",
     state.Die: "sides face token typed",
     state.Tweak: "add edge reason roll",
     state.Task: "kind name actor map target args cells area move answers dice faces own_dice tweaks paid",
-    state.Question: "id text options default decider key task commands dice due",
+    state.Question: "id text options default decider key task commands dice due timed takes_number "
+    "outage base",
     ruling.Ruling: "number cause effects lines dice task stands undoes corrects rules assumptions leans_on "
-    "shares reply refused attacks",
+    "shares reply refused attacks restores",
     ruling.Line: "text audience chat",
     ruling.Audience: "everyone players",
     ruling.Attack: "attacker target hit",
-    ruling.Policy: "mode rules watch enforce patience",
+    policy.Policy: "mode rules watch enforce patience",
     writes.Write: "id change",
     writes.Harm: "amount type",
     records.Owed: "place ruling write effects",

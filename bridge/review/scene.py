@@ -13,13 +13,14 @@ from gridwarden.rules.model.effects import (
     Effect,
     FightChanged,
     MapChanged,
-    MemoChanged,
     Moved,
+    NoteChanged,
     StatChanged,
     TokenChanged,
 )
-from gridwarden.rules.model.game import SIDE, TWIN, Game
+from gridwarden.rules.model.game import Game
 from gridwarden.rules.model.grid import ONE_CELL
+from gridwarden.rules.model.notes import Side, Twin
 from gridwarden.rules.model.state import Area
 from gridwarden.rules.schema.pack import HEALTH, HEALTH_MAX, Hazard, Reset
 from gridwarden.rules.text.catalogue import Reader
@@ -43,8 +44,8 @@ def touched_by(effects: Iterable[Effect], game: Game) -> Iterator[Piece]:
         match effect:
             case Moved() | StatChanged() | ConditionChanged():
                 yield TOKENS, effect.token
-            case MemoChanged(token, key) if key in (SIDE, TWIN):
-                yield TOKENS, token
+            case NoteChanged() if isinstance(effect.note, Side | Twin):
+                yield TOKENS, effect.note.token
             case TokenChanged():
                 yield TOKENS, effect.id
             case AreaChanged():

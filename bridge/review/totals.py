@@ -6,22 +6,20 @@ from collections.abc import Iterable, Iterator
 from attrs import define, field, frozen
 
 from gridwarden.bridge.review.scene import Json, Scene
-from gridwarden.rules.mechanics.hazards import TOUCHED
-from gridwarden.rules.model.effects import ConditionChanged, MemoChanged, QuestionChanged, StatChanged
+from gridwarden.rules.model.effects import ConditionChanged, NoteChanged, QuestionChanged, StatChanged
 from gridwarden.rules.model.events import MoveVetoed, TokenSeen
-from gridwarden.rules.model.ruling import Ruling
+from gridwarden.rules.model.notes import (
+    Touched,
+)
+from gridwarden.rules.model.ruling import Corrected, Ruling
 from gridwarden.rules.model.state import Die, TaskKind
 from gridwarden.rules.runtime.tasks import APPROVAL, YES
 from gridwarden.rules.schema.pack import HEALTH, HEALTH_MAX
 from gridwarden.rules.text.catalogue import Reader
-from gridwarden.rules.text.sentences import Part, Text, Who, parts_of
+from gridwarden.rules.text.sentences import Part, Who, parts_of
 from gridwarden.rules.text.sheet import tidy
 
 Amount = int | float
-
-RESTORED = "recovery.restored"
-"""The sentence of a ruling that puts the table back as the journal had it."""
-REALLY_TAKES = "undo.really-takes"
 
 
 @define
@@ -62,9 +60,12 @@ class Total:
         }
 
 
-def _tells_real_damage(correction: Ruling) -> bool:
-    heard = (line.text for line in correction.lines if line.audience.everyone)
-    return any(isinstance(each, Text) and each.key == REALLY_TAKES for each in heard)
+def _tells_real_damage(correction: Ruling, token: str) -> bool:
+    """Whether everyone heard how much damage the game system really dealt to this token."""
+    cause = correction.cause
+    heard = (part for line in correction.lines if line.audience.everyone for part in parts_of(line.text))
+    named = any(isinstance(part, Who) and part.token == token for part in heard)
+    return named and isinstance(cause, Corrected) and any(each.harm for each in cause.restated)
 
 
 def _largest_first(amounts: dict[str, Amount]) -> Json:
@@ -141,14 +142,14 @@ class Counting:
         """One that waits for the GM's word counts when that is given."""
         ruling, task = self.ruling, self.ruling.task
         agreed = task and task.kind is TaskKind.SPRING and task.answers.get(APPROVAL) == YES
-        if agreed and task and task.area and self.scene.game.memo(task.actor, TOUCHED + task.area.id):
+        if agreed and task and task.area and self.scene.game.notes.get(Touched, task.actor, task.area.id):
             yield task.actor
         asked = (e.after.task for e in ruling.effects if isinstance(e, QuestionChanged) and e.after)
         waiting = {each.area.id for each in asked if each and each.area and each.kind is TaskKind.SPRING}
         touches = {
-            (effect.token, effect.key.removeprefix(TOUCHED)): effect.after
+            (effect.note.token, effect.note.hazard): effect.after
             for effect in ruling.effects
-            if isinstance(effect, MemoChanged) and effect.key.startswith(TOUCHED)
+            if isinstance(effect, NoteChanged) and isinstance(effect.note, Touched)
         }
         for (token, area), stamp in touches.items():
             anew = stamp is not None and (ruling.stands or not ruling.undoes)
@@ -158,13 +159,14 @@ class Counting:
     def _health_changes(self) -> Iterator[StatChanged]:
         ruling = self.ruling
         edited = isinstance(ruling.cause, TokenSeen) and not ruling.cause.quiet
-        restores = any(isinstance(line.text, Text) and line.text.key == RESTORED for line in ruling.lines)
         for effect in ruling.effects:
             if not isinstance(effect, StatChanged) or not (
                 effect.harm or (effect.stat == HEALTH and _gain(effect))
             ):
                 continue
-            reverses = (ruling.undoes or ruling.corrects or restores) and not (effect.harm or effect.through)
+            reverses = (ruling.undoes or ruling.corrects or ruling.restores) and not (
+                effect.harm or effect.through
+            )
             if reverses or (effect.seen and not edited):
                 continue
             # Of a stranger's health, players hear the damage and nothing else.
@@ -176,7 +178,7 @@ class Counting:
         corrected = [
             effect
             for correction in self.corrections
-            if open_sheet or _tells_real_damage(correction)
+            if open_sheet or _tells_real_damage(correction, token)
             for effect in correction.effects
             if isinstance(effect, StatChanged) and effect.token == token
             if effect.stat.startswith(HEALTH) and effect.stat != HEALTH_MAX

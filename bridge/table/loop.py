@@ -5,39 +5,33 @@ import time
 from collections import deque
 from collections.abc import Callable, Sequence
 from typing import Any
-from uuid import uuid4
 
 import structlog
-from attrs import asdict, evolve
+from attrs import evolve
 
 from gridwarden.adapters.contract import Adapter, Context, Link, Notice, Report
-from gridwarden.adapters.writes import Change, Channel, Draw, Erase, Failed, Landed, Say, Write
+from gridwarden.adapters.writes import Channel, Draw, Erase, Failed, Landed, Say, Write
 from gridwarden.bridge.config.adapters import adapter_class
 from gridwarden.bridge.config.configuration import ChatCommands, TableConfig
-from gridwarden.bridge.config.rulesets import digest
-from gridwarden.bridge.journal.records import Owed, RulesInForce
+from gridwarden.bridge.journal.records import Owed
 from gridwarden.bridge.journal.store import Journal, is_passing
 from gridwarden.bridge.support.errors import Problem
 from gridwarden.bridge.support.phrases import catalogue
-from gridwarden.bridge.table import doubts, pace
+from gridwarden.bridge.table import doubts, joining, pace
 from gridwarden.bridge.table.chat import chat_for
+from gridwarden.bridge.table.clerk import Clerk
 from gridwarden.bridge.table.dice import FairDice
-from gridwarden.bridge.table.outbox import Outbox, drawing
-from gridwarden.rules.commands.naming import find_map
-from gridwarden.rules.engine import Referee
-from gridwarden.rules.model.board import Condition
+from gridwarden.bridge.table.voice import Voice
 from gridwarden.rules.model.events import Command, MapSeen, TableSeen
-from gridwarden.rules.model.game import CAMPAIGN, TABLE
-from gridwarden.rules.model.ruling import Cause, Dice, EncounterRead, Line, Remark, Ruling
-from gridwarden.rules.reconcile.choice import unanswered, with_lapses
-from gridwarden.rules.reconcile.mirror import ENCOUNTER
-from gridwarden.rules.reconcile.past import tokens_away
+from gridwarden.rules.model.ruling import Cause, Dice, Line, Remark, Ruling
+from gridwarden.rules.reconcile.choice import unanswered
 from gridwarden.rules.runtime.tasks import spell_out
-from gridwarden.rules.text.refusal import Refused
 from gridwarden.rules.text.sentences import Part, Text, text
 
 
 class Table:
+    """Takes what an adapter reports and what the GM commands, one thing at a time."""
+
     def __init__(
         self,
         config: TableConfig,
@@ -51,15 +45,15 @@ class Table:
     ) -> None:
         """A `silent` table only looks: it sends nothing, not even chat."""
         self.name, self.journal, self.clock = config.name, journal, clock
-        self.game = journal.rebuild()
-        self.outbox = Outbox(journal)
+        self.clerk = Clerk(journal, dice or FairDice())
+        self.game, self.outbox = self.clerk.game, self.clerk.outbox
         self.link = Link(connected=False)
         self.joined = False
         """Connected, and our mirror has caught up."""
         self.showable: frozenset[str] | None = None
         self.listeners: list[Callable[[Ruling | None], None]] = []
         """Told of each journaled ruling, and with None of any other change."""
-        self._dice, self._silent = dice or FairDice(), silent
+        self._silent, self._voice = silent, Voice(self._write, lambda: self.joined)
         self._log = structlog.get_logger().bind(table=self.name)
         self._queue: deque[Report | Cause] = deque()
         self._busy = self._rereading = False
@@ -69,7 +63,6 @@ class Table:
         self._rejoining = True
         self._pace = pace.Pace()
         self._noticed: set[str] = set()
-        self._unsaid: deque[Say] = deque(maxlen=20)
         self._adopt(config)
         context = Context(
             self.name,
@@ -79,21 +72,15 @@ class Table:
             config.language,
             secret,
             address,
-            self._remembered,
+            lambda: joining.remembered(self.game, journal, self.config),
             lambda: self.pack,
         )
         self.adapter: Adapter[Any] = adapter_class(config.adapter)(config.settings, context)
 
     def _adopt(self, config: TableConfig) -> None:
-        ruleset = config.ruleset
-        rules = digest([ruleset.digest, asdict(config.policy)])
-        with self.journal.blamed():
-            self.journal.keep_rules(
-                RulesInForce(rules, ruleset.pack.name, ruleset.source, config.policy, ruleset.pack.phrases)
-            )
-        self.config, self.pack, self.rules_digest = config, ruleset.pack, rules
-        self.catalogue = catalogue(config.language, ruleset.pack.phrases)
-        self.referee = Referee(ruleset.pack, config.policy, self._dice, self.journal)
+        self.rules_digest = self.clerk.adopt(config)
+        self.config, self.pack = config, config.ruleset.pack
+        self.catalogue = catalogue(config.language, self.pack.phrases)
 
     def reconfigure(self, config: TableConfig) -> None:
         """In mid-fight. What has been ruled stays as it was ruled."""
@@ -133,7 +120,7 @@ class Table:
         self.halted = text("recovery.halted", reason=reason)
         self._log.error(self.catalogue.render(self.halted))
         if self.joined:
-            self._send([Say(self.catalogue.render(self.halted), Channel.GM)])
+            self._voice.tell_gm(self.catalogue.render(self.halted))
         self.link, self.joined = Link(connected=False, cause=self.halted), False
         self._tell_listeners(None)
 
@@ -149,8 +136,8 @@ class Table:
 
     def _guarded(self, report: Report | Cause, *, echo: bool = True) -> Ruling | None:
         if self.halted:
-            if isinstance(report, TableSeen) and not self._silent:
-                self.adapter.send([Write(uuid4().hex, Say(self.catalogue.render(self.halted), Channel.GM))])
+            if isinstance(report, TableSeen):
+                self._voice.force([Say(self.catalogue.render(self.halted), Channel.GM)])
             return None
         try:
             if self._stale and self.joined and not isinstance(report, Link | TableSeen | Landed | Failed):
@@ -180,7 +167,7 @@ class Table:
     def _alarm(self, what: Part) -> None:
         if not self._stale:
             self._log.error(self.catalogue.render(what))
-            self._send([Say(self.catalogue.render(what), Channel.GM)])
+            self._voice.tell_gm(self.catalogue.render(what))
         self._stale = what
 
     def _take(self, report: Report | Cause, echo: bool) -> Ruling | None:
@@ -212,7 +199,7 @@ class Table:
             return True
         if self._pace.must_warn(player):
             warning = self.catalogue.render(text("recovery.too-fast", limit=pace.PER_SECOND))
-            self._send([Say(warning, Channel.WHISPER, player)])
+            self._voice.send([Say(warning, Channel.WHISPER, player)])
         return False
 
     def _linked(self, link: Link) -> None:
@@ -248,51 +235,27 @@ class Table:
         self._tell_listeners(None)
 
     def _go_on(self, owed: Sequence[Owed], asked: set[str]) -> None:
-        """Drawings are safe to send twice, and so is a question that the last break may have swallowed."""
-        erasures = [each.write.change for each in owed if isinstance(each.write.change, Erase)]
-        areas = (area for area in self.game.areas.values() if area.map in self.game.maps)
-        drawings = filter(None, (drawing(self.pack, area) for area in areas))
-        redrawn: list[Change] = [] if self.config.policy.watch else [*erasures, *drawings]
+        """Sends again what the last break in the link may have swallowed."""
+        drawings = () if self.config.policy.watch else joining.redrawn(self.game, self.pack, owed)
         waiting = (each for each in unanswered(self.game, self.journal) if each.id in asked)
-        lines = tuple(Line(spell_out(self.pack, each)) for each in waiting)
-        self._send([*redrawn, *self._unsaid, *chat_for(Ruling(0, Remark(""), lines=lines), self.catalogue)])
-        self._unsaid.clear()
+        reminder = Ruling(0, Remark(""), lines=tuple(Line(spell_out(self.pack, each)) for each in waiting))
+        self._voice.send([*drawings, *self._voice.take_unsaid(), *chat_for(reminder, self.catalogue)])
         self.adapter.show_paused(self.game.paused)
 
     def _place_encounters(self) -> None:
-        for encounter in self.config.encounters:
-            try:
-                self._queue.append(encounter.on(find_map(self.game, encounter.map)))
-            except Refused as refusal:
-                self._notice(text("table.encounter-map", file=encounter.path.name, reason=refusal.reason))
-        named = {encounter.path.name for encounter in self.config.encounters}
-        placed = (
-            key.removeprefix(ENCOUNTER) for key in self.game.memos_of(TABLE) if key.startswith(ENCOUNTER)
-        )
-        self._queue += [EncounterRead(name) for name in placed if name not in named]
+        self._queue += joining.encounters(self.game, self.config)
 
     def _rule(self, cause: Cause, *, echo: bool = True, settles: Sequence[Owed] = ()) -> Ruling:
-        now, was_paused = self.clock(), self.game.paused
-        ruling = with_lapses(self.game, self.referee.rule(self.game, cause, self.journal.last + 1, now))
-        owed = [] if self.config.policy.watch else self.outbox.prepare(self.game, self.pack, ruling)
-        if not self.joined and any(not isinstance(each.write.change, Draw | Erase) for each in owed):
+        decision, was_paused = self.clerk.decide(cause, self.clock()), self.game.paused
+        ruling, writes = decision.ruling, [each.write for each in decision.owed]
+        if not self.joined and any(not isinstance(each.change, Draw | Erase) for each in writes):
             return Ruling(ruling.number, cause, reply=(text("table.offline"),), refused=True)
-        journaled = bool(ruling.effects or ruling.lines or ruling.undoes)
-        if journaled:
-            self.journal.record(evolve(ruling, reply=()), now, self.rules_digest, owed, settles)
-        try:
-            if owed and self.joined and not self._silent:
-                self.adapter.send([each.write for each in owed])
-        finally:
-            # What the table reports back waits in the queue until this is done.
-            for effect in ruling.effects:
-                self.game.apply(effect)
-            for each in settles:
-                self.outbox.settle(each.write.id)
-            self.outbox.hold(owed, sent=self.joined)
+        self.clerk.commit(decision, self.rules_digest, settles, sent=self.joined)
+        if writes and self.joined:
+            self._write(writes)
         heard = echo or any(line.audience.everyone for line in ruling.lines)
-        self._send(
-            list(chat_for(ruling, self.catalogue, to_gm=heard, whispers_seen=self.adapter.gm_reads_whispers))
+        self._voice.send(
+            chat_for(ruling, self.catalogue, to_gm=heard, whispers_seen=self.adapter.gm_reads_whispers)
         )
         if self.game.paused != was_paused:
             self.adapter.show_paused(self.game.paused)
@@ -300,16 +263,13 @@ class Table:
             self._log.info(
                 " ".join(self.catalogue.render(line.text) for line in ruling.lines), ruling=ruling.number
             )
-        if journaled:
+        if decision.is_news:
             self._tell_listeners(ruling)
         return ruling
 
-    def _send(self, changes: Sequence[Change]) -> None:
-        """What is sent at most once, and so needs no place in the outbox."""
-        if not self.joined:
-            self._unsaid += [each for each in changes if isinstance(each, Say) and each.channel is Channel.GM]
-        elif changes and not self._silent:
-            self.adapter.send([Write(uuid4().hex, change) for change in changes])
+    def _write(self, writes: Sequence[Write]) -> None:
+        if not self._silent:
+            self.adapter.send(writes)
 
     def _tell_listeners(self, ruling: Ruling | None) -> None:
         for listener in list(self.listeners):
@@ -317,21 +277,3 @@ class Table:
                 listener(ruling)
             except Exception:
                 self._log.exception("listener failed")
-
-    def _remembered(self) -> TableSeen | None:
-        game = self.game
-        if not game.maps:
-            return self.config.opening
-        shown = self.config.vocabulary().conditions
-        # A campaign that is being loaded again needs them: only we know who was hidden by a rule.
-        away = () if self.config.opening else tokens_away(game, self.journal)
-        tokens = tuple(
-            evolve(
-                token,
-                conditions=tuple(map(Condition, sorted({c.name for c in token.conditions} & set(shown)))),
-            )
-            for token in (*game.tokens.values(), *away)
-        )
-        marks = tuple(area.mark for area in game.areas.values() if area.mark)
-        orders = {map: fight.order for map, fight in game.fights.items()}
-        return TableSeen(str(game.memo(TABLE, CAMPAIGN)), tuple(game.maps.values()), tokens, marks, orders)

@@ -50,8 +50,8 @@ def changes_of(game: Game, pack: Pack, ruling: Ruling) -> Iterator[tuple[Change,
     areas: dict[str, list[AreaChanged]] = {}
     for effect in ruling.effects:
         match effect:
-            case ConditionChanged(token, before, after):
-                toggles.setdefault((token, (after or before).name), []).append(effect)  # type: ignore[union-attr]
+            case ConditionChanged():
+                toggles.setdefault((effect.token, effect.condition.name), []).append(effect)
             case FightChanged():
                 fights.setdefault(effect.map, []).append(effect)
             case _ if effect.seen:

@@ -1,18 +1,17 @@
 """From a line to the command that it names."""
 
-from gridwarden.rules.commands import control, edits, explain, fight, ground, naming, play, restore
-from gridwarden.rules.commands.request import BUILTINS, Request, split, usage_of
+from gridwarden.rules.commands import explain, ground, naming, play
+from gridwarden.rules.commands.registry import BUILTINS
+from gridwarden.rules.commands.request import Request, split, usage_of
 from gridwarden.rules.model.events import Command
 from gridwarden.rules.runtime.draft import Draft
 from gridwarden.rules.text.refusal import refuse
 from gridwarden.rules.text.sentences import text
 
-__all__ = ["control", "edits", "fight", "obey", "restore"]  # importing these registers their commands
-
 
 def obey(draft: Draft, command: Command) -> None:
     words, options = split(command.text)
-    request = Request(draft, command, words, options, run=lambda line: obey(draft, Command(line)))
+    request = Request(draft, command, words, options, BUILTINS, run=lambda line: obey(draft, Command(line)))
     _set_scene(request)
     word = request.word("help")
     name, action, hazard = (

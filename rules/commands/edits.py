@@ -1,10 +1,10 @@
 """The GM's hand edits."""
 
 from gridwarden.rules.commands import naming
-from gridwarden.rules.commands.request import Request, builtin, usage_of
+from gridwarden.rules.commands.request import Request, usage_of
 from gridwarden.rules.mechanics import conditions, health, rolls
 from gridwarden.rules.mechanics.areas import find
-from gridwarden.rules.model.game import SIDE
+from gridwarden.rules.model.notes import Side
 from gridwarden.rules.runtime.tasks import Scope, scope_for
 from gridwarden.rules.schema.pack import StatKind, Until, label
 from gridwarden.rules.schema.parsing import parse_amount
@@ -18,7 +18,6 @@ def _gm_scope(request: Request, map: str) -> Scope:
     return scope_for(request.draft, map=map)
 
 
-@builtin("condition")
 def condition(request: Request) -> None:
     draft, token = request.draft, naming.take_token(request, usage_of("condition"), keep=1)
     name = request.entry("conditions", usage_of("condition"))
@@ -39,7 +38,6 @@ def condition(request: Request) -> None:
     conditions.give(scope, token.id, new)
 
 
-@builtin("clear")
 def clear(request: Request) -> None:
     draft, token = request.draft, naming.take_token(request, usage_of("clear"), keep=1)
     # It may be left over from a house rule that is gone.
@@ -52,7 +50,6 @@ def clear(request: Request) -> None:
         raise refuse("condition.lacking", who=draft.who(token.id), condition=label("conditions", name))
 
 
-@builtin("set")
 def set_(request: Request) -> None:
     token = naming.take_token(request, usage_of("set"))
     typed, request.options = request.options, {}
@@ -88,25 +85,22 @@ def _amount(request: Request, name: str) -> tuple[Scope, str, int | float, Part]
     return scope, token.id, amount, how
 
 
-@builtin("damage")
 def damage(request: Request) -> None:
     type = request.option("type") or ""
     scope, token, amount, how = _amount(request, "damage")
     health.hurt(scope, token, amount, type, how)
 
 
-@builtin("heal")
 def heal(request: Request) -> None:
     health.heal(*_amount(request, "heal"))
 
 
-@builtin("side")
 def side(request: Request) -> None:
     draft, token = request.draft, naming.take_token(request, usage_of("side"), keep=1)
     typed = request.rest()
     request.done()
     sides = {draft.game.side(each) for each in draft.game.tokens_on(token.map)}
     chosen = pick(typed, sides) or request.means(typed)
-    draft.note(token.id, SIDE, chosen)
+    draft.note(Side(token.id, chosen))
     draft.tell_gm(text("command.side", who=draft.who(token.id), side=chosen))
-    draft.sets_stage = True
+    draft.filing.sets_stage = True

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from gridwarden.rules.commands import naming, play
-from gridwarden.rules.commands.request import BUILTINS, Request, builtin, usage_of, whole_number
+from gridwarden.rules.commands.request import Request, usage_of, whole_number
 from gridwarden.rules.mechanics import actions, budgets
 from gridwarden.rules.mechanics.conditions import rule_of
 from gridwarden.rules.model.board import Token
@@ -24,8 +24,9 @@ LOOK_BACK = 500
 LOG_LENGTH = 10
 
 
-def command_names(pack: Pack, *, gm: bool) -> list[str]:
-    own = [name for name, each in BUILTINS.items() if gm or not each.gm_only]
+def _command_names(request: Request) -> list[str]:
+    pack, gm = request.draft.pack, request.command.gm
+    own = [name for name, each in request.builtins.items() if gm or not each.gm_only]
     aliases = [alias for name in own if name in pack.words for alias in pack.names("words", name)]
     typed = [
         name
@@ -37,11 +38,10 @@ def command_names(pack: Pack, *, gm: bool) -> list[str]:
 
 
 def unknown_command(request: Request, word: str) -> Refused:
-    hint = suggestion(closest(word, command_names(request.draft.pack, gm=request.command.gm)))
+    hint = suggestion(closest(word, _command_names(request)))
     return refuse("command.unknown", word=word, hint=hint)
 
 
-@builtin("help", players=True)
 def help_(request: Request) -> None:
     draft, topic = request.draft, request.rest()
     if topic:
@@ -53,7 +53,7 @@ def help_(request: Request) -> None:
         draft.reply.append(
             text("help.which-token", tokens=naming.listed(request, mine), who=draft.who(mine[0].id))
         )
-    own = [name for name, each in BUILTINS.items() if request.command.gm or not each.gm_only]
+    own = [name for name, each in request.builtins.items() if request.command.gm or not each.gm_only]
     names: list[Part] = [label("words", name) for name in own]
     names += [label("hazards", name) for name in draft.pack.hazards if request.command.gm]
     draft.reply.append(text("help.others", commands=Joined(tuple(names))))
@@ -63,7 +63,7 @@ def _topic(request: Request, topic: str) -> list[Part]:
     pack, found = request.draft.pack, list[Part]()
     if name := pack.find("actions", topic):
         found.append(_entry(pack, "actions", name, play.usage(pack, name)))
-    if (name := request.means(topic).lower()) in BUILTINS:
+    if (name := request.means(topic).lower()) in request.builtins:
         found.append(text("help.entry", usage=usage_of(name), about=Text(f"about.{name}")))
     if name := pack.find("hazards", topic):
         found.append(_entry(pack, "hazards", name, text("usage.hazard", name=label("hazards", name))))
@@ -139,14 +139,12 @@ def _summary(request: Request, ruling: Ruling) -> Part:
     return text(key, number=ruling.number, text=Joined(_told(request, ruling), " "))
 
 
-@builtin("log", players=True)
 def log(request: Request) -> None:
     request.done()
     latest = [_summary(request, ruling) for ruling in islice(_heard_of(request), LOG_LENGTH)]
     request.draft.reply += latest[::-1] or [text("log.empty")]
 
 
-@builtin("why", players=True)
 def why(request: Request) -> None:
     draft, typed = request.draft, request.rest().removeprefix("#")
     ruling = draft.history.entry(whole_number(typed)) if typed else next(_heard_of(request), None)

@@ -3,7 +3,7 @@
 from attrs import evolve
 
 from gridwarden.rules.commands import naming
-from gridwarden.rules.commands.request import Request, builtin, usage_of
+from gridwarden.rules.commands.request import Request, usage_of
 from gridwarden.rules.mechanics import turns
 from gridwarden.rules.model.audience import is_fogged, owns
 from gridwarden.rules.model.board import Order, Seat
@@ -32,7 +32,6 @@ def _named_tokens(request: Request) -> list[str]:
     return list(dict.fromkeys(chosen))
 
 
-@builtin("begin")
 def begin(request: Request) -> None:
     draft, named = request.draft, _named_tokens(request)
     here = draft.game.tokens_on(request.map)
@@ -44,11 +43,10 @@ def begin(request: Request) -> None:
     ):
         raise refuse("fight.name-them")
     wanted = set(named or turns.likely_fighters(draft, request.map))
-    draft.task = turns.begin_task(request.map, (token.id for token in here if token.id in wanted))
-    turns.begin(draft, draft.task)
+    draft.filing.task = turns.begin_task(request.map, (token.id for token in here if token.id in wanted))
+    turns.begin(draft, draft.filing.task)
 
 
-@builtin("order")
 def order(request: Request) -> None:
     draft, named = request.draft, _named_tokens(request)
     if not named:
@@ -69,7 +67,6 @@ def order(request: Request) -> None:
         turns.enter_turn(draft, request.map)
 
 
-@builtin("next", players=True)
 def next_(request: Request) -> None:
     request.done()
     draft, fight = request.draft, turns.running(request.draft, request.need_map())
@@ -81,20 +78,17 @@ def next_(request: Request) -> None:
     turns.next_turn(draft, request.map)
 
 
-@builtin("previous")
 def previous(request: Request) -> None:
     request.done()
     turns.previous_turn(request.draft, request.need_map())
 
 
-@builtin("end")
 def end(request: Request) -> None:
     request.done()
     turns.running(request.draft, request.need_map())
     turns.end_fight(request.draft, request.map)
 
 
-@builtin("join")
 def join(request: Request) -> None:
     draft, given, named = request.draft, request.number("initiative"), _named_tokens(request)
     fight, scope = turns.running(draft, request.map), scope_for(draft, map=request.map)
@@ -112,7 +106,6 @@ def join(request: Request) -> None:
     turns.take_seats(draft, request.map, seats)
 
 
-@builtin("withdraw")
 def withdraw(request: Request) -> None:
     token = naming.take_token(request, usage_of("withdraw"))
     request.done()

@@ -3,7 +3,7 @@
 from attrs import evolve
 
 from gridwarden.rules.commands.cells import cells_in
-from gridwarden.rules.commands.request import Request, builtin, usage_of
+from gridwarden.rules.commands.request import Request, usage_of
 from gridwarden.rules.mechanics import areas
 from gridwarden.rules.model.grid import Cell
 from gridwarden.rules.model.state import Area
@@ -31,10 +31,9 @@ def place_hazard(request: Request, name: str) -> None:
     draft.tell_gm(text("area.placed", area=areas.describe(draft, area), map=draft.game.maps[map].name))
     if request.command.overheard and areas.hazard_of(draft.pack, area).secret:
         draft.reply.append(text("command.overheard"))
-    draft.sets_stage = True
+    draft.filing.sets_stage = True
 
 
-@builtin("areas")
 def list_areas(request: Request) -> None:
     draft = request.draft
     request.done()
@@ -48,7 +47,7 @@ def list_areas(request: Request) -> None:
 def _chosen(request: Request, usage: Part) -> tuple[list[Area], list[Cell] | None]:
     """By cells, number, name or kind; or all on the map."""
     game = request.draft.game
-    request.draft.sets_stage = True
+    request.draft.filing.sets_stage = True
     cells, typed = request.cells(), request.rest()
     request.done()
     if not cells and not typed:
@@ -64,7 +63,6 @@ def _chosen(request: Request, usage: Part) -> tuple[list[Area], list[Cell] | Non
     return found, cells or None
 
 
-@builtin("remove")
 def remove(request: Request) -> None:
     found, cells = _chosen(request, usage_of("remove"))
     for area in found:
@@ -74,7 +72,6 @@ def remove(request: Request) -> None:
         request.draft.tell_gm(text("area.removed" if whole else "area.reduced", area=described))
 
 
-@builtin("arm")
 def arm(request: Request) -> None:
     for area in _chosen(request, usage_of("arm"))[0]:
         armed = evolve(area, armed=True, used=0, used_in="")
@@ -82,7 +79,6 @@ def arm(request: Request) -> None:
         request.draft.tell_gm(text("area.armed", area=areas.describe(request.draft, armed)))
 
 
-@builtin("adjust")
 def adjust(request: Request) -> None:
     """In place, so that it keeps its owner and its uses. An empty value drops an option."""
     draft = request.draft
@@ -103,4 +99,4 @@ def adjust(request: Request) -> None:
     areas.hazard_of(draft.pack, area)
     draft.put_area(area.id, area)
     draft.tell_gm(text("area.adjusted", area=areas.describe(draft, area)))
-    draft.sets_stage = True
+    draft.filing.sets_stage = True

@@ -7,7 +7,7 @@ from gridwarden.rules.commands.cells import read_cell
 from gridwarden.rules.commands.request import Request
 from gridwarden.rules.model.audience import is_concealed, is_fogged, is_players, owns
 from gridwarden.rules.model.board import Token
-from gridwarden.rules.model.game import TWIN, Game
+from gridwarden.rules.model.game import Game
 from gridwarden.rules.model.sight import in_sight
 from gridwarden.rules.text.names import closest, fold
 from gridwarden.rules.text.refusal import refuse, suggestion
@@ -79,9 +79,7 @@ def _matches(request: Request, map: str, typed: str) -> list[Token]:
     if cell:
         found = [token for token in found if cell in game.cells(token)]
     elif not found and (twin := _TWIN.fullmatch(typed)):
-        found = [
-            token for token in game.tokens_named(map, twin[1]) if game.memo(token.id, TWIN) == int(twin[2])
-        ]
+        found = [token for token in game.tokens_named(map, twin[1]) if game.twin(token) == int(twin[2]) > 0]
     return [token for token in found if _knows_name(request, token) and _may_name(request, token)]
 
 

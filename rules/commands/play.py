@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from attrs import evolve
 
 from gridwarden.rules.commands import naming
-from gridwarden.rules.commands.request import Request, builtin, usage_of, whole_number
+from gridwarden.rules.commands.request import Request, usage_of, whole_number
 from gridwarden.rules.mechanics import actions, movement
 from gridwarden.rules.mechanics.movement import Walk
 from gridwarden.rules.model.board import Token
 from gridwarden.rules.model.effects import Moved, TweaksChanged
-from gridwarden.rules.model.game import OWN_DICE
+from gridwarden.rules.model.notes import OwnDice
 from gridwarden.rules.model.state import Task, TaskKind, Tweak
 from gridwarden.rules.schema.pack import Action, Edge, Pack, Parameter, Takes, label
 from gridwarden.rules.schema.parsing import parse_amount
@@ -50,7 +50,7 @@ def take_action(request: Request, name: str) -> None:
     faces = tuple(read_faces(typed)) if typed is not None else ()
     task = evolve(task, faces=faces, own_dice=typed is not None, tweaks=take_tweaks(request))
     request.done(action.takes)
-    draft.task = task
+    draft.filing.task = task
     if draft.game.paused and actions.walks(action):
         _put(request, actor, task.cells[-1])
     else:
@@ -188,7 +188,6 @@ def _roll_tag(request: Request) -> str:
     return tags.get(fold(request.means(typed))) or evolve(request, words=[typed]).entry("rolls", "")
 
 
-@builtin("modify")
 def modify(request: Request) -> None:
     draft, token = request.draft, naming.take_token(request, usage_of("modify"), keep=1)
     tweaks = take_tweaks(request)
@@ -200,7 +199,6 @@ def modify(request: Request) -> None:
     draft.tell_gm(text("command.modified", who=draft.who(token.id)))
 
 
-@builtin("teleport", players=True)
 def teleport(request: Request) -> None:
     draft, actor = request.draft, naming.need_actor(request)
     goal = _cells(request, Parameter(Takes.CELL), actor, usage_of("teleport"))[0]
@@ -213,7 +211,6 @@ def teleport(request: Request) -> None:
         Walk(draft, actor.id, (actor.at, goal), str(draft.number), forced=True).go()
 
 
-@builtin("put")
 def put(request: Request) -> None:
     token = naming.take_token(request, usage_of("put"), keep=1)
     goal = _cells(request, Parameter(Takes.CELL), token, usage_of("put"))[0]
@@ -226,7 +223,6 @@ def _put(request: Request, token: Token, goal: tuple[int, int]) -> None:
     request.draft.tell_gm(text("move.put", who=request.draft.who(token.id)), chat=False)
 
 
-@builtin("own-dice", players=True)
 def own_dice(request: Request) -> None:
     typed = request.rest() or "on"
     wanted = read_flag(typed)
@@ -235,8 +231,8 @@ def own_dice(request: Request) -> None:
     request.done()
     everyone = not request.command.gm and not request.actor
     for token in (naming.own_tokens(request) if everyone else []) or [naming.need_actor(request)]:
-        request.draft.note(token.id, OWN_DICE, wanted or None)
+        (request.draft.note if wanted else request.draft.forget)(OwnDice(token.id))
         request.draft.tell_owner(
             token.id, text("dice.own" if wanted else "dice.ours", who=request.draft.who(token.id))
         )
-    request.draft.stands, request.draft.sets_stage = False, True
+    request.draft.filing.stands, request.draft.filing.sets_stage = False, True

@@ -1,7 +1,7 @@
 """One command line, taken apart word by word."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 
 from attrs import define, field, frozen
 
@@ -30,6 +30,7 @@ class Request:
     command: Command
     words: list[str]
     options: dict[str, str]
+    builtins: Mapping[str, "Builtin"]
     map: str = ""
     """Empty if it cannot be told which."""
     actor: str = ""
@@ -140,19 +141,8 @@ def split(line: str) -> tuple[list[str], dict[str, str]]:
 class Builtin:
     """A command that every rule set has. Its other names are in the common pack's `[words]`."""
 
-    name: str
     handle: Callable[[Request], None]
-    gm_only: bool
-
-
-BUILTINS: dict[str, Builtin] = {}
-
-
-def builtin(name: str, *, players: bool = False) -> Callable[[Callable[[Request], None]], None]:
-    def register(handle: Callable[[Request], None]) -> None:
-        BUILTINS[name] = Builtin(name, handle, not players)
-
-    return register
+    gm_only: bool = True
 
 
 def usage_of(name: str) -> Text:

@@ -5,7 +5,7 @@ from itertools import islice, takewhile
 
 from attrs import evolve
 
-from gridwarden.rules.commands.request import Request, builtin, whole_number
+from gridwarden.rules.commands.request import Request, whole_number
 from gridwarden.rules.mechanics import answers
 from gridwarden.rules.model.board import Token
 from gridwarden.rules.model.effects import (
@@ -17,11 +17,11 @@ from gridwarden.rules.model.effects import (
     TweaksChanged,
     inverse,
 )
-from gridwarden.rules.model.game import TWIN, Game
+from gridwarden.rules.model.game import Game
+from gridwarden.rules.model.notes import Twin
 from gridwarden.rules.model.ruling import Corrected, Ruling
 from gridwarden.rules.model.state import Question
 from gridwarden.rules.reconcile import undo
-from gridwarden.rules.reconcile.choice import base_of
 from gridwarden.rules.reconcile.differences import differences, has_moved, listed, same_ground, shared_order
 from gridwarden.rules.reconcile.past import played_since, rewound
 from gridwarden.rules.runtime.draft import Draft
@@ -33,7 +33,6 @@ REACH = 5000
 """How many entries back a bare `restore` looks."""
 
 
-@builtin("restore")
 def restore(request: Request) -> None:
     draft, words = request.draft, request.words
     if words:
@@ -46,8 +45,8 @@ def restore(request: Request) -> None:
         for question in _posed(entry):
             if _is_doubt(entry):
                 return _make_up(draft, entry, question)
-            if base := base_of(question):
-                return _go_back(request, entry.number, base, question)
+            if question.base:
+                return _go_back(request, entry.number, question)
     raise refuse("recovery.nothing")
 
 
@@ -78,12 +77,12 @@ def _make_up(draft: Draft, doubt: Ruling, question: Question) -> None:
     _close(draft, question)
     if not _closes(draft.effects, question):
         raise refuse("recovery.nothing")
-    draft.stands, draft.corrects = False, doubt.corrects
+    draft.filing.stands, draft.filing.corrects = False, doubt.corrects
     undo.reverse(draft, _taken_off(doubt))
 
 
-def _go_back(request: Request, number: int, base: int, question: Question) -> None:
-    draft = request.draft
+def _go_back(request: Request, number: int, question: Question) -> None:
+    draft, base = request.draft, question.base
     kept, doubts = rewound(draft, base), list(_doubts_before(draft, base))
     for doubt, _ in doubts:
         for effect in reversed(_taken_off(doubt)):
@@ -96,7 +95,7 @@ def _go_back(request: Request, number: int, base: int, question: Question) -> No
         draft.reply.append(text("recovery.same"))
     elif not request.forced and played_since(draft.history, base):
         offer(draft, text("recovery.played-on", changes=listed(found)), {YES: (f"force restore {number}",)})
-        draft.stands = False
+        draft.filing.stands = False
     else:
         for _, asked in doubts:
             _close(draft, asked)
@@ -104,6 +103,7 @@ def _go_back(request: Request, number: int, base: int, question: Question) -> No
         back = [each for each in differences(draft.pack, draft.game, kept) if each.restorable]
         for map in maps:
             _restore_map(draft, kept, map)
+        draft.filing.restores = True
         draft.tell_gm(text("recovery.restored", changes=listed(back or found)))
 
 
@@ -147,6 +147,10 @@ def _restore_token(draft: Draft, kept: Game, old: Token) -> None:
     now, then = ({each.id: each for each in bearer.conditions} for bearer in (token, old))
     for cause in sorted(now.keys() | then.keys()):
         draft.emit(ConditionChanged(id, now.get(cause), then.get(cause)))
-    for key in sorted({*game.memos_of(id), *kept.memos_of(id)} - {TWIN}):
-        draft.note(id, key, kept.memo(id, key))
+    for note in game.notes.on(id):
+        if not isinstance(note, Twin) and kept.notes.in_place_of(note) is None:
+            draft.forget(note)
+    for note in kept.notes.on(id):
+        if not isinstance(note, Twin):
+            draft.note(note)
     draft.emit(TweaksChanged(id, game.tweaks.get(id, ()), kept.tweaks.get(id, ())))

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from attrs import evolve
 
 from gridwarden.rules.mechanics import budgets, conditions, movement, offers, rolls, turns
-from gridwarden.rules.model.ruling import Mode
+from gridwarden.rules.model.policy import Mode
 from gridwarden.rules.model.state import Task, TaskKind
 from gridwarden.rules.runtime.draft import Draft
 from gridwarden.rules.runtime.evaluation import number_of, run, value_of, worded
@@ -86,10 +86,10 @@ def objection(scope: Scope) -> Part | None:
 def act(draft: Draft, task: Task, *, by_gm: bool, forced: bool = False, free: bool = False) -> None:
     """Costs are paid now, so that an answer may come after the turn has passed."""
     if offered := offers.take_up(draft, task):
-        draft.task = evolve(
+        draft.filing.task = evolve(
             offered, answers={APPROVAL: YES}, faces=task.faces, own_dice=task.own_dice, tweaks=task.tweaks
         )
-        react(draft, draft.task)
+        react(draft, draft.filing.task)
         return
     if not draft.game.fight_on(task.map):
         offers.lapse_for(draft, task.actor)
@@ -117,7 +117,7 @@ def perform(draft: Draft, task: Task, *, free: bool = False) -> None:
         if approved(scope, text("action.approve", who=draft.who(task.actor), action=wish, target=target)):
             carry_out(bind(scope), free=free)
         else:
-            budgets.refund(draft, task.actor, task.paid)
+            budgets.refund(draft, task.paid)
             draft.tell_owner(task.actor, text("action.denied", who=draft.who(task.actor), action=name))
 
     attempt(draft, task, draft.mode(task.name, action.rule), body)
@@ -177,6 +177,7 @@ def _passes(scope: Scope, check: Check) -> bool:
         needed = number_of(scope, check.cl) if check.cl else 1
         passed, against = mine.total >= needed, text("check.cl", cl=needed)
     scope.untold.clear()
+    draft.outcomes.checks.append(passed)
     draft.say(
         text(
             "check.passed" if passed else "check.failed",
@@ -196,7 +197,7 @@ def react(draft: Draft, task: Task) -> None:
     if task.actor not in draft.game.tokens or (task.target and task.target not in draft.game.tokens):
         return
     wanted = any(answer != NO for answer in task.answers.values())
-    amended = wanted and bool(draft.undoes)  # it was possible then, and has been paid for
+    amended = wanted and bool(draft.filing.undoes)  # it was possible then, and has been paid for
     if not amended and (reason := objection(bind(scope_of(draft, task)))):
         if wanted:
             raise refuse("action.too-late", reason=reason)

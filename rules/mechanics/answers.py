@@ -24,7 +24,7 @@ def skip(draft: Draft, question: Question) -> None:
     """The GM drops a question, and with it what it would have done."""
     close(draft, question)
     if question.task:
-        budgets.refund(draft, question.task.actor, question.task.paid)
+        budgets.refund(draft, question.task.paid)
     draft.tell_gm(text("question.skipped", id=question.id), chat=False)
 
 
@@ -80,7 +80,7 @@ def follow_up(draft: Draft) -> None:
             break
         task = draft.later.popleft()
         triggers.or_tell_gm(draft, label("actions", task.name), resume, draft, task)
-    if draft.stands is False or draft.game.paused:
+    if draft.filing.stands is False or draft.game.paused:
         return
     changed = (each.token for each in draft.effects if isinstance(each, ConditionChanged | StatChanged))
     for id in dict.fromkeys(changed):

@@ -1,30 +1,34 @@
 """Actions and movement left. Outside a fight nothing is counted."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
-from gridwarden.rules.model.ruling import Mode
+from attrs import evolve
+
+from gridwarden.rules.model.notes import (
+    Account,
+    Spent,
+)
+from gridwarden.rules.model.policy import Mode
 from gridwarden.rules.runtime.draft import Draft
 from gridwarden.rules.runtime.evaluation import number_of, value_of
 from gridwarden.rules.runtime.tasks import Scope, scope_for
 from gridwarden.rules.schema.pack import label
 from gridwarden.rules.schema.syntax import Formula
-from gridwarden.rules.schema.values import number
 from gridwarden.rules.text.refusal import refuse
 from gridwarden.rules.text.sheet import tidy
 
-SPENT = "spent "
 UNLIMITED = 10**9
 
 Amounts = Mapping[str, int | float]
 
 
-def _key(draft: Draft, token: str, budget: str) -> str | None:
-    """It names the turn, so that a late undo cannot refund into a later one."""
+def _account(draft: Draft, token: str, budget: str) -> Account | None:
+    """Where this budget is being counted now, if it is."""
     fight = draft.game.fight_of(draft.token(token))
     if not fight or draft.chosen_mode(budget, draft.pack.budgets[budget].rule) is Mode.OFF:
         return None
     period = fight.rounds_begun if _by_round(draft, token, budget) else fight.begun.get(token, 0)
-    return f"{SPENT}{budget} {fight.id}/{period}"
+    return Account(budget, fight.id, period)
 
 
 def _by_round(draft: Draft, token: str, budget: str) -> bool:
@@ -32,13 +36,13 @@ def _by_round(draft: Draft, token: str, budget: str) -> bool:
 
 
 def spent(scope: Scope, budget: str) -> int | float:
-    key = _key(scope.draft, scope.actor, budget)
-    return number(scope.draft.game.memo(scope.actor, key) or 0) if key else 0
+    note = scope.draft.game.notes.get(Spent, scope.actor, _account(scope.draft, scope.actor, budget))
+    return note.amount if note else 0
 
 
 def left(scope: Scope, budget: str) -> int | float:
-    key, rule = _key(scope.draft, scope.actor, budget), scope.draft.pack.budgets[budget]
-    if key is None:
+    rule = scope.draft.pack.budgets[budget]
+    if _account(scope.draft, scope.actor, budget) is None:
         return UNLIMITED
     fight = scope.draft.game.fight_of(scope.draft.token(scope.actor))
     if fight and not fight.begun.get(scope.actor) and not rule.before_first_turn:
@@ -50,7 +54,7 @@ def price(scope: Scope, cost: Mapping[str, Formula], *, overdraw: bool = False) 
     """What an action takes from each budget. Refused if that is more than is left."""
     taken: dict[str, int | float] = {}
     for budget, formula in cost.items():
-        if _key(scope.draft, scope.actor, budget) is None:
+        if _account(scope.draft, scope.actor, budget) is None:
             continue
         rule = scope.draft.pack.budgets[budget]
         scope.draft.cite(rule.rule)
@@ -66,22 +70,33 @@ def price(scope: Scope, cost: Mapping[str, Formula], *, overdraw: bool = False) 
     return taken
 
 
-def pay(draft: Draft, token: str, amounts: Amounts) -> Amounts:
-    """Returns the receipt for `refund`."""
-    receipt = {key: amount for each, amount in amounts.items() if (key := _key(draft, token, each))}
-    for key, amount in receipt.items():
-        draft.note(token, key, tidy(number(draft.game.memo(token, key) or 0) + amount) or None)
+def pay(draft: Draft, token: str, amounts: Amounts) -> tuple[Spent, ...]:
+    """Spends these amounts, and returns the receipt for `refund`."""
+    accounts = ((_account(draft, token, budget), amount) for budget, amount in amounts.items())
+    receipt = tuple(Spent(token, account, amount) for account, amount in accounts if account)
+    for each in receipt:
+        _book(draft, each, each.amount)
     return receipt
 
 
-def refund(draft: Draft, token: str, receipt: Amounts) -> None:
-    for key, amount in receipt.items():
-        if (now := draft.game.memo(token, key)) is not None:
-            draft.note(token, key, tidy(number(now) - amount) or None)
+def refund(draft: Draft, receipt: Iterable[Spent]) -> None:
+    """Gives back what was paid, unless that budget has been renewed since."""
+    for each in receipt:
+        if draft.game.notes.in_place_of(each):
+            _book(draft, each, -each.amount)
+
+
+def _book(draft: Draft, item: Spent, change: int | float) -> None:
+    so_far = draft.game.notes.get(Spent, item.token, item.account)
+    if total := tidy((so_far.amount if so_far else 0) + change):
+        draft.note(evolve(item, amount=total))
+    else:
+        draft.forget(item)
 
 
 def renew(draft: Draft, token: str) -> None:
-    """What was spent from a round's budget in this round stays spent."""
-    kept = {_key(draft, token, name) for name in draft.pack.budgets if _by_round(draft, token, name)}
-    for key in [key for key in draft.game.memos_of(token) if key.startswith(SPENT) and key not in kept]:
-        draft.note(token, key, None)
+    """Refills a token's budgets. What was spent from a round's budget in this round stays spent."""
+    kept = {_account(draft, token, name) for name in draft.pack.budgets if _by_round(draft, token, name)}
+    for note in draft.game.notes.each(Spent, token):
+        if note.account not in kept:
+            draft.forget(note)

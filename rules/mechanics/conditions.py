@@ -6,9 +6,10 @@ from attrs import evolve
 
 from gridwarden.rules.model.board import Boundary, Condition, Expiry, Token
 from gridwarden.rules.model.effects import ConditionChanged
-from gridwarden.rules.model.ruling import Mode
+from gridwarden.rules.model.policy import Mode
 from gridwarden.rules.runtime.draft import Draft
 from gridwarden.rules.runtime.evaluation import has, value_of
+from gridwarden.rules.runtime.gaps import or_else
 from gridwarden.rules.runtime.tasks import Scope, scope_for
 from gridwarden.rules.schema.pack import EVERY_ACTION, ConditionRule, Until, label
 from gridwarden.rules.schema.syntax import Formula
@@ -84,7 +85,7 @@ def give(scope: Scope, bearer: str, condition: Condition) -> None:
         draft.emit(ConditionChanged(condition.other, None, evolve(condition, other=bearer)))
     for brought in rule.brings:
         if not has(draft, draft.token(bearer), brought):
-            with draft.deeper():
+            with draft.effort:
                 give(scope, bearer, new_condition(scope, bearer, brought))
     _loosen_grip(draft, bearer)
     _end_outlasted(draft, bearer)
@@ -160,15 +161,22 @@ def barring(draft: Draft, token: Token, tags: tuple[str, ...], despite: tuple[st
     for condition in token.conditions:
         for name in (condition.name, *rule_of(draft, condition.name).counts_as):
             barred = rule_of(draft, name).bars
-            if name not in despite and any(tag in barred for tag in tags) and in_force(draft, name):
-                unless = rule_of(draft, condition.name).unless
-                if not (unless and _holds(draft, token.id, condition, unless)):
-                    return condition.name
+            applies = name not in despite and any(tag in barred for tag in tags) and in_force(draft, name)
+            if applies and not _is_excused(draft, token.id, condition):
+                return condition.name
     return None
 
 
+def _is_excused(draft: Draft, bearer: str, condition: Condition) -> bool:
+    unless, name = rule_of(draft, condition.name).unless, label("conditions", condition.name)
+    what = text("gap.exception", name=name)
+    return unless is not None and or_else(
+        draft, what, lambda: _holds(draft, bearer, condition, unless), False
+    )
+
+
 def _holds(draft: Draft, bearer: str, condition: Condition, formula: Formula) -> bool:
-    with draft.deeper():
+    with draft.effort:
         other = condition.other if condition.other in draft.game.tokens else ""
         return bool(value_of(scope_for(draft, bearer).as_(bearer, other), formula))
 
@@ -183,7 +191,7 @@ def partners(draft: Draft, token: Token, name: str) -> list[str]:
     found: list[str] = []
     for condition in token.conditions:
         if condition.name == name:
-            draft.leans_on.add(condition.id)
+            draft.reasons.conditions.add(condition.id)
             found += [condition.other] if condition.other else _unpaired_neighbours(draft, token, name)
     return list(dict.fromkeys(found))
 
@@ -263,7 +271,7 @@ class Settling:
             elif before.get(name) and not holds:
                 clear(draft, bearer, name)
         # An undo is only half done here, and brings back what was true.
-        for id in () if draft.undoes else (bearer, *draft.game.bound_to(bearer)):
+        for id in () if draft.filing.undoes else (bearer, *draft.game.bound_to(bearer)):
             _end_outlasted(draft, id)
 
 

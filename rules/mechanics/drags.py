@@ -8,17 +8,15 @@ from gridwarden.rules.mechanics.triggers import or_tell_gm
 from gridwarden.rules.model.board import Token
 from gridwarden.rules.model.effects import Moved, TokenChanged
 from gridwarden.rules.model.events import Move, TokensMoved, Way
+from gridwarden.rules.model.notes import Covered, Looped, Stopped, Warned
 from gridwarden.rules.model.state import Question, Task, TaskKind
 from gridwarden.rules.runtime.draft import Draft
+from gridwarden.rules.runtime.gaps import or_else
 from gridwarden.rules.runtime.tasks import APPROVAL, NO, YES, pose, scope_of
 from gridwarden.rules.schema.pack import MOVE
 from gridwarden.rules.text.names import fold
 from gridwarden.rules.text.refusal import Refused
 from gridwarden.rules.text.sentences import Part, text
-
-LAST_LOOP = "last-loop"
-WARNED = "warned"
-COVERED = "covered"
 
 
 def tokens_moved(draft: Draft, event: TokensMoved) -> None:
@@ -35,7 +33,7 @@ def tokens_moved(draft: Draft, event: TokensMoved) -> None:
     for move, token in fresh:
         start = len(draft.effects)
         or_tell_gm(draft, text("move.of", who=draft.who(token.id)), _resolve, draft, move, token)
-        draft.shares[token.id] = (start, len(draft.effects))
+        draft.filing.shares[token.id] = (start, len(draft.effects))
 
 
 def _is_new(draft: Draft, move: Move) -> bool:
@@ -45,9 +43,10 @@ def _is_new(draft: Draft, move: Move) -> bool:
     if token.at != move.path[-1] or move.elevation is not None:
         return True
     # It is where the path ends: a repeat, unless it went out and back.
-    if move.path[0] != token.at or (move.id and draft.game.memo(token.id, LAST_LOOP) == move.id):
+    if move.path[0] != token.at or Looped(token.id, move.id) in draft.game.notes:
         return False
-    draft.note(token.id, LAST_LOOP, move.id or None, seen=True)
+    if move.id:
+        draft.note(Looped(token.id, move.id), seen=True)
     return True
 
 
@@ -61,7 +60,7 @@ def _soonest(draft: Draft, move: Move, token: Token) -> int:
 
 def _resolve(draft: Draft, move: Move, before: Token) -> None:
     token, id = draft.token(move.token), move.id or str(draft.number)
-    if draft.game.memo(token.id, movement.STOPPED) == id:
+    if Stopped(token.id, id) in draft.game.notes:
         draft.emit(Moved(token.id, token.at, before.at))
     elif move.way is Way.TELEPORTED or len(set(move.path)) == 1:
         Walk(draft, token.id, (move.path[0], token.at), id, made=True, forced=True).go()
@@ -75,7 +74,7 @@ def _follow(draft: Draft, before: Token, path: Path, id: str, guessed: bool) -> 
     if objection and draft.policy.enforce:
         draft.tell_owner(token.id, text("move.put-back", who=draft.who(token.id), reason=objection))
         draft.emit(Moved(token.id, token.at, before.at))
-        movement.halt(draft, token.id, id)
+        draft.note(Stopped(token.id, id))
         return
     contact = movement.first_contact(draft, token, path, id) if guessed else None
     if contact is not None and contact < len(path) - 1:
@@ -87,16 +86,16 @@ def _follow(draft: Draft, before: Token, path: Path, id: str, guessed: bool) -> 
         walked = Walk(draft, token.id, path, id, made=True).go()
     # One that was stopped early may have been short enough after all.
     still = objection and (walked == path or _objection(draft, before, walked, id))
-    if objection and still and draft.game.memo(token.id, WARNED) != id:
+    if objection and still and Warned(token.id, id) not in draft.game.notes:
         draft.tell_owner(token.id, text("move.warning", reason=objection))
-        draft.note(token.id, WARNED, id)
+        draft.note(Warned(token.id, id))
     _charge(draft, token.id, walked, id)
 
 
-def _covered(draft: Draft, token: str, id: str) -> int:
+def _covered(draft: Draft, token: str, id: str) -> int | float:
     """How far earlier segments of this movement went."""
-    length, _, last = str(draft.game.memo(token, COVERED) or "").partition(" ")
-    return int(length) if last == id else 0
+    covered = draft.game.notes.get(Covered, token)
+    return covered.length if covered and covered.move == id else 0
 
 
 def _as_action(draft: Draft, token: Token, path: Path, id: str) -> Task:
@@ -107,8 +106,10 @@ def _as_action(draft: Draft, token: Token, path: Path, id: str) -> Task:
 def _objection(draft: Draft, token: Token, path: Path, id: str) -> Part | None:
     found: list[Part | None] = []
     scope = actions.bind(scope_of(draft, _as_action(draft, token, path, id)))
-    what = text("move.of", who=draft.who(token.id))
-    or_tell_gm(draft, what, lambda: found.append(actions.objection(scope)))
+    what, limits = text("move.of", who=draft.who(token.id)), text("gap.limits")
+    or_tell_gm(
+        draft, what, lambda: found.append(or_else(draft, limits, lambda: actions.objection(scope), None))
+    )
     return found[0] if found else None
 
 
@@ -119,7 +120,7 @@ def _charge(draft: Draft, token: str, walked: Path, id: str) -> None:
     if len(walked) > 1 and draft.game.fight_of(mover):
         try:
             scope = actions.bind(scope_of(draft, _as_action(draft, mover, walked, id)))
-            draft.note(token, COVERED, f"{_covered(draft, token, id) + actions.open_length(scope)} {id}")
+            draft.note(Covered(token, id, _covered(draft, token, id) + actions.open_length(scope)))
             budgets.pay(draft, token, budgets.price(scope, action.cost, overdraw=True))
         except Refused:
             pass  # the objection has named the missing stat

@@ -11,21 +11,33 @@ from gridwarden.rules.mechanics.triggers import or_tell_gm
 from gridwarden.rules.model.audience import private, who_knows
 from gridwarden.rules.model.board import Token
 from gridwarden.rules.model.grid import Cell
-from gridwarden.rules.model.ruling import Mode
+from gridwarden.rules.model.notes import Touched
+from gridwarden.rules.model.policy import Mode
 from gridwarden.rules.model.sight import in_sight
 from gridwarden.rules.model.state import Area, Question, Task, TaskKind
 from gridwarden.rules.runtime.dice import throw
 from gridwarden.rules.runtime.draft import Draft
 from gridwarden.rules.runtime.evaluation import number_of, run, setting, value_of, worded
-from gridwarden.rules.runtime.tasks import APPROVAL, NO, YES, Scope, attempt, pose, scope_for, scope_of
+from gridwarden.rules.runtime.gaps import Unreadable, or_else
+from gridwarden.rules.runtime.tasks import (
+    APPROVAL,
+    NO,
+    YES,
+    Pending,
+    Scope,
+    attempt,
+    pose,
+    scope_for,
+    scope_of,
+)
 from gridwarden.rules.schema.pack import Contact, Hazard, Once, OnSave, Reset, label
 from gridwarden.rules.schema.syntax import Formula
 from gridwarden.rules.schema.values import Rolled, number, whole
 from gridwarden.rules.text.names import fold
 from gridwarden.rules.text.sentences import Part, Secret, text
+from gridwarden.rules.text.sheet import read_stat
 
 OWNER = "owner"
-TOUCHED = "touched "
 
 
 class Outcome(Enum):
@@ -62,7 +74,8 @@ def is_exempt(draft: Draft, area: Area, hazard: Hazard, token: Token) -> bool:
     for name in hazard.exempt:
         if fold(name) in mine or (draft.pack.find("words", name) == OWNER and token.id == area.owner):
             return True
-    return bool(value_of(scope_for(draft, token.id), hazard.unless))
+    what = text("gap.exception", name=label("hazards", area.hazard))
+    return bool(or_else(draft, what, lambda: value_of(scope_for(draft, token.id), hazard.unless), False))
 
 
 def is_ready(draft: Draft, area: Area, hazard: Hazard, move: str = "") -> bool:
@@ -81,31 +94,29 @@ def _used(draft: Draft, area: Area, hazard: Hazard, move: str) -> int:
     return area.used if area.used_in == _period(draft, area, hazard, move) else 0
 
 
-def _contact(draft: Draft, area: Area, hazard: Hazard, token: Token, move: str) -> tuple[str, str]:
-    """A memo's key and value for this contact. All fires are one fire; each trap is its own."""
+def _contact(draft: Draft, area: Area, hazard: Hazard, token: Token, move: str) -> Touched:
+    """The note that this contact leaves. All fires are one fire; each trap is its own."""
     fight = draft.game.fight_of(token) if hazard.once is Once.TURN else None
-    stamp = fight.turn if fight else move
+    when = fight.turn if fight else move
     if hazard.uses or hazard.secret or hazard.shows:
-        return TOUCHED + area.id, stamp
+        return Touched(token.id, area.id, when)
     options = sorted(f"{name}={value}" for name, value in area.options.items())
-    return TOUCHED + " ".join((area.hazard, *options)), stamp
+    return Touched(token.id, " ".join((area.hazard, *options)), when)
 
 
 def has_touched(draft: Draft, area: Area, hazard: Hazard, token: Token) -> bool:
-    return draft.game.memo(token.id, _contact(draft, area, hazard, token, "")[0]) is not None
+    return draft.game.notes.in_place_of(_contact(draft, area, hazard, token, "")) is not None
 
 
 def is_due(draft: Draft, area: Area, hazard: Hazard, token: Token, move: str) -> bool:
-    key, stamp = _contact(draft, area, hazard, token, move)
-    fresh = hazard.once is Once.CELL or draft.game.memo(token.id, key) != stamp
+    fresh = hazard.once is Once.CELL or _contact(draft, area, hazard, token, move) not in draft.game.notes
     return fresh and is_ready(draft, area, hazard, move) and not is_exempt(draft, area, hazard, token)
 
 
 def spring(draft: Draft, token: str, area: Area, way_on: tuple[Cell, ...], move: str) -> Outcome:
     """`way_on` starts where it was triggered. It is spent at once, whatever is still to be answered."""
     hazard = hazard_of(draft.pack, area)
-    key, stamp = _contact(draft, area, hazard, draft.token(token), move)
-    draft.note(token, key, stamp)
+    draft.note(_contact(draft, area, hazard, draft.token(token), move))
     if hazard.uses:
         used = _used(draft, area, hazard, move) + 1
         draft.put_area(area.id, evolve(area, used=used, used_in=_period(draft, area, hazard, move)))
@@ -135,10 +146,9 @@ def go_off(draft: Draft, task: Task, area: Area) -> None:
         draft.say(text("hazard.stops", who=who))
     owner = area.owner if area.owner in draft.game.tokens else ""
     for victim in _shot_at(scope_of(draft, task), _victims(draft, task, area, hazard), hazard.shots):
-        strike(
-            draft,
-            Task(TaskKind.HAZARD, area.hazard, victim, area.map, owner, cells=task.cells[:1], area=area),
-        )
+        blow = Task(TaskKind.HAZARD, area.hazard, victim, area.map, owner, cells=task.cells[:1], area=area)
+        # It has gone off, even if what it does to one of them cannot be worked out.
+        or_tell_gm(draft, text("hazard.contact", who=draft.who(victim), hazard=name), strike, draft, blow)
     if hazard.shows and hazard.secret and witnessed and (now := draft.game.areas.get(area.id)):
         draft.put_area(area.id, evolve(now, options={**now.options, "secret": NO}))
     if hazard.leaves and area.cells:
@@ -150,7 +160,7 @@ def _shot_at(scope: Scope, victims: list[str], shots: int) -> Iterator[str]:
     if not shots:
         yield from victims
     for _ in range(shots if victims else 0):
-        scope.draft.work()
+        scope.draft.effort.spend()
         yield victims[throw(scope, 1, len(victims))[0].face - 1 if len(victims) > 1 else 0]
 
 
@@ -200,8 +210,15 @@ def strike(draft: Draft, task: Task) -> None:
 
 def _hits(scope: Scope, hazard: Hazard) -> bool:
     assert hazard.attack is not None
-    draft, needed = scope.draft, setting(scope, "hit_from")
-    total, how = rolls.amount(scope, hazard.attack)
+    draft, (total, how) = scope.draft, rolls.amount(scope, hazard.attack)
+    try:
+        needed = setting(scope, "hit_from")
+    except Unreadable as gap:
+        who, roll = draft.who(scope.actor), rolls.equation(total, how)
+        answer = _ask_gm(scope, gap, "hit", text("gap.hit", reason=gap.reason, who=who, roll=roll))
+        hits = answer if isinstance(answer, bool) else total >= answer
+        draft.say(text("gap.hits" if hits else "gap.misses", who=who))
+        return hits
     needs = private(draft.game, draft.token(scope.actor), text("hazard.needs", needed=needed))
     key = "hazard.hits" if total >= needed else "hazard.misses"
     draft.say(
@@ -210,8 +227,26 @@ def _hits(scope: Scope, hazard: Hazard) -> bool:
     return bool(total >= needed)
 
 
+def _ask_gm(scope: Scope, gap: Unreadable, about: str, wording: Part) -> bool | int | float:
+    """The GM's yes, no or number for a roll that a stat is lacking for."""
+    key = f"gap {about} {scope.actor}"
+    if (answer := scope.task.answers.get(key)) is not None:
+        return answer == YES if answer in (YES, NO) else number(read_stat(answer))
+    if not scope.may_ask:
+        raise gap
+    raise Pending(Question("", wording, (YES, NO), key=key, takes_number=True))
+
+
 def saves(scope: Scope, roll: str, needed: int | float) -> bool:
-    rolled = rolls.roll(scope, roll)
+    """Rolls a save and says how it went. If it cannot be rolled, the GM is asked."""
+    try:
+        rolled = rolls.roll(scope, roll)
+    except Unreadable as gap:
+        who, name = scope.draft.who(scope.actor), label("rolls", roll)
+        answer = _ask_gm(scope, gap, roll, text("gap.save", reason=gap.reason, who=who, name=name, cl=needed))
+        saved = answer if isinstance(answer, bool) else answer >= needed
+        scope.draft.say(text("gap.saved" if saved else "gap.not-saved", who=who, name=name))
+        return saved
     scope.untold.remove(rolled)
     key = "hazard.saved" if rolled.total >= needed else "hazard.not-saved"
     who = scope.draft.who(scope.actor)

@@ -11,6 +11,7 @@ from gridwarden.rules.model.effects import StatChanged
 from gridwarden.rules.model.ruling import EVERYONE, GM_ONLY
 from gridwarden.rules.runtime.draft import Draft
 from gridwarden.rules.runtime.evaluation import setting, stat_of
+from gridwarden.rules.runtime.gaps import Unreadable, or_else
 from gridwarden.rules.runtime.tasks import Scope
 from gridwarden.rules.schema.pack import HEALTH, HEALTH_MAX, HEALTH_TEMP, Moment, label
 from gridwarden.rules.schema.values import number
@@ -23,11 +24,23 @@ def hurt(scope: Scope, victim: str, amount: int | float, type: str = "", how: Pa
     """`how` explains the amount. Returns the damage that it took."""
     draft = scope.draft
     own = evolve(scope.as_(victim), names={"amount": max(amount, 0), "damage_type": type})
-    before = stat_of(draft, draft.token(victim), HEALTH)
-    dealt, amount = max(amount, 0), max(number(setting(own, "harm_taken")), 0)
+    dealt = max(amount, 0)
+    amount = max(
+        number(or_else(draft, text("gap.resistances"), lambda: setting(own, "harm_taken"), dealt)), 0
+    )
     if amount != dealt:
         how = Joined((how, text("health.adjusted", amount=dealt)), "; ")
-    spare = stat_of(draft, draft.token(victim), HEALTH_TEMP) if setting(own, "temp_hp_first") else 0
+    try:
+        before = stat_of(draft, draft.token(victim), HEALTH)
+    except Unreadable as gap:
+        if not scope.task.area:
+            raise
+        # A hazard cannot be refused, and all else that it does still happens.
+        rolls.tell(scope)
+        draft.say(text("health.hurt", who=draft.who(victim), amount=amount, how=_bracketed(how), change=""))
+        draft.tell_gm(text("gap.damage", reason=gap.reason))
+        return amount
+    spare = or_else(draft, label("stats", HEALTH_TEMP), lambda: _spare(own), None) or 0
     absorbed = min(max(spare, 0), amount)
     rest = tidy(amount - absorbed)
     after = tidy(max(before - rest, min(before, number(setting(own, "least_hp")))))
@@ -53,6 +66,12 @@ def hurt(scope: Scope, victim: str, amount: int | float, type: str = "", how: Pa
     else:
         scope.blows[victim] = scope.blows.get(victim, 0) + amount
     return amount
+
+
+def _spare(scope: Scope) -> int | float:
+    """The temporary hit points that take damage first."""
+    token = scope.draft.token(scope.actor)
+    return number(stat_of(scope.draft, token, HEALTH_TEMP)) if setting(scope, "temp_hp_first") else 0
 
 
 def one_blow(scope: Scope, harm: Callable[[Scope], None]) -> None:

@@ -10,10 +10,13 @@ from gridwarden.rules.mechanics.hazards import Outcome
 from gridwarden.rules.model.board import Token
 from gridwarden.rules.model.effects import Moved
 from gridwarden.rules.model.grid import Cell
+from gridwarden.rules.model.notes import Stopped
+from gridwarden.rules.model.policy import Mode
 from gridwarden.rules.model.sight import wall_between
 from gridwarden.rules.model.state import Area
 from gridwarden.rules.runtime.draft import Draft
 from gridwarden.rules.runtime.evaluation import setting
+from gridwarden.rules.runtime.gaps import or_else
 from gridwarden.rules.runtime.tasks import Scope, scope_for
 from gridwarden.rules.schema.pack import EVERY_ACTION, MOVE, Contact, Hazard, Moment, label
 from gridwarden.rules.schema.values import number, whole
@@ -22,7 +25,6 @@ from gridwarden.rules.text.sentences import text
 from gridwarden.rules.text.sheet import tidy
 
 MAX_PATH = 2000
-STOPPED = "stopped"
 
 Path = tuple[Cell, ...]
 _Ground = dict[str, tuple[Area, Hazard]]
@@ -106,6 +108,12 @@ def first_contact(draft: Draft, token: Token, path: Path, move: str) -> int | No
     return None
 
 
+def _spotting(scope: Scope) -> int | float:
+    """What the mover spots hazards with in passing, or 0 if it does not."""
+    rules = (scope.draft.pack.settings[name].rule for name in ("spotting", "spotting_range"))
+    return 0 if scope.draft.chosen_mode(*rules) is Mode.OFF else number(setting(scope, "spotting"))
+
+
 @define
 class Walk:
     """One token's way along one path."""
@@ -127,7 +135,7 @@ class Walk:
         draft, token = self.draft, self.draft.token(self.token)
         was_able = self._is_able()
         scope = scope_for(draft, token.id)
-        spotting = number(setting(scope, "spotting"))
+        spotting = or_else(draft, text("gap.spotting"), lambda: _spotting(scope), None) or 0
         end = len(self.path) - 1
         if spotting > 0 and end and not self.forced and self._spots_ahead(scope, 0, spotting):
             return self._finish(0)
@@ -186,9 +194,12 @@ class Walk:
 
     def _spots_ahead(self, scope: Scope, index: int, result: int | float) -> bool:
         draft, token = self.draft, self.draft.token(self.token)
-        found = hazards.spot(
-            draft, token.id, self.path[index], result, whole(setting(scope, "spotting_range"))
-        )
+
+        def look() -> list[Area]:
+            radius = whole(setting(scope, "spotting_range"))
+            return hazards.spot(draft, token.id, self.path[index], result, radius)
+
+        found = or_else(draft, text("gap.spotting"), look, list[Area]())
         grid = draft.game.grid(token.map)
         ahead = (cell for at in self.path[index + 1 :] if found for cell in grid.cover(at, token.shape))
         halts = not self.forced and not {cell for area in found for cell in area.cells}.isdisjoint(ahead)
@@ -206,13 +217,8 @@ class Walk:
         draft, walked = self.draft, self.path[: end + 1]
         self._arrive(end)
         if self.made and end < len(self.path) - 1:
-            halt(draft, self.token, self.move)
+            draft.note(Stopped(self.token, self.move))
         conditions.check_bonds(draft, self.token)
         if end and not self.forced:
             triggers.happen(draft, Moment.MOVE, self.token, cells=walked)
         return walked
-
-
-def halt(draft: Draft, token: str, move: str) -> None:
-    """Later segments of the same movement must not carry it on."""
-    draft.note(token, STOPPED, move)

@@ -31,7 +31,7 @@ def lapse(draft: Draft, map: str) -> None:
     timed = [
         question
         for question in draft.game.questions.values()
-        if question.key.startswith(TIMED) and question.task and question.task.map == map
+        if (question.timed or question.key.startswith(TIMED)) and question.task and question.task.map == map
     ]
     for question in (*timed, *(question for question, _ in _offers(draft, map))):
         _close(draft, question)

@@ -1,21 +1,23 @@
 """Rolls that explain themselves: each term of the formula, each modifier and each die."""
 
 from collections.abc import Iterator
+from math import inf
 from operator import attrgetter
 
 from attrs import evolve, frozen
 
 from gridwarden.rules.model.audience import private
 from gridwarden.rules.model.effects import TweaksChanged
-from gridwarden.rules.model.ruling import Mode
+from gridwarden.rules.model.policy import Mode
 from gridwarden.rules.model.state import Die, Tweak
 from gridwarden.rules.runtime.dice import dice_name, throw
 from gridwarden.rules.runtime.evaluation import evaluate, number_of, setting, value_of
+from gridwarden.rules.runtime.gaps import Unreadable, or_else
 from gridwarden.rules.runtime.tasks import NO, YES, Scope, decide
 from gridwarden.rules.schema.pack import EVERY_ROLL, Edge, Modifier, label
 from gridwarden.rules.schema.syntax import Binary, Choice, Dice, Formula, Name, Node, Trait, Unary
 from gridwarden.rules.schema.values import Rolled, number, whole
-from gridwarden.rules.text.sentences import Joined, Part, Text, text
+from gridwarden.rules.text.sentences import Joined, Part, text
 
 SIGNS = {1: "+", -1: "−"}
 _FACE, _TYPED = attrgetter("face"), attrgetter("typed")
@@ -27,6 +29,17 @@ class _Term:
     shown: Part
     """Without its sign."""
     sign: int = 1
+    dice: Part = ""
+    """The name of its dice, if it has any."""
+
+
+@frozen
+class _Sum:
+    total: int | float
+    natural: int
+    terms: list[_Term]
+    edge: Part
+    """Says which edge applied, and what was dropped for it."""
 
 
 def _term(value: int | float, name: Part | None) -> _Term:
@@ -42,32 +55,37 @@ def roll(scope: Scope, name: str) -> Rolled:
     total: int | float
     full: Part
     short: Part
-    with draft.deeper():
+    with draft.effort:
         if doomed:
             total, natural = 0, 0
             full = short = text("roll.fails", reason=doomed)
         elif rule.pool:
             total, natural, full, short = _pool(scope, rule.pool, extra, edges, title)
         else:
-            total, natural, summed = _sum(scope, rule.sum, extra, edges, title)
+            summed = _sum(scope, rule.sum, extra, edges, title)
+            total, natural = summed.total, summed.natural
+            full = text("roll.sum", total=total, terms=_spelled(summed.terms), edge=summed.edge)
             # A bare die gives nothing away.
-            full, terms = summed, summed.args["terms"]
-            short = (
-                full
-                if isinstance(terms, Joined) and len(terms.parts) == 1 and natural and not edges
-                else total
-            )
+            short = full if len(summed.terms) == 1 and natural and not edges else total
+            faceless = [evolve(term, shown=term.dice or term.shown) for term in summed.terms]
+            _note_recipe(scope, _spelled(faceless), edges)
     told = full if short is full else private(draft.game, draft.token(scope.actor), full, short)
     rolled = Rolled(total, natural, scope.actor, title, told)
     scope.untold.append(rolled)
     return rolled
 
 
+def _note_recipe(scope: Scope, terms: Part, edges: dict[Edge, Part]) -> None:
+    edge = _edge(edges)
+    because = [Joined((label("words", edge), edges[edge]), ": ")] if edge else []
+    scope.draft.outcomes.recipes.append((terms, *because))
+
+
 def amount(scope: Scope, formula: Formula, purpose: Part | None = None) -> tuple[int | float, Part]:
     """Dice that take no modifiers, such as a trap's, and how they fell. A plain number explains itself."""
-    start = len(scope.draft.dice)
-    total, _, explained = _sum(scope, formula, [], {}, purpose)
-    return total, explained.args["terms"] if len(scope.draft.dice) > start else ""
+    start = len(scope.draft.tray.thrown)
+    summed = _sum(scope, formula, [], {}, purpose)
+    return summed.total, _spelled(summed.terms) if len(scope.draft.tray.thrown) > start else ""
 
 
 def equation(total: int | float, terms: Part) -> Part:
@@ -87,7 +105,14 @@ def choose(scope: Scope, names: tuple[str, ...]) -> str:
     """The actor's choice among rolls; by default its best."""
     if len(names) == 1:
         return names[0]
-    best = max(names, key=lambda name: strength(scope, name))
+
+    def rank(name: str) -> float:
+        try:
+            return strength(scope, name)
+        except Unreadable:
+            return inf  # it may be the best, and rolling it names the stat
+
+    best = max(names, key=rank)
     wording = text("roll.choose", who=scope.draft.who(scope.actor))
     return decide(scope, f"roll {scope.actor} {' '.join(names)}", wording, names, best, scope.actor)
 
@@ -113,8 +138,8 @@ def _addends(scope: Scope, node: Node, sign: int = 1) -> Iterator[tuple[int, Nod
             yield from _addends(scope, yes if evaluate(scope, test) else no, sign)
         case Name(name) if name in settings and not settings[name].en:
             if settings[name].assumed:
-                scope.draft.assumptions[name] = settings[name].value.source
-            with scope.draft.deeper():
+                scope.draft.reasons.assumptions[name] = settings[name].value.source
+            with scope.draft.effort:
                 inner = list(_addends(scope, settings[name].value.tree, sign))
             yield from inner
         case _:
@@ -165,7 +190,7 @@ def _edge_note(edges: dict[Edge, Part], dropped: Part) -> Part:
 
 def _sum(
     scope: Scope, formula: Formula | None, extra: list[_Term], edges: dict[Edge, Part], purpose: Part | None
-) -> tuple[int | float, int, Text]:
+) -> _Sum:
     thrown: list[tuple[int, Dice]] = []
     fixed: list[_Term] = []
     for sign, node in list(_addends(scope, formula.tree)) if formula else ():
@@ -182,8 +207,7 @@ def _sum(
     for term in fixed + extra:
         added += term.value
         terms += [term] if term.value else []
-    total, note = rolled + added, _edge_note(edges, casts[-1][0]) if edges else ""
-    return total, natural, text("roll.sum", total=total, terms=_spelled(terms or [_term(0, None)]), edge=note)
+    return _Sum(rolled + added, natural, terms or [_term(0, None)], _edge_note(edges, casts[-1][0]))
 
 
 def _cast(scope: Scope, thrown: list[tuple[int, Dice]], purpose: Part | None) -> tuple[int, int, list[_Term]]:
@@ -194,7 +218,8 @@ def _cast(scope: Scope, thrown: list[tuple[int, Dice]], purpose: Part | None) ->
         if dice := throw(scope, count, sides, purpose):
             value, natural = sign * sum(map(_FACE, dice)), natural or dice[0].face
             key = "roll.die" if count == 1 else "roll.dice"
-            terms.append(_Term(value, text(key, dice=dice_name(count, sides), faces=_faces(dice, "+")), sign))
+            name = dice_name(count, sides)
+            terms.append(_Term(value, text(key, dice=name, faces=_faces(dice, "+")), sign, name))
             rolled += value
     return rolled, natural, terms
 
@@ -215,12 +240,14 @@ def _pool(
     casts.sort(key=successes, reverse=_edge(edges) is Edge.ADVANTAGE)
     dice, total = casts[0], successes(casts[0])
     why = _spelled([term for term in terms if term.value] or [_term(0, None)])
+    why = why if count == wanted else text("roll.at-least", terms=why, count=count)
+    _note_recipe(scope, Joined((dice_name(count, sides), why), ": "), edges)
     result = text("roll.successes", count=total)
     full = text(
         "roll.pool",
         result=result,
         dice=dice_name(count, sides),
-        terms=why if count == wanted else text("roll.at-least", terms=why, count=count),
+        terms=why,
         faces=_faces(dice, " "),
         edge=_edge_note(edges, _faces(casts[-1], " ")),
     )
@@ -257,8 +284,12 @@ def _applying(scope: Scope, roll: str) -> Iterator[tuple[str, Modifier, Mode]]:
         if any(tag in modifier.rolls for tag in tags):
             # Only a mode set for the modifier itself counts: a whole table on `ask` would drown in these.
             mode = scope.draft.chosen_mode(name, modifier.rule) or Mode.AUTO
-            if mode is not Mode.OFF and value_of(scope, modifier.when):
+            if mode is not Mode.OFF and _is_due(scope, name, modifier):
                 yield name, modifier, mode
+
+
+def _is_due(scope: Scope, name: str, modifier: Modifier) -> bool:
+    return bool(or_else(scope.draft, label("modifiers", name), lambda: value_of(scope, modifier.when), False))
 
 
 def _modifiers(scope: Scope, roll: str) -> tuple[list[_Term], dict[Edge, Part], Part]:
@@ -292,7 +323,7 @@ def _tweaks(scope: Scope, tags: tuple[str, ...]) -> list[Tweak]:
     draft = scope.draft
     waiting = list(draft.game.tweaks.get(scope.actor, ()))
     taken: list[Tweak] = []
-    for source in (waiting, *((scope.tweaks, draft.tweaks) if scope.actor == scope.task.actor else ())):
+    for source in (waiting, *((scope.tweaks, draft.tray.tweaks) if scope.actor == scope.task.actor else ())):
         taken += [tweak for tweak in source if tweak.roll in tags]
         source[:] = [tweak for tweak in source if tweak.roll not in tags]
     draft.emit(TweaksChanged(scope.actor, draft.game.tweaks.get(scope.actor, ()), tuple(waiting)))

@@ -4,10 +4,11 @@ from collections.abc import Callable, Mapping
 
 from gridwarden.rules.mechanics import rolls
 from gridwarden.rules.model.grid import Cell
-from gridwarden.rules.model.ruling import Mode
+from gridwarden.rules.model.policy import Mode
 from gridwarden.rules.model.state import Task, TaskKind
 from gridwarden.rules.runtime.draft import Draft
 from gridwarden.rules.runtime.evaluation import run, value_of
+from gridwarden.rules.runtime.gaps import or_else
 from gridwarden.rules.runtime.tasks import Scope, approved, attempt, scope_of
 from gridwarden.rules.schema.pack import Moment, label
 from gridwarden.rules.text.refusal import Refused
@@ -30,7 +31,8 @@ def happen(
 
 
 def _if_due(draft: Draft, task: Task) -> None:
-    if value_of(scope_of(draft, task), draft.pack.triggers[task.name].when):
+    when = draft.pack.triggers[task.name].when
+    if or_else(draft, label("triggers", task.name), lambda: value_of(scope_of(draft, task), when), False):
         perform(draft, task)
 
 

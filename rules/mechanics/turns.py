@@ -9,7 +9,7 @@ from gridwarden.rules.mechanics import budgets, conditions, hazards, offers, rol
 from gridwarden.rules.model.audience import on_stage
 from gridwarden.rules.model.board import NEUTRAL, Boundary, Order, Seat, Token
 from gridwarden.rules.model.effects import QuestionChanged
-from gridwarden.rules.model.ruling import Mode
+from gridwarden.rules.model.policy import Mode
 from gridwarden.rules.model.state import Fight, Question, Task, TaskKind
 from gridwarden.rules.runtime.draft import Draft
 from gridwarden.rules.runtime.evaluation import number_of, value_of

@@ -6,6 +6,7 @@ from attrs import evolve, frozen
 
 from gridwarden.rules.model.board import Condition, Map, Token
 from gridwarden.rules.model.grid import Cell
+from gridwarden.rules.model.notes import Note
 from gridwarden.rules.model.state import Area, Fight, Question, Tweak
 from gridwarden.rules.text.sheet import Stat
 
@@ -62,15 +63,25 @@ class ConditionChanged(_Effect):
     before: Condition | None
     after: Condition | None
 
+    @property
+    def condition(self) -> Condition:
+        """The condition as it is now, or as it last was."""
+        condition = self.after or self.before
+        assert condition is not None
+        return condition
+
 
 @frozen
-class MemoChanged(_Effect):
-    """Our own notes on a token, such as what it has spent, or with no token on the table."""
+class NoteChanged(_Effect):
+    before: Note | None
+    after: Note | None
 
-    token: str
-    key: str
-    before: Stat | None
-    after: Stat | None
+    @property
+    def note(self) -> Note:
+        """The note as it is now, or as it last was."""
+        note = self.after or self.before
+        assert note is not None
+        return note
 
 
 @frozen
@@ -107,7 +118,7 @@ Effect = (
     | Moved
     | StatChanged
     | ConditionChanged
-    | MemoChanged
+    | NoteChanged
     | TweaksChanged
     | AreaChanged
     | FightChanged

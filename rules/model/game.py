@@ -1,6 +1,6 @@
 """The state of one table. Only effects change it, so the journal can rebuild it."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from operator import attrgetter
 from typing import TypeVar
 
@@ -13,29 +13,20 @@ from gridwarden.rules.model.effects import (
     Effect,
     FightChanged,
     MapChanged,
-    MemoChanged,
     Moved,
+    NoteChanged,
     QuestionChanged,
     StatChanged,
     TokenChanged,
     TweaksChanged,
 )
 from gridwarden.rules.model.grid import Cell, Grid
+from gridwarden.rules.model.notes import Notebook, Paused, RuleMode, Side, Twin
+from gridwarden.rules.model.policy import Mode
 from gridwarden.rules.model.state import Area, Fight, Question, Tweak
 from gridwarden.rules.text.names import fold
-from gridwarden.rules.text.sheet import Stat
 
 Held = TypeVar("Held")
-
-TABLE = ""
-"""The holder of memos that concern no token."""
-PAUSED = "paused"
-CAMPAIGN = "campaign"
-SIDE = "side"
-TWIN = "twin"
-OWN_DICE = "own-dice"
-RULE = "rule "
-
 
 _KIND_AND_ID = attrgetter("hazard", "id")
 
@@ -47,10 +38,8 @@ class Game:
         self.areas: dict[str, Area] = {}
         self.fights: dict[str, Fight] = {}
         self.questions: dict[str, Question] = {}
-        self.memos: dict[str, dict[str, Stat]] = {}
+        self.notes = Notebook()
         self.tweaks: dict[str, tuple[Tweak, ...]] = {}
-        self.modes: dict[str, Stat] = {}
-        """The table's `RULE` memos, by the rule's name."""
         # Indexes, so that a ruling costs the same on a large map as on a small one.
         self._ground: dict[tuple[str, Cell | None], dict[str, None]] = {}
         self._on_map: dict[str, dict[str, None]] = {}
@@ -68,12 +57,10 @@ class Game:
                 stats = dict(token.stats)
                 _put(stats, effect.stat, effect.after)
                 self.tokens[token.id] = evolve(token, stats=stats)
-            case MemoChanged():
-                memos = self.memos.get(effect.token, {})
-                _put(memos, effect.key, effect.after)
-                _put(self.memos, effect.token, memos or None)
-                if effect.token == TABLE and effect.key.startswith(RULE):
-                    _put(self.modes, effect.key.removeprefix(RULE), effect.after)
+            case NoteChanged() if effect.after:
+                self.notes.put(effect.after)
+            case NoteChanged():
+                self.notes.remove(effect.note)
             case ConditionChanged():
                 self._change_condition(effect)
             case AreaChanged():
@@ -92,8 +79,7 @@ class Game:
     def _change_condition(self, effect: ConditionChanged) -> None:
         token = self.tokens[effect.token]
         by_id = {condition.id: condition for condition in token.conditions}
-        if changed := effect.after or effect.before:
-            _put(by_id, changed.id, effect.after)
+        _put(by_id, effect.condition.id, effect.after)
         self._change_token(token.id, evolve(token, conditions=tuple(by_id[id] for id in sorted(by_id))))
 
     def _change_area(self, id: str, area: Area | None) -> None:
@@ -118,18 +104,16 @@ class Game:
         yield from (FightChanged(id, None, each) for id, each in self.fights.items())
         yield from (QuestionChanged(id, None, each) for id, each in self.questions.items())
         yield from (TweaksChanged(id, (), each) for id, each in self.tweaks.items())
-        for holder, memos in self.memos.items():
-            yield from (MemoChanged(holder, key, None, value) for key, value in memos.items())
-
-    def memo(self, holder: str, key: str) -> Stat | None:
-        return self.memos_of(holder).get(key)
-
-    def memos_of(self, holder: str) -> Mapping[str, Stat]:
-        return self.memos.get(holder, {})
+        yield from (NoteChanged(None, note) for note in self.notes)
 
     @property
     def paused(self) -> bool:
-        return bool(self.memo(TABLE, PAUSED))
+        return self.notes.get(Paused) is not None
+
+    @property
+    def modes(self) -> dict[str, Mode]:
+        """The modes that the GM chose during play, by rule."""
+        return {note.rule: note.mode for note in self.notes.each(RuleMode)}
 
     def tokens_on(self, map: str) -> list[Token]:
         return [self.tokens[id] for id in self._on_map.get(map, ())]
@@ -169,11 +153,17 @@ class Game:
         return self.grid(a.map).gap(self.cells(a), self.cells(b))
 
     def side(self, token: Token) -> str:
-        return str(self.memo(token.id, SIDE) or token.side)
+        chosen = self.notes.get(Side, token.id)
+        return chosen.name if chosen else token.side
+
+    def twin(self, token: Token) -> int:
+        """Its number among tokens of the same name, or 0 if it has none."""
+        twin = self.notes.get(Twin, token.id)
+        return twin.number if twin else 0
 
     def label(self, token: Token) -> str:
         """A name that tells it from its twins."""
-        twin = self.memo(token.id, TWIN)
+        twin = self.twin(token)
         return f"{token.name} #{twin}" if twin else token.name
 
     def fight_on(self, map: str) -> Fight | None:

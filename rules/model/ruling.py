@@ -1,13 +1,14 @@
 """What the engine is given, and what it gives back."""
 
 from collections.abc import Iterator, Mapping
-from enum import StrEnum
 from typing import Protocol
 
 from attrs import field, frozen
 
 from gridwarden.rules.model.effects import Effect, StatChanged
 from gridwarden.rules.model.events import Event
+from gridwarden.rules.model.policy import Mode as Mode
+from gridwarden.rules.model.policy import Policy as Policy
 from gridwarden.rules.model.state import Area, Die, Task
 from gridwarden.rules.text.sentences import Part
 
@@ -22,6 +23,13 @@ class Corrected:
     reason: Part = ""
     retry: tuple[str, ...] = ()
     """If nobody knows whether it landed: the commands to offer the GM."""
+
+    @property
+    def restated(self) -> list[StatChanged]:
+        """The changes that were meant for the stats that came out otherwise."""
+        stats = {(each.token, each.stat) for each in self.instead}
+        meant = (each for each in self.missed if isinstance(each, StatChanged))
+        return [each for each in meant if (each.token, each.stat) in stats]
 
 
 @frozen
@@ -40,25 +48,6 @@ class Remark:
 
 
 Cause = Event | Corrected | EncounterRead | Remark
-
-
-class Mode(StrEnum):
-    OFF = "off"
-    ASK = "ask"
-    AUTO = "auto"
-
-
-@frozen
-class Policy:
-    """How much the GM leaves to us."""
-
-    mode: Mode = Mode.AUTO
-    rules: Mapping[str, Mode] = field(factory=dict)
-    watch: bool = False
-    enforce: bool = False
-    """A drag that breaks a rule is put back, not just warned of."""
-    patience: float = 0
-    """Seconds until a question takes its default; 0 for never."""
 
 
 @frozen
@@ -120,6 +109,8 @@ class Ruling:
     """For the sender of a command alone."""
     refused: bool = False
     attacks: tuple[Attack, ...] = ()
+    restores: bool = False
+    """It puts the table back as the journal had it."""
 
 
 class Dice(Protocol):

@@ -7,6 +7,7 @@ from attrs import field, frozen
 
 from gridwarden.rules.model.board import Mark, Order
 from gridwarden.rules.model.grid import Cell
+from gridwarden.rules.model.notes import Spent
 from gridwarden.rules.schema.pack import Edge
 from gridwarden.rules.text.sentences import Part
 from gridwarden.rules.text.sheet import Stat
@@ -104,7 +105,7 @@ class Task:
     faces: tuple[int, ...] = ()
     own_dice: bool = False
     tweaks: tuple[Tweak, ...] = ()
-    paid: Mapping[str, int | float] = field(factory=dict)
+    paid: tuple[Spent, ...] = ()
     """What to refund if the answer is no."""
 
 
@@ -125,3 +126,11 @@ class Question:
     """The count and sides of the dice to be typed."""
     due: int | float | None = None
     """When the default is taken."""
+    timed: bool = False
+    """It is a time limit on a turn, and lapses with that turn."""
+    takes_number: bool = False
+    """A number is an answer too, besides the options."""
+    outage: int = 0
+    """For a question about a break in the link: the entry that found what differs."""
+    base: int = 0
+    """For "table or journal?": the entry before which the journal's state lies."""

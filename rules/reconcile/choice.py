@@ -16,27 +16,18 @@ from gridwarden.rules.runtime.tasks import pose
 from gridwarden.rules.text.sentences import text
 
 LAPSES_AFTER = 30
-CHOICE = "restore "
-"""Begins the question's key. The entry before which the journal's state lies follows."""
 
 
-def base_of(question: Question) -> int | None:
-    ours = question.task is None and question.key.startswith(CHOICE)
-    return int(question.key.removeprefix(CHOICE)) if ours else None
-
-
-def open_choices(game: Game) -> list[tuple[int, Question]]:
-    """Oldest first."""
-    found = ((base, each) for each in game.questions.values() if (base := base_of(each)))
-    return sorted(found, key=lambda pair: pair[0])
+def open_choices(game: Game) -> list[Question]:
+    """The open "table or journal?" questions, oldest first."""
+    return sorted((each for each in game.questions.values() if each.base), key=lambda each: each.base)
 
 
 def unanswered(game: Game, history: History) -> Iterator[Question]:
     """Questions about a break in the link, unless the GM has played on without answering."""
-    for question in game.questions.values():
-        lines = [line for lines in question.commands.values() for line in lines]
-        if lines and lines[0].startswith(CHOICE) and not played_since(history, int(lines[0].split()[1])):
-            yield question
+    return (
+        each for each in game.questions.values() if each.outage and not played_since(history, each.outage)
+    )
 
 
 def with_lapses(game: Game, ruling: Ruling) -> Ruling:
@@ -49,8 +40,8 @@ def with_lapses(game: Game, ruling: Ruling) -> Ruling:
     moved = any(isinstance(each, Moved | StatChanged) for each in ruling.effects)
     lapses = (
         QuestionChanged(question.id, question, None, seen=True)
-        for base, question in open_choices(game)
-        if turned or (moved and ruling.number > base + LAPSES_AFTER)
+        for question in open_choices(game)
+        if turned or (moved and ruling.number > question.base + LAPSES_AFTER)
     )
     return evolve(ruling, effects=(*ruling.effects, *lapses))
 
@@ -63,7 +54,8 @@ def ask(draft: Draft) -> None:
     """After the draft has taken over what the table shows."""
     game, base = draft.game, draft.number
     found = differences(draft.pack, rewound(draft, base), game)
-    for earlier, question in open_choices(game):
+    for question in open_choices(game):
+        earlier = question.base
         if played_since(draft.history, earlier):
             # Playing on was the GM's choice.
             if any(each.restorable for each in found):
@@ -77,6 +69,6 @@ def ask(draft: Draft) -> None:
     if any(each.restorable for each in found) and not draft.policy.watch:
         commands = {"table": (), "journal": (f"restore {draft.number}",)}
         wording = text("recovery.choice", changes=listed(found))
-        pose(draft, Question("", wording, tuple(commands), key=f"{CHOICE}{base}", commands=commands))
+        pose(draft, Question("", wording, tuple(commands), commands=commands, outage=draft.number, base=base))
     elif found:
         draft.tell_gm(text("mirror.meanwhile", changes=listed(found)))

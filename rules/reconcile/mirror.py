@@ -11,7 +11,7 @@ from gridwarden.rules.mechanics.health import change_of
 from gridwarden.rules.model.board import Condition, Map, Mark, Order, Token
 from gridwarden.rules.model.effects import ConditionChanged, MapChanged, Moved, StatChanged, TokenChanged
 from gridwarden.rules.model.events import TableSeen, TokenSeen
-from gridwarden.rules.model.game import CAMPAIGN, TABLE, TWIN
+from gridwarden.rules.model.notes import Campaign, PlacedEncounter, Twin
 from gridwarden.rules.model.ruling import EncounterRead
 from gridwarden.rules.model.state import Area
 from gridwarden.rules.reconcile import choice, past
@@ -23,7 +23,6 @@ from gridwarden.rules.text.refusal import Refused
 from gridwarden.rules.text.sentences import Joined, Part, text
 from gridwarden.rules.text.sheet import Stat, tidy
 
-ENCOUNTER = "encounter "
 _DESIGN = ("hazard", "cells", "effect", "options", "name")
 _PLAIN = [name for name in fields_dict(Token) if name not in ("at", "stats", "conditions")]
 
@@ -33,7 +32,7 @@ def table_seen(draft: Draft, table: TableSeen) -> None:
     game = draft.game
     for map in table.maps:
         past.bring_back(draft, map.id)
-    draft.note(TABLE, CAMPAIGN, table.campaign, seen=True)
+    draft.note(Campaign(table.campaign), seen=True)
     had_maps, tokens = bool(game.maps), {token.id: token for token in table.tokens}
     there = {map.id for map in table.maps}
     missed = [map.name for map in game.maps.values() if map.id not in there and game.tokens_on(map.id)]
@@ -101,8 +100,7 @@ def _catch_up(draft: Draft, token: Token, showable: frozenset[str] | None) -> No
 
 
 def _toggled(effect: ConditionChanged) -> Part:
-    condition = effect.after or effect.before
-    name = label("conditions", condition.name if condition else "")
+    name = label("conditions", effect.condition.name)
     return text("mirror.given" if effect.after else "mirror.cleared", condition=name)
 
 
@@ -115,30 +113,34 @@ def _arrive(draft: Draft, tokens: Iterable[Token]) -> None:
         _number_twins(draft, map, name)
     for token in tokens:
         for condition in token.conditions:
-            _toggle_on(draft, token.id, condition.name)
+            _toggle_on(draft, token.id, condition)
 
 
 def _number_twins(draft: Draft, map: str, name: str) -> None:
     """A number stays with its token, so that `Goblin #3` means the same all evening."""
     twins = draft.game.tokens_named(map, name)
     taken: set[int] = set()
-    highest = max((int(draft.game.memo(token.id, TWIN) or 0) for token in twins), default=0)
+    highest = max((draft.game.twin(token) for token in twins), default=0)
     for token in twins if len(twins) > 1 else ():
-        number = draft.game.memo(token.id, TWIN)
-        if not isinstance(number, int) or number in taken:
+        number = draft.game.twin(token)
+        if not number or number in taken:
             number = highest = highest + 1
-            draft.note(token.id, TWIN, number, seen=True)
+            draft.note(Twin(token.id, number), seen=True)
         taken.add(number)
 
 
-def _toggle_on(draft: Draft, token: str, name: str) -> None:
-    if not any(each.name == name for each in draft.token(token).conditions):
+def _toggle_on(draft: Draft, token: str, shown: Condition) -> None:
+    """Takes over a condition that the table shows, with its value if the table has one."""
+    causes = [each for each in draft.token(token).conditions if each.name == shown.name]
+    if not causes:
         scope = scope_for(draft, token)
         try:
-            condition = conditions.new_condition(scope, token, name)
+            new = conditions.new_condition(scope, token, shown.name, value=shown.value)
         except Refused:
-            condition = conditions.new_condition(scope, token, name, until=Until.CLEARED)
-        draft.see(ConditionChanged(token, None, condition))
+            new = conditions.new_condition(scope, token, shown.name, value=shown.value, until=Until.CLEARED)
+        draft.see(ConditionChanged(token, None, new))
+    elif shown.value:
+        draft.see(ConditionChanged(token, causes[0], evolve(causes[0], value=shown.value)))
 
 
 def token_seen(draft: Draft, event: TokenSeen) -> None:
@@ -169,7 +171,7 @@ def _take_over(draft: Draft, before: Token, after: Token) -> None:
     if changed and after.map in draft.game.maps:
         draft.see(TokenChanged(id, ours, evolve(ours, **changed)))
     if "name" in changed or "map" in changed:
-        draft.note(id, TWIN, None, seen=True)
+        draft.forget(draft.game.notes.get(Twin, id), seen=True)
         _number_twins(draft, after.map, after.name)
     if before.at != after.at:
         draft.see(Moved(id, ours.at, after.at))
@@ -177,10 +179,11 @@ def _take_over(draft: Draft, before: Token, after: Token) -> None:
         was, now, held = before.stats.get(stat), after.stats.get(stat), ours.stats.get(stat)
         if was != now:
             draft.see(StatChanged(id, stat, held, shifted(held, was, now)))
-    had, has = ({each.name for each in token.conditions} for token in (before, after))
-    for name in sorted(has - had):
-        _toggle_on(draft, id, name)
-    for name in sorted(had - has):
+    had, has = ({each.name: each for each in token.conditions} for token in (before, after))
+    for name, shown in sorted(has.items()):
+        if name not in had or shown.value != had[name].value:
+            _toggle_on(draft, id, shown)
+    for name in sorted(had.keys() - has.keys()):
         conditions.clear(draft, id, name, seen=True)
 
 
@@ -243,16 +246,19 @@ def _place_prepared(draft: Draft, area: Area, prepared: Container[str]) -> None:
 
 def encounter_read(draft: Draft, encounter: EncounterRead) -> None:
     """Only entries that are new to the file are placed, so a sprung or removed trap stays so."""
-    key = ENCOUNTER + encounter.name
-    placed = set(str(draft.game.memo(TABLE, key) or "").split())
+    earlier = draft.game.notes.get(PlacedEncounter, subject=encounter.name)
+    placed = earlier.areas if earlier else frozenset()
     wanted = {area.id: area for area in encounter.areas}
     for id in sorted(placed - set(wanted)):
         draft.put_area(id, None)
     new = [area for id, area in wanted.items() if id not in placed]
     for area in new:
         _place_prepared(draft, area, wanted)
-    draft.note(TABLE, key, " ".join(sorted(wanted)) or None)
+    if wanted:
+        draft.note(PlacedEncounter(encounter.name, frozenset(wanted)))
+    else:
+        draft.forget(earlier)
     if placed != set(wanted):
         gone = len(placed - set(wanted))
         draft.tell_gm(text("mirror.encounter", name=encounter.name, new=len(new), gone=gone))
-    draft.stands, draft.sets_stage = False, True
+    draft.filing.stands, draft.filing.sets_stage = False, True

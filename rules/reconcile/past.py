@@ -10,42 +10,40 @@ from gridwarden.rules.model.effects import (
     Effect,
     FightChanged,
     MapChanged,
-    MemoChanged,
     Moved,
+    NoteChanged,
     StatChanged,
     TokenChanged,
     inverse,
 )
 from gridwarden.rules.model.events import TableSeen
-from gridwarden.rules.model.game import TABLE, Game
+from gridwarden.rules.model.game import Game
+from gridwarden.rules.model.notes import MapAway
 from gridwarden.rules.model.ruling import History, Ruling
 from gridwarden.rules.runtime.draft import Draft
-
-AWAY = "away "
-"""Before a map's id: the memo that names the entry in which the map went missing."""
 
 
 def put_away(draft: Draft, map: str) -> None:
     draft.see(MapChanged(map, draft.game.maps[map], None))
-    draft.note(TABLE, AWAY + map, draft.number, seen=True)
+    draft.note(MapAway(map, draft.number), seen=True)
 
 
 def bring_back(draft: Draft, map: str) -> None:
     """By map, since a campaign's own id need not outlive saving and loading."""
-    number = draft.game.memo(TABLE, AWAY + map)
-    if not isinstance(number, int):
+    away = draft.game.notes.get(MapAway, subject=map)
+    if away is None:
         return
-    entry = None if map in draft.game.maps else draft.history.entry(number)
+    entry = None if map in draft.game.maps else draft.history.entry(away.entry)
     for effect in sorted(entry.effects if entry else (), key=lambda each: not isinstance(each, MapChanged)):
         if effect.after is None and _was_on(draft.game, effect) == map:
             draft.see(inverse(effect))
-    draft.note(TABLE, AWAY + map, None, seen=True)
+    draft.forget(away, seen=True)
 
 
 def tokens_away(game: Game, history: History) -> Iterator[Token]:
     """As they were when their maps went missing."""
-    away = {key.removeprefix(AWAY): at for key, at in game.memos_of(TABLE).items() if key.startswith(AWAY)}
-    for entry in filter(None, map(history.entry, sorted(set(map(int, away.values()))))):
+    away = {note.map: note.entry for note in game.notes.each(MapAway)}
+    for entry in filter(None, map(history.entry, sorted(set(away.values())))):
         for effect in entry.effects:
             if isinstance(effect, TokenChanged) and effect.before and not effect.after:
                 token = effect.before
@@ -83,7 +81,7 @@ def rewound(draft: Draft, number: int) -> Game:
 
 def _ends_return(effect: Effect) -> bool:
     """Maps that come back do so first, and as the journal had them."""
-    return isinstance(effect, MemoChanged) and effect.key.startswith(AWAY) and effect.after is None
+    return isinstance(effect, NoteChanged) and isinstance(effect.before, MapAway) and effect.after is None
 
 
 def played_since(history: History, number: int) -> bool:

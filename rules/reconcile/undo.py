@@ -11,19 +11,22 @@ from gridwarden.rules.model.effects import (
     ConditionChanged,
     Effect,
     FightChanged,
-    MemoChanged,
     Moved,
+    NoteChanged,
     QuestionChanged,
     StatChanged,
     TweaksChanged,
     inverse,
 )
 from gridwarden.rules.model.events import MoveVetoed, TokensMoved
+from gridwarden.rules.model.notes import (
+    Spent,
+)
 from gridwarden.rules.model.ruling import GM_ONLY, Corrected, Ruling
-from gridwarden.rules.reconcile.choice import base_of
+from gridwarden.rules.model.state import Question
 from gridwarden.rules.reconcile.mirror import shifted
 from gridwarden.rules.runtime.draft import Draft
-from gridwarden.rules.runtime.tasks import YES, announce, offer
+from gridwarden.rules.runtime.tasks import NO, YES, announce, offer, pose
 from gridwarden.rules.schema.pack import HEALTH, HEALTH_TEMP, label
 from gridwarden.rules.schema.values import number
 from gridwarden.rules.text.sentences import Joined, text
@@ -41,13 +44,13 @@ def landed(draft: Draft, ruling: Ruling) -> list[Effect]:
 
 
 def take_back(draft: Draft, ruling: Ruling, *, keep_costs: bool = False) -> None:
-    draft.undoes.append(ruling.number)
-    draft.stands = False
+    draft.filing.undoes.append(ruling.number)
+    draft.filing.stands = False
     _announce(draft, ruling)
     effects = landed(draft, ruling)
     reverse(draft, [each for each in effects if not (keep_costs and _is_cost(each))])
     for effect in effects:
-        if isinstance(effect, QuestionChanged) and effect.before and base_of(effect.before):
+        if isinstance(effect, QuestionChanged) and effect.before and effect.before.base:
             announce(draft, evolve(effect.before, text=text("recovery.again")))
 
 
@@ -61,7 +64,7 @@ def _announce(draft: Draft, ruling: Ruling) -> None:
 
 
 def _is_cost(effect: Effect) -> bool:
-    return isinstance(effect, MemoChanged) and effect.key.startswith(budgets.SPENT)
+    return isinstance(effect, NoteChanged) and isinstance(effect.note, Spent)
 
 
 def reverse(draft: Draft, effects: Sequence[Effect], *, seen: bool = False) -> None:
@@ -112,7 +115,7 @@ def _reverse_stat(draft: Draft, changes: list[StatChanged], seen: bool) -> None:
         if not seen:
             health.tell_change(draft, token.id, stat, held, value)
         # Back where it was, it has the conditions that it had. One that the GM had cleared stays so.
-        exact = bool(draft.undoes) and (held, value) == (changes[-1].after, first)
+        exact = bool(draft.filing.undoes) and (held, value) == (changes[-1].after, first)
         with conditions.Settling(draft, token.id, gives=not exact):
             draft.emit(StatChanged(token.id, stat, held, value, seen=seen))
     elif held != first and held != changes[-1].after:
@@ -133,17 +136,12 @@ def _reverse_one(draft: Draft, effect: Effect, seen: bool) -> None:
     game = draft.game
     match effect:
         case ConditionChanged(token, before, after) if token in game.tokens:
-            id = (after or before).id  # type: ignore[union-attr]
-            now = next((each for each in game.tokens[token].conditions if each.id == id), None)
+            held_now = game.tokens[token].conditions
+            now = next((each for each in held_now if each.id == effect.condition.id), None)
             if before is None or now == after:
                 draft.emit(ConditionChanged(token, now, before, seen=seen))
-        case MemoChanged(token, key, before, after):
-            if _is_cost(effect) and before is not None and after is None:
-                draft.note(token, key, game.memo(token, key) or before)
-            elif _is_cost(effect):
-                budgets.refund(draft, token, {key: number(after or 0) - number(before or 0)})
-            elif game.memo(token, key) == after:
-                draft.note(token, key, before)
+        case NoteChanged():
+            _reverse_note(draft, effect)
         case TweaksChanged(token, before, after):
             held = game.tweaks.get(token, ())
             kept = (each for each in held if each in before or each not in after)
@@ -161,6 +159,17 @@ def _reverse_one(draft: Draft, effect: Effect, seen: bool) -> None:
             draft.emit(
                 QuestionChanged(id, game.questions.get(id), evolve(before, due=None) if before else None)
             )
+
+
+def _reverse_note(draft: Draft, effect: NoteChanged) -> None:
+    before, after, now = effect.before, effect.after, draft.game.notes.in_place_of(effect.note)
+    if isinstance(after, Spent):
+        earlier = before.amount if isinstance(before, Spent) else 0
+        budgets.refund(draft, [evolve(after, amount=after.amount - earlier)])
+    elif now == after and before:
+        draft.note(before)
+    elif now == after:
+        draft.forget(now)
 
 
 def _reverse_area(draft: Draft, effect: AreaChanged) -> None:
@@ -206,7 +215,7 @@ def move_vetoed(draft: Draft, veto: MoveVetoed) -> None:
     """The table has put the token back by itself; what its move set off goes too."""
     if veto.token not in draft.game.tokens:
         return
-    draft.stands = False
+    draft.filing.stands = False
     draft.see(Moved(veto.token, draft.token(veto.token).at, veto.back_to))
     ruling = _last_move(draft, veto.token)
     if ruling is None or veto.token not in ruling.shares or draft.history.is_undone(ruling.number):
@@ -214,11 +223,11 @@ def move_vetoed(draft: Draft, veto: MoveVetoed) -> None:
     start, end = ruling.shares[veto.token]
     if len(ruling.shares) == 1:
         effects = landed(draft, ruling)
-        draft.undoes.append(ruling.number)
+        draft.filing.undoes.append(ruling.number)
     else:
         # The rest of the group stands. This token's part is struck from that ruling.
         effects = list(ruling.effects[start:end])
-        draft.corrects = ruling.number
+        draft.filing.corrects = ruling.number
     if any(isinstance(each, StatChanged | ConditionChanged | AreaChanged) for each in effects):
         draft.say(text("undo.vetoed", who=draft.who(veto.token)))
     reverse(draft, [each for each in effects if not isinstance(each, Moved)])
@@ -236,17 +245,14 @@ def _last_move(draft: Draft, token: str) -> Ruling | None:
 def corrected(draft: Draft, event: Corrected) -> None:
     """Our record follows what the table really holds, so that an undo is exact."""
     ruling = draft.history.entry(event.ruling)
-    draft.stands, draft.corrects = False, (ruling and ruling.corrects) or event.ruling
+    draft.filing.stands, draft.filing.corrects = False, (ruling and ruling.corrects) or event.ruling
     real = [each for each in event.instead if each.token in draft.game.tokens]
     if event.retry:
-        offer(draft, event.reason, {YES: event.retry})
+        pose(draft, Question("", event.reason, (YES, NO), commands={YES: event.retry}, outage=draft.number))
     elif event.reason:
         draft.tell_gm(event.reason)
     # One step for each stat: by way of the old value, a creature would wake and fall again.
-    restated = {(each.token, each.stat) for each in real}
-    meant = [
-        each for each in event.missed if isinstance(each, StatChanged) and (each.token, each.stat) in restated
-    ]
+    meant = [each for each in event.restated if each.token in draft.game.tokens]
     reverse(draft, [each for each in event.missed if each not in meant], seen=True)
     for change in map(inverse, real):
         _restate(

@@ -1,8 +1,7 @@
 """Where faces come from: an earlier try, a player's own dice, or ours."""
 
-from gridwarden.rules.model.game import OWN_DICE
+from gridwarden.rules.model.notes import OwnDice
 from gridwarden.rules.model.state import Die, Question
-from gridwarden.rules.runtime.draft import Draft
 from gridwarden.rules.runtime.tasks import Pending, Scope
 from gridwarden.rules.schema.parsing import check_dice
 from gridwarden.rules.text.refusal import refuse
@@ -19,24 +18,16 @@ def throw(scope: Scope, count: int, sides: int, purpose: Part | None = None) -> 
     """Only dice with a `purpose` are the actor's own to roll; a trap's damage is not."""
     check_dice(count, sides)
     draft, token = scope.draft, scope.actor
-    draft.work(max(count, 1))
-    dice = _kept(draft, token, count, sides) if draft.kept_dice else []
+    draft.effort.spend(max(count, 1))
+    dice = draft.tray.take_kept(token, count, sides)
     missing = count - len(dice)
     faces = _typed(scope, missing, sides, purpose) if purpose and missing > 0 else None
     if faces:
         fresh = [Die(sides, face, token, typed=True) for face in faces]
     else:
-        fresh = [Die(sides, draft.source.roll(sides), token) for _ in range(missing)]
-    draft.dice += fresh
+        fresh = [Die(sides, draft.tray.source.roll(sides), token) for _ in range(missing)]
+    draft.tray.thrown += fresh
     return dice + fresh
-
-
-def _kept(draft: Draft, token: str, count: int, sides: int) -> list[Die]:
-    dice = [die for die in draft.kept_dice if (die.token, die.sides) == (token, sides)][: max(count, 0)]
-    for die in dice:
-        draft.kept_dice.remove(die)
-    draft.dice += dice
-    return dice
 
 
 def _typed(scope: Scope, count: int, sides: int, purpose: Part) -> list[int] | None:
@@ -46,7 +37,7 @@ def _typed(scope: Scope, count: int, sides: int, purpose: Part) -> list[int] | N
         check_faces(faces, count, sides)
         del scope.faces[:count]
         return faces
-    own = (task.own_dice and scope.actor == task.actor) or draft.game.memo(scope.actor, OWN_DICE)
+    own = (task.own_dice and scope.actor == task.actor) or OwnDice(scope.actor) in draft.game.notes
     key = f"dice {scope.actor}"
     if not own or not scope.may_ask or key in task.answers:
         return None

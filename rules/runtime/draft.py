@@ -1,34 +1,23 @@
 """A ruling in the making."""
 
 from collections import deque
-from contextlib import AbstractContextManager
 
-from attrs import evolve, frozen
+from attrs import define, evolve, field, frozen
 
 from gridwarden.rules.model.audience import audience_of, owners, who
 from gridwarden.rules.model.board import Token
-from gridwarden.rules.model.effects import AreaChanged, Effect, FightChanged, MemoChanged, Moved, inverse
+from gridwarden.rules.model.effects import AreaChanged, Effect, FightChanged, Moved, NoteChanged, inverse
 from gridwarden.rules.model.game import Game
-from gridwarden.rules.model.ruling import (
-    EVERYONE,
-    GM_ONLY,
-    Attack,
-    Audience,
-    Dice,
-    History,
-    Line,
-    Mode,
-    Policy,
-)
-from gridwarden.rules.model.state import Area, Die, Fight, Task, Tweak
+from gridwarden.rules.model.notes import Note, RuleMode
+from gridwarden.rules.model.policy import Mode, Policy
+from gridwarden.rules.model.ruling import EVERYONE, GM_ONLY, Attack, Audience, History, Line
+from gridwarden.rules.model.state import Area, Die, Fight, Task
+from gridwarden.rules.runtime.effort import Effort
+from gridwarden.rules.runtime.tray import Tray
 from gridwarden.rules.schema.pack import Pack
-from gridwarden.rules.text.refusal import Unresolved, refuse
-from gridwarden.rules.text.sentences import Part, Who, text
-from gridwarden.rules.text.sheet import Stat
+from gridwarden.rules.text.refusal import refuse
+from gridwarden.rules.text.sentences import Part, Who
 
-MAX_WORK = 50_000
-"""Steps, lookups and dice in one ruling: a thousand times an attack, and about a tenth of a second."""
-MAX_DEPTH = 24
 EVERY_RULE = "all"
 
 
@@ -41,53 +30,93 @@ class Checkpoint:
     attacks: int = 0
 
 
-class _Depth:
-    level = 0
+@define
+class Reasons:
+    """What a ruling rests on, for `why` and for finding the rulings that depend on another."""
 
-    def __enter__(self) -> None:
-        if self.level >= MAX_DEPTH:
-            raise Unresolved(text("formula.runs-long"))
-        self.level += 1
-
-    def __exit__(self, *_: object) -> None:
-        self.level -= 1
+    rules: dict[str, None] = field(factory=dict)
+    assumptions: dict[str, str] = field(factory=dict)
+    conditions: set[str] = field(factory=set)
+    """The ids of the conditions that it took into account."""
 
 
+@define
+class Outcomes:
+    """How its rolls went, for the review and for the console's forecast."""
+
+    attacks: list[Attack] = field(factory=list)
+    checks: list[bool] = field(factory=list)
+    """Whether each action's check was passed."""
+    recipes: list[tuple[Part, ...]] = field(factory=list)
+    """What each roll was made of, without its faces."""
+
+
+@define
+class Filing:
+    """How the journal files a ruling among the others."""
+
+    task: Task | None = None
+    """What was asked for, so that it can be amended."""
+    shares: dict[str, tuple[int, int]] = field(factory=dict)
+    undoes: list[int] = field(factory=list)
+    corrects: int = 0
+    restores: bool = False
+    stands: bool | None = None
+    """None: as the effects suggest."""
+    sets_stage: bool = False
+    """It changes only our own records, so it counts in watch mode too."""
+
+
+@define(eq=False)
 class Draft:
-    """Effects apply at once, so that later steps see earlier ones, and `rollback` takes them off."""
+    """Gathers a ruling's effects and lines. Effects apply at once, and `rollback` takes them off."""
 
-    def __init__(
-        self, game: Game, pack: Pack, policy: Policy, dice: Dice, history: History, number: int, now: float
-    ) -> None:
-        self.game, self.pack, self.policy, self.history = game, pack, policy, history
-        self.number, self.now = number, now
-        self.source = dice
-        self.effects: list[Effect] = []
-        self.lines: list[Line] = []
-        self.reply: list[Part] = []
-        self.dice: list[Die] = []
-        self.attacks: list[Attack] = []
-        self.kept_dice: list[Die] = []
-        """From an earlier try at this ruling; used before any are rolled."""
-        self.tweaks: list[Tweak] = []
-        """From an amendment; each goes to the first roll that it fits."""
-        self.later: deque[Task] = deque()
-        """Reactions, which follow directly after what caused them."""
-        self.task: Task | None = None
-        """What was asked for, so that it can be amended."""
-        self.rules: dict[str, None] = {}
-        self.assumptions: dict[str, str] = {}
-        self.leans_on: set[str] = set()
-        self.shares: dict[str, tuple[int, int]] = {}
-        self.undoes: list[int] = []
-        self.corrects = 0
-        self.stands: bool | None = None
-        """None: as the effects suggest."""
-        self.sets_stage = False
-        """It changes only our own records, so it counts in watch mode too."""
-        self._ids = self._work = 0
-        self._depth = _Depth()
+    game: Game
+    pack: Pack
+    policy: Policy
+    tray: Tray
+    history: History
+    number: int
+    now: float
+    effects: list[Effect] = field(factory=list)
+    lines: list[Line] = field(factory=list)
+    reply: list[Part] = field(factory=list)
+    later: deque[Task] = field(factory=deque)
+    """Reactions, which follow directly after what caused them."""
+    reasons: Reasons = field(factory=Reasons)
+    outcomes: Outcomes = field(factory=Outcomes)
+    filing: Filing = field(factory=Filing)
+    effort: Effort = field(factory=Effort)
+    _ids: int = 0
 
+    # SHIMS
+    @property
+    def leans_on(self) -> set[str]:
+        return self.reasons.conditions
+
+    @property
+    def assumptions(self) -> dict[str, str]:
+        return self.reasons.assumptions
+
+    @property
+    def attacks(self) -> list[Attack]:
+        return self.outcomes.attacks
+
+    @property
+    def dice(self) -> list[Die]:
+        return self.tray.thrown
+
+    @property
+    def kept_dice(self) -> list[Die]:
+        return self.tray.kept
+
+    def work(self, amount: int = 1) -> None:
+        self.effort.spend(amount)
+
+    def deeper(self) -> Effort:
+        return self.effort
+
+    # END SHIMS
     def emit(self, effect: Effect) -> None:
         if effect.before != effect.after or (isinstance(effect, Moved) and effect.path):
             self.game.apply(effect)
@@ -96,8 +125,13 @@ class Draft:
     def see(self, effect: Effect) -> None:
         self.emit(evolve(effect, seen=True))
 
-    def note(self, holder: str, key: str, value: Stat | None, *, seen: bool = False) -> None:
-        self.emit(MemoChanged(holder, key, self.game.memo(holder, key), value, seen=seen))
+    def note(self, note: Note, *, seen: bool = False) -> None:
+        self.emit(NoteChanged(self.game.notes.in_place_of(note), note, seen=seen))
+
+    def forget(self, note: Note | None, *, seen: bool = False) -> None:
+        """Drops the note of this kind and subject, whatever it says now."""
+        if note:
+            self.emit(NoteChanged(self.game.notes.in_place_of(note), None, seen=seen))
 
     def put_area(self, id: str, area: Area | None, *, seen: bool = False) -> None:
         self.emit(AreaChanged(id, self.game.areas.get(id), area, seen=seen))
@@ -131,10 +165,11 @@ class Draft:
 
     def chosen_mode(self, *names: str) -> Mode | None:
         """The mode that the GM set for the first of these names that has one."""
-        in_play, in_file = self.game.modes, self.policy.rules
-        for name in names if in_play or in_file else ():
-            if chosen := in_play.get(name) or in_file.get(name):
-                return Mode(str(chosen))
+        for name in names:
+            if in_play := self.game.notes.get(RuleMode, subject=name):
+                return in_play.mode
+            if name in self.policy.rules:
+                return self.policy.rules[name]
         return None
 
     def mode(self, *names: str) -> Mode:
@@ -142,26 +177,20 @@ class Draft:
 
     def cite(self, rule: str) -> None:
         if rule:
-            self.rules[rule] = None
-
-    def work(self, amount: int = 1) -> None:
-        self._work += amount
-        if self._work > MAX_WORK:
-            raise Unresolved(text("formula.runs-long"))
-
-    def deeper(self) -> AbstractContextManager[None]:
-        """Around anything that a pack could make call itself."""
-        self.work()
-        return self._depth
+            self.reasons.rules[rule] = None
 
     def checkpoint(self) -> Checkpoint:
         return Checkpoint(
-            len(self.effects), len(self.lines), len(self.dice), len(self.later), len(self.attacks)
+            len(self.effects),
+            len(self.lines),
+            len(self.tray.thrown),
+            len(self.later),
+            len(self.outcomes.attacks),
         )
 
     def rollback(self, to: Checkpoint) -> None:
         while len(self.effects) > to.effects:
             self.game.apply(inverse(self.effects.pop()))
-        del self.lines[to.lines :], self.dice[to.dice :], self.attacks[to.attacks :]
+        del self.lines[to.lines :], self.tray.thrown[to.dice :], self.outcomes.attacks[to.attacks :]
         while len(self.later) > to.later:
             self.later.pop()

@@ -23,6 +23,7 @@ from gridwarden.rules.model.ruling import Policy
 from gridwarden.rules.runtime.draft import Draft
 from gridwarden.rules.runtime.evaluation import value_of
 from gridwarden.rules.runtime.tasks import scope_for
+from gridwarden.rules.runtime.tray import Tray
 from gridwarden.rules.schema.parsing import parse_amount
 from scripts.benchmark.peers import PEERS, FoundryPeer, MapToolPeer, Peer
 from scripts.benchmark.rig import GRIDWARDEN, Floor, daemon_for, floor_in, lengthen
@@ -232,7 +233,7 @@ async def dice(folder: Path, floor: Floor) -> Rows:
         return min(timeit.timeit(roller(typed), number=1000) for _ in range(9)) / 1000
 
     def ours(typed: str) -> Callable[[], object]:
-        scope = scope_for(Draft(game, pack, Policy(), FairDice(), journal, 1, 0))
+        scope = scope_for(Draft(game, pack, Policy(), Tray(FairDice()), journal, 1, 0))
         return lambda: value_of(scope, parse_amount(typed))
 
     for typed in ("1d20+5", "8d6"):

@@ -325,7 +325,7 @@ class Evening:
 
     def state(self):
         game = self.table.game
-        return dict(game.tokens), dict(game.fights), {id: dict(game.memos_of(id)) for id in game.tokens}
+        return dict(game.tokens), dict(game.fights), {id: set(game.notes.on(id)) for id in game.tokens}
 
 
 def landings(hp):

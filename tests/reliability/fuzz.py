@@ -28,7 +28,7 @@ with atheris.instrument_imports(include=["gridwarden"]) if __name__ == "__main__
     from gridwarden.bridge.support.errors import Problem
     from gridwarden.bridge.support.files import Document
     from gridwarden.bridge.support.phrases import catalogue
-    from gridwarden.rules.commands.request import BUILTINS
+    from gridwarden.rules.commands.registry import BUILTINS
     from gridwarden.rules.model.events import Command
     from gridwarden.rules.model.ruling import Ruling
     from gridwarden.rules.schema.parsing import parse_amount, parse_steps
@@ -74,7 +74,7 @@ def commands(data):
     """The ruling must also survive the journal and be sayable."""
     table, line = _scene().table, data[1:].decode(errors="replace")
     gm = not data or data[0] % 2 == 0
-    ruling = table.referee.rule(
+    ruling = table.clerk.referee.rule(
         table.game, Command(line, "GM" if gm else "Alice", gm), table.journal.last + 1
     )
     for part in (*(each.text for each in ruling.lines), *ruling.reply):

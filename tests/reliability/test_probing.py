@@ -6,7 +6,7 @@ from attrs import evolve
 from gridwarden.bridge.config.rulesets import DEMO, PACKS, shipped
 from gridwarden.bridge.config.scenario import load_scenario
 from gridwarden.bridge.table.simulate import Simulation
-from gridwarden.rules.commands.request import BUILTINS
+from gridwarden.rules.commands.registry import BUILTINS
 from gridwarden.rules.model.events import Command
 from gridwarden.rules.text.catalogue import Reader
 
@@ -25,7 +25,7 @@ def answers(ruleset, *, secrets):
     for word in (*BUILTINS, *table.pack.actions, "Wraith:", "Wrath:", "as"):
         for line in (f"{word} {guess}" for guess in guesses):
             command = Command(line, player := min(mine.owners), gm=False)
-            ruling = table.referee.rule(table.game, command, table.journal.last + 1)
+            ruling = table.clerk.referee.rule(table.game, command, table.journal.last + 1)
             heard = (*(each.text for each in ruling.lines if each.audience.includes(player)), *ruling.reply)
             # What is carried out may meet a secret; that is the game. A refusal or a query is free.
             found[line] = bool(ruling.effects or ruling.dice) or [

@@ -85,7 +85,8 @@ def test_t19_the_journal_brings_the_fight_back_in_one_ruling(scene, detour):
     loaded = scene.fight()
     scene.do("answer journal")
     restored = scene.fight()
-    del lost["memos"][""], restored["memos"][""]
+    for state_then in (lost, restored):
+        state_then["notes"] = {note for note in state_then["notes"] if note.token}
     assert restored == lost
     assert (scene.save().tokens, scene.save().orders) == (shown.tokens, shown.orders)
     assert scene.chat("Alice") == players

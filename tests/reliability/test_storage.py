@@ -69,7 +69,7 @@ async def test_a_damaged_journal_is_refused_untouched(played, tmp_path, damage):
 @pytest.mark.parametrize(
     ("statement", "said"),
     [
-        ("PRAGMA user_version = 2", "newer Gridwarden"),
+        ("PRAGMA user_version = 99", "newer Gridwarden"),
         ("PRAGMA application_id = 7", "not a journal"),
         ("DELETE FROM entries WHERE number = 9", "entries are missing"),
     ],
@@ -125,7 +125,7 @@ async def test_a_fault_of_one_table_or_listener_holds_up_no_other(tmp_path):
     async with Daemon(load_config(write_config(tmp_path, {"t": PRACTICE, "u": PRACTICE}))) as daemon:
         broken, whole = (Desk(daemon.tables[name], None) for name in "tu")
         await until(lambda: whole.table.joined and broken.table.joined)
-        broken.table.referee = None
+        broken.table.clerk.referee = None
         whole.table.listeners.insert(0, lambda ruling: 1 / 0)
         assert "fault of Gridwarden" in broken.do("trap 1,1", refused=True)
         assert "trap" in whole.do("trap 1,1")

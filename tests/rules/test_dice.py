@@ -20,7 +20,7 @@ def outcomes(scene, line, sides):
     counts = Counter()
     for faces in product(*(range(1, each + 1) for each in sides)):
         scene.dice.script(faces)
-        ruling = scene.table.referee.rule(scene.table.game, Command(line), 99)
+        ruling = scene.table.clerk.referee.rule(scene.table.game, Command(line), 99)
         assert scene.dice.asked == list(sides)
         counts[sum(getattr(effect, "harm", 0) or 0 for effect in ruling.effects)] += 1
     return icepool.Die(counts).simplify()

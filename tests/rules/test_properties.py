@@ -70,7 +70,8 @@ edits = st.tuples(names, st.integers(0, 12))
 
 
 def state(game):
-    return {name: value for name, value in vars(Game(game.as_effects())).items() if name[0] != "_"}
+    shelves = {name: value for name, value in vars(Game(game.as_effects())).items() if name[0] != "_"}
+    return shelves | {"notes": set(game.notes)}
 
 
 def take(scene, step):

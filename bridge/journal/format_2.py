@@ -1,0 +1,95 @@
+"""Migrates a record from format 1 to format 2, in which facts that hid in strings have fields."""
+
+from typing import Any
+
+from gridwarden.bridge.journal.codec import UnknownName
+
+Raw = dict[str, Any]
+
+
+def upgrade(record: Any) -> Any:
+    """Takes a ruling, an owed write, the rules in force, or a snapshot's list of effects."""
+    if isinstance(record, list):
+        return [_effect(each) for each in record]
+    if "effects" in record:
+        record["effects"] = [_effect(each) for each in record["effects"]]
+    if "cause" in record:
+        _ruling(record)
+    return record
+
+
+def _ruling(ruling: Raw) -> None:
+    _task(ruling.get("task"))
+    if "missed" in ruling["cause"]:
+        ruling["cause"]["missed"] = [_effect(each) for each in ruling["cause"]["missed"]]
+    sentences = (line["text"] for line in ruling.get("lines", ()) if isinstance(line["text"], dict))
+    if any(each.get("key") == "recovery.restored" for each in sentences):
+        ruling["restores"] = True
+
+
+def _effect(effect: Raw) -> Raw:
+    if effect["is"] == "MemoChanged":
+        token, key = effect.pop("token"), effect.pop("key")
+        ends = {end: _note(token, key, effect[end]) for end in ("before", "after")}
+        return effect | ends | {"is": "NoteChanged"}
+    if effect["is"] == "QuestionChanged":
+        for question in filter(None, (effect["before"], effect["after"])):
+            _question(question)
+    return effect
+
+
+def _note(token: str, key: str, value: Any) -> Raw | None:
+    if value is None:
+        return None
+    kind, _, subject = key.partition(" ")
+    match kind:
+        case "paused":
+            return {"is": "Paused"}
+        case "campaign":
+            return {"is": "Campaign", "id": value}
+        case "rule":
+            return {"is": "RuleMode", "rule": subject, "mode": value}
+        case "encounter":
+            return {"is": "PlacedEncounter", "name": subject, "areas": value.split()}
+        case "away":
+            return {"is": "MapAway", "map": subject, "entry": value}
+        case "side":
+            return {"is": "Side", "token": token, "name": value}
+        case "twin":
+            return {"is": "Twin", "token": token, "number": value}
+        case "own-dice":
+            return {"is": "OwnDice", "token": token}
+        case "spent":
+            budget, _, when = subject.rpartition(" ")
+            fight, period = map(int, when.split("/"))
+            account = {"budget": budget, "fight": fight, "period": period}
+            return {"is": "Spent", "token": token, "account": account, "amount": value}
+        case "touched":
+            return {"is": "Touched", "token": token, "hazard": subject, "when": value}
+        case "last-loop":
+            return {"is": "Looped", "token": token, "move": value}
+        case "warned":
+            return {"is": "Warned", "token": token, "move": value}
+        case "stopped":
+            return {"is": "Stopped", "token": token, "move": value}
+        case "covered":
+            length, _, move = value.partition(" ")
+            return {"is": "Covered", "token": token, "move": move, "length": int(length)}
+    raise UnknownName(key)
+
+
+def _task(task: Raw | None) -> None:
+    if task and "paid" in task:
+        task["paid"] = [_note(task["actor"], key, amount) for key, amount in task["paid"].items()]
+
+
+def _question(question: Raw) -> None:
+    _task(question.get("task"))
+    key = question.get("key", "")
+    if key.startswith("timed ") and question.get("task"):
+        question["timed"] = True
+    if key.startswith("restore ") and not question.get("task"):
+        question["base"] = int(question.pop("key").removeprefix("restore "))
+    lines = [line for lines in question.get("commands", {}).values() for line in lines]
+    if lines and lines[0].startswith("restore "):
+        question["outage"] = int(lines[0].removeprefix("restore "))

@@ -1,0 +1,116 @@
+"""Listing and answering open questions."""
+
+from attrs import evolve
+
+from gridwarden.rules.commands import play
+from gridwarden.rules.commands.request import Request
+from gridwarden.rules.mechanics import answers
+from gridwarden.rules.model.audience import owns
+from gridwarden.rules.model.state import Question
+from gridwarden.rules.runtime.dice import ROLL_FOR_ME, check_faces
+from gridwarden.rules.runtime.tasks import NO, YES, spell_out
+from gridwarden.rules.text.reading import pick
+from gridwarden.rules.text.refusal import refuse
+from gridwarden.rules.text.sentences import Joined, text
+from gridwarden.rules.text.sheet import read_stat
+
+SKIP, DEFAULT = "skip", "default"
+
+
+def open_questions(request: Request) -> list[Question]:
+    game, command = request.draft.game, request.command
+    return [
+        question
+        for question in game.questions.values()
+        if command.gm
+        or (question.decider in game.tokens and owns(command.player, game.tokens[question.decider]))
+    ]
+
+
+def questions(request: Request) -> None:
+    request.done()
+    waiting = [spell_out(request.draft.pack, question) for question in open_questions(request)]
+    request.draft.reply += waiting or [text("question.none")]
+
+
+def _question(request: Request, *, dice: bool = False) -> Question:
+    """The one with this number, or else the only one that the answer fits."""
+    mine, words = open_questions(request), request.words
+    if words and (words[0].startswith("#") or (not dice and len(words) > 1 and words[0][0].isdecimal())):
+        id = words.pop(0).removeprefix("#")
+        mine = [question for question in mine if question.id == id]
+    elif len(mine) > 1:
+        mine = [each for each in mine if request.actor in ("", each.decider)]
+        mine = [
+            each for each in mine if (bool(each.dice) if dice else _option(request, each, " ".join(words)))
+        ] or mine
+    if len(mine) > 1:
+        raise refuse(
+            "question.which", questions=Joined(tuple(spell_out(request.draft.pack, q) for q in mine), "\n")
+        )
+    if not mine or (mine[0].dice and request.means(" ".join(words)) in (YES, NO)):
+        raise refuse("question.none")
+    return mine[0]
+
+
+def _option(request: Request, question: Question, typed: str) -> str | None:
+    spellings = (typed, request.means(typed), request.draft.pack.find("rolls", typed) or "")
+    return next((option for each in spellings if (option := pick(each, question.options))), None)
+
+
+def answer(request: Request) -> None:
+    _answer(request, _question(request))
+
+
+def roll(request: Request) -> None:
+    _answer(request, _question(request, dice=True))
+
+
+def yes(request: Request) -> None:
+    request.words.append(YES)
+    _answer(request, _question(request))
+
+
+def no(request: Request) -> None:
+    request.words.append(NO)
+    _answer(request, _question(request))
+
+
+def _answer(request: Request, question: Question) -> None:
+    draft, typed = request.draft, request.rest()
+    request.done()
+    if request.means(typed) == SKIP:
+        request.need_gm()
+        answers.skip(draft, question)
+        return
+    if request.means(typed) == DEFAULT and question.default:
+        typed = question.default
+    answers.close(draft, question)
+    task = question.task
+    if task and question.dice and request.means(typed) != ROLL_FOR_ME:
+        faces = list(play.read_faces(typed))
+        check_faces(faces, *question.dice)
+        draft.filing.task = evolve(task, dice=(*task.dice, *answers.typed_dice(question, faces)))
+    elif task:
+        draft.filing.task = evolve(
+            task, answers={**task.answers, question.key: _checked(request, question, typed)}
+        )
+    if draft.filing.task:
+        answers.resume(draft, draft.filing.task)
+    else:
+        for line in question.commands.get(_checked(request, question, typed), ()):
+            request.run(line)
+    if not draft.lines:
+        draft.reply.append(text("question.answered"))
+
+
+def _is_number(typed: str) -> bool:
+    return isinstance(read_stat(typed), int | float)
+
+
+def _checked(request: Request, question: Question, typed: str) -> str:
+    if question.options and not (question.takes_number and _is_number(typed)):
+        return _option(request, question, typed) or request.one_of(typed, question.options)
+    if not question.dice and not _is_number(typed):
+        raise refuse("read.not-number", value=typed)
+    return typed

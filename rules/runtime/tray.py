@@ -1,0 +1,24 @@
+"""The dice of one ruling."""
+
+from attrs import define, field
+
+from gridwarden.rules.model.ruling import Dice
+from gridwarden.rules.model.state import Die, Tweak
+
+
+@define
+class Tray:
+    source: Dice
+    thrown: list[Die] = field(factory=list)
+    kept: list[Die] = field(factory=list)
+    """From an earlier try at this ruling. They are used before any are rolled."""
+    tweaks: list[Tweak] = field(factory=list)
+    """From an amendment. Each goes to the first roll that it fits."""
+
+    def take_kept(self, token: str, count: int, sides: int) -> list[Die]:
+        """Throws up to `count` of the dice that this token had already rolled."""
+        dice = [die for die in self.kept if (die.token, die.sides) == (token, sides)][: max(count, 0)]
+        for die in dice:
+            self.kept.remove(die)
+        self.thrown += dice
+        return dice
