@@ -70,6 +70,11 @@ class Condition:
     """The token it is shared with or owed to, such as the holder of a grab."""
     expiry: Expiry | None = None
 
+    @property
+    def ruling(self) -> int:
+        """The number of the entry that gave it, with which its id begins."""
+        return int(self.id.partition(":")[0] or 0)
+
 
 @frozen
 class Token:

@@ -43,6 +43,33 @@ class Moved(_Effect):
 
 
 @frozen
+class Blow:
+    """Damage as it was dealt, before temporary hit points and the floor."""
+
+    amount: int | float
+    floor: int | float = 0
+    temporary_first: bool = False
+
+
+@frozen
+class Healing:
+    """Healing as it was given, before the maximum."""
+
+    amount: int | float
+    most: int | float | None = None
+    floor: int | float | None = None
+    """Where it starts from, for a creature that is below that."""
+
+
+@frozen
+class Assignment:
+    """The stat was set to its new value, whatever it was before."""
+
+
+Intent = Blow | Healing | Assignment
+
+
+@frozen
 class StatChanged(_Effect):
     token: str
     stat: str
@@ -55,6 +82,8 @@ class StatChanged(_Effect):
     """The token that did it."""
     through: str = ""
     """The action or hazard that did it."""
+    intent: Intent | None = None
+    """What was meant, so that it can be worked out again when an earlier change is taken back."""
 
 
 @frozen

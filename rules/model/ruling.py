@@ -9,7 +9,7 @@ from gridwarden.rules.model.effects import Effect, StatChanged
 from gridwarden.rules.model.events import Event
 from gridwarden.rules.model.policy import Mode as Mode
 from gridwarden.rules.model.policy import Policy as Policy
-from gridwarden.rules.model.state import Area, Die, Task
+from gridwarden.rules.model.state import Area, Die, Task, Tweak
 from gridwarden.rules.text.sentences import Part
 
 
@@ -111,6 +111,16 @@ class Ruling:
     attacks: tuple[Attack, ...] = ()
     restores: bool = False
     """It puts the table back as the journal had it."""
+    own_from: int = 0
+    """In an amendment: how many of its effects take back the ruling that it replaces."""
+    unused_dice: tuple[Die, ...] = ()
+    """Rolled for an earlier try and not needed in this one. A further amendment uses them."""
+    tweaks: tuple[Tweak, ...] = ()
+    """In the amendment of a drag: the GM's modifiers so far."""
+
+    @property
+    def is_amendment(self) -> bool:
+        return self.stands and bool(self.undoes)
 
 
 class Dice(Protocol):
