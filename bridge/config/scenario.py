@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from attrs import field, frozen
+from attrs import evolve, field, frozen
 
 from gridwarden.bridge.config.encounters import Encounter, load_encounter
 from gridwarden.bridge.config.rulesets import Ruleset, ruleset_in
@@ -51,6 +51,8 @@ class Piece:
     owner: str | None = None
     """By default a player of its own name; empty for the GM's."""
     visible: bool = True
+    elevation: float = 0.0
+    """In feet, of which a cell has five."""
 
 
 @frozen(kw_only=True)
@@ -83,6 +85,7 @@ class _File:
     order: tuple[str, ...] = ()
     rules: Mapping[str, Mode] = field(factory=dict)
     walls: tuple[tuple[float, ...], ...] = ()
+    doors: tuple[tuple[float, ...], ...] = ()
     encounters: tuple[str, ...] = ()
     tokens: Mapping[str, Piece]
     steps: tuple[Step, ...] = ()
@@ -120,7 +123,10 @@ def load_scenario(path: Path, ruleset: Ruleset | None = None) -> Scenario:
         tokens = tuple(
             _token(key, p, sides[fold(p.side)], pack, grid, warnings) for key, p in file.tokens.items()
         )
-        walls = tuple(_wall(ends, ("walls", index)) for index, ends in enumerate(file.walls))
+        walls = (
+            *(_wall(ends, ("walls", index)) for index, ends in enumerate(file.walls)),
+            *(_wall(ends, ("doors", index), door=True) for index, ends in enumerate(file.doors)),
+        )
         seats = tuple(Seat(pick(key, file.tokens) or key) for key in file.order)
         orders = {MAP: Order(seats, 1, seats[0].token)} if seats else {}
         opening = TableSeen("scenario", (Map(MAP, file.map, grid, walls=walls),), tokens, orders=orders)
@@ -159,13 +165,14 @@ def _token(key: str, piece: Piece, side: str, pack: Pack, grid: Grid, warnings: 
         conditions = tuple(Condition(find(pack, "conditions", name)) for name in piece.conditions)
     owners = frozenset({key if piece.owner is None else piece.owner} - {""})
     shape, cell = grid.block(piece.size), (piece.at[0], piece.at[1])
-    return Token(key, piece.name or key, MAP, cell, shape, stats, conditions, side, owners, piece.visible)
+    token = Token(key, piece.name or key, MAP, cell, shape, stats, conditions, side, owners, piece.visible)
+    return evolve(token, elevation=piece.elevation)
 
 
-def _wall(ends: tuple[float, ...], path: KeyPath) -> Wall:
+def _wall(ends: tuple[float, ...], path: KeyPath, *, door: bool = False) -> Wall:
     if len(ends) != 4:
         raise BadValue(path, text("scenario.wall"))
-    return Wall((ends[0], ends[1]), (ends[2], ends[3]))
+    return Wall((ends[0], ends[1]), (ends[2], ends[3]), door=door)
 
 
 def _check_step(scenario: Scenario, step: Step, path: KeyPath) -> None:

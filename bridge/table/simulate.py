@@ -1,23 +1,30 @@
 """Plays a scenario on the built-in table, with every rule automatic and every limit enforced."""
 
+import time
 from collections.abc import Iterator, Mapping
 from typing import Any
 
 from attrs import frozen
 
 from gridwarden.adapters.builtin.adapter import BuiltinAdapter, Settings
+from gridwarden.adapters.writes import Channel
 from gridwarden.bridge.config.configuration import TableConfig
 from gridwarden.bridge.config.scenario import MAP, Scenario, Step, read_at
 from gridwarden.bridge.journal.store import Journal
+from gridwarden.bridge.table import pace
 from gridwarden.bridge.table.dice import ScriptedDice
 from gridwarden.bridge.table.loop import Table
 from gridwarden.bridge.table.status import Json, shown_conditions, words_of
+from gridwarden.rules.model.audience import who_knows
 from gridwarden.rules.model.events import Command
 from gridwarden.rules.model.ruling import Policy, Ruling
 from gridwarden.rules.text.names import fold
 from gridwarden.rules.text.reading import read_flag
 from gridwarden.rules.text.sentences import Part, text
 from gridwarden.rules.text.sheet import read_stat
+
+GM = "GM"
+"""The name under which the GM types in the chat."""
 
 
 @frozen
@@ -45,13 +52,18 @@ def table_config(scenario: Scenario, language: str = "en", name: str = "scenario
 class Simulation:
     def __init__(self, scenario: Scenario, language: str = "en") -> None:
         self.scenario, self.dice = scenario, ScriptedDice(scenario.seed)
-        self.table = Table(table_config(scenario, language), Journal(), dice=self.dice)
+        self._steps_taken = 0
+        self.table = Table(table_config(scenario, language), Journal(), dice=self.dice, clock=self._now)
         assert isinstance(self.table.adapter, BuiltinAdapter)
         self.board = self.table.adapter
         self._rulings: list[Ruling] = []
         self.table.listeners.append(lambda ruling: self._rulings.append(ruling) if ruling else None)
         self.board.open()
         self.opening_words = [line for ruling in self._rulings for line in words_of(self.table, ruling)]
+
+    def _now(self) -> float:
+        """Each step takes a moment, so that a long scenario is not taken for a player's flood."""
+        return time.time() + self._steps_taken / pace.PER_SECOND
 
     def play(self) -> Iterator[Played]:
         """Up to the first step that is not as the scenario says."""
@@ -60,7 +72,13 @@ class Simulation:
             rulings = self._take(step)
             refused = any(ruling.refused for ruling in rulings)
             said = [line for ruling in rulings for line in words_of(self.table, ruling)]
-            state = {"step": number, "refused": refused, "said": said, **self._state()}
+            state = {
+                "step": number,
+                "refused": refused,
+                "said": said,
+                **self._state(),
+                "heard": self._heard(),
+            }
             faults = (*self._dice_faults(step, refused), *self._unmet(step, state))
             yield Played(number, step, state, faults)
             if faults:
@@ -68,12 +86,28 @@ class Simulation:
 
     def _take(self, step: Step) -> list[Ruling]:
         self._rulings.clear()
+        self.board.chat.clear()
+        self._steps_taken += 1
         actor = self.scenario.token(step.by) if step.by else ""
         if step.drag:
             self.board.drag(actor, step.drag)
             return list(self._rulings)
         player = min(self.table.game.tokens[actor].owners, default="") if actor else ""
-        return [self.table.command(Command(step.do.removeprefix("!"), player, not player, actor=actor))]
+        command = Command(step.do.removeprefix("!"), player or GM, not player, actor=actor)
+        return [self.table.command(command, echo=True)]
+
+    def _heard(self) -> dict[str, list[str]]:
+        """This step's chat messages, by who got them."""
+        shared = {Channel.PUBLIC: "everyone", Channel.GM: "gm"}
+
+        def key_of(player: str) -> str:
+            return f"player {player}" if player in shared.values() else player
+
+        players = sorted({player for token in self.board.tokens.values() for player in token.owners})
+        heard: dict[str, list[str]] = {key: [] for key in (*shared.values(), *map(key_of, players))}
+        for say in self.board.chat:
+            heard.setdefault(shared.get(say.channel) or key_of(say.player), []).append(say.text)
+        return heard
 
     def _state(self) -> Json:
         """Positions and sheets are read off the table, so a write that was not made shows."""
@@ -88,6 +122,7 @@ class Simulation:
                     "at": list(token.at),
                     "stats": dict(token.stats),
                     "conditions": shown_conditions(self.table, token),
+                    "visible": who_knows(self.table.game, self.table.pack, token).everyone,
                 }
                 for id, token in self.board.tokens.items()
             },

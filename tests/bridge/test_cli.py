@@ -127,7 +127,12 @@ def test_simulate_prints_a_line_of_json_for_each_step(tmp_path):
     first, second = map(json.loads, played.stdout.splitlines())
     assert (played.returncode, first["refused"], second["refused"]) == (0, False, True)
     assert (first["round"], first["turn"], first["order"]) == (1, "Mara", ["Mara", "Orc"])
-    assert first["tokens"]["Orc"] == {"at": [1, 0], "stats": foe(hp=8)["stats"], "conditions": []}
+    assert first["tokens"]["Orc"] == {
+        "at": [1, 0],
+        "stats": foe(hp=8)["stats"],
+        "conditions": [],
+        "visible": True,
+    }
 
 
 @pytest.mark.parametrize(
