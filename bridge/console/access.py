@@ -7,29 +7,26 @@ from functools import cache
 
 from aiohttp import web
 
+from gridwarden.bridge.support.folder import derive_key
 from gridwarden.rules.text.sentences import Text, text
 
 PAGE = "/console/"
 COOKIE_AGE = 400 * 24 * 3600
 
 
-def _derived(secret: str, purpose: str) -> str:
-    return hmac.new(secret.encode(), purpose.encode(), "sha256").hexdigest()[:32]
-
-
 def login_link(address: str, secret: str) -> str:
-    """Its key opens the console, and tells nothing of the secret that it comes from."""
-    return f"{address}{PAGE}?key={_derived(secret, 'console')}"
+    """The link that opens the console and logs the browser in."""
+    return f"{address}{PAGE}?key={derive_key(secret, 'console')}"
 
 
 def invitation(address: str, secret: str) -> Text:
-    """For the terminal. Never log it."""
+    """The sentence with the login link. It is for the terminal, and must never be logged."""
     return text("console.invitation", link=login_link(address, secret))
 
 
 def _cookie(secret: str) -> str:
     # Cookies ignore ports, so a demo beside the real daemon needs a name of its own.
-    return f"gridwarden-{_derived(secret, 'cookie')[:8]}"
+    return f"gridwarden-{derive_key(secret, 'cookie')[:8]}"
 
 
 def _is(given: str, wanted: str) -> bool:
@@ -37,16 +34,16 @@ def _is(given: str, wanted: str) -> bool:
 
 
 def has_secret(request: web.Request, secret: str) -> bool:
-    return _is(request.headers.get("Authorization", ""), f"Bearer {secret}")
+    return bool(secret) and _is(request.headers.get("Authorization", ""), f"Bearer {secret}")
 
 
 def is_logged_in(request: web.Request, secret: str) -> bool:
     offered = (request.query.get("key", ""), request.cookies.get(_cookie(secret), ""))
-    return any(_is(key, _derived(secret, "console")) for key in offered)
+    return any(_is(key, derive_key(secret, "console")) for key in offered)
 
 
 def log_in(response: web.StreamResponse, secret: str) -> None:
-    key = _derived(secret, "console")
+    key = derive_key(secret, "console")
     response.set_cookie(_cookie(secret), key, path=PAGE, max_age=COOKIE_AGE, httponly=True, samesite="Lax")
 
 
@@ -57,7 +54,7 @@ def _own_names() -> set[str]:
 
 
 def is_foreign(request: web.Request) -> bool:
-    """Another site's page, or a name that someone else could point at this machine."""
+    """Whether a request comes from another site's page, or by a name that others could point here."""
     host = request.headers.get("Host", "").lower()
     origin = request.headers.get("Origin")
     if origin is not None and origin.lower() not in (f"http://{host}", f"https://{host}"):

@@ -1,13 +1,11 @@
 """All tables in one process, with the port and the reloading of files."""
 
 import asyncio
-import gc
 import ipaddress
 import logging
 import os
 import signal
 import socket
-import sys
 from collections.abc import Callable
 from pathlib import Path
 from typing import Self
@@ -19,6 +17,7 @@ from aiohttp.http import HttpProcessingError
 
 from gridwarden.bridge.config.configuration import Config, TableConfig, load_config
 from gridwarden.bridge.journal.store import Journal
+from gridwarden.bridge.server.keeper import FolderKeeper
 from gridwarden.bridge.server.watcher import Watcher
 from gridwarden.bridge.server.web import application
 from gridwarden.bridge.support.errors import Problem
@@ -38,13 +37,14 @@ _web_log.addFilter(
 
 
 class Daemon:
-    """With `probing` it only looks at its tables: no journal is touched and nothing is sent."""
+    """Runs the tables. With `probing` it only looks at them: no journal is touched and nothing is sent."""
 
     def __init__(self, config: Config, *, dice: Dice | None = None, probing: bool = False) -> None:
         self.config, self.folder = config, DataFolder(config.data_dir)
         self.tables: dict[str, Table] = {}
         self.address = ""
         self._dice, self._probing = dice, probing
+        self._keeper = FolderKeeper(self.folder, self._tell_all)
         self._running: dict[str, RunningTable] = {}
         self._runner: web.AppRunner | None = None
         self._watcher: Watcher | None = None
@@ -54,8 +54,8 @@ class Daemon:
         self._unopened: list[Problem] = []
 
     async def __aenter__(self) -> Self:
-        self.folder.claim()
         try:
+            self._keeper.claim()
             host, port = await self._listen()
             for table in self.config.tables.values():
                 self._open(table)
@@ -64,7 +64,7 @@ class Daemon:
             if not self._probing:
                 self._watcher = Watcher(self._file_changed)
                 self._watcher.watch(self.config.files())
-                self.folder.announce(host, port)
+                self._keeper.start(host, port)
         except BaseException:
             await self.__aexit__()
             raise
@@ -77,7 +77,7 @@ class Daemon:
         await asyncio.gather(*(self._close(name) for name in list(self.tables)))
         if self._runner:
             await self._runner.cleanup()
-        self.folder.release()
+        self._keeper.release()
 
     async def _listen(self) -> tuple[str, int]:
         host, port = self.config.web.host, self.config.web.port
@@ -111,6 +111,7 @@ class Daemon:
             table = self._table(config, None)
             table.halt(problem.reason)
         self.tables[config.name], self._running[config.name] = table, RunningTable(table)
+        self._keeper.add(table)
 
     def _table(self, config: TableConfig, path: Path | None) -> Table:
         journal = Journal(path)
@@ -128,8 +129,10 @@ class Daemon:
             raise
 
     async def _close(self, name: str) -> None:
-        del self.tables[name]
+        table = self.tables.pop(name)
         await self._running.pop(name).stop()
+        self._keeper.remove(table)
+        table.journal.close()
 
     def _file_changed(self) -> None:
         task = asyncio.create_task(self.reload())
@@ -137,7 +140,7 @@ class Daemon:
         task.add_done_callback(self._reloads.discard)
 
     async def reload(self) -> None:
-        """A broken file leaves the last good one running."""
+        """Reads the files again. A broken one leaves the last good one running."""
         assert self.config.path is not None and self._watcher is not None
         async with self._reloading:
             try:
@@ -173,7 +176,7 @@ class Daemon:
 
 
 async def serve(daemon: Daemon, started: Callable[[Daemon], None]) -> None:
-    """Until Ctrl+C, or the system asks us to stop."""
+    """Runs the daemon until Ctrl+C, or until the system asks us to stop."""
     # Whatever we write may name a trap, the log and its older parts included.
     os.umask(0o077)
     stop, loop = asyncio.Event(), asyncio.get_running_loop()
@@ -182,11 +185,6 @@ async def serve(daemon: Daemon, started: Callable[[Daemon], None]) -> None:
         if hasattr(signal, name):
             signal.signal(getattr(signal, name), lambda *_: loop.call_soon_threadsafe(stop.set))
     async with daemon:
-        # Searching all that was loaded for cycles, again and again, took an eighth of a group's ruling.
-        gc.freeze()
-        gc.set_threshold(20_000)
-        # The review reads in a thread, for which a ruling would wait 5 ms after each call to the system.
-        sys.setswitchinterval(0.0002)
         started(daemon)
         await stop.wait()
     log.info(catalogue(daemon.config.language).render(text("daemon.stopped")), kind="stopped")

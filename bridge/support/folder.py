@@ -1,9 +1,9 @@
-"""The data folder: journals, the log, secrets, and where the running daemon listens."""
+"""The data folder: journals, the log, the secret, and where the running daemon listens."""
 
+import hmac
 import json
-from contextlib import suppress
+import secrets
 from pathlib import Path
-from typing import TYPE_CHECKING
 from urllib.parse import quote, unquote
 
 from platformdirs import user_config_path, user_data_path
@@ -14,19 +14,17 @@ from gridwarden.bridge.support.files import Document, blaming
 from gridwarden.rules.text.reading import read
 from gridwarden.rules.text.sentences import text
 
-if TYPE_CHECKING:
-    import sqlite3
-
 CONFIG_NAME = "config.toml"
 
 
 def default_config() -> Path:
-    """The one in the current folder, or else the user's."""
+    """The configuration in the current folder, or else the user's."""
     own = user_config_path("gridwarden", appauthor=False) / CONFIG_NAME
     return own if own.is_file() and not Path(CONFIG_NAME).is_file() else Path(CONFIG_NAME).absolute()
 
 
 def data_folder_in(document: Document) -> Path:
+    """The data folder that a configuration names, or else the user's."""
     with blaming(document):
         typed = read(str, document.get("data_dir") or "", ("data_dir",))
         return (
@@ -34,13 +32,22 @@ def data_folder_in(document: Document) -> Path:
         )
 
 
+def derive_key(secret: str, purpose: str) -> str:
+    """A key for one purpose, which tells nothing of the secret. Anybody could derive it from an empty one."""
+    if not secret:
+        raise ValueError("there is no secret to derive a key from")
+    return hmac.new(secret.encode(), purpose.encode(), "sha256").hexdigest()[:32]
+
+
 class DataFolder:
+    """Names, reads and writes the files in the data folder."""
+
     def __init__(self, path: Path) -> None:
         self.path = path
         self.log = path / "gridwarden.log"
-        self._secret = path / "secret"
-        self._address = path / "daemon.json"
-        self._lock: sqlite3.Connection | None = None
+        self.address_file = path / "daemon.json"
+        self._secret_file = path / "secret"
+        self._kept_secret = ""
 
     def journal(self, table: str) -> Path:
         # The prefix keeps a table called "con" or "nul" from being a device on Windows.
@@ -49,54 +56,41 @@ class DataFolder:
     def tables(self) -> list[str]:
         return sorted(unquote(path.stem.removeprefix("table-")) for path in self.path.glob("table-*.sqlite"))
 
-    def claim(self) -> None:
-        """SQLite's lock works alike on every system, and goes with the process that holds it."""
-        # Here and below: what only the daemon needs would slow the start of `gridwarden do`.
-        import secrets
-        import sqlite3
-
-        try:
-            self.path.mkdir(mode=0o700, parents=True, exist_ok=True)
-            self._lock = sqlite3.connect(self.path / "lock", timeout=0, isolation_level=None)
-            self._lock.execute("PRAGMA journal_mode = OFF")
-            self._lock.execute("BEGIN EXCLUSIVE")
-            if not self.secret():
-                replace_file(self._secret, secrets.token_urlsafe(32).encode())
-        except (OSError, sqlite3.Error) as error:
-            if self._lock:
-                self._lock.close()
-            self._lock = None
-            key = "folder.in-use" if "locked" in str(error) else "folder.unusable"
-            raise Problem(text(key, folder=str(self.path), cause=str(error))) from None
-
-    def release(self) -> None:
-        if self._lock:
-            with suppress(OSError):
-                self._address.unlink()
-            self._lock.close()
-            self._lock = None
-
     def secret(self) -> str:
+        """The secret that is kept, or else the one in the folder. Empty if there is neither."""
+        return self._kept_secret or self._stored_secret()
+
+    def keep_secret(self) -> bool:
+        """Holds on to the secret, whatever becomes of its file. True if the file had to be written."""
+        stored = self._stored_secret()
+        self._kept_secret = self._kept_secret or stored or secrets.token_urlsafe(32)
+        if not stored:
+            self._write(self._secret_file, self._kept_secret)
+        return not stored
+
+    def _stored_secret(self) -> str:
         try:
-            return self._secret.read_text("ascii").strip()
+            return self._secret_file.read_text("ascii").strip()
         except (OSError, ValueError):
             return ""
 
     def link_secret(self, table: str) -> str:
-        """It opens one table's link, and tells nothing of the secret that it comes from."""
-        import hmac
-
-        return hmac.new(self.secret().encode(), f"link {table}".encode(), "sha256").hexdigest()[:32]
+        """The key that opens one table's link."""
+        return derive_key(self.secret(), f"link {table}")
 
     def announce(self, host: str, port: int) -> None:
-        try:
-            replace_file(self._address, json.dumps({"host": host, "port": port}).encode())
-        except OSError as error:
-            raise Problem(text("folder.unusable", folder=str(self.path), cause=str(error))) from None
+        """Notes where the daemon listens, for `gridwarden do`."""
+        self._write(self.address_file, json.dumps({"host": host, "port": port}))
 
     def address(self) -> tuple[str, int] | None:
         try:
-            noted = json.loads(self._address.read_text("ascii"))
+            noted = json.loads(self.address_file.read_text("ascii"))
             return str(noted["host"]), int(noted["port"])
         except (OSError, ValueError, KeyError):
             return None
+
+    def _write(self, file: Path, content: str) -> None:
+        try:
+            replace_file(file, content.encode("ascii"))
+        except OSError as error:
+            raise Problem(text("folder.unusable", folder=str(self.path), cause=str(error))) from None

@@ -16,9 +16,14 @@ FILE_SIZE = 5 * 2**20
 
 
 class _LogFile(logging.handlers.RotatingFileHandler):
-    def shouldRollover(self, record: logging.LogRecord) -> bool:
-        # The inherited test formats each record a second time, and asks the disk twice.
-        return self.stream is not None and self.stream.tell() >= self.maxBytes
+    def emit(self, record: logging.LogRecord) -> None:
+        """Begins the file anew if it was removed, as soon as its folder is there."""
+        file = Path(self.baseFilename)
+        if not file.exists() and file.parent.is_dir():
+            with suppress(OSError):
+                if removed := self.setStream(self._open()):
+                    removed.close()
+        super().emit(record)
 
     def doRollover(self) -> None:
         # Windows renames no file that a viewer has open; then it just grows for now.
@@ -27,12 +32,12 @@ class _LogFile(logging.handlers.RotatingFileHandler):
 
 
 def _is_news(record: logging.LogRecord) -> bool:
-    """On Windows, asyncio logs a traceback whenever a browser tab is closed."""
+    """False for the traceback that asyncio logs on Windows whenever a browser tab is closed."""
     return not (record.exc_info and isinstance(record.exc_info[1], ConnectionResetError))
 
 
 def start_logging(file: Path | None = None, *, quiet: bool = False) -> None:
-    """`quiet` is for commands whose own output says it all; faults of ours still show."""
+    """Logs to the terminal, and to `file` if there is one. With `quiet`, only faults are logged."""
     stamped: list[Processor] = [
         structlog.processors.add_log_level,
         structlog.processors.TimeStamper("iso", utc=False),

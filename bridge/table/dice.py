@@ -4,23 +4,12 @@ import random
 import secrets
 from collections.abc import Iterable
 
-_RANGE = 2**16
-
 
 class FairDice:
-    """From the system's own randomness, so that no roll can be foretold from the ones before."""
-
-    def __init__(self) -> None:
-        self._words: list[int] = []
+    """Rolls with the system's own randomness, so that no roll can be foretold from the ones before."""
 
     def roll(self, sides: int) -> int:
-        # The top of the range would favour the low faces, so it is thrown away.
-        limit = _RANGE - _RANGE % sides
-        while True:
-            # In bulk, since asking the system costs more than all the rest of a roll.
-            self._words = self._words or memoryview(secrets.token_bytes(512)).cast("H").tolist()
-            if (word := self._words.pop()) < limit:
-                return word % sides + 1
+        return secrets.randbelow(sides) + 1
 
 
 class ScriptedDice:

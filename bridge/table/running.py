@@ -20,19 +20,24 @@ OVERSLEPT = 5.0
 
 
 class RunningTable:
+    """Waits by the loop's steady clock, so that setting the computer's clock takes nobody's answer away."""
+
     def __init__(self, table: Table) -> None:
         self.table = table
         self._log = structlog.get_logger().bind(table=table.name)
         self._loop = asyncio.get_running_loop()
         self._tidy: asyncio.TimerHandle | None = None
         self._deadline: asyncio.TimerHandle | None = None
-        self._extended: dict[str, float] | None = None
-        """New deadlines for questions that were open while nobody could answer. None during that time."""
+        self._deadline_at = 0.0
+        self._dues: dict[float, float] = {}
+        """For the `due` of each open question: when that is by the loop's clock."""
+        self._interrupted = True
+        """Nobody could answer for a while, so each open question gets its time anew."""
         table.listeners.append(self._changed)
         self._task = asyncio.create_task(self._stay_joined())
 
     async def _stay_joined(self) -> None:
-        """One table's fault never stops another, or the daemon."""
+        """Starts the adapter again after a fault, which so stops no other table."""
         while True:
             try:
                 await self.table.adapter.run()
@@ -46,24 +51,29 @@ class RunningTable:
         self._tidy = self._tidy or self._loop.call_later(TIDY_AFTER, self._tidy_up)
         self._set_deadline()
 
-    def _dues(self) -> dict[str, float]:
-        """Time that passed in an outage, a pause or sleep takes nobody's answer away."""
-        table = self.table
+    def _note_dues(self) -> None:
+        """Gives each new question its time. An outage, a pause or sleep does not count."""
+        table, now = self.table, self._loop.time()
+        if self._deadline and now - self._deadline_at > OVERSLEPT:
+            self._interrupted = True
         if not table.joined or table.game.paused:
-            self._extended = None
-            return {}
-        questions = table.game.questions
-        if self._extended is None:
-            self._extended = dict.fromkeys(questions, table.clock() + (table.config.policy.patience or GRACE))
-        return {id: max(each.due, self._extended.get(id, 0)) for id, each in questions.items() if each.due}
+            self._interrupted, self._dues = True, {}
+            return
+        if self._interrupted:
+            self._interrupted, self._dues = False, {}
+        fresh = now + (table.config.policy.patience or GRACE)
+        dues = (question.due for question in table.game.questions.values())
+        self._dues = {due: self._dues.get(due, fresh) for due in dues if due}
 
     def _set_deadline(self, soonest: float = 0.01) -> None:
+        self._note_dues()
         if self._deadline:
             self._deadline.cancel()
-        if dues := self._dues():
-            now = self.table.clock()
-            wait = max(min(dues.values()) - now, soonest)
-            self._deadline = self._loop.call_later(wait, self._take_defaults, now + wait)
+        self._deadline = None
+        if self._dues:
+            wait = max(min(self._dues.values()) - self._loop.time(), soonest)
+            self._deadline_at = self._loop.time() + wait
+            self._deadline = self._loop.call_later(wait, self._take_defaults, self.table.clock() + wait)
 
     def _tidy_up(self, *, closing: bool = False) -> None:
         self._tidy = None
@@ -76,10 +86,12 @@ class RunningTable:
 
     def _take_defaults(self, expected: float) -> None:
         table = self.table
-        if table.clock() - expected > OVERSLEPT:
-            self._extended = None
-        for id, due in self._dues().items():
-            if due <= table.clock() + 0.05 and id in table.game.questions:
+        # On some systems the loop's clock stands still during sleep, which only the other clock then shows.
+        self._interrupted |= table.clock() - expected > OVERSLEPT
+        self._note_dues()
+        passed = {due for due, at in self._dues.items() if at <= self._loop.time() + 0.05}
+        for id, question in list(table.game.questions.items()):
+            if question.due in passed and id in table.game.questions:
                 ruling = table.command(Command(f"answer #{id} default"), echo=True)
                 if ruling.refused and ruling.number:
                     table.command(Command(f"answer #{id} skip"))
@@ -87,6 +99,7 @@ class RunningTable:
         self._set_deadline(soonest=0.5)
 
     async def stop(self) -> None:
+        """Leaves the table and tidies its journal, which stays open."""
         self._task.cancel()
         with suppress(asyncio.CancelledError):
             await self._task
@@ -94,4 +107,3 @@ class RunningTable:
         for timer in filter(None, (self._tidy, self._deadline)):
             timer.cancel()
         self._tidy_up(closing=True)
-        self.table.journal.close()
