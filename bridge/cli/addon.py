@@ -1,18 +1,16 @@
-"""`addon`."""
+"""`gridwarden addon`: writes the Foundry module or the MapTool add-on."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
-from gridwarden.bridge.cli.group import FILE, main, show
-from gridwarden.bridge.config.adapters import ADDONS
+from gridwarden.bridge.cli.shared import FILE, show
+from gridwarden.bridge.config.adapters import ADDONS, adapter_class
+from gridwarden.bridge.support.errors import Problem
+from gridwarden.rules.text.sentences import text
 
-if TYPE_CHECKING:
-    pass
 
-
-@main.command()
+@click.command()
 @click.argument("vtt", type=click.Choice(list(ADDONS), case_sensitive=False))
 @click.option("--to", "folder", type=FILE, required=True, metavar="DIR")
 def addon(vtt: str, folder: Path) -> None:
@@ -23,10 +21,6 @@ def addon(vtt: str, folder: Path) -> None:
       gridwarden addon foundry --to modules
       gridwarden addon maptool --to .
     """
-    from gridwarden.bridge.config.adapters import adapter_class
-    from gridwarden.bridge.support.errors import Problem
-    from gridwarden.rules.text.sentences import text
-
     try:
         written = adapter_class(ADDONS[vtt]).write_addon(folder)
     except OSError as error:

@@ -1,17 +1,20 @@
-"""`backup`."""
+"""`gridwarden backup`: copies the journals."""
 
 import sys
 import time
-from contextlib import closing
 from pathlib import Path
 
 import click
 
-from gridwarden.bridge.cli.group import FILE, config_option, main, show
-from gridwarden.bridge.support.terminal import Progress
+from gridwarden.bridge.cli.shared import FILE, config_option, progress, show
+from gridwarden.bridge.journal.backups import copy_journal
+from gridwarden.bridge.support.control import Control
+from gridwarden.bridge.support.errors import Problem
+from gridwarden.bridge.support.phrases import catalogue
+from gridwarden.rules.text.sentences import text
 
 
-@main.command()
+@click.command()
 @config_option
 @click.option("--to", type=FILE, metavar="DIR", help="[default: backups/DATE-TIME in the data folder]")
 def backup(config: Path, to: Path | None) -> None:
@@ -25,12 +28,6 @@ def backup(config: Path, to: Path | None) -> None:
       gridwarden backup
       gridwarden backup --to D:/backups
     """
-    from gridwarden.bridge.journal.backups import copy_journal
-    from gridwarden.bridge.support.control import Control
-    from gridwarden.bridge.support.errors import Problem
-    from gridwarden.bridge.support.phrases import catalogue
-    from gridwarden.rules.text.sentences import text
-
     control = Control(config)
     folder, render = control.folder, catalogue(control.language).render
     to = to or folder.path / "backups" / time.strftime("%Y-%m-%d-%H%M%S")
@@ -41,8 +38,8 @@ def backup(config: Path, to: Path | None) -> None:
     for source in sources:
         target = to.expanduser() / source.name
         try:
-            with closing(Progress(render(text("backup.copying", file=source.name)))) as progress:
-                count = copy_journal(source, target, progress.show)
+            with progress(render(text("backup.copying", file=source.name))) as show_share:
+                count = copy_journal(source, target, show_share)
             show(render(text("backup.done", count=count, file=str(target))))
         except Problem as problem:
             failed = True

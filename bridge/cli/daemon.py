@@ -1,18 +1,23 @@
-"""`run` and `check`."""
+"""`gridwarden run` and `gridwarden check`: join the configured tables."""
 
+import asyncio
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
-from gridwarden.bridge.cli.group import config_option, main, show
+from gridwarden.bridge.cli.shared import config_option, show
+from gridwarden.bridge.config.configuration import load_config
+from gridwarden.bridge.console.access import invitation
+from gridwarden.bridge.server.daemon import Daemon, serve
+from gridwarden.bridge.setup.check import check_tables
+from gridwarden.bridge.support.errors import Problem
+from gridwarden.bridge.support.logs import start_logging
+from gridwarden.bridge.support.phrases import catalogue
+from gridwarden.rules.text.sentences import text
 
-if TYPE_CHECKING:
-    from gridwarden.bridge.server.daemon import Daemon
 
-
-@main.command()
+@click.command()
 @config_option
 def run(config: Path) -> None:
     """Join the configured tables and referee them, until Ctrl+C.
@@ -22,13 +27,6 @@ def run(config: Path) -> None:
       gridwarden run
       gridwarden run --config friday.toml
     """
-    import asyncio
-
-    from gridwarden.bridge.config.configuration import load_config
-    from gridwarden.bridge.server.daemon import Daemon, serve
-    from gridwarden.bridge.support.errors import Problem
-    from gridwarden.bridge.support.logs import start_logging
-
     daemon = Daemon(load_config(config))
     start_logging()
     try:
@@ -38,11 +36,7 @@ def run(config: Path) -> None:
         raise
 
 
-def _started(daemon: "Daemon") -> None:
-    from gridwarden.bridge.console.access import invitation
-    from gridwarden.bridge.support.logs import start_logging
-    from gridwarden.bridge.support.phrases import catalogue
-    from gridwarden.rules.text.sentences import text
+def _started(daemon: Daemon) -> None:
 
     start_logging(daemon.folder.log)
     render = catalogue(daemon.config.language).render
@@ -57,7 +51,7 @@ def _started(daemon: "Daemon") -> None:
             show(table.catalogue.render(instructions))
 
 
-@main.command()
+@click.command()
 @config_option
 @click.option("--add-missing", is_flag=True, help="Add missing states and properties without asking.")
 def check(config: Path, add_missing: bool) -> None:
@@ -71,11 +65,6 @@ def check(config: Path, add_missing: bool) -> None:
       gridwarden check
       gridwarden check --config friday.toml --add-missing
     """
-    from gridwarden.bridge.config.configuration import load_config
-    from gridwarden.bridge.setup.check import check_tables
-    from gridwarden.bridge.support.errors import Problem
-    from gridwarden.bridge.support.logs import start_logging
-
     loaded = load_config(config)
     start_logging(quiet=True)
     try:

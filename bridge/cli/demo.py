@@ -1,17 +1,26 @@
-"""`demo`."""
+"""`gridwarden demo`: plays a sample fight."""
 
-from typing import TYPE_CHECKING
+import asyncio
+import tempfile
+import threading
+import webbrowser
+from pathlib import Path
 
 import click
 
-from gridwarden.bridge.cli.group import language_option, main, show
+from gridwarden.bridge.cli.shared import language_option, show
 from gridwarden.bridge.cli.simulate import play
+from gridwarden.bridge.config.rulesets import DEMO, PACKS, shipped
+from gridwarden.bridge.config.scenario import Scenario, load_scenario
+from gridwarden.bridge.console.access import login_link
+from gridwarden.bridge.console.demo import TABLE, demo_config, set_stage
+from gridwarden.bridge.server.daemon import Daemon, serve
+from gridwarden.bridge.support.logs import start_logging
+from gridwarden.bridge.support.phrases import system_language
+from gridwarden.rules.text.sentences import text
 
-if TYPE_CHECKING:
-    from gridwarden.bridge.config.scenario import Scenario
 
-
-@main.command()
+@click.command()
 @click.option("--auto", is_flag=True, help="Play the fight through, print the rulings and exit.")
 @click.option("--no-browser", is_flag=True, help="Only print the link.")
 @click.option("--ruleset", default="chaos", show_default=True, metavar="NAME")
@@ -24,10 +33,6 @@ def demo(auto: bool, no_browser: bool, ruleset: str, language: str | None) -> No
       gridwarden demo
       gridwarden demo --auto --language de
     """
-    from gridwarden.bridge.config.rulesets import DEMO, PACKS, shipped
-    from gridwarden.bridge.config.scenario import load_scenario
-    from gridwarden.bridge.support.phrases import system_language
-
     if ruleset.lower() not in shipped():
         raise click.BadParameter(f"one of: {', '.join(shipped())}", param_hint="--ruleset")
     scenario = load_scenario(PACKS / ruleset.lower() / DEMO)
@@ -37,18 +42,7 @@ def demo(auto: bool, no_browser: bool, ruleset: str, language: str | None) -> No
         _serve(scenario, ruleset.lower(), language or system_language(), browser=not no_browser)
 
 
-def _serve(scenario: "Scenario", ruleset: str, language: str, *, browser: bool) -> None:
-    import asyncio
-    import tempfile
-    import threading
-    import webbrowser
-    from pathlib import Path
-
-    from gridwarden.bridge.console.access import login_link
-    from gridwarden.bridge.console.demo import TABLE, demo_config, set_stage
-    from gridwarden.bridge.server.daemon import Daemon, serve
-    from gridwarden.bridge.support.logs import start_logging
-    from gridwarden.rules.text.sentences import text
+def _serve(scenario: Scenario, ruleset: str, language: str, *, browser: bool) -> None:
 
     def invite(daemon: Daemon) -> None:
         table, link = daemon.tables[TABLE], login_link(daemon.address, daemon.folder.secret())

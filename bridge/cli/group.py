@@ -1,49 +1,44 @@
-"""What all commands share."""
+"""The `gridwarden` command, and the list of its subcommands."""
 
 import io
 import os
 import sys
-from collections.abc import Callable
-from pathlib import Path
+from collections import UserDict
+from pkgutil import resolve_name
 from typing import Any
 
 import click
 
-from gridwarden.bridge.support.terminal import printable
+from gridwarden.bridge.cli.shared import show
+from gridwarden.bridge.support.errors import Problem
+from gridwarden.bridge.support.folder import CONFIG_NAME
+from gridwarden.bridge.support.phrases import catalogue, system_language
+from gridwarden.rules.text.sentences import text
+
+COMMANDS = {
+    "addon": "gridwarden.bridge.cli.addon:addon",
+    "backup": "gridwarden.bridge.cli.backup:backup",
+    "check": "gridwarden.bridge.cli.daemon:check",
+    "demo": "gridwarden.bridge.cli.demo:demo",
+    "do": "gridwarden.bridge.cli.do:do",
+    "init": "gridwarden.bridge.cli.init:init",
+    "log": "gridwarden.bridge.cli.log:log",
+    "run": "gridwarden.bridge.cli.daemon:run",
+    "simulate": "gridwarden.bridge.cli.simulate:simulate",
+    "status": "gridwarden.bridge.cli.status:status",
+}
 
 
-class _File(click.Path):
-    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
-        # The shells of Windows leave a ~ to the program.
-        return super().convert(os.path.expanduser(value), param, ctx)  # noqa: PTH111 (this one never raises)
+class _LazyCommands(UserDict[str, Any]):
+    """Imports a command only when click asks for it, so that `do` starts without the daemon's code."""
+
+    def __getitem__(self, name: str) -> Any:
+        return resolve_name(self.data[name])
 
 
-FILE = _File(path_type=Path)
+class _Main(click.Group):
+    """Prints in UTF-8, and shows a `Problem` as a sentence."""
 
-
-def _default_config() -> Path:
-    from gridwarden.bridge.support.folder import default_config
-
-    return default_config()
-
-
-def config_option(command: Callable[..., None]) -> Callable[..., None]:
-    help = "The configuration. [default: config.toml here, or in your user folder]"
-    return click.option("--config", type=FILE, metavar="FILE", default=_default_config, help=help)(command)
-
-
-def language_option(command: Callable[..., None]) -> Callable[..., None]:
-    help = "[default: the system's]"
-    return click.option("--language", type=click.Choice(["en", "de"], case_sensitive=False), help=help)(
-        command
-    )
-
-
-def show(line: str, *, error: bool = False) -> None:
-    click.echo("\n".join(map(printable, line.split("\n"))), err=error)
-
-
-class _Commands(click.Group):
     def main(self, *args: Any, **options: Any) -> Any:
         for stream in (sys.stdout, sys.stderr):
             # A Windows pipe defaults to a code page that has no arrows or minus signs.
@@ -53,15 +48,10 @@ class _Commands(click.Group):
         return super().main(*args, windows_expand_args=False, **options)
 
     def invoke(self, ctx: click.Context) -> Any:
-        from gridwarden.bridge.support.errors import Problem
 
         try:
             return super().invoke(ctx)
         except Problem as problem:
-            from gridwarden.bridge.support.folder import CONFIG_NAME
-            from gridwarden.bridge.support.phrases import catalogue, system_language
-            from gridwarden.rules.text.sentences import text
-
             render = catalogue(problem.language or system_language()).render
             show(render(problem.reason), error=True)
             if problem.file and problem.file.name == CONFIG_NAME and not os.path.lexists(problem.file):
@@ -69,7 +59,9 @@ class _Commands(click.Group):
             ctx.exit(1)
 
 
-@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(
+    cls=_Main, commands=_LazyCommands(COMMANDS), context_settings={"help_option_names": ["-h", "--help"]}
+)
 @click.version_option(package_name="gridwarden")
 def main() -> None:
     """Referee a game on MapTool or Foundry VTT.

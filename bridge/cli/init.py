@@ -1,11 +1,14 @@
-"""`init`."""
+"""`gridwarden init`: writes a configuration."""
 
 from pathlib import Path
 
 import click
 
-from gridwarden.bridge.cli.group import config_option, language_option, main
+from gridwarden.bridge.cli.shared import config_option, language_option
 from gridwarden.bridge.config.adapters import ADAPTERS
+from gridwarden.bridge.config.rulesets import shipped
+from gridwarden.bridge.setup.wizard import Wishes, set_up
+from gridwarden.bridge.support.logs import start_logging
 
 
 def _pairs(_: click.Context, __: click.Parameter, given: tuple[str, ...]) -> list[tuple[str, str]]:
@@ -16,12 +19,11 @@ def _pairs(_: click.Context, __: click.Parameter, given: tuple[str, ...]) -> lis
 
 
 def _rulesets(_: click.Context, __: click.Parameter, typed: str) -> list[str]:
-    from gridwarden.bridge.config.rulesets import shipped
 
     return [name for name in (*shipped(), *map(str, Path().glob("*.toml"))) if name.startswith(typed)]
 
 
-@main.command()
+@click.command()
 @config_option
 @language_option
 @click.option("--adapter", type=click.Choice(list(ADAPTERS), case_sensitive=False), help="The kind of table.")
@@ -59,9 +61,6 @@ def init(
       gridwarden init --no-input --adapter foundry --ruleset chaos
       gridwarden init --no-input --adapter maptool --ruleset chaos --set version=1.18.6 --set password=secret
     """
-    from gridwarden.bridge.setup.wizard import Wishes, set_up
-    from gridwarden.bridge.support.logs import start_logging
-
     start_logging(quiet=True)
     set_up(
         Wishes(

@@ -2,17 +2,19 @@
 
 import json
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
-from gridwarden.bridge.cli.group import FILE, config_option, main, show
-from gridwarden.bridge.support.terminal import Progress
-
-if TYPE_CHECKING:
-    from gridwarden.bridge.review.library import Library
+from gridwarden.bridge.cli.shared import FILE, config_option, progress, show
+from gridwarden.bridge.review.formats import Wording
+from gridwarden.bridge.review.library import Library, exported
+from gridwarden.bridge.review.record import FORMAT
+from gridwarden.bridge.support.control import Control
+from gridwarden.bridge.support.errors import Problem
+from gridwarden.bridge.support.phrases import catalogue
+from gridwarden.rules.text.sentences import text
 
 FORMATS = ("html", "md", "csv", "json")
 MAX_NAMED = 8
@@ -24,7 +26,7 @@ _language_option = click.option(
 )
 
 
-@main.group()
+@click.group()
 def log() -> None:
     """List and export the combat log.
 
@@ -37,20 +39,15 @@ def log() -> None:
 
 
 @contextmanager
-def _library(config: Path, table: str, language: str | None) -> Iterator["Library"]:
-    from gridwarden.bridge.review.library import Library
-    from gridwarden.bridge.support.control import Control
-    from gridwarden.bridge.support.errors import Problem
-    from gridwarden.bridge.support.phrases import catalogue
-    from gridwarden.rules.text.sentences import text
+def _library(config: Path, table: str, language: str | None) -> Iterator[Library]:
 
     control = Control(config)
     journals = {name: control.folder.journal(name) for name in control.folder.tables()}
     language = language or control.language
     try:
-        with closing(Progress(catalogue(language).render(text("review.reading")))) as progress:
+        with progress(catalogue(language).render(text("review.reading"))) as show_share:
             library = Library(journals, language, table)
-            library.on_reading = progress.show
+            library.on_reading = show_share
             yield library
     except Problem as problem:
         problem.language = language
@@ -71,10 +68,6 @@ def list_(config: Path, table: str, search: str, as_json: bool, language: str | 
       gridwarden log list
       gridwarden log list --search ogre
     """
-    from gridwarden.bridge.review.formats import Wording
-    from gridwarden.bridge.review.record import FORMAT
-    from gridwarden.bridge.support.phrases import catalogue
-
     with _library(config, table, language) as library:
         evenings, say = library.listing(search), Wording(catalogue(library.language))
     if as_json:
@@ -128,10 +121,6 @@ def export(
       gridwarden log export --audience players --output friday.html
       gridwarden log export --fight 3 --format csv
     """
-    from gridwarden.bridge.review.library import exported
-    from gridwarden.bridge.support.errors import Problem
-    from gridwarden.rules.text.sentences import text
-
     if evening and fight is not None:
         raise click.UsageError("Give --evening or --fight, not both.")
     format = format or _BY_SUFFIX.get(output.suffix.lower() if output else "", "md")
@@ -143,5 +132,5 @@ def export(
             except OSError as error:
                 cause = error.strerror or ""
                 raise Problem(text("file.unwritable", file=str(output), cause=cause)) from None
-    if output is None:  # only now is the line of progress gone
+    if output is None:  # only now has the progress bar ended
         click.echo(content, nl=False)

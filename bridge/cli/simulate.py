@@ -1,19 +1,20 @@
-"""`simulate`."""
+"""`gridwarden simulate`: plays a scenario file."""
 
 import json
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
-from gridwarden.bridge.cli.group import FILE, language_option, main, show
+from gridwarden.bridge.cli.shared import FILE, language_option, show
+from gridwarden.bridge.config.scenario import Scenario, load_scenario
+from gridwarden.bridge.support.logs import start_logging
+from gridwarden.bridge.support.phrases import system_language
+from gridwarden.bridge.table.simulate import Simulation
+from gridwarden.rules.text.sentences import text
 
-if TYPE_CHECKING:
-    from gridwarden.bridge.config.scenario import Scenario
 
-
-@main.command()
+@click.command()
 @click.argument("file", type=FILE)
 @click.option("--json", "as_json", is_flag=True, help="One line of JSON for each step.")
 @language_option
@@ -25,16 +26,10 @@ def simulate(file: Path, as_json: bool, language: str | None) -> None:
       gridwarden simulate ambush.toml
       gridwarden simulate ambush.toml --json
     """
-    from gridwarden.bridge.config.scenario import load_scenario
-
     play(load_scenario(file), language, as_json)
 
 
-def play(scenario: "Scenario", language: str | None, as_json: bool) -> None:
-    from gridwarden.bridge.support.logs import start_logging
-    from gridwarden.bridge.support.phrases import system_language
-    from gridwarden.bridge.table.simulate import Simulation
-    from gridwarden.rules.text.sentences import text
+def play(scenario: Scenario, language: str | None, as_json: bool) -> None:
 
     start_logging(quiet=True)
     simulation = Simulation(scenario, language or system_language())

@@ -1,10 +1,9 @@
 """The list of adapters. Each is imported only when a table uses it."""
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from pkgutil import resolve_name
+from typing import Any
 
-if TYPE_CHECKING:
-    from gridwarden.adapters.contract import Adapter
+from gridwarden.adapters.contract import Adapter
 
 ADAPTERS = {
     "builtin": "gridwarden.adapters.builtin.adapter:BuiltinAdapter",
@@ -16,7 +15,6 @@ ADDONS = {"foundry": "foundry", "maptool": "maptool-macro"}
 """For `gridwarden addon`: each VTT, and the adapter that writes what installs into it."""
 
 
-def adapter_class(name: str) -> "type[Adapter[Any]]":
-    module, _, attribute = ADAPTERS[name].partition(":")
-    found: type[Adapter[Any]] = getattr(import_module(module), attribute)
+def adapter_class(name: str) -> type[Adapter[Any]]:
+    found: type[Adapter[Any]] = resolve_name(ADAPTERS[name])
     return found

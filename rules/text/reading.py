@@ -1,12 +1,18 @@
-"""From what a TOML file holds to attrs values: strict about meaning, lenient about spelling."""
+"""Turns TOML data into attrs values with cattrs: strict about meaning, lenient about spelling."""
 
 import types
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from enum import Enum
-from functools import cache
+from functools import cache, lru_cache
 from math import isfinite
 from typing import Any, TypeVar, Union, cast, get_args, get_origin, get_type_hints
+
+import attrs
+from cattrs import BaseValidationError, Converter
+from cattrs.cols import list_structure_factory
+from cattrs.errors import AttributeValidationNote, IterableValidationNote
+from cattrs.gen import make_dict_structure_fn, make_mapping_structure_fn
 
 from gridwarden.rules.text.names import closest, fold
 from gridwarden.rules.text.refusal import Refused, refuse, suggestion
@@ -23,17 +29,34 @@ _NO = frozenset({"false", "no", "off", "n", "0", "nein", "falsch", "aus"})
 
 
 class BadValue(Refused):
+    """A fault of the value that these keys lead to."""
+
     def __init__(self, path: KeyPath, reason: Part, *, quoted: str = "") -> None:
         super().__init__(reason, quoted=quoted)
         self.path = path
 
 
+class _BadKey(BadValue):
+    """A fault of a record's key. Its path starts at that record."""
+
+
 def read(kind: type[T], raw: object, path: KeyPath = (), hooks: Hooks | None = None) -> T:
-    """Keys may differ in case and in - against _. An unknown key or a wrong type is a `BadValue`."""
-    return cast(T, _read(kind, raw, path, hooks or {}))
+    """Reads a value of this kind. An unknown key or a wrong type is a `BadValue`.
+
+    Keys may differ in case and in - against _, and a single value stands for a list of one.
+    """
+    try:
+        return _converter(tuple((hooks or {}).items())).structure(raw, kind)
+    except (BaseValidationError, Refused) as errors:
+        place, error = _first_fault(errors, path)
+    if isinstance(error, _BadKey):
+        raise BadValue((*place, *error.path), error.reason, quoted=error.quoted)
+    with at(place):
+        raise error
 
 
 def read_flag(raw: object) -> bool | None:
+    """True for a word that means yes, False for one that means no, and None for any other."""
     word = str(raw).strip().lower()
     return True if word in _YES else False if word in _NO else None
 
@@ -67,7 +90,7 @@ def table(raw: object, path: KeyPath) -> dict[str, Any]:
 
 @contextmanager
 def at(path: KeyPath) -> Iterator[None]:
-    """A refusal in here is a fault of the value at this path, or of one within it."""
+    """Turns a refusal into a `BadValue` at this path, unless it is one further within already."""
     try:
         yield
     except Refused as refusal:
@@ -77,49 +100,77 @@ def at(path: KeyPath) -> Iterator[None]:
         ) from None
 
 
-def _read(kind: Any, raw: object, path: KeyPath, hooks: Hooks) -> object:
-    with at(path):
-        return _convert(kind, raw, path, hooks)
-
-
-def _convert(kind: Any, raw: object, path: KeyPath, hooks: Hooks) -> object:
-    origin, args = get_origin(kind), get_args(kind)
-    if kind in hooks:
-        return hooks[kind](raw)
-    if kind is Any:
-        return raw
-    if origin in (Union, types.UnionType):
-        kinds = [each for each in args if each is not type(None)]
-        return _read(kinds[0], raw, path, hooks) if len(kinds) == 1 else _stat(raw)
-    if origin is tuple:
-        items = raw if isinstance(raw, list) else [raw]
-        return tuple(_read(args[0], item, (*path, i), hooks) for i, item in enumerate(items))
-    if origin is Mapping:
-        pairs = table(raw, path).items()
-        return {key.strip(): _read(args[1], value, (*path, key), hooks) for key, value in pairs}
-    if hasattr(kind, "__attrs_attrs__"):
-        return _record(kind, raw, path, hooks)
-    if issubclass(kind, Enum):
-        return _choice(kind, raw)
-    return _scalar(kind, raw)
-
-
 @cache
 def field_types(kind: type) -> dict[str, Any]:
     return get_type_hints(kind)
 
 
-def _record(kind: Any, raw: object, path: KeyPath, hooks: Hooks) -> object:
-    import attrs  # not at the top: `gridwarden do` reads single values only, and must start quickly
+def _first_fault(error: Exception, path: KeyPath) -> tuple[KeyPath, Exception]:
+    """The first of the errors that cattrs has gathered, with the keys that lead to it."""
+    while isinstance(error, BaseValidationError):
+        error = error.exceptions[0]
+        for note in getattr(error, "__notes__", ()):
+            if isinstance(note, AttributeValidationNote):
+                path += (note.name,)
+            elif isinstance(note, IterableValidationNote):
+                path += (note.index,)
+    return path, error
 
+
+@lru_cache(maxsize=16)
+def _converter(hooks: tuple[tuple[Any, Callable[[Any], Any]], ...]) -> Converter:
+    """A converter with strict hooks. Left alone, cattrs would make True of "false", and 2 of 2.9."""
+    converter, own = Converter(), dict(hooks)
+    for scalar in (str, bool, int, float, Enum):
+        converter.register_structure_hook(scalar, lambda raw, kind: _scalar(kind, raw))
+    converter.register_structure_hook_func(_is_stat, lambda raw, _: _stat(raw))
+    converter.register_structure_hook_factory(made_from(tuple), lambda kind: _tuple_hook(kind, converter))
+    converter.register_structure_hook_factory(made_from(Mapping), lambda kind: _mapping_hook(kind, converter))
+    converter.register_structure_hook_factory(attrs.has, lambda kind: _record_hook(kind, converter))
+    converter.register_structure_hook_func(own.__contains__, lambda raw, kind: own[kind](raw))
+    for kind in own:
+        # For a subclass of str or Enum, cattrs would prefer the hook of its base to the predicate above.
+        if isinstance(kind, type) and issubclass(kind, str | int | float | Enum):
+            converter.register_structure_hook(kind, lambda raw, kind: own[kind](raw))
+    return converter
+
+
+def made_from(*origins: object) -> Callable[[Any], bool]:
+    """A test for types such as `tuple[int, ...]`, by what stands before their brackets."""
+    return lambda kind: get_origin(kind) in origins
+
+
+def _is_stat(kind: Any) -> bool:
+    """A union of several kinds is a stat's: a flag, a number or text."""
+    return get_origin(kind) in (Union, types.UnionType) and len(set(get_args(kind)) - {type(None)}) > 1
+
+
+def _tuple_hook(kind: Any, converter: Converter) -> Callable[[Any, Any], Any]:
+    as_list = types.GenericAlias(list, get_args(kind)[0])
+    structure = list_structure_factory(cast(type, as_list), converter)
+    return lambda raw, _: tuple(structure(raw if isinstance(raw, list) else [raw], as_list))
+
+
+def _mapping_hook(kind: Any, converter: Converter) -> Callable[[Any, Any], Any]:
+    structure = make_mapping_structure_fn(kind, converter)
+    return lambda raw, _: structure(table(raw, ()), kind)
+
+
+def _record_hook(kind: Any, converter: Converter) -> Callable[[Any, Any], Any]:
     fields = attrs.fields_dict(kind)
-    given = by_known_keys(raw, fields, path)
-    for name, field in fields.items():
-        if field.default is attrs.NOTHING and name not in given:
-            raise BadValue(path, text("read.missing-key", key=name.rstrip("_")))
-    hints = field_types(kind)
-    values = {name: _read(hints[name], value, (*path, name), hooks) for name, value in given.items()}
-    return kind(**values)
+    structure = make_dict_structure_fn(kind, converter, _cattrs_use_linecache=False)
+
+    def read_record(raw: object, _: object) -> object:
+        try:
+            given = by_known_keys(raw, fields, ())
+        except BadValue as bad:
+            raise _BadKey(bad.path, bad.reason, quoted=bad.quoted) from None
+        for name, field in fields.items():
+            if field.default is attrs.NOTHING and name not in given:
+                raise refuse("read.missing-key", key=name.rstrip("_"))
+        return structure(given, kind)
+
+    return read_record
 
 
 def _choice(kind: type[Enum], raw: object) -> Enum:
@@ -136,7 +187,9 @@ def _stat(raw: object) -> object:
     return _scalar(int if isinstance(raw, int) else float, raw)
 
 
-def _scalar(kind: type, raw: object) -> object:
+def _scalar(kind: Any, raw: object) -> object:
+    if issubclass(kind, Enum):
+        return _choice(kind, raw)
     if kind is str:
         if not isinstance(raw, str):
             raise refuse("read.not-text")

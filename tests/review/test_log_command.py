@@ -3,8 +3,8 @@ import json
 import pytest
 from attrs import evolve
 
+from gridwarden.bridge.cli import shared
 from gridwarden.bridge.review.index import Index, moment
-from gridwarden.bridge.support.terminal import Progress
 from gridwarden.rules.model.game import Game
 from gridwarden.rules.model.ruling import Remark
 from tests.harness import gridwarden, write_config
@@ -52,17 +52,17 @@ def test_a_long_reading_tells_how_far_it_is(campaign, monkeypatch):
     assert 0.7 < max(shares) < 1
 
 
-@pytest.mark.parametrize(("terminal", "shown"), [(True, "Reading  50%\r            \r"), (False, "")])
-def test_progress_shows_on_a_terminal_once_the_work_is_long(capsys, monkeypatch, terminal, shown):
+@pytest.mark.parametrize(
+    ("terminal", "after", "shown"), [(True, 0, True), (True, 999, False), (False, 0, False)]
+)
+def test_progress_shows_on_a_terminal_once_the_work_is_long(capsys, monkeypatch, terminal, after, shown):
     monkeypatch.setattr("sys.stderr.isatty", lambda: terminal)
-    now = [0]
-    progress = Progress("Reading", lambda: now[0])
-    progress.show(0.1)
-    now[0] = 1
-    progress.show(0.5)
-    progress.show(0.51)
-    progress.close()
-    assert capsys.readouterr().err == shown
+    monkeypatch.setattr(shared, "PROGRESS_AFTER", after)
+    with shared.progress("Reading") as show_share:
+        show_share(0.5)
+        show_share(0.25)
+    printed = capsys.readouterr().err
+    assert all(each in printed for each in ("Reading", "50%", "25%", "100%")) if shown else not printed
 
 
 def test_choosing_what_to_export(campaign):
