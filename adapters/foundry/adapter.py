@@ -44,26 +44,24 @@ class _Socket(web.WebSocketResponse):
 
 
 class _Sender:
-    """aiohttp sends only from a coroutine, so a write would wait until its ruling was told and logged."""
+    """Queues what `Session` sends, which cannot wait, for a task that passes it to the socket in order."""
 
-    def __init__(self, socket: _Socket, transport: asyncio.Transport | None) -> None:
-        self._socket, self._transport = socket, transport
-        self._farewell: asyncio.Future[tuple[int, str]] = asyncio.get_running_loop().create_future()
+    def __init__(self, socket: _Socket) -> None:
+        self._socket = socket
+        self._queue: asyncio.Queue[bytes | tuple[int, str]] = asyncio.Queue()
 
     def send(self, data: bytes) -> None:
-        if self._transport and not (
-            self._farewell.done() or self._socket.closed or self._transport.is_closing()
-        ):
-            self._transport.write(wire.framed(data))
+        self._queue.put_nowait(data)
 
     def close(self, code: int, reason: str) -> None:
-        if not self._farewell.done():
-            self._farewell.set_result((code, reason))
+        self._queue.put_nowait((code, reason))
 
-    async def closing(self) -> None:
-        code, reason = await self._farewell
+    async def run(self) -> None:
+        """Sends until the first `close`, and then closes the socket."""
         with suppress(ConnectionError):
-            await self._socket.close(code=code, message=reason.encode())
+            while isinstance(item := await self._queue.get(), bytes):
+                await self._socket.send_bytes(item)
+            await self._socket.close(code=item[0], message=item[1].encode())
 
 
 class FoundryAdapter(Adapter[FoundrySettings]):
@@ -161,7 +159,7 @@ class FoundryAdapter(Adapter[FoundrySettings]):
             self.context.report(Notice(text("foundry.origin", origin=origin[:200], table=self.context.table)))
             greeting = Close.ORIGIN, "origin not allowed"
         if isinstance(greeting, wire.Hello):
-            await self._relay(socket, _Sender(socket, request.transport), greeting)
+            await self._relay(socket, _Sender(socket), greeting)
         else:
             log.debug("foundry link refused", table=self.context.table, reason=greeting[1])
             await socket.close(code=greeting[0], message=greeting[1].encode())
@@ -193,7 +191,7 @@ class FoundryAdapter(Adapter[FoundrySettings]):
 
     async def _relay(self, socket: _Socket, sender: _Sender, hello: wire.Hello) -> None:
         peer = Peer(hello, sender.send, sender.close)
-        writer = asyncio.create_task(sender.closing())
+        writer = asyncio.create_task(sender.run())
         self._writers.add(writer)
         progress = JoinProgress(self.context)
         pulse = asyncio.create_task(self._pulse(peer))

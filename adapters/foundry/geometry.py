@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import groupby, product
-from math import ceil, cos, dist, floor, radians, sin, sqrt
+from math import ceil, dist, floor
 
 from attrs import frozen
 
 from gridwarden.adapters.foundry.wire import Figure, Scene
+from gridwarden.adapters.hexagons import EDGE, PITCH, axial_at, corners
 from gridwarden.rules.model.grid import ONE_CELL, Cell, Grid, Layout, Point, Shape
 
 Pixel = tuple[float, float]
@@ -17,9 +18,6 @@ _HEXES = {2: Layout.ODD_R, 3: Layout.EVEN_R, 4: Layout.ODD_Q, 5: Layout.EVEN_Q}
 KNOWN_GRIDS = frozenset({GRIDLESS, SQUARE, *_HEXES})
 LARGEST_TOKEN = 50
 """In cells across. A larger token counts as this large."""
-
-_PITCH = sqrt(3) / 2
-_EDGE = 1 / sqrt(3)
 
 
 @frozen
@@ -61,7 +59,7 @@ class Canvas:
         if self.grid.layout is Layout.SQUARE:
             return floor(x), floor(y)
         # The nudge sends a point on an edge always to the same side of it.
-        return self.grid.from_axial(_axial(x + 1e-6, y + 2e-6, self.grid.flat_top))
+        return self.grid.from_axial(axial_at((x + 1e-6, y + 2e-6), self.grid.flat_top))
 
     def footprint(self, figure: Figure) -> Footprint:
         return _footprint(self.grid.layout, self.size, figure.width, figure.height, figure.shape)
@@ -83,9 +81,8 @@ class Canvas:
     def _hexagon(self, cell: Cell) -> list[Pixel]:
         x, y = self.centre(cell)
         # The overlap keeps rounding from leaving seams between neighbours.
-        reach = self.size * _EDGE + 0.05
-        angles = (radians(60 * side + (0 if self.grid.flat_top else 30)) for side in range(6))
-        return [(x + reach * cos(angle), y + reach * sin(angle)) for angle in angles]
+        scale = self.size + 0.05 / EDGE
+        return [(x + dx * scale, y + dy * scale) for dx, dy in corners(self.grid.flat_top)]
 
     def _strips(self, cells: frozenset[Cell]) -> Iterator[list[Pixel]]:
         half = self.size / 2
@@ -106,23 +103,14 @@ def _hex_origin(scene: Scene) -> tuple[Layout, Pixel]:
     layout = _HEXES[scene.grid]
     flat = Grid(layout).flat_top
     along, across = (scene.y, scene.x) if flat else (scene.x, scene.y)
-    line = _half_up(across / (scene.size * _PITCH))
+    line = _half_up(across / (scene.size * PITCH))
     # An odd number of lines of padding swaps odd and even.
     odd = (layout in (Layout.ODD_R, Layout.ODD_Q)) == (line % 2 == 0)
     along = (_half_up(along / scene.size) + (0 if odd else 0.5)) * scene.size
-    across = (line * _PITCH + _EDGE) * scene.size
+    across = (line * PITCH + EDGE) * scene.size
     if flat:
         return Layout.ODD_Q if odd else Layout.EVEN_Q, (across, along)
     return Layout.ODD_R if odd else Layout.EVEN_R, (along, across)
-
-
-def _axial(x: float, y: float, flat_top: bool) -> Cell:
-    along, across = (y, x) if flat_top else (x, y)
-    line = across / _PITCH
-    exact = (along - line / 2, line, -along - line / 2)
-    cube = [_half_up(part) for part in exact]
-    cube[max(range(3), key=lambda axis: abs(cube[axis] - exact[axis]))] -= sum(cube)
-    return (cube[1], cube[0]) if flat_top else (cube[0], cube[1])
 
 
 @lru_cache(maxsize=256)
@@ -139,10 +127,10 @@ def _footprint(layout: Layout, size: float, width: float, height: float, form: i
 def _hex_footprint(width: float, height: float, form: int, flat_top: bool) -> tuple[Point, Shape]:
     length, lines = (height, width) if flat_top else (width, height)
     if length <= 1 and lines <= 1:
-        centres = [(length / 2, lines * _EDGE)]
+        centres = [(length / 2, lines * EDGE)]
     else:
         centres = [
-            (place + (short + 1) / 2, line * _PITCH + _EDGE)
+            (place + (short + 1) / 2, line * PITCH + EDGE)
             for line, short in enumerate(_shortfalls(ceil(length), ceil(lines), form))
             for place in range(ceil(length) - short)
         ]
@@ -150,7 +138,7 @@ def _hex_footprint(width: float, height: float, form: int, flat_top: bool) -> tu
         centres = [(x, y) for y, x in centres]
     middle = tuple(sum(parts) / len(centres) for parts in zip(*centres, strict=True))
     x, y = min(centres, key=lambda centre: round(dist(centre, middle), 6))
-    return (x, y), tuple(sorted(_axial(cx - x, cy - y, flat_top) for cx, cy in centres))
+    return (x, y), tuple(sorted(axial_at((cx - x, cy - y), flat_top) for cx, cy in centres))
 
 
 def _shortfalls(length: int, lines: int, form: int) -> list[int]:

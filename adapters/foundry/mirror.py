@@ -14,7 +14,17 @@ from gridwarden.adapters.foundry.geometry import KNOWN_GRIDS, Canvas
 from gridwarden.adapters.foundry.movement import EDITS, OWN, drags_of, moves_of
 from gridwarden.adapters.foundry.stats import StatMap
 from gridwarden.adapters.foundry.statuses import StatusMap
-from gridwarden.adapters.foundry.wire import Area, Barrier, Changes, Combat, Figure, Leg, Scene, Sheet, World
+from gridwarden.adapters.foundry.wire import (
+    Barrier,
+    Changes,
+    Combat,
+    Figure,
+    Leg,
+    Marking,
+    Scene,
+    Sheet,
+    World,
+)
 from gridwarden.rules.model.board import FOES, NEUTRAL, PARTY, Condition, Map, Mark, Order, Token, Wall
 from gridwarden.rules.model.events import (
     MapGone,
@@ -111,7 +121,7 @@ class Mirror:
         recast = creatures != len(self.tokens)
 
         for area in changes.areas:
-            reports += self._take_area(area)
+            reports += self._take_marking(area)
         reports += self._walk(legs, placing)
         for name in gone:
             reports += self._remove(name)
@@ -305,7 +315,7 @@ class Mirror:
         settled = self.tokens[name] = evolve(token, at=at, elevation=float(figure.elevation))
         return [TokenSeen(settled, token)]
 
-    def _take_area(self, area: Area) -> list[Report]:
+    def _take_marking(self, area: Marking) -> list[Report]:
         if (ground := self.grounds.get(area.scene)) is None:
             return []
         self._house(area.id, area.scene)

@@ -12,7 +12,7 @@ from gridwarden.adapters.contract import HEALTH, Link, Notice, Report, Vocabular
 from gridwarden.adapters.foundry import wire
 from gridwarden.adapters.foundry.geometry import Canvas
 from gridwarden.adapters.foundry.mirror import Mirror
-from gridwarden.adapters.foundry.outbox import Outbox
+from gridwarden.adapters.foundry.requests import Requests
 from gridwarden.adapters.foundry.stat_maps import system_named
 from gridwarden.adapters.foundry.stats import StatMap
 from gridwarden.adapters.foundry.wire import Close, MalformedError, encode
@@ -52,7 +52,7 @@ class Session:
         self._table_owed = False
         """The world was read anew, and is reported once it shows the writes that are under way."""
         self._held: list[Report] = []
-        self._outbox = Outbox()
+        self._requests = Requests()
         self._unanswered = 0
         self._paused = False
         self._reports: deque[Report] = deque()
@@ -73,7 +73,7 @@ class Session:
 
     @property
     def busy(self) -> bool:
-        return bool(self._outbox.pending)
+        return bool(self._requests.pending)
 
     @property
     def viewed(self) -> str:
@@ -93,7 +93,7 @@ class Session:
         if peer is not self._leader:
             return
         self._leader = self._mirror = self._arriving = None
-        self._outbox, self._worlds_owed, self._unanswered, self._held = Outbox(), 0, 0, []
+        self._requests, self._worlds_owed, self._unanswered, self._held = Requests(), 0, 0, []
         self._table_owed = self._had_world = False
         self._elect()
         self._tell([Link(False, cause or (text("foundry.handing-over") if self._leader else NO_GM))])
@@ -101,7 +101,7 @@ class Session:
     def dismiss(self) -> None:
         """The daemon stops: nobody takes over."""
         peers, self._peers, self._leader, self._mirror = self._peers, [], None, None
-        self._outbox, self._arriving, self._worlds_owed = Outbox(), None, 0
+        self._requests, self._arriving, self._worlds_owed = Requests(), None, 0
         for peer in peers:
             peer.close(Close.GOING_AWAY, "Gridwarden is stopping")
 
@@ -194,16 +194,16 @@ class Session:
                 self._arrived(peer)
             case wire.Done() if self._mirror:
                 self._unanswered = 0
-                self._tell(self._news(self._outbox.finish(message, self._mirror)))
+                self._tell(self._news(self._requests.finish(message, self._mirror)))
                 self._show_table(peer)
 
     def _changed(self, changes: wire.Changes) -> None:
         if self._arriving:
             self._held += (each for each in self._arriving.apply(changes) if isinstance(each, Notice))
         elif mirror := self._mirror:
-            self._tell(self._news(mirror.apply(changes, self._outbox.placing())))
+            self._tell(self._news(mirror.apply(changes, self._requests.placing())))
             if any(sheet.veiled for sheet in changes.sheets):
-                self._request(self._outbox.tidy([token.id for token in changes.tokens], mirror))
+                self._send_requests(self._requests.tidy([token.id for token in changes.tokens], mirror))
         elif not self._had_world:
             raise MalformedError("changes before world")
 
@@ -226,10 +226,10 @@ class Session:
         return [each for each in reports if isinstance(each, Landed | Failed | Notice)]
 
     def _show_table(self, peer: Peer) -> None:
-        if (mirror := self._mirror) and self._table_owed and not self._outbox.changing:
+        if (mirror := self._mirror) and self._table_owed and not self._requests.changing:
             self._table_owed, held, self._held = False, self._held, []
             self._tell([mirror.table(), *self._warnings(peer.hello, mirror), *held])
-            self._request(self._outbox.tidy(list(mirror.tokens), mirror))
+            self._send_requests(self._requests.tidy(list(mirror.tokens), mirror))
 
     def _warnings(self, hello: wire.Hello, mirror: Mirror) -> Iterable[Notice]:
         if hello.foundry.partition(".")[0] not in KNOWN_VERSIONS:
@@ -241,11 +241,11 @@ class Session:
         if self._mirror is None:
             self._tell([Failed(write.id, NO_GM) for write in writes])
             return
-        requests, reports = self._outbox.start(writes, self._mirror)
-        self._request(requests)
+        requests, reports = self._requests.start(writes, self._mirror)
+        self._send_requests(requests)
         self._tell(reports)
 
-    def _request(self, requests: Sequence[object]) -> None:
+    def _send_requests(self, requests: Sequence[object]) -> None:
         if requests and self._leader:
             self._leader.send(encode("writes", writes=requests))
 
@@ -258,7 +258,7 @@ class Session:
         try:
             while self._reports:
                 report = self._reports.popleft()
-                self._outbox.telling(report)
+                self._requests.telling(report)
                 self._report(report)
         finally:
             self._reporting = False

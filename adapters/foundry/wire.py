@@ -2,13 +2,16 @@
 
 from collections.abc import Callable
 from enum import IntEnum
-from types import UnionType
-from typing import Any, get_args
+from types import GenericAlias, UnionType
+from typing import Annotated, Any, get_args, get_origin
 
 import msgpack
-from attrs import field, frozen
-from attrs.validators import ge, max_len, min_len
+from attrs import field, frozen, has
 from cattrs import BaseValidationError, Converter, transform_error
+from cattrs.cols import list_structure_factory
+from cattrs.gen import make_dict_structure_fn, make_hetero_tuple_structure_fn, make_mapping_structure_fn
+
+from gridwarden.rules.text.reading import made_from
 
 PROTOCOL = 1
 MESSAGE_LIMIT = 16 * 1024 * 1024
@@ -32,7 +35,7 @@ class Close(IntEnum):
 
 
 class MalformedError(Exception):
-    pass
+    """A message that the protocol does not allow. Its text names the place, and never the value."""
 
 
 @frozen
@@ -40,7 +43,7 @@ class Scene:
     id: str
     name: str
     grid: int
-    size: Number = field(validator=ge(1))
+    size: Annotated[Number, lambda size: size >= 1]
     distance: Number = 5
     x: Number = 0
     y: Number = 0
@@ -109,7 +112,7 @@ class Outline:
 
 
 @frozen
-class Area:
+class Marking:
     """A region, a drawing or a template."""
 
     id: str
@@ -138,7 +141,7 @@ class Leg:
 
     token: str
     method: str
-    waypoints: tuple[Waypoint, ...] = field(validator=min_len(1))
+    waypoints: Annotated[tuple[Waypoint, ...], lambda waypoints: len(waypoints) >= 1]
     origin: Waypoint | None = None
     id: str = ""
     movement: str = ""
@@ -189,7 +192,7 @@ class Changes:
     sheets: tuple[Sheet, ...] = ()
     tokens: tuple[Figure, ...] = ()
     walls: tuple[Barrier, ...] = ()
-    areas: tuple[Area, ...] = ()
+    areas: tuple[Marking, ...] = ()
     legs: tuple[Leg, ...] = ()
     combats: tuple[Combat, ...] | None = None
     gone: tuple[str, ...] = ()
@@ -208,7 +211,7 @@ class Pong:
 
 @frozen
 class Typed:
-    text: str = field(validator=max_len(4000))
+    text: Annotated[str, lambda text: len(text) <= 4000]
     user: str
     gm: bool
     overheard: bool = False
@@ -251,11 +254,14 @@ _KINDS: dict[str, type[Message]] = {
 }
 
 
+Hook = Callable[[Any, Any], Any]
+
+
 def _is_scalar(kind: Any) -> bool:
     return set(get_args(kind) if isinstance(kind, UnionType) else [kind]) <= set(get_args(Scalar))
 
 
-def _scalar_hook(kind: Any) -> Callable[[Any, Any], Any]:
+def _scalar_hook(kind: Any) -> Hook:
     """Takes a value only as it is. Left alone, cattrs would make the text "None" of a missing id."""
     allowed = get_args(kind) or (kind,)
 
@@ -267,14 +273,58 @@ def _scalar_hook(kind: Any) -> Callable[[Any, Any], Any]:
     return check
 
 
+def _limited_hook(kind: Any) -> Hook:
+    """For `Annotated[type, test]`: takes a value of the type that passes the test."""
+    inner, is_allowed = get_args(kind)
+
+    def check(raw: Any, _: Any) -> Any:
+        if not is_allowed(value := _converter.structure(raw, inner)):
+            raise ValueError
+        return value
+
+    return check
+
+
+def _only(container: type, structure: Hook) -> Hook:
+    """Refuses all but this container. Left alone, cattrs would take a text for a list of its letters."""
+
+    def check(raw: Any, kind: Any) -> Any:
+        if type(raw) is not container:
+            raise ValueError
+        return structure(raw, kind)
+
+    return check
+
+
+def _list_hook(kind: Any) -> Hook:
+    container, items = get_origin(kind), get_args(kind)
+    if container is tuple and ... not in items:
+        return _only(list, make_hetero_tuple_structure_fn(kind, _converter))
+    as_list: Any = GenericAlias(list, items[0])
+    structure = list_structure_factory(as_list, _converter)
+    return _only(list, lambda raw, _: container(structure(raw, as_list)))
+
+
+def _map_hook(kind: Any) -> Hook:
+    return _only(dict, make_mapping_structure_fn(kind, _converter))
+
+
+def _record_hook(kind: Any) -> Hook:
+    return _only(dict, make_dict_structure_fn(kind, _converter))
+
+
 _converter = Converter()
 _converter.register_structure_hook_factory(_is_scalar, _scalar_hook)
+_converter.register_structure_hook_factory(made_from(Annotated), _limited_hook)
+_converter.register_structure_hook_factory(made_from(tuple, frozenset), _list_hook)
+_converter.register_structure_hook_factory(made_from(dict), _map_hook)
+_converter.register_structure_hook_factory(has, _record_hook)
 for _kind in (bool, int, float, str):
     _converter.register_structure_hook(_kind, _scalar_hook(_kind))
 
 
 def decode(data: bytes) -> Message | None:
-    """None for a kind of message that a later module sends."""
+    """The message in these bytes, or None for a kind of message that a later module sends."""
     try:
         raw = msgpack.unpackb(data, unicode_errors="replace")
     except (ValueError, TypeError, msgpack.UnpackException) as error:
@@ -292,12 +342,4 @@ def decode(data: bytes) -> Message | None:
 
 
 def encode(kind: str, /, **fields: object) -> bytes:
-    return msgpack.Packer(unicode_errors="replace", buf_size=1024).pack({"type": kind, **fields})  # type: ignore[call-arg]
-
-
-def framed(data: bytes) -> bytes:
-    """As a server's binary WebSocket frame (RFC 6455, 5.2)."""
-    size = len(data)
-    if size < 126:
-        return bytes((0x82, size)) + data
-    return (b"\x82\x7e" + size.to_bytes(2) if size < 1 << 16 else b"\x82\x7f" + size.to_bytes(8)) + data
+    return msgpack.packb({"type": kind, **fields}, unicode_errors="replace")

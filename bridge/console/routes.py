@@ -105,7 +105,7 @@ class Console:
 
     @asynccontextmanager
     async def _library(self, request: web.Request) -> AsyncIterator[Library]:
-        """One at a time, and to be read outside the loop, so that the tables go on."""
+        """The journals, for one request at a time. Read them outside the loop, so that the tables go on."""
         language = self._language_of(request)
         journals = {name: table.journal.path for name, table in self._tables.items() if table.journal.path}
         try:
@@ -127,7 +127,7 @@ class Console:
             raise web.HTTPBadRequest
         async with self._library(request) as library:
             excerpt = await asyncio.to_thread(library.excerpt, evening, int(fight[:9]) if fight else None)
-            pieces = await export_process.export(excerpt, audience, format)
+            body = await export_process.export(excerpt, audience, format)
         day = moment(excerpt.span.started).date().isoformat()
         name = "-".join(filter(None, (excerpt.table, day, fight, audience)))
         way = "attachment" if "download" in request.query else "inline"
@@ -135,11 +135,4 @@ class Console:
             "Content-Disposition": f"{way}; filename*=UTF-8''{quote(name, safe='')}.{format}",
             "Content-Security-Policy": "frame-ancestors 'self'",
         }
-        body = _one_by_one(pieces)
         return web.Response(body=body, content_type=MEDIA_TYPES[format], charset="utf-8", headers=headers)
-
-
-async def _one_by_one(pieces: list[bytes]) -> AsyncIterator[bytes]:
-    for piece in pieces:
-        yield piece
-        await asyncio.sleep(0)

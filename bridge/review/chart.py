@@ -1,48 +1,68 @@
-"""Hit points over the rounds, as SVG: a small chart for each combatant, all on one scale."""
+"""Lays out hit points over the rounds: a small chart for each combatant, all on one scale."""
 
-from html import escape
+from typing import ClassVar
 
-from gridwarden.bridge.review.formats import Wording
+from attrs import frozen
+
 from gridwarden.bridge.review.scene import Json
+from gridwarden.rules.text.catalogue import Catalogue
 
-WIDTH, HEIGHT, MARGIN = 220, 104, 20
 MAX_LABELLED = 8
 
 
-def charts(fight: Json, party: set[str], say: Wording) -> str:
+@frozen
+class ChartPoint:
+    round: int
+    hp: str
+    x: int
+    y: int
+
+
+@frozen
+class Chart:
+    """One combatant's hit points, in the coordinates of `templates/chart.html`."""
+
+    WIDTH: ClassVar[int] = 220
+    HEIGHT: ClassVar[int] = 104
+    MARGIN: ClassVar[int] = 20
+    FLOOR: ClassVar[int] = HEIGHT - MARGIN
+
+    name: str
+    side: str
+    points: list[ChartPoint]
+
+    @property
+    def line(self) -> str:
+        return " ".join(f"{point.x},{point.y}" for point in self.points)
+
+    @property
+    def labelled(self) -> list[ChartPoint]:
+        """As many points as have room for their numbers, the last one among them."""
+        points = self.points
+        return points if len(points) <= MAX_LABELLED else [*points[: -2 : len(points) // 4], points[-1]]
+
+
+def charts(fight: Json, party: set[str], words: Catalogue) -> list[Chart]:
+    """A chart for each combatant of the fight whose hit points are known."""
     values = [hp for each in fight["health"] for hp in each["hp"] if hp is not None]
-    scale = (min([0, *values]), max([1, *values]))
-    return "".join(_chart(each, scale, each["token"] in party, say) for each in fight["health"])
+    low, high = min([0, *values]), max([1, *values])
+    return [
+        Chart(each["name"], "party" if each["token"] in party else "other", points)
+        for each in fight["health"]
+        if (points := _points(each["hp"], low, high, words))
+    ]
 
 
-def _chart(series: Json, scale: tuple[float, float], friendly: bool, say: Wording) -> str:
-    (low, high), last, floor = scale, max(len(series["hp"]) - 1, 1), HEIGHT - MARGIN
-    points = [
-        (
-            round,
-            hp,
-            MARGIN + round / last * (WIDTH - 2 * MARGIN),
-            floor - (hp - low) / (high - low) * (floor - MARGIN),
+def _points(by_round: list[float | None], low: float, high: float, words: Catalogue) -> list[ChartPoint]:
+    last = max(len(by_round) - 1, 1)
+    width, height = Chart.WIDTH - 2 * Chart.MARGIN, Chart.FLOOR - Chart.MARGIN
+    return [
+        ChartPoint(
+            number,
+            words.render(hp),
+            round(Chart.MARGIN + number / last * width),
+            round(Chart.FLOOR - (hp - low) / (high - low) * height),
         )
-        for round, hp in enumerate(series["hp"])
+        for number, hp in enumerate(by_round)
         if hp is not None
     ]
-    if not points:
-        return ""
-    line = " ".join(f"{x:.0f},{y:.0f}" for _, _, x, y in points)
-    labelled = points if len(points) <= MAX_LABELLED else [*points[: -2 : len(points) // 4], points[-1]]
-    marks = "".join(
-        f'<circle cx="{x:.0f}" cy="{y:.0f}" r="3"/>'
-        f'<text class="value" x="{x:.0f}" y="{y - 7:.0f}">{say.words.render(hp)}</text>'
-        f'<text x="{x:.0f}" y="{HEIGHT - 4}">{round or say("start")}</text>'
-        for round, hp, x, y in labelled
-    )
-    spoken = escape(f"{series['name']}: {', '.join(say.words.render(hp) for _, hp, _, _ in points)}")
-    return (
-        f'<figure class="chart {"party" if friendly else "other"}">'
-        f"<figcaption>{escape(series['name'])}</figcaption>"
-        f'<svg viewBox="0 0 {WIDTH} {HEIGHT}" role="img" aria-label="{spoken}">'
-        f'<polygon points="{points[0][2]:.0f},{floor} {line} {points[-1][2]:.0f},{floor}"/>'
-        f'<line x1="{MARGIN}" x2="{WIDTH - MARGIN}" y1="{floor}" y2="{floor}"/>'
-        f'<polyline points="{line}"/>{marks}</svg></figure>'
-    )

@@ -2,22 +2,31 @@
 
 import base64
 import hashlib
-import json
 import re
-from collections.abc import Iterator
 from functools import cache
-from html import escape
 from pathlib import Path
+
+from attrs import frozen
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from gridwarden.bridge.review.chart import charts
 from gridwarden.bridge.review.formats import Wording
 from gridwarden.bridge.review.record import Record
 from gridwarden.bridge.review.scene import Json
+from gridwarden.rules.text.sentences import Part
 
 STATIC = Path(__file__).parent / "static"
 SCRIPTS = ("grid.js", "scene.js", "paint.js", "board.js", "replay.js")
 STYLES = ("theme.css", "review.css")
-_COLUMNS = ("dealt", "taken", "healing", "healed", "hits", "downs", "conditions", "traps", "distance", "luck")
+
+
+@frozen
+class _Row:
+    """One combatant's totals. Each cell has a value, and an aside in small print."""
+
+    name: str
+    side: str
+    cells: dict[str, tuple[Part, str]]
 
 
 @cache
@@ -28,86 +37,39 @@ def _script() -> str:
     return re.sub(r"^import [^;]*;\n|^export ", "", source, flags=re.MULTILINE)
 
 
-def _allowed(source: str) -> str:
-    return f"'sha256-{base64.b64encode(hashlib.sha256(source.encode()).digest()).decode()}'"
+def _digest(source: str) -> str:
+    """How a content security policy names the one script or style that it allows."""
+    return f"sha256-{base64.b64encode(hashlib.sha256(source.encode()).digest()).decode()}"
+
+
+_templates = Environment(
+    loader=FileSystemLoader(Path(__file__).parent / "templates"),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    keep_trailing_newline=True,
+)
+_templates.filters["digest"] = _digest
+_templates.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
 
 
 def as_html(record: Record, say: Wording) -> str:
-    data, title = record.data, escape(say.title(record.data))
-    style = "\n".join((STATIC / name).read_text("utf-8") for name in STYLES)
-    policy = f"default-src 'none'; script-src {_allowed(_script())}; style-src {_allowed(style)}"
-    replay = record.replay | {"round": say("round", round="%"), "play": say("play"), "stop": say("stop")}
-    embedded = json.dumps(replay, separators=(",", ":")).replace("<", "\\u003c")
-    facts = [say("fights", count=len(data["fights"])), say("entries", count=len(data["entries"]))]
-    return f"""<!doctype html>
-<html lang="{data["language"]}">
-<head>
-<meta charset="utf-8">
-<meta http-equiv="Content-Security-Policy" content="{policy}">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<title>{title}</title>
-<style>{style}</style>
-</head>
-<body>
-<header>
-<h1>{title}</h1>
-<p><span class="copy {data["audience"]}">{say("copy." + data["audience"])}</span> {" · ".join(facts)}</p>
-</header>
-<main>
-<section id="replay" aria-label="{say("replay")}" hidden>
-<div class="stage"><canvas role="img" aria-label="{say("replay")}"></canvas><p id="caption"></p></div>
-<div class="transport">
-<button id="back" aria-label="{say("back")}">‹</button>
-<button id="play" class="primary">{say("play")}</button>
-<button id="forward" aria-label="{say("forward")}">›</button>
-<input id="scrubber" type="range" min="0" value="0" aria-label="{say("step")}">
-<output id="position"></output>
-</div>
-</section>
-<section id="log" aria-label="{say("log")}">
-<input id="search" type="search" placeholder="{say("search")}" aria-label="{say("search")}" hidden>
-<ol>
-{"".join(_log(data, say))}</ol>
-</section>
-{_totals(data, say)}
-{"".join(_health(data, say))}
-</main>
-<script type="application/json" id="reel">{embedded}</script>
-<script type="module">{_script()}</script>
-</body>
-</html>
-"""
-
-
-def _log(data: Json, say: Wording) -> Iterator[str]:
-    for heading, entry in say.headed(data):
-        if heading:
-            yield f'<li class="heading"><h3>{escape(heading)}</h3></li>\n'
-        said = escape(" ".join(entry["lines"]), quote=False)
-        said = f'<s>{said}</s> <span class="tag">{say("undone")}</span>' if entry["undone"] else said
-        cause = f"<small>{escape(say.cause(entry))}</small>" if "cause" in entry else ""
-        reasons = "".join(f"<p>{escape(reason)}</p>" for reason in entry.get("reasons", ()))
-        reasons = reasons and f"<details><summary>{say('why')}</summary>{reasons}</details>"
-        yield (
-            f'<li class="entry"><button class="number" title="{entry["time"][11:16]}">'
-            f"#{entry['number']}</button>"
-            f"<div><p>{said}</p>{cause}{reasons}</div></li>\n"
-        )
-
-
-def _totals(data: Json, say: Wording) -> str:
-    if not data["totals"]:
-        return ""
-    head = "".join(f'<th scope="col">{say("column." + key)}</th>' for key in ("name", *_COLUMNS))
-    rows = "\n".join(_row(total, say) for total in data["totals"])
-    return (
-        f'<section id="totals"><h2>{say("totals")}</h2><div class="scroll"><table>'
-        f"<thead><tr>{head}</tr></thead><tbody>\n{rows}</tbody></table></div>"
-        f'<p class="note">{say("totals-note")}</p></section>'
+    """The whole page, with its replay, log, totals and charts."""
+    data = record.data
+    party = {total["token"] for total in data["totals"] if total["side"] == "party"}
+    return _templates.get_template("page.html").render(
+        data=data,
+        say=say,
+        style="\n".join((STATIC / name).read_text("utf-8") for name in STYLES),
+        script=_script(),
+        replay=record.replay | {"round": say("round", round="%"), "play": say("play"), "stop": say("stop")},
+        rows=[_row(total, say) for total in data["totals"]],
+        health=[(fight, charts(fight, party, say.words)) for fight in data["fights"] if fight["health"]],
     )
 
 
-def _row(total: Json, say: Wording) -> str:
+def _row(total: Json, say: Wording) -> _Row:
     attacks = total["hits"] + total["misses"]
     cells = {
         "dealt": (total["damage_dealt"], say.shares(total["damage_dealt_by_source"])),
@@ -121,18 +83,4 @@ def _row(total: Json, say: Wording) -> str:
         "distance": (total["distance"], ""),
         "luck": (say.luck(total), say("dice", count=total["dice"]) if total["dice"] else ""),
     }
-    shown = "".join(
-        f'<td class="{key}">{escape(say.words.render(value or "–"))}<small>{escape(aside)}</small></td>'
-        for key, (value, aside) in cells.items()
-    )
-    side = "party" if total["side"] == "party" else "other"
-    return f'<tr><th scope="row"><span class="side {side}"></span>{escape(total["name"])}</th>{shown}</tr>'
-
-
-def _health(data: Json, say: Wording) -> Iterator[str]:
-    party = {total["token"] for total in data["totals"] if total["side"] == "party"}
-    for fight in data["fights"]:
-        if fight["health"]:
-            heading = escape(say("health", map=fight["map"], time=fight["started"][11:16]))
-            drawn = charts(fight, party, say)
-            yield f'<section class="health"><h2>{heading}</h2><div>{drawn}</div></section>\n'
+    return _Row(total["name"], "party" if total["side"] == "party" else "other", cells)

@@ -2,7 +2,7 @@
 
 from gridwarden.bridge.console.access import login_link
 
-DESK = "(await import('/console/static/main.js')).desk"
+STATE = "(await import('/console/static/main.js')).state"
 
 
 def link_to(desk):
@@ -24,12 +24,12 @@ class Console:
         await self("#light.on").wait_for()
 
     async def read(self, expression):
-        """`expression` may use `desk`."""
-        return await self.page.evaluate(f"async () => {{ const desk = {DESK}; return {expression}; }}")
+        """`expression` may use `state`."""
+        return await self.page.evaluate(f"async () => {{ const state = {STATE}; return {expression}; }}")
 
     async def pixel(self, cell):
         await self.page.evaluate("new Promise((done) => requestAnimationFrame(() => setTimeout(done)))")
-        x, y = await self.read(f"desk.board.toScreen(desk.board.grid.centre({list(cell)}))")
+        x, y = await self.read(f"state.board.toScreen(state.board.grid.centre({list(cell)}))")
         box = await self("#map canvas").bounding_box()
         return box["x"] + x, box["y"] + y
 

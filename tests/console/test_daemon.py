@@ -112,7 +112,7 @@ async def test_a_page_that_reads_nothing_holds_nothing_up(start, connect):
     update = await page.until("feed")
     assert (update["scene"]["tokens"]["Ogre"]["hp"], len(update["feed"])) == (600, 150)
     await page.socket.close()
-    await until(lambda: len(desk.table.listeners), 1)
+    await until(lambda: len(desk.table.listeners), 2)
 
 
 async def test_bad_requests_are_refused_and_the_socket_goes_on(start, connect):
@@ -321,8 +321,7 @@ async def test_a_long_export_comes_from_another_process_and_is_the_same(start, m
 
     short = await export()
     monkeypatch.setattr(export_process, "LONG", 0)
-    monkeypatch.setattr(export_process, "PIECE", 1000)
-    monkeypatch.delattr(Excerpt, "exported")
+    monkeypatch.delattr(Excerpt, "record")
     assert (await export(), "Ogre takes 3" in short[2]) == (short, True)
 
 

@@ -131,7 +131,7 @@ async def test_by_keyboard_alone(start, console):
     await console.button("fire").press("Enter")
     await keys.press("m")
     await keys.press("ArrowUp")
-    x, y = await console.read("desk.board.cursor")
+    x, y = await console.read("state.board.cursor")
     for key in ("Shift+ArrowRight", "Enter"):
         await keys.press(key)
     await until(lambda: areas(desk), [("fire", [(x, y), (x + 1, y)], {})])
@@ -152,11 +152,11 @@ async def test_a_finger_paints_and_two_zoom(start, console):
             await screen.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
 
     a, b, c = [await console.pixel((x, 2)) for x in (3, 4, 5)]
-    zoom = await console.read("desk.board.zoom")
+    zoom = await console.read("state.board.zoom")
     await touch([a], [c])
     await until(lambda: areas(desk), [("rubble", [(3, 2), (4, 2), (5, 2)], {})])
     await touch([a, b], [a, c])
-    assert await console.read("desk.board.zoom") == pytest.approx(2 * zoom, rel=0.05)
+    assert await console.read("state.board.zoom") == pytest.approx(2 * zoom, rel=0.05)
     await console.type("pause")
     await until(lambda: desk.table.game.paused)
     assert len(areas(desk)) == 1

@@ -8,8 +8,6 @@ import zipfile
 import aiohttp
 import msgpack
 import pytest
-from aiohttp import web
-from aiohttp.test_utils import TestServer
 from attrs import evolve
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -54,21 +52,35 @@ async def dial(client, host, origin="http://localhost:30000", **hello):
     return socket
 
 
-@pytest.mark.parametrize("size", [0, 125, 126, 65535, 65536])
-async def test_aiohttp_reads_our_frames_at_each_length_form(client, size):
-    data = bytes(n % 251 for n in range(size))
+WALL = {"id": "w", "scene": "A", "ends": [0, 0, 1, 1]}
 
-    async def serve(request):
-        socket = web.WebSocketResponse()
-        await socket.prepare(request)
-        request.transport.write(wire.framed(data) + wire.framed(b"next"))
-        await socket.close()
-        return socket
 
-    app = web.Application()
-    app.router.add_get("/", serve)
-    async with TestServer(app) as server, client.ws_connect(server.make_url("/")) as socket:
-        assert [message.data async for message in socket] == [data, b"next"]
+@pytest.mark.parametrize(
+    ("kind", "fields", "place"),
+    [
+        ("changes", {"gone": "abc"}, "gone"),
+        ("changes", {"gone": {"a": 1}}, "gone"),
+        ("changes", {"gone": b"abc"}, "gone"),
+        ("changes", {"scenes": ""}, "scenes"),
+        ("changes", {"scenes": [["id"]]}, "scenes[0]"),
+        ("changes", {"scenes": [SCENE | {"size": 0}]}, "scenes[0].size"),
+        ("changes", {"scenes": [SCENE | {"grid": True}]}, "scenes[0].grid"),
+        ("changes", {"tokens": [ORC, ORC | {"x": float("nan")}]}, "tokens[1].x"),
+        ("changes", {"walls": [WALL | {"ends": [0, 0, 1]}]}, "walls[0].ends"),
+        ("changes", {"walls": [WALL | {"ends": [0, 0, 1, 1, 1]}]}, "walls[0].ends"),
+        ("changes", {"sheets": [{"id": "o", "statuses": "prone"}]}, "sheets[0].statuses"),
+        ("changes", {"sheets": [{"id": "o", "values": []}]}, "sheets[0].values"),
+        ("changes", {"legs": [{"token": "t", "method": "api", "waypoints": []}]}, "legs[0].waypoints"),
+        ("done", {"id": "1", "values": {"hp": "ab"}}, "values['hp']"),
+        ("done", {"id": "1", "combats": {}}, "combats"),
+        ("command", {"text": "x" * 4001, "user": "GM", "gm": True}, "text"),
+        ("command", {"text": "x", "user": "GM"}, "gm"),
+    ],
+)
+def test_a_value_of_the_wrong_shape_is_refused_by_its_place(kind, fields, place):
+    with pytest.raises(wire.MalformedError) as raised:
+        wire.decode(encode(kind, **fields))
+    assert str(raised.value) == f"bad or missing field in {kind}.{place}"
 
 
 async def closing(socket):

@@ -2,7 +2,7 @@
 
 import { button, byId, form, h, t } from "./dom.js";
 
-/** @import { Desk } from "./desk.js" */
+/** @import { State } from "./state.js" */
 /** @import { Ruling } from "./types.js" */
 
 const LENGTH = 300;
@@ -14,14 +14,14 @@ export class Feed {
   #list = byId("feed");
   #following = true;
 
-  /** @param {Desk} desk */
-  constructor(desk) {
-    this.desk = desk;
+  /** @param {State} state */
+  constructor(state) {
+    this.state = state;
     const list = this.#list;
     list.dataset.empty = t("no-rulings");
     byId("rulings").firstElementChild?.append(
       h("h2", {}, t("feed")),
-      button(`↶ ${t("undo-last")}`, () => desk.do("undo"), { class: "quiet" }),
+      button(`↶ ${t("undo-last")}`, () => state.do("undo"), { class: "quiet" }),
     );
     let top = 0;
     list.addEventListener("scroll", () => {
@@ -49,9 +49,9 @@ export class Feed {
       this.#items.set(ruling.number, this.#list.appendChild(this.#item(ruling)));
       if (ruling.ways.length) this.#showWays(ruling);
     }
-    for (const [number, state] of Object.entries(undone))
-      this.#items.get(Number(number))?.classList.toggle("undone", state);
-    if (Object.keys(undone).length && rulings.at(-1)?.ways.length === 0) this.desk.board.ways = [];
+    for (const [number, isUndone] of Object.entries(undone))
+      this.#items.get(Number(number))?.classList.toggle("undone", isUndone);
+    if (Object.keys(undone).length && rulings.at(-1)?.ways.length === 0) this.state.board.ways = [];
     for (const [number, item] of [...this.#items].slice(0, -LENGTH)) {
       item.remove();
       this.#items.delete(number);
@@ -61,7 +61,7 @@ export class Feed {
 
   /** @param {Ruling} ruling */
   #showWays({ ways }) {
-    const { board } = this.desk;
+    const { board } = this.state;
     board.ways = ways.filter(({ map }) => map === board.map).map(({ cells }) => cells);
     board.draw();
   }
@@ -96,7 +96,7 @@ export class Feed {
 
   /** @param {Ruling} ruling */
   #inside({ number, time, cause, player, command, dice, reasons, stands, amendable }) {
-    const { desk } = this;
+    const { state } = this;
     const when = new Date(time * 1000).toLocaleTimeString(document.documentElement.lang, {
       hour: "2-digit",
       minute: "2-digit",
@@ -121,8 +121,8 @@ export class Feed {
       stands &&
         form(
           { class: "row mend" },
-          ({ change }) => desk.do(`amend ${number} ${change}`),
-          button(t("undo"), () => desk.do(`undo ${number}`)),
+          ({ change }) => state.do(`amend ${number} ${change}`),
+          button(t("undo"), () => state.do(`undo ${number}`)),
           amendable && [
             h("input", {
               name: "change",

@@ -1,11 +1,11 @@
 // Forms for hazards: the brush, one that is on the map, and saving them all as an encounter.
 
-import { cellList, option } from "./desk.js";
+import { cellList, option } from "./state.js";
 import { button, form, h, select, signButton, t, valuesOf } from "./dom.js";
 
 /** @import { Cell } from "../../review/static/grid.js" */
 /** @import { Area } from "../../review/static/scene.js" */
-/** @import { Desk } from "./desk.js" */
+/** @import { State } from "./state.js" */
 /** @import { Named } from "./types.js" */
 
 const MAX_LISTED = 40;
@@ -14,8 +14,8 @@ const OWN_FIELD = ["damage", "save", "cl", "condition", "stop"];
 /** Each brush keeps its options while the page is open. @type {Map<string, Record<string, string>>} */
 const brushes = new Map();
 
-/** @param {Desk} desk @param {Record<string, string>} values */
-function fields(desk, values) {
+/** @param {State} state @param {Record<string, string>} values */
+function fields(state, values) {
   /** @param {string} key @param {Node} control */
   const labelled = (key, control) => h("label", { class: "field" }, h("span", {}, t(`option.${key}`)), control);
   /** @param {string} key @param {string} [placeholder] */
@@ -31,9 +31,9 @@ function fields(desk, values) {
   return [
     typed("name", ""),
     typed("damage", t("damage-hint")),
-    chosen("save", desk.rules.rolls),
+    chosen("save", state.rules.rolls),
     typed("cl"),
-    chosen("condition", desk.rules.conditions),
+    chosen("condition", state.rules.conditions),
     h(
       "label",
       { class: "check" },
@@ -47,7 +47,7 @@ function fields(desk, values) {
       h(
         "div",
         { class: "stack" },
-        desk.rules.options
+        state.rules.options
           .filter((key) => !OWN_FIELD.includes(key))
           .map((key) =>
             h("label", { class: "field" }, h("code", {}, key), h("input", { name: key, value: values[key] })),
@@ -63,83 +63,83 @@ function changes(before, after) {
   return values.filter(([key, value]) => value !== (before[key] ?? "")).map(([key, value]) => option(key, value));
 }
 
-/** @param {Desk} desk */
-function untouched(desk) {
-  return { stop: desk.rules.hazards.find(({ key }) => key === desk.tool)?.stops ? "yes" : "no" };
+/** @param {State} state */
+function untouched(state) {
+  return { stop: state.rules.hazards.find(({ key }) => key === state.tool)?.stops ? "yes" : "no" };
 }
 
-/** @param {Desk} desk */
-export function brushPanel(desk) {
-  const { tool } = desk;
-  const hazard = desk.rules.hazards.find(({ key }) => key === tool);
+/** @param {State} state */
+export function brushPanel(state) {
+  const { tool } = state;
+  const hazard = state.rules.hazards.find(({ key }) => key === tool);
   // Many packs' plain trap does nothing by itself, which would puzzle a newcomer.
-  if (!brushes.has(tool)) brushes.set(tool, { ...untouched(desk), ...(tool === "trap" && { damage: "1d6" }) });
+  if (!brushes.has(tool)) brushes.set(tool, { ...untouched(state), ...(tool === "trap" && { damage: "1d6" }) });
   const oninput = (/** @type {any} */ event) => brushes.set(tool, valuesOf(event.currentTarget));
   return [
     h(
       "div",
       { class: "head" },
       h("h3", { class: "title" }, hazard?.name),
-      signButton("✕", t("close"), () => desk.choose({})),
+      signButton("✕", t("close"), () => state.choose({})),
     ),
     h("p", { class: "note" }, `${hazard?.about ?? ""} ${t("paint-hint")}`),
-    form({ class: "stack", oninput }, () => desk.board.canvas.focus(), fields(desk, brushes.get(tool) ?? {})),
+    form({ class: "stack", oninput }, () => state.board.canvas.focus(), fields(state, brushes.get(tool) ?? {})),
   ];
 }
 
-/** @param {Desk} desk @param {Cell[]} cells */
-export function paintHazard(desk, cells) {
-  return desk.do(
-    [desk.tool, cellList(cells), ...changes(untouched(desk), brushes.get(desk.tool) ?? untouched(desk))].join(" "),
+/** @param {State} state @param {Cell[]} cells */
+export function paintHazard(state, cells) {
+  return state.do(
+    [state.tool, cellList(cells), ...changes(untouched(state), brushes.get(state.tool) ?? untouched(state))].join(" "),
   );
 }
 
-/** @param {Desk} desk @param {Area} area */
-function placeOf(desk, { cells }) {
+/** @param {State} state @param {Area} area */
+function placeOf(state, { cells }) {
   const [first] = cells;
-  return !first ? t("everywhere") : desk.board.cellName(first) + (cells.length > 1 ? ` +${cells.length - 1}` : "");
+  return !first ? t("everywhere") : state.board.cellName(first) + (cells.length > 1 ? ` +${cells.length - 1}` : "");
 }
 
-/** @param {Desk} desk @param {string} id @param {Area & {stops?: boolean}} area */
-export function areaPanel(desk, id, area) {
+/** @param {State} state @param {string} id @param {Area & {stops?: boolean}} area */
+export function areaPanel(state, id, area) {
   const before = { ...area.options, name: area.title ?? "", stop: area.stops ? "yes" : "no" };
   const named = `"#${id}"`;
   /** @param {Record<string, string>} values */
   const apply = (values) =>
-    changes(before, values).length && desk.do(`adjust ${named} ${changes(before, values).join(" ")}`);
+    changes(before, values).length && state.do(`adjust ${named} ${changes(before, values).join(" ")}`);
   return [
     h(
       "div",
       { class: "head" },
       h("h3", { class: "title" }, area.title || area.name),
-      signButton("✕", t("close"), () => desk.choose({})),
+      signButton("✕", t("close"), () => state.choose({})),
     ),
     h(
       "p",
       { class: "note" },
-      `#${id} · ${area.name} · ${placeOf(desk, area)} `,
+      `#${id} · ${area.name} · ${placeOf(state, area)} `,
       h("span", { class: "tag" }, t(`state.${area.state}`)),
     ),
     h(
       "div",
       { class: "row" },
       area.state === "armed"
-        ? button(t("disarm"), () => desk.do(`adjust ${named} armed=no`), { class: "wide", "data-key": "arm" })
-        : button(t("arm"), () => desk.do(`arm ${named}`), { class: "wide", "data-key": "arm" }),
-      button(t("remove"), () => desk.do(`remove ${named}`), { class: "wide" }),
+        ? button(t("disarm"), () => state.do(`adjust ${named} armed=no`), { class: "wide", "data-key": "arm" })
+        : button(t("arm"), () => state.do(`arm ${named}`), { class: "wide", "data-key": "arm" }),
+      button(t("remove"), () => state.do(`remove ${named}`), { class: "wide" }),
     ),
-    form({ class: "stack" }, apply, fields(desk, before), h("button", { class: "primary" }, t("apply"))),
+    form({ class: "stack" }, apply, fields(state, before), h("button", { class: "primary" }, t("apply"))),
   ];
 }
 
-/** @param {Desk} desk */
-export function hazardList(desk) {
-  const areas = desk.areasHere();
+/** @param {State} state */
+export function hazardList(state) {
+  const areas = state.areasHere();
   if (!areas.length) return [];
   /** @param {string} name @param {boolean} replace */
   const save = async (name, replace) => {
-    const answer = await desk.link.ask("encounter", { name, replace, map: desk.map });
-    desk.reply(answer, answer.exists ? button(t("replace"), () => save(name, true)) : null);
+    const answer = await state.link.ask("encounter", { name, replace, map: state.map });
+    state.reply(answer, answer.exists ? button(t("replace"), () => save(name, true)) : null);
   };
   return [
     h("h3", {}, t("hazards", { count: areas.length })),
@@ -148,14 +148,14 @@ export function hazardList(desk) {
       {},
       areas.slice(0, MAX_LISTED).map(([id, area]) => {
         const onclick = () => {
-          desk.choose({ area: id });
-          if (area.cells[0]) desk.board.reveal(area.cells[0]);
+          state.choose({ area: id });
+          if (area.cells[0]) state.board.reveal(area.cells[0]);
         };
         return h(
           "button",
           { type: "button", class: "listed", "data-key": id, onclick },
           area.title || area.name,
-          h("span", { class: "note" }, area.state !== "armed" && `${t(`state.${area.state}`)} · `, placeOf(desk, area)),
+          h("span", { class: "note" }, area.state !== "armed" && `${t(`state.${area.state}`)} · `, placeOf(state, area)),
         );
       }),
       areas.length > MAX_LISTED && h("p", { class: "note" }, t("more", { count: areas.length - MAX_LISTED })),

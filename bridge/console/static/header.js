@@ -2,7 +2,7 @@
 
 import { button, byId, fill, h, remembered, select, t } from "./dom.js";
 
-/** @import { Desk } from "./desk.js" */
+/** @import { State } from "./state.js" */
 
 const VIEWS = ["table", "rules", "review"];
 
@@ -14,11 +14,11 @@ export function showAlarm(why) {
   if (light) [light.className, light.textContent] = ["off", `✕ ${t("not-connected")}`];
 }
 
-/** @param {Desk} desk */
-export function startHeader(desk) {
+/** @param {State} state */
+export function startHeader(state) {
   let version = 0;
   return () => {
-    const { status } = desk;
+    const { status } = state;
     const view = VIEWS.find((name) => `#${name}` === location.hash) ?? "table";
     for (const name of VIEWS) byId(`view-${name}`).hidden = name !== view;
     fill(byId("views"), view, () =>
@@ -26,8 +26,8 @@ export function startHeader(desk) {
         h("a", { href: `#${name}`, "aria-current": name === view ? "page" : null }, t(`view.${name}`)),
       ),
     );
-    const maps = [...desk.scene.maps].map(([id, { name }]) => /** @type {[string, string]} */ ([id, name]));
-    fill(byId("state"), [status.tables, maps, desk.map, status.paused], () => [
+    const maps = [...state.scene.maps].map(([id, { name }]) => /** @type {[string, string]} */ ([id, name]));
+    fill(byId("state"), [status.tables, maps, state.map, status.paused], () => [
       status.tables.length > 1 &&
         select(
           status.tables.map((name) => [name, name]),
@@ -40,18 +40,18 @@ export function startHeader(desk) {
       maps.length > 1
         ? select(
             maps.toSorted((a, b) => a[1].localeCompare(b[1])),
-            desk.map,
+            state.map,
             {
               "aria-label": t("map"),
               onchange: (/** @type {any} */ event) => {
-                desk.showMap(event.target.value);
-                desk.choose({});
+                state.showMap(event.target.value);
+                state.choose({});
               },
             },
           )
         : h("span", { class: "map-name" }, maps[0]?.[1]),
       byId("light") ?? h("span", { id: "light" }),
-      button(t(status.paused ? "resume" : "pause"), () => desk.do(status.paused ? "resume" : "pause"), {
+      button(t(status.paused ? "resume" : "pause"), () => state.do(status.paused ? "resume" : "pause"), {
         class: status.paused && "primary",
         "data-key": "pause",
       }),
@@ -67,12 +67,12 @@ export function startHeader(desk) {
     ]);
     document.title = `${status.questions.length ? `(${status.questions.length}) ` : ""}${status.table} · Gridwarden`;
     // Only news from the daemon may end an alarm.
-    if (version !== desk.version) showConnection(desk);
-    version = desk.version;
+    if (version !== state.version) showConnection(state);
+    version = state.version;
   };
 }
 
-/** @param {Desk} desk */
+/** @param {State} state */
 function showConnection({ status }) {
   const [light, alarm] = [byId("light"), byId("alarm")];
   document.body.classList.remove("cut-off");

@@ -1,43 +1,43 @@
 // The panel under the turn order: the selected token or hazard, the brush, or what needs the GM's eye.
 
 import { aimPanel, pickAction } from "./aim.js";
-import { ERASE } from "./desk.js";
+import { ERASE } from "./state.js";
 import { button, byId, fill, form, h, select, signButton, t } from "./dom.js";
 import { areaPanel, brushPanel, hazardList } from "./hazards.js";
 import { healthOf, sideMark } from "./order.js";
 
 /** @import { Token } from "../../review/static/scene.js" */
-/** @import { Desk } from "./desk.js" */
+/** @import { State } from "./state.js" */
 /** @import { Sheet } from "./types.js" */
 
 const MAX_LISTED = 40;
 
-/** @param {Desk} desk */
-export function startInspector(desk) {
+/** @param {State} state */
+export function startInspector(state) {
   const panel = byId("inspector");
   return () => {
-    const [token, area] = [desk.scene.tokens.get(desk.token), desk.scene.areas.get(desk.area)];
-    const seated = desk.status.orders[desk.map]?.some((seat) => seat.token === desk.token);
-    if (desk.tool === ERASE)
+    const [token, area] = [state.scene.tokens.get(state.token), state.scene.areas.get(state.area)];
+    const seated = state.status.orders[state.map]?.some((seat) => seat.token === state.token);
+    if (state.tool === ERASE)
       fill(panel, ERASE, () => [h("h2", {}, t("tool.erase")), h("p", { class: "note" }, t("erase-hint"))]);
-    else if (desk.tool) fill(panel, [desk.tool], () => brushPanel(desk));
-    else if (area) fill(panel, [desk.area, area], () => areaPanel(desk, desk.area, area));
-    else if (token && desk.aiming) fill(panel, [desk.token, desk.aiming, desk.version], () => aimPanel(desk, token));
-    else if (token) fill(panel, [desk.token, token, desk.sheet, seated], () => tokenPanel(desk, token, seated));
-    else overview(desk, panel);
+    else if (state.tool) fill(panel, [state.tool], () => brushPanel(state));
+    else if (area) fill(panel, [state.area, area], () => areaPanel(state, state.area, area));
+    else if (token && state.aiming) fill(panel, [state.token, state.aiming, state.version], () => aimPanel(state, token));
+    else if (token) fill(panel, [state.token, token, state.sheet, seated], () => tokenPanel(state, token, seated));
+    else overview(state, panel);
   };
 }
 
-/** @param {Desk} desk @param {Token} token @param {boolean | undefined} seated Undefined outside a fight. */
-function tokenPanel(desk, token, seated) {
-  const { sheet } = desk;
-  const ref = () => desk.ref(desk.token);
+/** @param {State} state @param {Token} token @param {boolean | undefined} seated Undefined outside a fight. */
+function tokenPanel(state, token, seated) {
+  const { sheet } = state;
+  const ref = () => state.ref(state.token);
   const head = h(
     "div",
     { class: "head" },
     h("h3", { class: "title" }, sideMark(token), token.name),
     h("span", { class: "hp" }, healthOf(token)),
-    signButton("✕", t("close"), () => desk.choose({})),
+    signButton("✕", t("close"), () => state.choose({})),
   );
   if (!sheet) return [head];
   return [
@@ -54,20 +54,20 @@ function tokenPanel(desk, token, seated) {
         { class: "chips" },
         token.unseen && h("span", { class: "tag" }, t("unseen")),
         sheet.conditions.map(([key, name]) =>
-          button(`${name} ✕`, () => desk.do(`clear ${ref()} "${key}"`), {
+          button(`${name} ✕`, () => state.do(`clear ${ref()} "${key}"`), {
             class: "condition",
             "aria-label": t("clear", { name }),
           }),
         ),
       ),
-    ...actionButtons(desk, sheet),
+    ...actionButtons(state, sheet),
     h("h3", {}, t("by-hand")),
     form(
       { class: "row" },
-      ({ amount }, verb) => desk.do(`${verb} ${ref()} ${amount}`),
+      ({ amount }, verb) => state.do(`${verb} ${ref()} ${amount}`),
       h("input", {
         name: "amount",
-        "data-key": `amount ${desk.token}`,
+        "data-key": `amount ${state.token}`,
         required: true,
         class: "wide",
         placeholder: t("amount"),
@@ -76,17 +76,17 @@ function tokenPanel(desk, token, seated) {
       h("button", { value: "damage" }, t("damage")),
       h("button", { value: "heal" }, t("heal")),
     ),
-    chooser(t("add-condition"), desk.rules.conditions, (key) => desk.do(`condition ${ref()} "${key}"`)),
+    chooser(t("add-condition"), state.rules.conditions, (key) => state.do(`condition ${ref()} "${key}"`)),
     seated !== undefined &&
-      button(t(seated ? "withdraw" : "join"), () => desk.do(`${seated ? "withdraw" : "join"} ${ref()}`), {
+      button(t(seated ? "withdraw" : "join"), () => state.do(`${seated ? "withdraw" : "join"} ${ref()}`), {
         class: "quiet",
       }),
   ];
 }
 
-/** @param {Desk} desk @param {Sheet} sheet */
-function actionButtons(desk, sheet) {
-  const typed = desk.rules.actions.filter((action) => desk.rules.commands.some(({ key }) => key === action.key));
+/** @param {State} state @param {Sheet} sheet */
+function actionButtons(state, sheet) {
+  const typed = state.rules.actions.filter((action) => state.rules.commands.some(({ key }) => key === action.key));
   const [legal, others] = [true, false].map((wanted) =>
     typed.filter(({ key }) => sheet.actions.includes(key) === wanted),
   );
@@ -96,11 +96,11 @@ function actionButtons(desk, sheet) {
       ? h(
           "div",
           { class: "chips", id: "actions" },
-          legal.map((action) => button(action.name, () => pickAction(desk, action, false), { title: action.about })),
+          legal.map((action) => button(action.name, () => pickAction(state, action, false), { title: action.about })),
         )
       : h("p", { class: "note" }, t("no-actions")),
     chooser(t("all-actions"), others ?? [], (key) =>
-      typed.filter((each) => each.key === key).forEach((action) => pickAction(desk, action, true)),
+      typed.filter((each) => each.key === key).forEach((action) => pickAction(state, action, true)),
     ),
   ];
 }
@@ -128,14 +128,14 @@ function chooser(label, entries, act) {
   );
 }
 
-/** @param {Desk} desk @param {HTMLElement} panel */
-function overview(desk, panel) {
-  const lacking = [...desk.scene.tokens].filter(([, token]) => token.lacks);
+/** @param {State} state @param {HTMLElement} panel */
+function overview(state, panel) {
+  const lacking = [...state.scene.tokens].filter(([, token]) => token.lacks);
   const listed = lacking
-    .toSorted(([, a], [, b]) => Number(b.map === desk.map) - Number(a.map === desk.map))
+    .toSorted(([, a], [, b]) => Number(b.map === state.map) - Number(a.map === state.map))
     .slice(0, MAX_LISTED);
-  const { draggable, stateless } = desk.status;
-  fill(panel, [desk.map, desk.scene.ground, desk.areasHere().length, listed, lacking.length, stateless], () => [
+  const { draggable, stateless } = state.status;
+  fill(panel, [state.map, state.scene.ground, state.areasHere().length, listed, lacking.length, stateless], () => [
     h("p", { class: "note" }, t("hint")),
     draggable && h("p", { class: "note" }, t("hint-drag")),
     lacking.length > 0 &&
@@ -145,8 +145,8 @@ function overview(desk, panel) {
         h("summary", { class: "warning" }, `⚠ ${t("lacking", { count: lacking.length })}`),
         listed.map(([id, token]) => {
           const onclick = () => {
-            desk.choose({ token: id });
-            desk.board.reveal(token.at);
+            state.choose({ token: id });
+            state.board.reveal(token.at);
           };
           return h(
             "button",
@@ -157,7 +157,7 @@ function overview(desk, panel) {
         }),
         lacking.length > MAX_LISTED && h("p", { class: "note" }, t("more", { count: lacking.length - MAX_LISTED })),
       ),
-    ...hazardList(desk),
+    ...hazardList(state),
     stateless.length > 0 && h("p", { class: "note" }, t("stateless", { conditions: stateless.join(", ") })),
   ]);
 }

@@ -1,7 +1,7 @@
 // Starts the console and hands each update to its parts.
 
 import { Scene } from "../../review/static/scene.js";
-import { Desk } from "./desk.js";
+import { State } from "./state.js";
 import { byId, loadTexts, remembered } from "./dom.js";
 import { Feed } from "./feed.js";
 import { showAlarm, startHeader } from "./header.js";
@@ -29,32 +29,32 @@ const link = new Link(() => `${new URLSearchParams({ table: asked.get("table") ?
   lost: showAlarm,
   told,
 });
-export const desk = new Desk(link);
-const feed = new Feed(desk);
+export const state = new State(link);
+const feed = new Feed(state);
 
 /** @param {any} update */
 function told(update) {
-  (arriving ?? desk.scene).apply(update.scene ?? {});
-  desk.rules = update.rules ?? desk.rules;
+  (arriving ?? state.scene).apply(update.scene ?? {});
+  state.rules = update.rules ?? state.rules;
   if (arriving && !update.status) return;
   if (arriving) feed.clear();
-  [desk.board.scene, arriving] = [arriving ?? desk.scene, null];
-  const gmMoved = update.status && update.status.map !== desk.status.map;
-  if (update.status) [desk.status, desk.skew] = [update.status, update.now - Date.now() / 1000];
-  const { maps } = desk.scene;
-  if (gmMoved && maps.has(desk.status.map)) desk.showMap(desk.status.map);
-  else if (maps.has(desk.map)) desk.board.show(desk.map);
-  else desk.showMap(likelyMap());
+  [state.board.scene, arriving] = [arriving ?? state.scene, null];
+  const gmMoved = update.status && update.status.map !== state.status.map;
+  if (update.status) [state.status, state.skew] = [update.status, update.now - Date.now() / 1000];
+  const { maps } = state.scene;
+  if (gmMoved && maps.has(state.status.map)) state.showMap(state.status.map);
+  else if (maps.has(state.map)) state.board.show(state.map);
+  else state.showMap(likelyMap());
   feed.add(update.feed ?? [], update.undone ?? {});
-  desk.version += 1;
-  if (!desk.parts.length) start();
+  state.version += 1;
+  if (!state.parts.length) start();
   followTurn();
-  desk.render();
-  desk.fetchSheet();
+  state.render();
+  state.fetchSheet();
 }
 
 function likelyMap() {
-  const { fights, tokens, maps } = desk.scene;
+  const { fights, tokens, maps } = state.scene;
   return (
     [...fights.keys()][0] ??
     [...tokens.values()].find((token) => token.side === "party")?.map ??
@@ -65,11 +65,11 @@ function likelyMap() {
 
 /** The one whose turn begins is selected, unless the GM is in the middle of something. */
 function followTurn() {
-  const fight = desk.scene.fights.get(desk.map);
+  const fight = state.scene.fights.get(state.map);
   const turn = fight?.turn ? `${fight.round} ${fight.turn}` : "";
   const typing = document.activeElement?.matches("#inspector input");
-  if (turn !== turnSeen && fight?.turn && !desk.tool && !desk.area && !desk.aiming && !typing)
-    desk.choose({ token: fight.turn });
+  if (turn !== turnSeen && fight?.turn && !state.tool && !state.area && !state.aiming && !typing)
+    state.choose({ token: fight.turn });
   turnSeen = turn;
 }
 
@@ -84,9 +84,9 @@ function start() {
     startRules,
     startReview,
   ];
-  desk.parts = starters.map((starter) => starter(desk));
+  state.parts = starters.map((starter) => starter(state));
   document.addEventListener("keydown", shortcut);
-  addEventListener("hashchange", () => desk.render());
+  addEventListener("hashchange", () => state.render());
 }
 
 /** @param {KeyboardEvent} event */
@@ -95,14 +95,14 @@ function shortcut(event) {
   if (byId("view-table").hidden || event.defaultPrevented || event.altKey) return;
   if (key === "Escape") {
     byId("reply").hidden = true;
-    return desk.choose({ token: desk.aiming ? desk.token : "" });
+    return state.choose({ token: state.aiming ? state.token : "" });
   }
   if ((target instanceof Element && target.matches("input, select")) || event.repeat) return;
   /** @type {Record<string, () => unknown>} */
   const keys =
     event.ctrlKey || event.metaKey
-      ? { z: () => desk.do("undo") }
-      : { "/": () => byId("line").focus(), m: () => desk.board.canvas.focus(), N: () => desk.do("next") };
+      ? { z: () => state.do("undo") }
+      : { "/": () => byId("line").focus(), m: () => state.board.canvas.focus(), N: () => state.do("next") };
   if (!keys[key]) return;
   event.preventDefault();
   keys[key]();

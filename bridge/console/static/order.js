@@ -3,7 +3,7 @@
 import { button, byId, fill, form, h, signButton, t } from "./dom.js";
 
 /** @import { Token } from "../../review/static/scene.js" */
-/** @import { Desk } from "./desk.js" */
+/** @import { State } from "./state.js" */
 /** @import { Budget, Seat } from "./types.js" */
 
 const MAX_LISTED = 100;
@@ -24,33 +24,33 @@ export function clock(seconds) {
     : `${Math.floor(whole / 60)}:${String(whole % 60).padStart(2, "0")}`;
 }
 
-/** @param {Desk} desk */
-export function startOrder(desk) {
+/** @param {State} state */
+export function startOrder(state) {
   const timer = h("span", { id: "timer", role: "timer", title: t("turn-time") });
   const tick = () => {
-    const since = desk.status.turns[desk.map];
-    timer.textContent = since ? clock(desk.now() - since) : "";
+    const since = state.status.turns[state.map];
+    timer.textContent = since ? clock(state.now() - since) : "";
   };
   setInterval(tick, 1000);
   let turn = "";
   return () => {
-    const [fight, seats] = [desk.scene.fights.get(desk.map), desk.status.orders[desk.map]];
-    if (!fight || !seats) return muster(desk);
-    const tokens = seats.map((seat) => desk.scene.tokens.get(seat.token));
+    const [fight, seats] = [state.scene.fights.get(state.map), state.status.orders[state.map]];
+    if (!fight || !seats) return muster(state);
+    const tokens = seats.map((seat) => state.scene.tokens.get(seat.token));
     const scrolled = byId("order").querySelector("ol")?.scrollTop ?? 0;
-    fill(byId("order"), [fight, seats, tokens, desk.token], () => [
+    fill(byId("order"), [fight, seats, tokens, state.token], () => [
       h("div", { class: "head" }, h("h2", {}, t("review.round", { round: fight.round })), timer),
       h(
         "ol",
         { "aria-label": t("order") },
-        seats.map((seat, place) => tokens[place] && row(desk, seat, tokens[place], seat.token === fight.turn)),
+        seats.map((seat, place) => tokens[place] && row(state, seat, tokens[place], seat.token === fight.turn)),
       ),
       h(
         "div",
         { class: "row" },
-        signButton("‹", t("previous"), () => desk.do("previous")),
-        button(t("next"), () => desk.do("next"), { class: "primary wide" }),
-        button(t("end"), () => desk.do("end"), { title: t("end-fight") }),
+        signButton("‹", t("previous"), () => state.do("previous")),
+        button(t("next"), () => state.do("next"), { class: "primary wide" }),
+        button(t("end"), () => state.do("end"), { title: t("end-fight") }),
       ),
     ]);
     const [list, current] = [byId("order").querySelector("ol"), byId("order").querySelector("li.turn")];
@@ -62,13 +62,13 @@ export function startOrder(desk) {
   };
 }
 
-/** @param {Desk} desk @param {Seat} seat @param {Token} token @param {boolean} isTurn */
-function row(desk, seat, token, isTurn) {
+/** @param {State} state @param {Seat} seat @param {Token} token @param {boolean} isTurn */
+function row(state, seat, token, isTurn) {
   const onclick = () => {
-    desk.choose({ token: seat.token });
-    desk.board.reveal(token.at);
+    state.choose({ token: seat.token });
+    state.board.reveal(token.at);
   };
-  const selected = seat.token === desk.token;
+  const selected = seat.token === state.token;
   return h(
     "li",
     { class: isTurn && "turn", "aria-current": isTurn },
@@ -91,20 +91,20 @@ function budget({ name, left, most }) {
   return h("span", {}, `${name} `, h("b", { role: "img", "aria-label": `${left}/${most}` }, shown));
 }
 
-/** Before a fight: who is to be in it. @param {Desk} desk */
-function muster(desk) {
-  const everyone = desk.tokensHere();
+/** Before a fight: who is to be in it. @param {State} state */
+function muster(state) {
+  const everyone = state.tokensHere();
   const listed = everyone
     .toSorted(([, a], [, b]) => Number(Boolean(a.unseen)) - Number(Boolean(b.unseen)))
     .slice(0, MAX_LISTED);
-  fill(byId("order"), [desk.map, listed.map(([id, { name, unseen }]) => [id, name, unseen])], () => {
+  fill(byId("order"), [state.map, listed.map(([id, { name, unseen }]) => [id, name, unseen])], () => {
     /** @param {Record<string, string>} values */
     const begin = (values) => {
       const chosen = Object.values(values);
       // Left alone, the table's own list of fighters decides.
       const changed = [...byId("order").querySelectorAll("input")].some((box) => box.checked !== box.defaultChecked);
       const untouched = !changed && !byId("order").querySelector("details")?.open;
-      if (untouched || chosen.length) desk.do(`begin ${untouched ? "" : chosen.map((id) => desk.ref(id)).join(" ")}`);
+      if (untouched || chosen.length) state.do(`begin ${untouched ? "" : chosen.map((id) => state.ref(id)).join(" ")}`);
     };
     const boxes = listed.map(([id, token], place) =>
       h(

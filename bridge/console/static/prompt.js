@@ -2,7 +2,7 @@
 
 import { byId, h, t } from "./dom.js";
 
-/** @import { Desk } from "./desk.js" */
+/** @import { State } from "./state.js" */
 /** @typedef {{line: string, name: string, about: string}} Suggestion */
 
 const MAX_SUGGESTED = 7;
@@ -16,18 +16,18 @@ const folded = (words) =>
 /** @param {string} name */
 const quoted = (name) => (/^[\p{L}\p{N}-]+$/u.test(name) ? name : `"${name}"`);
 
-/** @param {Desk} desk @param {string} typed @returns {Suggestion[]} */
-function suggest(desk, typed) {
+/** @param {State} state @param {string} typed @returns {Suggestion[]} */
+function suggest(state, typed) {
   const start = typed.lastIndexOf(" ") + 1;
   const [before, word] = [typed.slice(0, start), folded(typed.slice(start)).replace(/^["!]/, "")];
   if (!word) return [];
-  const { commands, conditions, rolls } = desk.rules;
+  const { commands, conditions, rolls } = state.rules;
   const wantsCommand = /^\s*((force|erzwinge\w*)\s+)?([^:]+:\s*|(as|als)\s+(\S+|"[^"]*")\s+)?$/i.test(before);
-  const tokens = desk.tokensHere().map(([id, { name, at }]) => ({
+  const tokens = state.tokensHere().map(([id, { name, at }]) => ({
     name,
     key: "",
-    about: desk.board.cellName(at),
-    word: (name.includes('"') ? desk.ref(id) : quoted(name)) + (wantsCommand ? ":" : ""),
+    about: state.board.cellName(at),
+    word: (name.includes('"') ? state.ref(id) : quoted(name)) + (wantsCommand ? ":" : ""),
   }));
   const others = wantsCommand
     ? commands.map(({ key, name, usage, about }) => ({
@@ -45,8 +45,8 @@ function suggest(desk, typed) {
     .map((each) => ({ line: `${before}${each.word} `, name: each.name, about: each.about }));
 }
 
-/** @param {Desk} desk */
-export function startPrompt(desk) {
+/** @param {State} state */
+export function startPrompt(state) {
   const list = h("ul", { id: "suggestions", role: "listbox", hidden: true });
   const input = h("input", {
     id: "line",
@@ -88,7 +88,7 @@ export function startPrompt(desk) {
     show([]);
   };
 
-  input.addEventListener("input", () => show(suggest(desk, input.value)));
+  input.addEventListener("input", () => show(suggest(state, input.value)));
   input.addEventListener("blur", () => show([]));
   input.addEventListener("keydown", (event) => {
     const step = { ArrowUp: -1, ArrowDown: 1 }[event.key];
@@ -108,7 +108,7 @@ export function startPrompt(desk) {
     recalled = earlier.push(line);
     take({ line: "", name: "", about: "" });
     // A refused line comes back to be mended.
-    if ((await desk.do(line)).refused) input.value ||= line;
+    if ((await state.do(line)).refused) input.value ||= line;
   });
   byId("prompt").append(list, input, h("button", {}, t("send")));
   return () => {};

@@ -3,29 +3,29 @@
 import { button, byId, fill, form, h, t } from "./dom.js";
 import { clock } from "./order.js";
 
-/** @import { Desk } from "./desk.js" */
+/** @import { State } from "./state.js" */
 /** @import { Question } from "./types.js" */
 
-/** @param {Desk} desk */
-export function startQuestions(desk) {
+/** @param {State} state */
+export function startQuestions(state) {
   const panel = byId("questions");
   const tick = () => {
-    for (const time of panel.querySelectorAll("time")) time.textContent = clock(Number(time.dataset.due) - desk.now());
+    for (const time of panel.querySelectorAll("time")) time.textContent = clock(Number(time.dataset.due) - state.now());
   };
   setInterval(tick, 1000);
   return () => {
-    const { questions } = desk.status;
+    const { questions } = state.status;
     panel.hidden = !questions.length;
-    fill(panel, questions, () => [h("h2", {}, t("questions")), questions.map((question) => card(desk, question))]);
+    fill(panel, questions, () => [h("h2", {}, t("questions")), questions.map((question) => card(state, question))]);
     tick();
   };
 }
 
-/** @param {Desk} desk @param {Question} question */
-function card(desk, question) {
+/** @param {State} state @param {Question} question */
+function card(state, question) {
   const { id, dice, options, players, due } = question;
   /** @param {string} words */
-  const answer = (words) => desk.do(`answer #${id} ${words}`);
+  const answer = (words) => state.do(`answer #${id} ${words}`);
   const label = dice ? `${t("faces")}: ${dice[0]}${t("die", { sides: dice[1] })}` : t("number");
   return h(
     "div",

@@ -2,15 +2,15 @@
 
 import { button, byId, fill, h, t } from "./dom.js";
 
-/** @import { Desk } from "./desk.js" */
+/** @import { State } from "./state.js" */
 /** @typedef {{number: number, started: string, map: string, rounds: number, fighters: string[]}} Fight */
 /** @typedef {{number: number, started: string, rulings: number, fights: Fight[]}} Evening */
 
 const FORMATS = { html: "HTML", md: "Markdown", csv: "CSV", json: "JSON" };
 const TYPING_PAUSE = 250;
 
-/** @param {Desk} desk */
-export function startReview(desk) {
+/** @param {State} state */
+export function startReview(state) {
   const [list, bar, holder] = [h("div", { id: "evenings" }), h("div", { class: "row bar" }), h("div", { id: "paper" })];
   let [timer, asked, shown] = [0, 0, false];
   let [audience, span] = ["gm", ""];
@@ -27,7 +27,7 @@ export function startReview(desk) {
   byId("view-review").append(h("section", { class: "stack" }, search, list), h("div", { id: "reading" }, bar, holder));
   /** @param {Record<string, string>} more */
   const query = (more) =>
-    new URLSearchParams({ table: desk.status.table, language: document.documentElement.lang, ...more });
+    new URLSearchParams({ table: state.status.table, language: document.documentElement.lang, ...more });
 
   async function load() {
     const mine = ++asked;

@@ -2,15 +2,15 @@
 
 import { button, byId, fill, form, h, select, signButton, t } from "./dom.js";
 
-/** @import { Desk } from "./desk.js" */
+/** @import { State } from "./state.js" */
 /** @import { Named, Setting, Value } from "./types.js" */
 
 const MODES = ["off", "ask", "auto"];
 /** The table's own mode does not reach these: they apply unless they are set otherwise. */
 const ALWAYS_AUTO = ["modifiers", "budgets", "conditions"];
 
-/** @param {Desk} desk */
-export function startRules(desk) {
+/** @param {State} state */
+export function startRules(state) {
   const [modes, house] = [h("div", { class: "stack" }), h("div", { id: "house" })];
   const filter = h("input", {
     type: "search",
@@ -36,10 +36,10 @@ export function startRules(desk) {
 
   const render = () => {
     if (byId("view-rules").hidden) return;
-    const { rules, status } = desk;
+    const { rules, status } = state;
     const wanted = filter.value.trim().toLowerCase();
     fill(modes, [rules.switches, status.modes, status.mode, wanted], () => [
-      modeRow(desk, "rules", { key: "all", name: t("all-rules"), about: t("all-rules-note"), rule: "" }),
+      modeRow(state, "rules", { key: "all", name: t("all-rules"), about: t("all-rules-note"), rule: "" }),
       Object.entries(rules.switches).map(([section, entries]) => {
         const found = entries.filter(({ key, name, about }) =>
           `${key} ${name} ${about}`.toLowerCase().includes(wanted),
@@ -50,13 +50,13 @@ export function startRules(desk) {
             "details",
             { "data-key": section + wanted, open: section === "rules" || wanted !== "" },
             h("summary", {}, `${t(`section.${section}`)} (${found.length})`),
-            found.map((entry) => modeRow(desk, section, entry)),
+            found.map((entry) => modeRow(state, section, entry)),
           )
         );
       }),
     ]);
     fill(house, [rules.settings, rules.weapons, discarded], () => [
-      houseForm(desk, changes, outcome, () => {
+      houseForm(state, changes, outcome, () => {
         discarded += 1;
         render();
       }),
@@ -65,15 +65,15 @@ export function startRules(desk) {
   return render;
 }
 
-/** @param {Desk} desk @param {string} section @param {Named & {rule: string}} entry */
-function modeRow(desk, section, { key, name, about, rule }) {
-  const { modes, mode } = desk.status;
+/** @param {State} state @param {string} section @param {Named & {rule: string}} entry */
+function modeRow(state, section, { key, name, about, rule }) {
+  const { modes, mode } = state.status;
   const current =
     modes[key] ??
     modes[rule] ??
     (ALWAYS_AUTO.includes(section) ? "auto" : (modes.all ?? (mode === "ask" ? mode : "auto")));
   /** @param {string} wanted */
-  const set = (wanted) => desk.do(`rule "${key}" ${wanted}`);
+  const set = (wanted) => state.do(`rule "${key}" ${wanted}`);
   const reset = signButton("↺", t("mode.default"), () => set("default"));
   reset.disabled = !modes[key];
   return h(
@@ -94,9 +94,9 @@ function modeRow(desk, section, { key, name, about, rule }) {
   );
 }
 
-/** @param {Desk} desk @param {Map<string, Value>} changes @param {HTMLElement} outcome @param {() => void} rebuild */
-function houseForm(desk, changes, outcome, rebuild) {
-  const { settings, weapons } = desk.rules;
+/** @param {State} state @param {Map<string, Value>} changes @param {HTMLElement} outcome @param {() => void} rebuild */
+function houseForm(state, changes, outcome, rebuild) {
+  const { settings, weapons } = state.rules;
   const save = h("button", { class: "primary", disabled: !changes.size }, t("save-house-rules"));
   /** @param {string[]} keys @param {Value} saved @param {string} label @param {string[]} [options] */
   const control = (keys, saved, label, options = []) => {
@@ -132,7 +132,7 @@ function houseForm(desk, changes, outcome, rebuild) {
       control(["settings", key], value, about, options),
     );
   const submit = async () => {
-    const answer = await desk.link.ask("house-rules", {
+    const answer = await state.link.ask("house-rules", {
       changes: [...changes].map(([keys, value]) => [JSON.parse(keys), value]),
     });
     [outcome.className, outcome.textContent] = [

@@ -3,14 +3,14 @@
 import { sameCell } from "../../review/static/grid.js";
 import { INK, SIGNS } from "../../review/static/paint.js";
 import { act, aimedBy, chanceOf, lineFor } from "./aim.js";
-import { ERASE, SELECT, cellList } from "./desk.js";
+import { ERASE, SELECT, cellList } from "./state.js";
 import { button, byId, fill, h, remembered, select, signButton, t } from "./dom.js";
 import { paintHazard } from "./hazards.js";
 import { healthOf } from "./order.js";
 
 /** @import { Gesture } from "../../review/static/board.js" */
 /** @import { Cell } from "../../review/static/grid.js" */
-/** @import { Desk } from "./desk.js" */
+/** @import { State } from "./state.js" */
 
 const COMMON_BRUSHES = ["trap", "fire"];
 /** @type {Record<string, Cell>} */
@@ -18,9 +18,9 @@ const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], Arrow
 const POINTER = "M-.17 -.26L.2 .03L.02 .06L-.07 .24Z";
 const ERASER = "M-.26 .08L.06 -.24L.27 -.03L.04 .2H-.14ZM-.12 -.06L.09 .15";
 
-/** @param {Desk} desk */
-export function startStage(desk) {
-  const stage = new Stage(desk);
+/** @param {State} state */
+export function startStage(state) {
+  const stage = new Stage(state);
   return () => stage.render();
 }
 
@@ -40,13 +40,13 @@ class Stage {
   #busy = false;
   #pointed = "";
 
-  /** @param {Desk} desk */
-  constructor(desk) {
-    const { board } = desk;
-    this.desk = desk;
+  /** @param {State} state */
+  constructor(state) {
+    const { board } = state;
+    this.state = state;
     this.board = board;
     board.lettered =
-      (remembered(`rows.${desk.status.adapter}`) || (desk.status.adapter === "maptool" ? "letters" : "")) === "letters";
+      (remembered(`rows.${state.status.adapter}`) || (state.status.adapter === "maptool" ? "letters" : "")) === "letters";
     board.onPress = (cell) => this.#press(cell);
     board.onTap = (cell) => this.#tap(cell);
     board.onHover = (cell) => this.#point(cell);
@@ -59,8 +59,8 @@ class Stage {
       "",
       () => {
         board.lettered = !board.lettered;
-        remembered(`rows.${desk.status.adapter}`, board.lettered ? "letters" : "numbers");
-        desk.render();
+        remembered(`rows.${state.status.adapter}`, board.lettered ? "letters" : "numbers");
+        state.render();
       },
       { id: "readout", title: t("coordinates"), "aria-label": t("coordinates") },
     );
@@ -73,8 +73,8 @@ class Stage {
   }
 
   render() {
-    const { desk, board } = this;
-    const { hazards } = desk.rules;
+    const { state, board } = this;
+    const { hazards } = state.rules;
     const barrier = hazards.find(({ look }) => look === "bars");
     const common = [...hazards.filter(({ key }) => COMMON_BRUSHES.includes(key)), ...(barrier ? [barrier] : [])];
     const rare = hazards.filter((hazard) => !common.includes(hazard));
@@ -82,11 +82,11 @@ class Stage {
     const toolButton = (tool, name, path, colour) =>
       h(
         "button",
-        { type: "button", "aria-pressed": desk.tool === tool, onclick: () => desk.choose({ tool }) },
+        { type: "button", "aria-pressed": state.tool === tool, onclick: () => state.choose({ tool }) },
         icon(path, colour),
         name,
       );
-    fill(byId("tools"), [desk.tool, hazards], () => [
+    fill(byId("tools"), [state.tool, hazards], () => [
       toolButton(SELECT, t("tool.select"), POINTER, INK.text),
       common.map(({ key, name, look, colour }) =>
         toolButton(key, name, SIGNS[look] ?? "", look === "secret" ? INK.secret : look === "fire" ? colour : INK.other),
@@ -95,31 +95,31 @@ class Stage {
       rare.length > 0 &&
         select(
           [[SELECT, t("tool.more")], ...rare.map(({ key, name }) => /** @type {[string, string]} */ ([key, name]))],
-          desk.tool,
+          state.tool,
           {
             "aria-label": t("tool.more"),
-            onchange: (/** @type {any} */ event) => desk.choose({ tool: event.target.value }),
+            onchange: (/** @type {any} */ event) => state.choose({ tool: event.target.value }),
           },
         ),
     ]);
-    const area = desk.scene.areas.get(desk.area);
+    const area = state.scene.areas.get(state.area);
     if (!this.#busy) board.marked = [...(area?.cells ?? []), ...(area?.effect ?? [])];
-    board.canvas.className = desk.tool || desk.aiming ? "aiming" : "";
+    board.canvas.className = state.tool || state.aiming ? "aiming" : "";
     this.#point(board.cursor);
   }
 
   /** @param {Cell} cell @returns {Gesture | null} */
   #press(cell) {
-    const { desk } = this;
-    if (desk.tool) return this.#brush(cell);
-    const here = desk.tokensAt(cell);
-    const id = here.includes(desk.token) ? desk.token : here[0];
-    return id && desk.status.draggable && !desk.aiming ? this.#drag(id, cell) : null;
+    const { state } = this;
+    if (state.tool) return this.#brush(cell);
+    const here = state.tokensAt(cell);
+    const id = here.includes(state.token) ? state.token : here[0];
+    return id && state.status.draggable && !state.aiming ? this.#drag(id, cell) : null;
   }
 
   /** @param {Cell} start @returns {Gesture} */
   #brush(start) {
-    const { desk, board } = this;
+    const { state, board } = this;
     const cells = new Map([[`${start}`, start]]);
     let last = start;
     /** @param {Cell[]} marked */
@@ -136,8 +136,8 @@ class Stage {
       },
       end: () => {
         show([]);
-        if (desk.tool === ERASE) desk.do(`remove ${cellList([...cells.values()])}`);
-        else if (desk.tool) paintHazard(desk, [...cells.values()]);
+        if (state.tool === ERASE) state.do(`remove ${cellList([...cells.values()])}`);
+        else if (state.tool) paintHazard(state, [...cells.values()]);
       },
       cancel: () => show([]),
     };
@@ -145,9 +145,9 @@ class Stage {
 
   /** The token follows the pointer's own way; going back over it shortens it. @param {string} id @param {Cell} grip @returns {Gesture} */
   #drag(id, grip) {
-    const { desk, board } = this;
+    const { state, board } = this;
     const { grid } = board;
-    const start = desk.scene.tokens.get(id)?.at ?? grip;
+    const start = state.scene.tokens.get(id)?.at ?? grip;
     const [[x, y], [gripX, gripY], earlier] = [grid.centre(start), grid.centre(grip), board.ways];
     const way = [start];
     let left = false;
@@ -168,15 +168,15 @@ class Stage {
         }
         left ||= way.length > 1;
         [board.ways, board.cursor, this.#busy] = [[way], cell, true];
-        board.marked = grid.cover(goal, desk.scene.tokens.get(id)?.shape);
+        board.marked = grid.cover(goal, state.scene.tokens.get(id)?.shape);
         this.readout.textContent = `${board.cellName(goal)} · ${t("cells", { count: way.length - 1 })}`;
         board.draw();
       },
       end: async () => {
         cancel();
         if (!left) return this.#tap(grip);
-        desk.choose({ token: id });
-        if (way.length > 1) desk.reply(await desk.link.ask("drag", { token: id, way: way.slice(1) }));
+        state.choose({ token: id });
+        if (way.length > 1) state.reply(await state.link.ask("drag", { token: id, way: way.slice(1) }));
       },
       cancel,
     };
@@ -184,31 +184,31 @@ class Stage {
 
   /** Tapping again goes on to whatever else is on that cell. @param {Cell} cell */
   #tap(cell) {
-    const { desk } = this;
-    const [tokens, aimed] = [desk.tokensAt(cell), desk.aiming && aimedBy(desk.aiming.action)];
+    const { state } = this;
+    const [tokens, aimed] = [state.tokensAt(cell), state.aiming && aimedBy(state.aiming.action)];
     if (aimed)
-      return void (aimed.kind !== "token" ? act(desk, { cell }) : tokens[0] && act(desk, { token: tokens[0] }));
+      return void (aimed.kind !== "token" ? act(state, { cell }) : tokens[0] && act(state, { token: tokens[0] }));
     /** @type {{token?: string, area?: string}[]} */
-    const choices = [...tokens.map((token) => ({ token })), ...desk.areasAt(cell).map((area) => ({ area }))];
-    const current = choices.findIndex(({ token, area }) => token === desk.token || area === desk.area);
-    desk.choose(choices[(current + 1) % choices.length] ?? {});
+    const choices = [...tokens.map((token) => ({ token })), ...state.areasAt(cell).map((area) => ({ area }))];
+    const current = choices.findIndex(({ token, area }) => token === state.token || area === state.area);
+    state.choose(choices[(current + 1) % choices.length] ?? {});
   }
 
   /** Says what is on a cell, and what the selected token's attack on it would come to. @param {Cell | null} cell */
   async #point(cell) {
-    const { desk, board } = this;
+    const { state, board } = this;
     const [card, stamp] = [
       byId("forecast"),
-      `${cell} ${desk.token} ${desk.aiming?.action.key} ${desk.version} ${board.lettered} ${Boolean(desk.sheet)}`,
+      `${cell} ${state.token} ${state.aiming?.action.key} ${state.version} ${board.lettered} ${Boolean(state.sheet)}`,
     ];
     if (stamp === this.#pointed) return;
     [this.#pointed, board.cursor] = [stamp, cell];
     this.readout.textContent = board.cellName(cell ?? [5, 2]);
     this.readout.classList.toggle("idle", !cell);
     board.draw();
-    const [id = ""] = cell ? desk.tokensAt(cell) : [];
-    const token = desk.scene.tokens.get(id);
-    const areas = (cell ? desk.areasAt(cell) : []).flatMap((each) => desk.scene.areas.get(each) ?? []);
+    const [id = ""] = cell ? state.tokensAt(cell) : [];
+    const token = state.scene.tokens.get(id);
+    const areas = (cell ? state.areasAt(cell) : []).flatMap((each) => state.scene.areas.get(each) ?? []);
     card.hidden = !token && !areas.length;
     card.replaceChildren(
       ...(token
@@ -216,24 +216,24 @@ class Stage {
         : []),
       ...areas
         .slice(0, 4)
-        .map(({ title, name, state, options }) =>
+        .map(({ title, name, state: areaState, options }) =>
           h(
             "p",
             {},
             h("b", {}, title || name),
-            ` ${[options?.damage, state !== "armed" && t(`state.${state}`)].filter(Boolean).join(" · ")}`,
+            ` ${[options?.damage, areaState !== "armed" && t(`state.${areaState}`)].filter(Boolean).join(" · ")}`,
           ),
         ),
     );
-    const action = desk.aiming?.action ?? this.#usualAttack();
-    if (!token || id === desk.token || !action || aimedBy(action)?.kind !== "token") return;
-    const answer = await desk.forecast(lineFor(desk, action, { token: id }));
+    const action = state.aiming?.action ?? this.#usualAttack();
+    if (!token || id === state.token || !action || aimedBy(action)?.kind !== "token") return;
+    const answer = await state.forecast(lineFor(state, action, { token: id }));
     if (!answer || stamp !== this.#pointed) return;
     card.append(
       h(
         "p",
         { class: "odds" },
-        `${desk.scene.tokens.get(desk.token)?.name}: ${action.name} `,
+        `${state.scene.tokens.get(state.token)?.name}: ${action.name} `,
         h("b", {}, chanceOf(answer)),
       ),
       ...answer.said.map((line) => h("p", { class: "note" }, line)),
@@ -241,7 +241,7 @@ class Stage {
   }
 
   #usualAttack() {
-    const { rules, token, sheet } = this.desk;
+    const { rules, token, sheet } = this.state;
     const aimed = token && sheet ? rules.actions.filter((action) => aimedBy(action)?.kind === "token") : [];
     return aimed.find(({ key }) => key === "attack") ?? aimed.find(({ key }) => sheet?.actions.includes(key));
   }
@@ -253,10 +253,10 @@ class Stage {
 
   /** With Shift, the arrows paint or drag as a held button would, and Enter lets go. @param {KeyboardEvent} event */
   #key(event) {
-    const { desk, board } = this;
+    const { state, board } = this;
     if (event.ctrlKey || event.metaKey || event.altKey) return;
     const [cursor, arrow] = [
-      board.cursor ?? desk.scene.tokens.get(desk.token)?.at ?? board.grid.cellAt(board.focus),
+      board.cursor ?? state.scene.tokens.get(state.token)?.at ?? board.grid.cellAt(board.focus),
       ARROWS[event.key],
     ];
     if (arrow) {

@@ -11,7 +11,7 @@ import { button, byId, h, signButton, t } from "./dom.js";
 export const SELECT = "";
 export const ERASE = "-";
 
-export class Desk {
+export class State {
   board = new Board(/** @type {HTMLCanvasElement} */ (document.querySelector("canvas")));
   // The daemon tells both before anything is shown.
   status = /** @type {Status} */ ({});

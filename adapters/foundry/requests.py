@@ -47,7 +47,9 @@ class Pending:
     """For `SetOrder`: we have since reported another order, so the bridge no longer counts on this one."""
 
 
-class Outbox:
+class Requests:
+    """The requests that the module has not answered yet."""
+
     def __init__(self) -> None:
         self.pending: dict[str, Pending] = {}
 
