@@ -7,8 +7,7 @@ import pytest
 
 from gridwarden.bridge.config.rulesets import shipped, shipped_ruleset
 from gridwarden.bridge.support.phrases import phrases
-from gridwarden.rules import engine  # noqa: F401 (it registers the commands)
-from gridwarden.rules.commands.request import BUILTINS
+from gridwarden.rules.commands.registry import BUILTINS
 from gridwarden.rules.text.catalogue import PLACEHOLDER
 from tests.harness import ROOT
 

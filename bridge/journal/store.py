@@ -204,6 +204,18 @@ class Journal:
             cause = getattr(error, "strerror", None) or str(error)
             raise Problem(text("backup.failed", file=str(path), cause=cause)) from None
 
+    def move_into(self, copy: Path) -> None:
+        """Puts a copy of this journal in the place of its file, which was removed, and goes on in that."""
+        assert self.path
+        self._db.close()
+        for side in ("wal", "shm"):
+            Path(f"{self.path}-{side}").unlink(missing_ok=True)
+        copy.replace(self.path)
+        self._db = sqlite3.connect(f"{_uri(self.path)}?mode=rw", uri=True, isolation_level=None)
+        self._db.execute("PRAGMA journal_mode = WAL")
+        self._db.execute("PRAGMA synchronous = FULL")
+        self._one("SELECT 1 FROM meta")  # the first reading makes the side files
+
     def _one(self, query: str, *args: object) -> Any:
         row = self._db.execute(query, args).fetchone()
         return row[0] if row else None
@@ -228,7 +240,8 @@ class Journal:
             self._db.execute("INSERT INTO entries VALUES (?, ?, ?, ?, ?, NULL, ?)", row)
             for number in ruling.undoes:
                 # Taking back an amendment lets the ruling that it replaced stand again.
-                self._db.execute("UPDATE entries SET undone_by = NULL WHERE undone_by = ?", (number,))
+                if not ruling.is_amendment:
+                    self._db.execute("UPDATE entries SET undone_by = NULL WHERE undone_by = ?", (number,))
                 self._db.execute("UPDATE entries SET undone_by = ? WHERE number = ?", (ruling.number, number))
             self._write_progress()
             for each in settled:

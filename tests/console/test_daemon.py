@@ -105,6 +105,7 @@ async def test_only_changes_are_sent(start, connect):
 
 async def test_a_page_that_reads_nothing_holds_nothing_up(start, connect):
     desk = await start({"Ogre": foe([0, 0], hp=1000)})
+    listeners = list(desk.table.listeners)
     page = await connect(desk)
     await page.until("status")
     for _ in range(400):
@@ -112,7 +113,7 @@ async def test_a_page_that_reads_nothing_holds_nothing_up(start, connect):
     update = await page.until("feed")
     assert (update["scene"]["tokens"]["Ogre"]["hp"], len(update["feed"])) == (600, 150)
     await page.socket.close()
-    await until(lambda: len(desk.table.listeners), 2)
+    await until(lambda: desk.table.listeners, listeners)
 
 
 async def test_bad_requests_are_refused_and_the_socket_goes_on(start, connect):

@@ -204,7 +204,7 @@ async def test_rules_and_connection_in_german(start, console):
     await console.button("Deutsch").click()
     await console("nav a", has_text="Regeln").click()
     await console.page.get_by_role("group", name="C38", exact=True).get_by_text("Fragen").click()
-    await until(lambda: desk.table.game.memo("", "rule C38"), "ask")
+    await until(lambda: desk.table.game.modes.get("C38"), "ask")
 
     await console("[name='settings.pool_base']").fill("3 +")
     await console.button("Als Hausregeln speichern").click()

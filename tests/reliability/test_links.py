@@ -94,7 +94,10 @@ class Timers:
     """In place of the loop, whose clock stands still while the computer sleeps."""
 
     def __init__(self):
-        self.wall, self.timer = 1000.0, None
+        self.wall, self.steady, self.timer = 1000.0, 0.0, None
+
+    def time(self):
+        return self.steady
 
     def call_later(self, delay, action, *args):
         if args:
@@ -107,6 +110,7 @@ class Timers:
     def fire(self, slept=0):
         delay, action = self.timer
         self.wall += delay + slept
+        self.steady += delay
         action()
 
 

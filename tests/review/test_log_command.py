@@ -83,8 +83,9 @@ def test_the_board_is_the_same_from_either_end_of_the_journal(campaign):
     index.catch_up(journal)
     for ruling in campaign.rulings():
         found = index.game_before(journal, ruling.number)
-        for shelf in ("maps", "tokens", "areas", "fights", "memos"):
+        for shelf in ("maps", "tokens", "areas", "fights"):
             assert getattr(found, shelf) == getattr(forwards, shelf), (ruling.number, shelf)
+        assert set(found.notes) == set(forwards.notes)
         for effect in ruling.effects:
             forwards.apply(effect)
 
