@@ -13,10 +13,12 @@ from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
 
 from attrs import field, frozen
 
+from gridwarden.adapters.sources import Sources, names_in
 from gridwarden.adapters.writes import Failed, Landed, Write
 from gridwarden.rules.model.events import Event, TableSeen
 from gridwarden.rules.schema.pack import Pack
 from gridwarden.rules.text.names import fold
+from gridwarden.rules.text.reading import pick
 from gridwarden.rules.text.sentences import Text
 from gridwarden.rules.text.sheet import Stat
 
@@ -36,11 +38,27 @@ class Vocabulary:
     """Our names, each with the names that a table may use for it, best first. Compare by `fold`."""
 
     stats: Mapping[str, tuple[str, ...]] = field(factory=dict)
-    mapped_stats: Mapping[str, str] = field(factory=dict)
+    mapped_stats: Mapping[str, Sources] = field(factory=dict)
     """The GM's own `[tables.NAME.stats]` lines. Such a stat is looked for nowhere else."""
     conditions: Mapping[str, tuple[str, ...]] = field(factory=dict)
     concealing: frozenset[str] = frozenset()
     hazards: Mapping[str, tuple[str, ...]] = field(factory=dict)
+    mapped_types: Mapping[str, Mapping[str, Sources]] = field(factory=dict)
+    """The lines of `[tables.NAME.types.TYPE]`, which beat `mapped_stats` on sheets of that type."""
+    mapped_states: Mapping[str, tuple[str, ...]] = field(factory=dict)
+    """The lines of `[tables.NAME.states]`. Such a condition is shown by no other state."""
+    every_property: bool = False
+    """`init` is looking, so a table that reports only what is asked for has to report it all."""
+
+    def mapping_for(self, sheet_type: str) -> Mapping[str, Sources]:
+        """The GM's lines that hold for one type of token or actor."""
+        own = pick(sheet_type, self.mapped_types)
+        return self.mapped_stats if own is None else {**self.mapped_stats, **self.mapped_types[own]}
+
+    def mapped_names(self) -> list[str]:
+        """Every field that the GM's lines name."""
+        mappings = (self.mapped_stats, *self.mapped_types.values())
+        return [name for mapping in mappings for sources in mapping.values() for name in names_in(sources)]
 
     def hazard_named(self, name: str) -> str | None:
         """The hazard that a marker stands for. Tables number copies: "Feuer 2", "Fire (3)"."""

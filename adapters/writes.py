@@ -7,8 +7,8 @@ from attrs import field, frozen
 
 from gridwarden.rules.model.board import Order
 from gridwarden.rules.model.grid import Cell
-from gridwarden.rules.text.sentences import Text
-from gridwarden.rules.text.sheet import Stat
+from gridwarden.rules.text.sentences import Part
+from gridwarden.rules.text.sheet import Stat, is_number, tidy
 
 
 @frozen
@@ -29,6 +29,13 @@ class SetStat:
     before: Stat | None
     after: Stat | None
     harm: Harm | None = None
+
+    def applied_to(self, held: Stat | None) -> Stat | None:
+        """What a sheet that holds `held` is to hold afterwards."""
+        before, after = self.before, self.after
+        if held != before and is_number(held) and is_number(before) and is_number(after):
+            return tidy(held + after - before)
+        return after
 
 
 @frozen
@@ -111,4 +118,4 @@ class Failed:
     """This write certainly did not land."""
 
     write: str
-    cause: Text
+    cause: Part

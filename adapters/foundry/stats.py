@@ -1,22 +1,20 @@
 """Our stats against the paths of an actor's data, in both directions."""
 
-from collections.abc import Mapping
-from functools import lru_cache
-from typing import TypeGuard
+from functools import lru_cache, partial
 
 from attrs import frozen
 
 from gridwarden.adapters.contract import HEALTH, HEALTH_MAX, HEALTH_TEMP, PLAYER_CHARACTER, Vocabulary
 from gridwarden.adapters.foundry.stat_maps import System, Track, actor_path
+from gridwarden.adapters.foundry.stat_places import PathFinder, Place, Values, paths_for, stat_in
 from gridwarden.adapters.foundry.wire import Sheet
+from gridwarden.adapters.sources import Source, Wounds, each_source, names_in
 from gridwarden.adapters.writes import SetStat
-from gridwarden.rules.text.names import fold
-from gridwarden.rules.text.sheet import Stat, read_maximum, read_stat, tidy, write_stat
+from gridwarden.rules.text.reading import pick
+from gridwarden.rules.text.sheet import Stat, is_number, read_maximum, tidy, write_stat
 
 HURT = (HEALTH, HEALTH_TEMP, "hp_stamina")
 """What a damage call may change. Undo needs them all, whatever the rule set."""
-
-Values = Mapping[str, object]
 
 
 class NoPlaceError(Exception):
@@ -40,18 +38,8 @@ class Step:
     """False where the system may work the value out: the module then checks that it is stored as shown."""
 
 
-def is_number(value: object) -> TypeGuard[int | float]:
-    return type(value) in (int, float)
-
-
-def _stat(raw: object) -> Stat | None:
-    if isinstance(raw, str):
-        return read_stat(raw)
-    return tidy(raw) if is_number(raw) else raw if isinstance(raw, bool) else None
-
-
 def _total(paths: tuple[str, ...], values: Values) -> float | None:
-    parts = [part for path in paths if is_number(part := _stat(values.get(path)))]
+    parts = [part for path in paths if is_number(part := stat_in(values.get(path)))]
     return tidy(sum(parts)) if len(parts) == len(paths) else None
 
 
@@ -61,110 +49,135 @@ def _left(track: Track, values: Values) -> float | None:
 
 
 class StatMap:
-    def __init__(self, system: System, vocabulary: Vocabulary) -> None:
-        self.system = system
-        mapped = vocabulary.mapped_stats
+    """Reads and writes the actors of one type; without a type, those for which the GM has no lines apart."""
+
+    def __init__(self, system: System, vocabulary: Vocabulary, actor_type: str | None = None) -> None:
+        self.system, self._vocabulary = system, vocabulary
+        mapped = vocabulary.mapped_stats if actor_type is None else vocabulary.mapping_for(actor_type)
+        self._mapped = {stat: each_source(sources) for stat, sources in mapped.items()}
         self._paths: dict[str, tuple[str, ...]] = {}
-        self._names: dict[str, tuple[str, ...]] = {}
         self._sums: dict[str, tuple[str, ...]] = {}
         self._tracks: dict[str, Track] = {}
-        for stat in dict.fromkeys((*HURT, HEALTH_MAX, PLAYER_CHARACTER, *vocabulary.stats, *mapped)):
+        for stat in dict.fromkeys((*HURT, HEALTH_MAX, PLAYER_CHARACTER, *vocabulary.stats)):
             if stat in mapped:
-                path = actor_path(mapped[stat])
-                self._paths[stat], self._names[stat] = (path, f"{path}.value"), (mapped[stat],)
-            elif stat in system.tracks:
+                continue
+            if stat in system.tracks:
                 self._tracks[stat] = system.tracks[stat]
             elif stat in system.sums:
                 self._sums[stat] = system.sums[stat]
             else:
                 self._paths[stat] = system.stats.get(stat, ())
-                self._names[stat] = (*vocabulary.stats.get(stat, ()), stat)
-        self._mapped = frozenset(mapped)
-        # Sheets of one kind have the same paths.
-        self._places = lru_cache(maxsize=64)(self._find_places)
         self.damage_call = system.damage
-        if HEALTH in mapped and set(self._paths[HEALTH]).isdisjoint(system.stats.get(HEALTH, ())):
+        if not all(map(self._is_the_systems_health, self._mapped.get(HEALTH, ()))):
             self._follow_own_health()
+        by_type = vocabulary.mapped_types if actor_type is None else ()
+        self._by_type = {name: StatMap(system, vocabulary, name) for name in by_type}
+        # Sheets of one kind have the same paths.
+        self._finder = lru_cache(maxsize=64)(partial(PathFinder, system.named))
+
+    def _is_the_systems_health(self, source: Source) -> bool:
+        return isinstance(source, str) and not {*paths_for(source)}.isdisjoint(
+            self.system.stats.get(HEALTH, ())
+        )
 
     def _follow_own_health(self) -> None:
         """The GM keeps health elsewhere, so the system's maximum and damage call are not about it."""
         self.damage_call = ""
-        for stat in {*HURT, HEALTH_MAX} - self._mapped:
+        for stat in {*HURT, HEALTH_MAX} - self._mapped.keys():
             self._paths[stat] = ()
-        if HEALTH_MAX not in self._mapped:
-            self._paths[HEALTH_MAX] = (self._paths[HEALTH][0].removesuffix(".value") + ".max",)
+        if HEALTH_MAX in self._paths:
+            self._paths[HEALTH_MAX] = tuple(
+                actor_path(source).removesuffix(".value") + ".max"
+                for source in self._mapped[HEALTH]
+                if isinstance(source, str)
+            )
+
+    def for_sheet(self, sheet: Sheet) -> "StatMap":
+        own = pick(sheet.type, self._by_type) if self._by_type else None
+        return self if own is None else self._by_type[own]
 
     def watched(self) -> list[str]:
         """The paths that the module is to report."""
         tracked = ((track.max, *track.counters) for track in self._tracks.values())
-        groups = (*self._paths.values(), *self._sums.values(), *tracked, self.system.named)
+        mapped = (paths_for(name) for sources in self._mapped.values() for name in names_in(sources))
+        of_types = (each.watched() for each in self._by_type.values())
+        groups = (
+            *self._paths.values(),
+            *self._sums.values(),
+            *tracked,
+            *mapped,
+            *of_types,
+            self.system.named,
+        )
         return sorted({path for group in groups for path in group})
 
     def health_paths(self) -> list[str]:
         """For the self-test: where health is stored, then its maximum."""
         if track := self._tracks.get(HEALTH):
             return [track.counters[0], track.max]
-        health, maximum = self._paths.get(HEALTH, ())[:1], self._paths.get(HEALTH_MAX, ())[-1:]
+        if isinstance(first := self._mapped.get(HEALTH, ("",))[0], Wounds):
+            return [actor_path(first.damage), actor_path(first.max)]
+        health, maximum = self._first_paths(HEALTH)[:1], self._first_paths(HEALTH_MAX)[-1:]
         if not health or not maximum:
             return []
         bar = maximum[0] == f"{health[0]}.max"
         return [f"{health[0]}.value" if bar else health[0], maximum[0]]
 
+    def _first_paths(self, stat: str) -> tuple[str, ...]:
+        return (
+            paths_for(next(names_in(self._mapped[stat])))
+            if stat in self._mapped
+            else self._paths.get(stat, ())
+        )
+
     def read(self, sheet: Sheet) -> dict[str, Stat]:
-        values, places = sheet.values, self._places(tuple(sheet.values))
-        found = {stat: _stat(values[path]) if path else None for stat, path in places.items()}
+        if (own := self.for_sheet(sheet)) is not self:
+            return own.read(sheet)
+        values, places = sheet.values, self.places(sheet.values)
+        found = {stat: place.value for stat, place in places.items()}
         found |= {stat: _total(paths, values) for stat, paths in self._sums.items()}
         found |= {stat: _left(track, values) for stat, track in self._tracks.items()}
-        if found.get(HEALTH_MAX) is None and HEALTH in self._paths:
-            health = values.get(places[HEALTH])
+        if found.get(HEALTH_MAX) is None and HEALTH in places:
+            health = values.get(places[HEALTH].path)
             found[HEALTH_MAX] = read_maximum(health) if isinstance(health, str) else None
         characters = self.system.characters
         if found.get(PLAYER_CHARACTER) is None and (sheet.type in characters if characters else sheet.owners):
             found[PLAYER_CHARACTER] = True
         if self.damage_call and sheet.id:
             found[GAME_SYSTEM] = True
-        lacking = set(self.system.lacking.get(sheet.type, ())) - self._mapped
+        lacking = set(self.system.lacking.get(sheet.type, ())) - self._mapped.keys()
         return {stat: value for stat, value in found.items() if value is not None and stat not in lacking}
+
+    def places(self, values: Values) -> dict[str, Place]:
+        """Where this sheet keeps each stat, but for sums and tracks."""
+        finder = self._finder(tuple(values))
+        places = {
+            stat: finder.place(paths, (*self._vocabulary.stats.get(stat, ()), stat), values)
+            for stat, paths in self._paths.items()
+        }
+        places |= {stat: finder.mapped(sources, values) for stat, sources in self._mapped.items()}
+        if HEALTH in places and (maximum := places[HEALTH].maximum) and HEALTH_MAX not in self._mapped:
+            places[HEALTH_MAX] = maximum
+        return places
 
     def stored_at(self, paths: frozenset[str], values: Values) -> set[str]:
         """The stats that are kept at one of these paths."""
-        return {stat for stat, path in self._places(tuple(values)).items() if path in paths}
-
-    def _find_places(self, present: tuple[str, ...]) -> dict[str, str]:
-        """Each stat's path among these, or an empty one."""
-        named = self._named(present)
-        return {stat: self._find(stat, present, named) for stat in self._paths}
-
-    def _named(self, present: tuple[str, ...]) -> dict[str, str]:
-        """The paths of the GM's own stats, by folded name."""
-        named: dict[str, str] = {}
-        for pattern in self.system.named:
-            parts = pattern.split(".")
-            last = max(place for place, part in enumerate(parts) if part == "*")
-            for path in present:
-                steps = path.split(".")
-                if len(steps) == len(parts) and all(p in ("*", s) for p, s in zip(parts, steps, strict=True)):
-                    named.setdefault(fold(steps[last]), path)
-        return named
-
-    def _find(self, stat: str, present: tuple[str, ...], named: Mapping[str, str]) -> str:
-        for path in self._paths.get(stat, ()):
-            if path in present:
-                return path
-        return next((named[name] for name in map(fold, self._names.get(stat, ())) if name in named), "")
+        return {stat for stat, place in self.places(values).items() if place.path in paths}
 
     def steps(self, change: SetStat, values: Values) -> list[Step]:
         stat = change.stat
-        if stat in self._sums:
-            raise NoPlaceError("derived")
         if track := self._tracks.get(stat):
             left = _left(track, values)
             if left is None or not is_number(wanted := _wanted(change, left)):
                 raise NoPlaceError("no-place")
             return _mark_wounds(track, values, left - wanted)
-        path = self._places(tuple(values)).get(stat) or self._new_place(stat)
-        raw = values.get(path)
-        held = _stat(raw)
+        place = self.places(values).get(stat, Place())
+        if stat in self._sums or place.derived:
+            raise NoPlaceError("derived")
+        if place.maximum:
+            return [_count_up(place, values, _wanted(change, place.value))]
+        path = place.path or self._new_place(stat)
+        raw, held = values.get(path), place.value
         wanted = _wanted(change, held)
         after = write_stat(wanted, raw) if isinstance(raw, str) else wanted
         direct = stat == HEALTH or bool(self.system.named)
@@ -180,8 +193,8 @@ class StatMap:
         return [Step(path, raw, after, tidy(wanted - held), direct=direct)]
 
     def _new_place(self, stat: str) -> str:
-        paths = self._paths.get(stat, ())
-        name = self._names[stat][0] if stat in self._mapped else stat
+        paths = self._first_paths(stat)
+        name = next(names_in(self._mapped[stat])) if stat in self._mapped else stat
         if self.system.named and name.isidentifier():
             return self.system.named[0].replace("*", name)
         if not paths:
@@ -189,7 +202,7 @@ class StatMap:
         return paths[0]
 
     def _worse_wounds(self, stat: str) -> Track | None:
-        paths = set(self._paths.get(stat, ()))
+        paths = set(self._first_paths(stat))
         return next((track for track in self._tracks.values() if paths & set(track.counters[1:])), None)
 
     def frees_wounds(self, change: SetStat) -> bool:
@@ -200,16 +213,23 @@ class StatMap:
 
 
 def _wanted(change: SetStat, held: Stat | None) -> Stat | None:
-    before, after = change.before, change.after
-    if held == before or not (is_number(held) and is_number(before) and is_number(after)):
-        return after
-    if change.harm:
-        return tidy(max(held - change.harm.amount, min(0, after, held)))
-    return tidy(held + after - before)
+    """A blow takes its whole amount from health that has changed meanwhile, down to the same floor."""
+    if change.harm and held != change.before and is_number(held) and is_number(change.after):
+        return tidy(max(held - change.harm.amount, min(0, change.after, held)))
+    return change.applied_to(held)
 
 
 def _count(path: str, values: Values, by: float) -> Step:
     return Step(path, values.get(path), tidy((_total((path,), values) or 0) + by), by, 0)
+
+
+def _count_up(place: Place, values: Values, wanted: Stat | None) -> Step:
+    """The change to a count of damage that leaves `wanted` of the maximum."""
+    if not (place.path and place.maximum and is_number(full := place.maximum.value) and is_number(wanted)):
+        raise NoPlaceError("no-place")
+    raw, damage = values.get(place.path), max(tidy(full - wanted), 0)
+    after = write_stat(damage, raw) if isinstance(raw, str) else damage
+    return Step(place.path, raw, after, tidy(damage - (_total((place.path,), values) or 0)), 0)
 
 
 def _mark_wounds(track: Track, values: Values, wounds: float) -> list[Step]:

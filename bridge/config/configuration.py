@@ -11,6 +11,7 @@ import attrs
 from attrs import evolve, field, frozen
 
 from gridwarden.adapters.contract import Vocabulary
+from gridwarden.adapters.sources import Sources, read_sources
 from gridwarden.bridge.config.adapters import ADAPTERS, adapter_class
 from gridwarden.bridge.config.encounters import Encounter, load_encounter
 from gridwarden.bridge.config.rulesets import DEMO, PACKS, Ruleset, ruleset_in
@@ -21,6 +22,7 @@ from gridwarden.bridge.support.folder import data_folder_in
 from gridwarden.rules.mechanics.areas import find
 from gridwarden.rules.model.events import TableSeen
 from gridwarden.rules.model.ruling import Mode, Policy
+from gridwarden.rules.schema.pack import Pack
 from gridwarden.rules.text.catalogue import LANGUAGES
 from gridwarden.rules.text.names import fold
 from gridwarden.rules.text.reading import BadValue, KeyPath, at, by_known_keys, pick, read, read_flag, table
@@ -70,7 +72,9 @@ class _Table:
     question_timeout: float = 0
     encounters: tuple[str, ...] = ()
     scenario: str = ""
-    stats: Mapping[str, str] = field(factory=dict)
+    stats: Mapping[str, Any] = field(factory=dict)
+    types: Mapping[str, Mapping[str, Any]] = field(factory=dict)
+    states: Mapping[str, tuple[str, ...]] = field(factory=dict)
     rules: Mapping[str, Mode] = field(factory=dict)
 
 
@@ -84,7 +88,11 @@ class TableConfig:
     policy: Policy = Policy()
     language: str = "en"
     chat_commands: ChatCommands = ChatCommands.ALL
-    stats: Mapping[str, str] = field(factory=dict)
+    stats: Mapping[str, Sources] = field(factory=dict)
+    types: Mapping[str, Mapping[str, Sources]] = field(factory=dict)
+    states: Mapping[str, tuple[str, ...]] = field(factory=dict)
+    every_property: bool = False
+    """Set by `init`, which wants to see the whole of each sheet."""
     encounters: tuple[Encounter, ...] = ()
     opening: TableSeen | None = None
 
@@ -101,6 +109,9 @@ class TableConfig:
             conditions={name: pack.names("conditions", name) for name in shown},
             concealing=frozenset(name for name, rule in shown.items() if rule.conceals),
             hazards={name: pack.names("hazards", name) for name in pack.hazards},
+            mapped_types=self.types,
+            mapped_states=self.states,
+            every_property=self.every_property,
         )
 
 
@@ -183,10 +194,6 @@ def _table(document: Document, name: str, raw: object, language: str) -> TableCo
     if keys.question_timeout < 0:
         raise BadValue((*path, "question_timeout"), text("read.negative", value=keys.question_timeout))
     ruleset = ruleset_in(document, keys.ruleset, (*path, "ruleset"))
-    stats = {}
-    for ours, theirs in keys.stats.items():
-        with at((*path, "stats", ours)):
-            stats[find(ruleset.pack, "stats", ours)] = theirs
     files = [document.beside(each, (*path, "encounters")) for each in keys.encounters]
     if len({each.name for each in files}) < len(files):
         raise BadValue((*path, "encounters"), text("config.encounter-names"))
@@ -205,10 +212,37 @@ def _table(document: Document, name: str, raw: object, language: str) -> TableCo
         policy=Policy(mode, rules, keys.mode is TableMode.WATCH, keys.enforce, keys.question_timeout),
         language=_language(keys.language or language, (*path, "language")),
         chat_commands=keys.chat_commands,
-        stats=stats,
+        stats=_stat_lines(ruleset.pack, keys.stats, (*path, "stats")),
+        types={
+            name: _stat_lines(ruleset.pack, lines, (*path, "types", name))
+            for name, lines in keys.types.items()
+        },
+        states=_state_lines(ruleset.pack, keys.states, (*path, "states")),
         encounters=tuple(load_encounter(each, ruleset.pack) for each in files),
         opening=load_scenario(scene, ruleset).opening if kind.needs_scene else None,
     )
+
+
+def _stat_lines(pack: Pack, lines: Mapping[str, object], path: KeyPath) -> dict[str, Sources]:
+    stats = {}
+    for ours, theirs in lines.items():
+        with at((*path, ours)):
+            stats[find(pack, "stats", ours)] = read_sources(theirs, (*path, ours))
+    return stats
+
+
+def _state_lines(
+    pack: Pack, lines: Mapping[str, tuple[str, ...]], path: KeyPath
+) -> dict[str, tuple[str, ...]]:
+    states: dict[str, tuple[str, ...]] = {}
+    for ours, theirs in lines.items():
+        with at((*path, ours)):
+            condition = find(pack, "conditions", ours)
+            taken = [name for others in states.values() for name in others]
+            if twice := next((name for name in theirs if pick(name, taken)), None):
+                raise refuse("sheets.state-twice", name=twice)
+            states[condition] = tuple(filter(None, theirs))
+    return states
 
 
 def _settings(kind: type[Any], given: dict[str, Any], path: KeyPath) -> Any:

@@ -53,7 +53,7 @@ class Crossing:
     def hear(self, reports):
         for report in reports:
             match report:
-                case TokenSeen(token, before):
+                case TokenSeen(token, before, quiet=False):
                     assert token.conditions == before.conditions
                     self.health = token.stats["hp"]
                     assert self.health in self.edits

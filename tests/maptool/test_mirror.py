@@ -30,7 +30,7 @@ def test_the_recorded_campaign():
         ("Coast", Layout.ODD_R, True),
         ("Secret lair", Layout.SQUARE, False),
     ]
-    stats = {"hp": 24, "hp_max": 30, "stealth": 5, "bloodied": "{HP*2 <= MaxHP}", "pc": True}
+    stats = {"hp": 24, "hp_max": 30, "stealth": 5, "bloodied": 0, "pc": True}
     assert table.tokens["Éowyn"] == Token(
         EOWYN, "Éowyn", CRYPT, (2, 2), stats=stats, side=PARTY, owners={"Alice"}
     )
@@ -84,7 +84,7 @@ def arriving(properties=None, vocabulary=VOCABULARY, **fields):
         ({"HP": "", "tp": "1,5"}, "hp", 1.5),
         ({"HP": "12/20"}, "hp_max", 20),
         ({"HP": "12/20", "MaxHP": "25"}, "hp_max", 25),
-        ({"MaxHP": ""}, "hp_max", None),
+        ({"MaxHP": ""}, "hp_max", 10),
         ({"HP": "[r: 2d6]"}, "hp", "[r: 2d6]"),
         ({"WAFFE": "klein"}, "weapon", "klein"),
         ({"pc": "ja"}, "pc", True),

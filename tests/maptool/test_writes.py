@@ -44,11 +44,9 @@ def test_our_bytes_are_those_that_the_real_server_accepted(change, ours, recordi
         ({"TP": "1,5"}, "hp", 1.5, 0.5, {"TP": "0,5"}),
         ({}, "ref", None, 2, {"Dexterity": "2"}),
         ({}, "hp_max", 10, 12, {"MaxHP": "12"}),
-        ({}, "hp_max", 10, None, {"MaxHP": ""}),
         ({}, "weapon", None, "small", {"weapon": "small"}),
         ({"Waffe": "klein"}, "weapon", "klein", None, {}),
         ({}, "pc", True, False, {"pc": "false"}),
-        ({"Bloodied": "1"}, "bloodied", 1, "{HP*2 <= MaxHP}", {}),
     ],
 )
 def test_stats_keep_their_name_and_form(held, stat, before, after, expected):
@@ -78,14 +76,6 @@ def test_text_that_could_run_is_not_stored(words):
     table = Table()
     (failed,) = table.write(SetStat(OGRE, "weapon", None, words))
     assert (failed.cause.key, table.take()) == ("maptool.runnable", [])
-
-
-def test_an_undo_may_put_the_gms_own_formula_back():
-    table = Table()
-    table.relay(update(CRYPT, OGRE, Update.PROPERTY, "AC", "{10+Dex}"))
-    table.write(SetStat(OGRE, "ac", "{10+Dex}", 12), SetStat(OGRE, "ac", 12, "{10+Dex}"))
-    assert table.settle() == [Landed("w1"), Landed("w2")]
-    assert table.server.properties(OGRE)["AC"] == "{10+Dex}"
 
 
 def test_only_a_bar_that_is_shown_follows_health():

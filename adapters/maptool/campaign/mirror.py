@@ -12,7 +12,7 @@ from gridwarden.adapters.maptool.campaign.schema import Release, Wire
 from gridwarden.adapters.maptool.campaign.sheets import Sheets
 from gridwarden.adapters.maptool.campaign.tokens import NativeToken
 from gridwarden.adapters.maptool.campaign.walls import Blocking
-from gridwarden.rules.model.board import ANY_PLAYER, FOES, PARTY, Condition, Map, Mark, Order, Token
+from gridwarden.rules.model.board import ANY_PLAYER, FOES, PARTY, Map, Mark, Order, Token
 from gridwarden.rules.model.events import Event, MarkGone, MarkSeen, TableSeen, TokenGone, TokenSeen
 
 View = Token | Mark | None
@@ -113,8 +113,8 @@ class Mirror:
             map=zone.id,
             at=footprint.anchor(native.position),
             shape=footprint.shape,
-            stats=self.sheets.stats(native),
-            conditions=tuple(map(Condition, self.sheets.conditions(native))),
+            stats=self.sheets.stats(native, zone.lattice.kind),
+            conditions=self.sheets.levels(native),
             side=PARTY if native.pc else FOES,
             owners=native.owners | {ANY_PLAYER} if native.owned_by_all else native.owners,
             visible=not hidden,

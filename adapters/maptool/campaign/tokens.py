@@ -72,6 +72,8 @@ class NativeToken:
     properties: Mapping[str, str]
     states: Mapping[str, bool | float]
     """A bar is a state with a fraction."""
+    evaluated: Mapping[str, str] = field(factory=dict)
+    """What MapTool itself made of formulas that are beyond us, by the property's name in lower case."""
 
     @classmethod
     def read(cls, token: Wire) -> "NativeToken":

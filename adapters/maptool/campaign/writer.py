@@ -1,28 +1,28 @@
 """The bridge's writes, as MapTool's messages."""
 
-import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from typing import Protocol
+
+from attrs import evolve
 
 from gridwarden.adapters.contract import HEALTH, HEALTH_MAX, Notice, Report
 from gridwarden.adapters.maptool.campaign.footprints import footprint_of
 from gridwarden.adapters.maptool.campaign.initiative import Initiative
+from gridwarden.adapters.maptool.campaign.layout import TYPED_PREFIX
 from gridwarden.adapters.maptool.campaign.mirror import Mirror, Slot, Zone
+from gridwarden.adapters.maptool.campaign.stat_writes import Changes, changes_for
+from gridwarden.adapters.maptool.campaign.token_sheet import TokenSheet
 from gridwarden.adapters.maptool.campaign.tokens import OWNER_ONLY, POSITION, Field, Held, Part
 from gridwarden.adapters.writes import Draw, Erase, Failed, Landed, Place, SetCondition, SetOrder, SetStat
+from gridwarden.rules.model.board import Token
+from gridwarden.rules.model.events import TokenSeen
 from gridwarden.rules.schema.pack import label
 from gridwarden.rules.text.names import fold
-from gridwarden.rules.text.sentences import Text, Who, text
-from gridwarden.rules.text.sheet import Stat, tidy, write_stat
+from gridwarden.rules.text.refusal import Refused, refuse
+from gridwarden.rules.text.sentences import text
+from gridwarden.rules.text.sheet import Stat, is_number
 
-# A macro that reads such a value runs it, and one that prints it shows it as markup.
-_RUNNABLE = re.compile(r"[\[\]{}<>\x00-\x1f\ud800-\udfff]")
 _FURTHEST_PIXEL = 2**31 - 1
-
-
-class _Impossible(Exception):
-    def __init__(self, cause: Text) -> None:
-        self.cause = cause
 
 
 class OnTokens(Protocol):
@@ -51,11 +51,13 @@ class Writer:
         tell: Callable[[Report], None],
         overrule: Callable[[Slot], None],
         bar: str,
+        after_damage: str = "",
     ) -> None:
         self._mirror, self._tokens, self._maps = mirror, tokens, maps
         self._tell, self._overrule, self._bar = tell, overrule, bar
-        self._formulas: set[tuple[str, Field, str]] = set()
-        """The GM's own formulas that we wrote over, which an undo may put back."""
+        self._after_damage = after_damage
+        self._were_fresh: set[str] = set()
+        """The tokens whose health came from their type's formula before we changed it."""
         self.strict_ownership = False
 
     def to_token(self, write: str, change: SetStat | SetCondition | Place) -> None:
@@ -64,24 +66,27 @@ class Writer:
         if slot is None:
             self._tell(Failed(write, text("maptool.token-gone")))
             return
-        landed = Landed(write)
+        old = self._sheet(slot)
         try:
             match change:
                 case SetStat():
-                    fields, landed = self._stat(slot, change, write)
+                    fields = self._stat(slot, change)
                 case SetCondition():
                     fields = self._condition(slot, change)
                 case Place():
                     fields = self._place(slot, change)
-        except _Impossible as impossible:
-            self._tell(Failed(write, impossible.cause))
+        except Refused as refusal:
+            self._tell(Failed(write, refusal.reason))
             return
         for field, value in fields.items():
             self._tokens.write(slot, field, value)
+        landed, stat = Landed(write), ""
+        if isinstance(change, SetStat):
+            stat = change.stat
+            ends = old.stat(stat), self._sheet(slot).stat(stat)
+            landed = landed if ends == (change.before, change.after) else Landed(write, {stat: ends})
         self._tokens.confirm(landed, slot, fields)
-        if isinstance(change, SetStat) and change.stat in (HEALTH, HEALTH_MAX):
-            self._show_health(slot)
-        slot.view = self._mirror.view(slot)
+        self._follow_up(slot, old.stats, stat)
 
     def to_map(self, write: str, change: SetOrder | Draw | Erase) -> None:
         zone = self._mirror.zones.get(change.map)
@@ -101,42 +106,53 @@ class Writer:
         else:
             self._maps.erase(zone, change.id, write)
 
-    def _stat(self, slot: Slot, change: SetStat, write: str) -> tuple[dict[Field, Held], Landed]:
-        sheets, native = self._mirror.sheets, slot.native
-        held, after = sheets.stat(native, change.stat), change.after
-        if held != change.before and None not in (numbers := [*map(_number, (held, change.before, after))]):
-            now, before, meant = (number or 0 for number in numbers)
-            after = tidy(now + meant - before)
-        landed = Landed(write, {} if held == change.before else {change.stat: (held, after)})
-        whole = isinstance(after, int) and not isinstance(after, bool) and after >= 0
-        if change.stat == HEALTH_MAX and whole and sheets.maximum_beside_health(native) is not None:
-            health = sheets.entry(native, HEALTH)
-            return {Field.of_property(health.name): re.sub(r"[0-9]+(?=\s*$)", str(after), health.raw)}, landed
-        entry = sheets.entry(native, change.stat)
-        field, default = Field.of_property(entry.name), sheets.default(native, entry.name)
-        raw: str | None = write_stat(after, like=entry.raw)
-        if after is None and not default:
-            raw = None
-        elif raw and _RUNNABLE.search(raw):
-            if raw == default.strip():
-                raw = None
-            elif (slot.id, field, raw) not in self._formulas:
-                raise _Impossible(text("maptool.runnable", token=Who(slot.id, native.name), stat=change.stat))
-        if _RUNNABLE.search(entry.raw):
-            self._formulas.add((slot.id, field, entry.raw.strip()))
-        return {field: raw}, landed
+    def _sheet(self, slot: Slot) -> TokenSheet:
+        return self._mirror.sheets.of(slot.native, slot.zone.lattice.kind)
 
-    def _show_health(self, slot: Slot) -> None:
-        sheets, native = self._mirror.sheets, slot.native
-        for name, shown in native.states.items():
-            if isinstance(shown, float) and fold(name) == fold(self._bar):
-                health, maximum = (_number(sheets.stat(native, stat)) for stat in (HEALTH, HEALTH_MAX))
-                if health is not None and maximum is not None and maximum > 0:
+    def _stat(self, slot: Slot, change: SetStat) -> dict[Field, Held]:
+        sheet, stat = self._sheet(slot), change.stat
+        after = change.applied_to(sheet.stat(stat))
+        changes = changes_for(sheet, stat, after)
+        if changes.get(TYPED_PREFIX + stat):
+            self._tell(Notice(text("maptool.sheets.typed", stat=label("stats", stat), key=stat)))
+        elif stat == HEALTH:
+            changes = self._back_to_default(slot, after) or changes
+        return {Field.of_property(name): raw for name, raw in changes.items()}
+
+    def _back_to_default(self, slot: Slot, health: Stat | None) -> Changes:
+        """Health that came from its type's formula until we hurt it does so again once that is undone."""
+        sheet = self._sheet(slot)
+        entry = sheet.entry(HEALTH)
+        if entry.derived and not entry.own:
+            self._were_fresh.add(slot.id)
+        elif slot.id in self._were_fresh:
+            fresh = slot.native.holding(Field.of_property(entry.name), None)
+            if self._mirror.sheets.of(fresh, sheet.grid).stat(HEALTH) == health:
+                return {entry.name: None}
+        return {}
+
+    def _follow_up(self, slot: Slot, old: Mapping[str, Stat], written: str) -> None:
+        """What else changes with a write: the bar, the GM's macro, and the stats that formulas make of it."""
+        new = self._sheet(slot).stats
+        changed = {stat for stat in {*old, *new} if old.get(stat) != new.get(stat)}
+        if not changed.isdisjoint((HEALTH, HEALTH_MAX)):
+            self._show_health(slot, new)
+        view = slot.view = self._mirror.view(slot)
+        if isinstance(view, Token) and (dependent := changed - {written}):
+            known = {stat: value for stat, value in new.items() if stat not in dependent}
+            known |= {stat: value for stat, value in old.items() if stat in dependent}
+            self._tell(TokenSeen(view, evolve(view, stats=known), quiet=True))
+
+    def _show_health(self, slot: Slot, stats: Mapping[str, Stat]) -> None:
+        health, maximum = stats.get(HEALTH), stats.get(HEALTH_MAX)
+        if is_number(health) and is_number(maximum) and maximum > 0:
+            for name, shown in slot.native.states.items():
+                if isinstance(shown, float) and fold(name) == fold(self._bar):
                     self._tokens.write(slot, Field(Part.STATE, name), min(max(health / maximum, 0.0), 1.0))
 
     def _condition(self, slot: Slot, change: SetCondition) -> dict[Field, Held]:
         sheets = self._mirror.sheets
-        states = sheets.states.get(change.condition, ())
+        states = [state.name for state in sheets.states.get(change.condition, ())]
         fields: dict[Field, Held] = {}
         if change.condition in sheets.vocabulary.concealing:
             fields |= self._conceal(slot, change)
@@ -166,10 +182,6 @@ class Writer:
         footprint = footprint_of(slot.native, slot.zone.lattice)
         position = footprint.position(change.at)
         if max(map(abs, position)) > _FURTHEST_PIXEL:
-            raise _Impossible(text("maptool.too-far"))
+            raise refuse("maptool.too-far")
         self._overrule(slot)
         return {} if footprint.anchor(slot.native.position) == change.at else {POSITION: position}
-
-
-def _number(value: Stat | None) -> int | float | None:
-    return value if isinstance(value, int | float) and not isinstance(value, bool) else None

@@ -151,9 +151,7 @@ class MacroMirror(Mirror):
     def _natives(self, look: Look) -> list[NativeToken]:
         lattice = lattice_of(look.map.grid)
         declared = (name for names in self.sheets.definitions.types.values() for name in names)
-        spellings = {
-            name.lower(): name for name in (*self.sheets.vocabulary.mapped_stats.values(), *declared)
-        }
+        spellings = {name.lower(): name for name in (*self.sheets.vocabulary.mapped_names(), *declared)}
         return [token_of(row, lattice, self.bar, spellings) for row in look.tokens]
 
     def _add_zone(self, look: Look) -> Zone:

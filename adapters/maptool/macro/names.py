@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Iterable
+from itertools import accumulate
 
 from gridwarden.adapters.contract import HEALTH, HEALTH_MAX, PLAYER_CHARACTER, Vocabulary
+from gridwarden.adapters.maptool.campaign.layout import TYPED_PREFIX
 from gridwarden.rules.text.names import fold
 
 _GAP = r"[\s_-]*"
@@ -32,9 +34,15 @@ def pattern_for(names: Iterable[str]) -> str:
 
 def stat_pattern(vocabulary: Vocabulary) -> str:
     """Frameworks keep hundreds of properties on a token, and a macro is slow to read each."""
+    if vocabulary.every_property:
+        return "(?s).*"
     aliases = (name for names in vocabulary.stats.values() for name in names)
     own = (*vocabulary.stats, HEALTH, HEALTH_MAX, PLAYER_CHARACTER)
-    return pattern_for((*own, *aliases, *vocabulary.mapped_stats.values()))
+    # "Vitals.now" may be a property, or a place inside "Vitals".
+    mapped = (
+        head for name in vocabulary.mapped_names() for head in accumulate(name.split("."), "{}.{}".format)
+    )
+    return pattern_for((*own, *aliases, *mapped, *(TYPED_PREFIX + stat for stat in own)))
 
 
 def _spellings(folded: str) -> str:

@@ -9,6 +9,7 @@ from gridwarden.adapters.contract import GAME_SYSTEM, PLAYER_CHARACTER, Context,
 from gridwarden.adapters.maptool.campaign.schema import Wire, wire
 from gridwarden.adapters.maptool.campaign.sheets import Definitions, Sheets
 from gridwarden.adapters.maptool.campaign.tokens import NativeToken
+from gridwarden.adapters.sources import names_in
 from gridwarden.rules.text.names import fold
 
 GROUP = "Gridwarden"
@@ -82,8 +83,8 @@ class Furnisher:
         vocabulary, known = self._sheets.vocabulary, set(map(fold, declared))
         stored = {fold(name): name for native in self._creatures for name in native.properties}
         for stat, aliases in vocabulary.stats.items():
-            mapped = vocabulary.mapped_stats.get(stat)
-            names = [mapped] if mapped else list(map(_as_variable, self._names("stats", stat, aliases)))
+            mapped = list(names_in(vocabulary.mapped_stats.get(stat, ())))
+            names = mapped or list(map(_as_variable, self._names("stats", stat, aliases)))
             if stat in _NOT_TYPED_IN or not known.isdisjoint(map(fold, names)):
                 continue
             # Values that a macro has stored show up under their own name.

@@ -2,6 +2,8 @@
 
 from attrs import field, frozen
 
+from gridwarden.adapters.maptool.campaign.macro_names import names_a_macro
+
 
 def _stripped(value: str) -> str:
     return value.strip()
@@ -16,6 +18,7 @@ class Settings:
     version: str = field(converter=_stripped)
     name: str = field(default="Gridwarden", converter=_stripped)
     health_bar: str = "Health"
+    after_damage: str = field(default="", validator=names_a_macro)
 
     @port.validator
     def _is_a_port(self, _: object, port: int) -> None:

@@ -113,7 +113,7 @@ def _survey_of(sheets: Sheets, creatures: list[NativeToken]) -> Survey:
             if value is not None:
                 values[name].append((native.name, value))
         for stat in sheets.stats(native):
-            if (entry := sheets.entry(native, stat)).raw.strip():
+            if (entry := sheets.of(native).entry(stat)).text.strip() and fold(entry.name) in held:
                 places[stat][fold(entry.name)] = None
     properties = {name: Property(spellings[name], tuple(held)) for name, held in values.items()}
     read = {stat: tuple(properties[name] for name in names) for stat, names in places.items()}

@@ -21,14 +21,14 @@ _AT_WORK = Failure(Cause.CYCLE)
 class Evaluation:
     """The `Scope` of a sheet. Keys are property names in lower case."""
 
-    __slots__ = ("_depth", "_own", "_reading", "_results", "_steps", "_variables", "facts", "kind", "reads")
+    __slots__ = ("_depth", "_reading", "_results", "_steps", "_variables", "facts", "kind", "own", "reads")
 
     def __init__(self, own: dict[str, str], kind: TokenType, facts: Facts) -> None:
         self.kind = kind
         self.facts = facts
         self.reads: dict[str, list[str]] = {}
         """For each formula that was tried, the keys that it read itself."""
-        self._own = own
+        self.own = own
         self._results: dict[str, Value | Failure] = {}
         self._variables: dict[str, Value] = {}
         self._reading: list[str] = []
@@ -36,7 +36,7 @@ class Evaluation:
         self._depth = 0
 
     def raw(self, key: str) -> str:
-        return self._own.get(key) or self.kind.defaults.get(key, "")
+        return self.own.get(key) or self.kind.defaults.get(key, "")
 
     def ask(self, key: str) -> Value | Failure:
         """Work a property out with a fresh budget, unless that was done before."""
@@ -86,7 +86,7 @@ class Evaluation:
 
     def property_text(self, key: str) -> str:
         self._reading.append(key)
-        return self._own.get(key, "")
+        return self.own.get(key, "")
 
     def variable(self, name: str, key: str) -> Value:
         if "." in name and is_reserved(name):

@@ -30,6 +30,10 @@ class Sheet:
         """What MapTool's `getProperty` gives, which is the empty text if there is no such property."""
         return self._evaluation.ask(name.lower())
 
+    def add(self, formula: str) -> None:
+        """Take a formula that no property holds. Its text is then its name."""
+        self._evaluation.own[formula.lower()] = formula
+
     def reads(self, name: str) -> frozenset[str]:
         """The properties that a value depends on, directly or through others, in lower case.
 
@@ -39,12 +43,13 @@ class Sheet:
         found: set[str] = set()
         pending = [name.lower()]
         while pending:
-            new = self._direct_reads(pending.pop()) - found
+            new = self.direct_reads(pending.pop()) - found
             found |= new
             pending += new
         return frozenset(found)
 
-    def _direct_reads(self, key: str) -> set[str]:
+    def direct_reads(self, key: str) -> set[str]:
+        """Of those, the ones that its own formula names. `key` is in lower case."""
         evaluation = self._evaluation
         failed = isinstance(evaluation.ask(key), Failure)
         reads = set(evaluation.reads.get(key, ()))

@@ -1,0 +1,16 @@
+"""The name of a macro in the configuration."""
+
+import re
+from typing import Any
+
+from attrs import Attribute
+
+_MACRO = re.compile(
+    r"[^@\[\]{}\"\\\x00-\x1f]+@(?:lib:[^@\[\]{}\"\\\x00-\x1f]+|token|campaign)", re.IGNORECASE
+)
+
+
+def names_a_macro(_: object, setting: "Attribute[Any]", value: str) -> None:
+    """A validator for a setting that is empty, or names a macro with its place."""
+    if value and not _MACRO.fullmatch(value):
+        raise ValueError(f'{setting.name} must look like "Name@Lib:Thing", "Name@TOKEN" or "Name@campaign"')
