@@ -85,7 +85,7 @@ class Requests:
         return requests, reports
 
     def tidy(self, tokens: Sequence[str], mirror: Mirror) -> list[Request]:
-        """Lift the veils that have lost their reason."""
+        """Requests that take off an invisibility of ours once nothing conceals the token any more."""
         requests = []
         for token in tokens:
             sheet = mirror.sheet_of(token)

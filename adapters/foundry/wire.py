@@ -57,12 +57,15 @@ class Scene:
 
 @frozen
 class Sheet:
+    """An actor, with the values that we asked for."""
+
     id: str
     type: str = ""
     owners: tuple[str, ...] = ()
     values: dict[str, Scalar] = field(factory=dict)
     statuses: frozenset[str] = frozenset()
     veiled: bool = False
+    """Its invisibility is only ours, added to hide it. The name is the protocol's and the stored flag's."""
 
 
 @frozen

@@ -152,15 +152,15 @@ export async function writeValues({ token, steps, harm }, watcher) {
 /**
  * @param {Ledger} ledger
  * @param {[string, boolean][]} statuses
- * @param {boolean} veiled
+ * @param {boolean} madeInvisible Whether the actor's invisibility is only ours. It is stored as the flag `veiled`.
  */
-async function toggle(ledger, statuses, veiled) {
+async function toggle(ledger, statuses, madeInvisible) {
   const flag = async () => {
-    if (Boolean(flagsOf(ledger.actor).veiled) === veiled) return;
-    await ledger.actor.update(untyped({ [`flags.${ID}.veiled`]: veiled }));
+    if (Boolean(flagsOf(ledger.actor).veiled) === madeInvisible) return;
+    await ledger.actor.update(untyped({ [`flags.${ID}.veiled`]: madeInvisible }));
   };
-  // The flag is there whenever the veil is, even if this tab closes halfway.
-  if (veiled) await flag();
+  // The flag is there whenever our invisibility is, even if this tab closes halfway.
+  if (madeInvisible) await flag();
   for (const [status, active] of statuses) {
     if (!active || !statusesOf(ledger.actor).has(status)) await ledger.actor.toggleStatusEffect(status, { active });
   }
@@ -171,19 +171,19 @@ async function toggle(ledger, statuses, veiled) {
  * @param {{token: string, statuses: Record<string, boolean>, veiled: boolean}} request
  * @param {Watcher} watcher
  */
-export async function writeStatuses({ token, statuses, veiled }, watcher) {
+export async function writeStatuses({ token, statuses, veiled: madeInvisible }, watcher) {
   const ledger = new Ledger(token, watcher);
-  const [before, wasVeiled] = [statusesOf(ledger.actor), Boolean(flagsOf(ledger.actor).veiled)];
+  const [before, wasMadeInvisible] = [statusesOf(ledger.actor), Boolean(flagsOf(ledger.actor).veiled)];
   const wishes = Object.entries(statuses);
   const granted = () => !wishes[0] || statusesOf(ledger.actor).has(wishes[0][0]) === wishes[0][1];
   try {
-    await toggle(ledger, wishes, veiled).catch((error) => {
+    await toggle(ledger, wishes, madeInvisible).catch((error) => {
       if (!granted()) throw error;
     });
     if (!granted()) {
       // An immunity can leave an effect behind that shows nothing.
       const added = wishes.filter(([status, active]) => active && !before.has(status));
-      if (added.length) await toggle(ledger, added.map(([status]) => [status, false]), wasVeiled);
+      if (added.length) await toggle(ledger, added.map(([status]) => [status, false]), wasMadeInvisible);
       throw new Refusal("refused");
     }
   } finally {
