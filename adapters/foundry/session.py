@@ -234,7 +234,8 @@ class Session:
     def _warnings(self, hello: wire.Hello, mirror: Mirror) -> Iterable[Notice]:
         if hello.foundry.partition(".")[0] not in KNOWN_VERSIONS:
             yield Notice(text("foundry.unknown-version", version=hello.foundry))
-        if not mirror.stats.system.known and HEALTH not in self._vocabulary.mapped_stats:
+        mappings = (self._vocabulary.mapped_stats, *self._vocabulary.mapped_types.values())
+        if not mirror.stats.system.known and not any(HEALTH in each for each in mappings):
             yield Notice(text("foundry.unknown-system", system=hello.system))
 
     def send(self, writes: Sequence[Write]) -> None:
