@@ -9,8 +9,10 @@ from attrs import evolve
 from gridwarden.bridge.config.configuration import ChatCommands, load_config
 from gridwarden.bridge.config.scenario import load_scenario
 from gridwarden.bridge.support.errors import Problem
+from gridwarden.bridge.support.files import load, parse
 from gridwarden.bridge.support.phrases import catalogue
 from gridwarden.bridge.table.simulate import Simulation
+from gridwarden.rules.text.reading import pick
 from tests.harness import ROOT
 
 CONFIG = """data_dir = "daten"
@@ -154,3 +156,37 @@ def test_a_bad_encounter_names_the_line(tmp_path, entry, line, cause):
     said = catalogue("en").render(raised.value.reason)
     assert f"e.toml, line {line}:" in said
     assert cause in said
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "utf-16-le", "utf-16-be", "utf-32"])
+@pytest.mark.parametrize("password", ["ä", "Straße", "5€", "Ü1"])
+def test_one_umlaut_or_euro_sign_in_a_short_file(tmp_path, encoding, password):
+    (tmp_path / "a.toml").write_bytes(f'password = "{password}"'.encode(encoding))
+    assert load(tmp_path / "a.toml").data == {"password": password}
+
+
+@pytest.mark.parametrize(
+    ("line", "value"),
+    [
+        ("a = “it’s”", "it’s"),
+        ("a = ‘it’s’ # the GM’s", "it’s"),
+        ("a = „x «y» z“", "x «y» z"),
+        ("a = “x=True, ö.”", "x=True, ö."),
+        ('a\u00a0= "it’s\u00a0“so”"', "it’s\u00a0“so”"),
+        ("a = { ä = True, b = [“x’”, ‘y’] }", {"ä": True, "b": ["x’", "y"]}),
+    ],
+)
+def test_a_repair_leaves_what_stands_between_the_quotes(tmp_path, line, value):
+    assert parse(tmp_path, line).data == {"a": value}
+
+
+def test_a_typeset_apostrophe_names_the_same_thing():
+    assert pick("Dragon’s Lair", ["Dragon's Lair"]) == "Dragon's Lair"
+
+
+@pytest.mark.parametrize("filler", ["x", "ä", "“ ", "‘a ", " "])
+def test_a_very_long_value_without_quotes_is_refused(tmp_path, filler):
+    """At this length, work that grows with the square of it would not end."""
+    with pytest.raises(Problem) as raised:
+        parse(tmp_path, f"a = 1\nb = x{filler * 100_000}x")
+    assert "line 2: I cannot read this value" in catalogue("en").render(raised.value.reason)

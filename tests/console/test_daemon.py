@@ -12,6 +12,7 @@ import aiohttp
 import pytest
 from attrs import evolve
 
+from gridwarden.bridge.config.configuration import load_config
 from gridwarden.bridge.config.encounters import load_encounter
 from gridwarden.bridge.config.rulesets import shipped
 from gridwarden.bridge.console import odds, saving, views
@@ -245,6 +246,26 @@ async def test_house_rules_keep_what_was_written_by_hand(start, tmp_path):
     with pytest.raises(Problem):
         saving.save_house_rules(desk.table, desk.daemon.config.path, [(["settings", "pool_base"], "strr")])
     assert path.read_bytes().decode() == saved
+
+
+async def test_house_rules_with_dotted_keys_still_load_after_saving(start, tmp_path):
+    path = tmp_path / "house.toml"
+    path.write_text('extends = "chaos"\nweapons.large.bonus = 1 # mine\nsettings.fire_cl = 2\n', "utf-8")
+    desk = await start(table={"ruleset": "house.toml"})
+    changes = [
+        (["weapons", "small", "bonus"], 2),
+        (["weapons", "large", "reach"], 3),
+        (["settings", "pool_base"], 6),
+    ]
+    saving.save_house_rules(desk.table, desk.daemon.config.path, changes)
+    rules = load_config(desk.daemon.config.path).tables["t"].ruleset
+    assert rules.source["settings"]["pool_base"]["value"] == 6
+    assert tomllib.loads(path.read_text("utf-8")) == {
+        "extends": "chaos",
+        "weapons": {"large": {"bonus": 1, "reach": 3}, "small": {"bonus": 2}},
+        "settings": {"fire_cl": 2, "pool_base": 6},
+    }
+    assert "weapons.large.bonus = 1 # mine\n" in path.read_text("utf-8")
 
 
 async def test_a_first_house_rule_overwrites_no_file(start, tmp_path):
