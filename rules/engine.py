@@ -19,6 +19,7 @@ from gridwarden.rules.model.events import (
     TokensMoved,
 )
 from gridwarden.rules.model.game import Game
+from gridwarden.rules.model.notes import Touched
 from gridwarden.rules.model.policy import Policy
 from gridwarden.rules.model.ruling import (
     GM_ONLY,
@@ -31,7 +32,7 @@ from gridwarden.rules.model.ruling import (
     Remark,
     Ruling,
 )
-from gridwarden.rules.reconcile import mirror, undo
+from gridwarden.rules.reconcile import landing, mirror
 from gridwarden.rules.runtime.draft import Checkpoint, Draft
 from gridwarden.rules.runtime.tray import Tray
 from gridwarden.rules.schema.pack import Pack
@@ -72,7 +73,7 @@ def _consider(draft: Draft, cause: Cause) -> None:
         case OrderSeen() if cause.map in draft.game.maps:
             turns.order_seen(draft, cause.map, cause.order)
         case MoveVetoed():
-            undo.move_vetoed(draft, cause)
+            landing.move_vetoed(draft, cause)
         case TableSeen():
             mirror.table_seen(draft, cause)
             draft.filing.stands, draft.filing.sets_stage = False, True
@@ -86,7 +87,7 @@ def _consider(draft: Draft, cause: Cause) -> None:
         case MarkGone():
             draft.put_area(cause.mark, None, seen=True)
         case Corrected():
-            undo.corrected(draft, cause)
+            landing.corrected(draft, cause)
         case EncounterRead():
             mirror.encounter_read(draft, cause)
         case Remark():
@@ -94,10 +95,6 @@ def _consider(draft: Draft, cause: Cause) -> None:
 
 
 def _ruling(draft: Draft, cause: Cause) -> Ruling:
-    ours = [effect for effect in draft.effects if not effect.seen]
-    # A drag or a turn on the table that only costs movement is a record, and `undo` passes over it.
-    outcome = any(map(_is_outcome, ours)) and bool(draft.lines)
-    stands = bool(ours or draft.tray.thrown) if isinstance(cause, Command) else outcome
     return Ruling(
         draft.number,
         _brief(cause),
@@ -105,7 +102,7 @@ def _ruling(draft: Draft, cause: Cause) -> Ruling:
         tuple(draft.lines),
         tuple(draft.tray.thrown),
         draft.filing.task,
-        stands if draft.filing.stands is None else draft.filing.stands,
+        _stands(draft, cause) if draft.filing.stands is None else draft.filing.stands,
         tuple(draft.filing.undoes),
         draft.filing.corrects,
         tuple(draft.reasons.rules),
@@ -115,11 +112,24 @@ def _ruling(draft: Draft, cause: Cause) -> Ruling:
         tuple(draft.reply),
         attacks=tuple(draft.outcomes.attacks),
         restores=draft.filing.restores,
+        own_from=draft.filing.own_from,
+        unused_dice=tuple(draft.tray.kept),
+        tweaks=draft.filing.tweaks,
     )
 
 
+def _stands(draft: Draft, cause: Cause) -> bool:
+    """Whether a bare `undo` takes this back. It passes over a drag or a turn that only costs movement."""
+    ours = [effect for effect in draft.effects if not effect.seen]
+    if isinstance(cause, Command):
+        return bool(ours or draft.tray.thrown or draft.lines)
+    return bool(draft.lines) and bool(draft.tray.thrown or any(map(_is_outcome, ours)))
+
+
 def _is_outcome(effect: Effect) -> bool:
-    return not isinstance(effect, NoteChanged | FightChanged)
+    if isinstance(effect, NoteChanged):
+        return isinstance(effect.note, Touched)
+    return not isinstance(effect, FightChanged)
 
 
 def _brief(cause: Cause) -> Cause:

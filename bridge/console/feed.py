@@ -71,6 +71,7 @@ def _told(entry: Entry, scene: Scene) -> Json | None:
     ]
     if not lines:
         return None
+    is_drag = isinstance(ruling.cause, TokensMoved) or ruling.is_amendment
     return {
         "number": ruling.number,
         "time": entry.time,
@@ -84,7 +85,8 @@ def _told(entry: Entry, scene: Scene) -> Json | None:
         ],
         "reasons": narration.reasons_for(book, ruling),
         "ways": [{"map": game.tokens[id].map, "cells": way} for id, way in walks.items()],
-        "stands": ruling.stands,
-        "amendable": bool(ruling.dice) and (bool(ruling.task) or isinstance(ruling.cause, TokensMoved)),
+        "stands": ruling.can_be_undone,
+        "deed": ruling.stands or is_drag,
+        "amendable": bool(ruling.task) or (is_drag and bool(ruling.dice)),
         "undone": entry.undone_by is not None,
     }

@@ -25,6 +25,18 @@ def _ruling(ruling: Raw) -> None:
     sentences = (line["text"] for line in ruling.get("lines", ()) if isinstance(line["text"], dict))
     if any(each.get("key") == "recovery.restored" for each in sentences):
         ruling["restores"] = True
+    if ruling.get("stands") and ruling.get("undoes"):
+        effects = ruling.get("effects", ())
+        own = (index for index, each in enumerate(effects) if _is_ruled_anew(each, ruling["number"]))
+        ruling["own_from"] = next(own, len(effects))
+
+
+def _is_ruled_anew(effect: Raw, number: int) -> bool:
+    """Tells an amendment's own effects from those before them, which take back what it replaces."""
+    after = effect["after"] if isinstance(effect["after"], dict) else {}
+    made_here = after.get("id", "").replace(":", ".").partition(".")[0] == str(number)
+    contact = after.get("is") == "Touched" and effect["before"] is None
+    return made_here or contact or any(effect.get(key) for key in ("harm", "through", "path"))
 
 
 def _effect(effect: Raw) -> Raw:

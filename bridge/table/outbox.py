@@ -56,6 +56,8 @@ def changes_of(game: Game, pack: Pack, ruling: Ruling) -> Iterator[tuple[Change,
                 fights.setdefault(effect.map, []).append(effect)
             case _ if effect.seen:
                 pass
+            case StatChanged() if effect.before == effect.after:
+                pass
             case StatChanged(token, stat, before, after, harm, harm_type):
                 yield SetStat(token, stat, before, after, Harm(harm, harm_type) if harm else None), (effect,)
             case Moved():

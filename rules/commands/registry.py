@@ -1,6 +1,7 @@
 """The commands that every rule set has, in the order in which `help` lists them."""
 
 from gridwarden.rules.commands import (
+    amending,
     corrections,
     edits,
     explain,
@@ -24,7 +25,7 @@ BUILTINS = {
     "yes": Builtin(questions.yes, gm_only=False),
     "no": Builtin(questions.no, gm_only=False),
     "undo": Builtin(corrections.undo_),
-    "amend": Builtin(corrections.amend),
+    "amend": Builtin(amending.amend),
     "pause": Builtin(switches.pause),
     "resume": Builtin(switches.resume),
     "rule": Builtin(switches.rule),

@@ -21,7 +21,7 @@ from gridwarden.rules.model.game import Game
 from gridwarden.rules.model.notes import Twin
 from gridwarden.rules.model.ruling import Corrected, Ruling
 from gridwarden.rules.model.state import Question
-from gridwarden.rules.reconcile import undo
+from gridwarden.rules.reconcile import reversal
 from gridwarden.rules.reconcile.differences import differences, has_moved, listed, same_ground, shared_order
 from gridwarden.rules.reconcile.past import played_since, rewound
 from gridwarden.rules.runtime.draft import Draft
@@ -78,7 +78,7 @@ def _make_up(draft: Draft, doubt: Ruling, question: Question) -> None:
     if not _closes(draft.effects, question):
         raise refuse("recovery.nothing")
     draft.filing.stands, draft.filing.corrects = False, doubt.corrects
-    undo.reverse(draft, _taken_off(doubt))
+    reversal.reverse(draft, _taken_off(doubt))
 
 
 def _go_back(request: Request, number: int, question: Question) -> None:

@@ -33,7 +33,8 @@ def typed_dice(question: Question, faces: list[int]) -> list[Die]:
     return [Die(sides, face, question.decider, typed=True) for face in faces]
 
 
-def resume(draft: Draft, task: Task) -> None:
+def check_rule(draft: Draft, task: Task) -> None:
+    """Refuses a task whose rule has gone from the pack since."""
     rules = {
         TaskKind.ACTION: draft.pack.actions,
         TaskKind.REACTION: draft.pack.actions,
@@ -41,6 +42,10 @@ def resume(draft: Draft, task: Task) -> None:
     }.get(task.kind)
     if rules is not None and task.name not in rules:
         raise refuse("question.rule-gone", name=task.name)
+
+
+def resume(draft: Draft, task: Task) -> None:
+    check_rule(draft, task)
     match task.kind:
         case TaskKind.ACTION:
             actions.perform(draft, task)

@@ -7,7 +7,7 @@ from attrs import evolve
 from gridwarden.rules.mechanics import conditions, rolls, triggers
 from gridwarden.rules.model.audience import is_players, private
 from gridwarden.rules.model.board import Token
-from gridwarden.rules.model.effects import StatChanged
+from gridwarden.rules.model.effects import Assignment, Blow, Healing, StatChanged
 from gridwarden.rules.model.ruling import EVERYONE, GM_ONLY
 from gridwarden.rules.runtime.draft import Draft
 from gridwarden.rules.runtime.evaluation import setting, stat_of
@@ -40,25 +40,29 @@ def hurt(scope: Scope, victim: str, amount: int | float, type: str = "", how: Pa
         draft.say(text("health.hurt", who=draft.who(victim), amount=amount, how=_bracketed(how), change=""))
         draft.tell_gm(text("gap.damage", reason=gap.reason))
         return amount
-    spare = or_else(draft, label("stats", HEALTH_TEMP), lambda: _spare(own), None) or 0
-    absorbed = min(max(spare, 0), amount)
+    spare = or_else(draft, label("stats", HEALTH_TEMP), lambda: _spare(own), None)
+    blow = Blow(amount, number(setting(own, "least_hp")), temporary_first=spare is not None)
+    after, left = struck(before, spare or 0, blow)
+    absorbed = tidy((spare or 0) - left)
     rest = tidy(amount - absorbed)
-    after = tidy(max(before - rest, min(before, number(setting(own, "least_hp")))))
     rolls.tell(scope)
-    changes = ((HEALTH_TEMP, spare, tidy(spare - absorbed)), (HEALTH, before, after))
+    changes = ((HEALTH_TEMP, spare or 0, left), (HEALTH, before, after))
     shown = tuple(change_of(*each) for each in changes if each[1] != each[2])
     change = _bracketed(private(draft.game, draft.token(victim), Joined(shown))) if shown else ""
     key = "health.hurt" if amount else "health.unhurt"
     draft.say(text(key, who=draft.who(victim), amount=amount, how=_bracketed(how), change=change))
     if not amount:
         return 0
-    if HEALTH not in draft.token(victim).stats:
+    tracked = HEALTH in draft.token(victim).stats
+    if not tracked:
         draft.tell_gm(text("health.no-stat", who=draft.who(victim)))
     by = scope.target if scope.task.area else scope.actor
     with conditions.Settling(draft, victim, anew=True):
         # Each write carries only its own share, so a table with a damage call spends nothing twice.
         draft.emit(StatChanged(victim, *changes[0], absorbed, type, by, scope.task.name))
-        draft.emit(StatChanged(victim, *changes[1], rest, type, by, scope.task.name))
+        draft.emit(
+            StatChanged(victim, *changes[1], rest, type, by, scope.task.name, blow if tracked else None)
+        )
     facts = {"amount": amount, "excess": tidy(rest - (before - after)), "hp_before": before}
     triggers.happen(draft, Moment.HARM, victim, by, {**facts, "damage_type": type})
     if scope.blows is None:
@@ -68,10 +72,22 @@ def hurt(scope: Scope, victim: str, amount: int | float, type: str = "", how: Pa
     return amount
 
 
-def _spare(scope: Scope) -> int | float:
-    """The temporary hit points that take damage first."""
+def _spare(scope: Scope) -> int | float | None:
+    """The temporary hit points that take damage first, or None if these rules have no such thing."""
     token = scope.draft.token(scope.actor)
-    return number(stat_of(scope.draft, token, HEALTH_TEMP)) if setting(scope, "temp_hp_first") else 0
+    return number(stat_of(scope.draft, token, HEALTH_TEMP)) if setting(scope, "temp_hp_first") else None
+
+
+def struck(health: int | float, spare: int | float, blow: Blow) -> tuple[int | float, int | float]:
+    """Returns the hit points and the temporary ones that are left after a blow."""
+    absorbed = min(max(spare, 0), blow.amount) if blow.temporary_first else 0
+    return tidy(max(health - (blow.amount - absorbed), min(health, blow.floor))), tidy(spare - absorbed)
+
+
+def healed(health: int | float, healing: Healing) -> int | float:
+    """Returns the hit points after healing."""
+    start = health if healing.floor is None or not healing.amount else max(health, healing.floor)
+    return _within(healing.most, tidy(start + healing.amount), health)
 
 
 def one_blow(scope: Scope, harm: Callable[[Scope], None]) -> None:
@@ -90,10 +106,11 @@ def heal(scope: Scope, patient: str, amount: int | float, how: Part = "") -> Non
         raise Unresolved(
             text("stat.missing", who=draft.who(patient), stat=label("stats", HEALTH), key=HEALTH)
         )
-    wanted = tidy(before + max(amount, 0))
-    if HEALTH_MAX not in token.stats and (full := setting(scope.as_(patient), "full_health")):
-        token = evolve(token, stats={HEALTH_MAX: number(full)})
-    after = capped(token, wanted, before)
+    own, most = scope.as_(patient), token.stats.get(HEALTH_MAX)
+    if most is None:
+        most = number(setting(own, "full_health")) or None
+    healing = Healing(max(amount, 0), None if isinstance(most, str) else most)
+    wanted, after = healed(before, evolve(healing, most=None)), healed(before, healing)
     rolls.tell(scope)
     who, change = draft.who(patient), shown_change(draft, patient, HEALTH, before, after)
     if after == before != wanted:
@@ -104,23 +121,35 @@ def heal(scope: Scope, patient: str, amount: int | float, how: Part = "") -> Non
             text("health.healed", who=who, amount=tidy(after - before), how=_bracketed(how), change=change)
         )
     with conditions.Settling(draft, patient):
-        draft.emit(StatChanged(patient, HEALTH, before, after, by=scope.actor, through=scope.task.name))
+        draft.emit(
+            StatChanged(
+                patient, HEALTH, before, after, by=scope.actor, through=scope.task.name, intent=healing
+            )
+        )
 
 
 def capped(token: Token, health: int | float, once_had: int | float) -> int | float:
-    """No more than its maximum. A maximum below what it once had is a default nobody filled in."""
-    most = token.stats.get(HEALTH_MAX)
+    """Returns these hit points, but no more than the token's maximum."""
+    return _within(token.stats.get(HEALTH_MAX), health, once_had)
+
+
+def _within(most: Stat | None, health: int | float, once_had: int | float) -> int | float:
+    # A maximum below what it once had is a default that nobody filled in.
     return min(health, most) if isinstance(most, int | float) and most >= max(once_had, 1) else health
 
 
-def set_stat(scope: Scope, token: str, stat: str, value: Stat | None) -> None:
+def set_stat(scope: Scope, token: str, stat: str, value: Stat | None, *, relative: bool = False) -> None:
+    """Sets a stat. A `relative` value comes from the old one, so an undo treats it as a difference."""
+    intent = None if relative else Assignment()
     draft = scope.draft
     before = draft.token(token).stats.get(stat)
     rolls.tell(scope)
     if value != before or not scope.actor:
         tell_change(draft, token, stat, before, value)
     with conditions.Settling(draft, token):
-        draft.emit(StatChanged(token, stat, before, value, by=scope.actor, through=scope.task.name))
+        draft.emit(
+            StatChanged(token, stat, before, value, by=scope.actor, through=scope.task.name, intent=intent)
+        )
 
 
 def change_of(stat: str, before: Stat | None, after: Stat | None) -> Text:

@@ -323,8 +323,11 @@ def _tweaks(scope: Scope, tags: tuple[str, ...]) -> list[Tweak]:
     draft = scope.draft
     waiting = list(draft.game.tweaks.get(scope.actor, ()))
     taken: list[Tweak] = []
-    for source in (waiting, *((scope.tweaks, draft.tray.tweaks) if scope.actor == scope.task.actor else ())):
+    own = scope.tweaks if scope.actor == scope.task.actor else []
+    amending = draft.tray.tweaks if scope.actor in draft.tray.tweaked else []
+    for source in (waiting, own, amending):
         taken += [tweak for tweak in source if tweak.roll in tags]
         source[:] = [tweak for tweak in source if tweak.roll not in tags]
     draft.emit(TweaksChanged(scope.actor, draft.game.tweaks.get(scope.actor, ()), tuple(waiting)))
+    draft.outcomes.tweaks += taken
     return taken

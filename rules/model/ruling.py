@@ -6,7 +6,7 @@ from typing import Protocol
 from attrs import field, frozen
 
 from gridwarden.rules.model.effects import Effect, StatChanged
-from gridwarden.rules.model.events import Event
+from gridwarden.rules.model.events import Command, Event, OrderSeen, TokenSeen, TokensMoved
 from gridwarden.rules.model.policy import Mode as Mode
 from gridwarden.rules.model.policy import Policy as Policy
 from gridwarden.rules.model.state import Area, Die, Task, Tweak
@@ -96,7 +96,7 @@ class Ruling:
     dice: tuple[Die, ...] = ()
     task: Task | None = None
     stands: bool = False
-    """It is a ruling that `undo` can take back, and no mere record."""
+    """A bare `undo` stops at it."""
     undoes: tuple[int, ...] = ()
     corrects: int = 0
     rules: tuple[str, ...] = ()
@@ -116,11 +116,18 @@ class Ruling:
     unused_dice: tuple[Die, ...] = ()
     """Rolled for an earlier try and not needed in this one. A further amendment uses them."""
     tweaks: tuple[Tweak, ...] = ()
-    """In the amendment of a drag: the GM's modifiers so far."""
+    """In an amendment: the GM's modifiers so far."""
 
     @property
     def is_amendment(self) -> bool:
         return self.stands and bool(self.undoes)
+
+    @property
+    def can_be_undone(self) -> bool:
+        """By its number. That includes a plain drag, a turn of the tracker, a hand edit and a switch."""
+        edited = isinstance(self.cause, TokenSeen) and bool(self.lines)
+        done = edited or isinstance(self.cause, TokensMoved | OrderSeen | Command)
+        return self.stands or (done and bool(self.effects) and not self.undoes and not self.corrects)
 
 
 class Dice(Protocol):

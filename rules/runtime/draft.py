@@ -6,12 +6,20 @@ from attrs import define, evolve, field, frozen
 
 from gridwarden.rules.model.audience import audience_of, owners, who
 from gridwarden.rules.model.board import Token
-from gridwarden.rules.model.effects import AreaChanged, Effect, FightChanged, Moved, NoteChanged, inverse
+from gridwarden.rules.model.effects import (
+    AreaChanged,
+    Effect,
+    FightChanged,
+    Moved,
+    NoteChanged,
+    StatChanged,
+    inverse,
+)
 from gridwarden.rules.model.game import Game
 from gridwarden.rules.model.notes import Note, RuleMode
 from gridwarden.rules.model.policy import Mode, Policy
 from gridwarden.rules.model.ruling import EVERYONE, GM_ONLY, Attack, Audience, History, Line
-from gridwarden.rules.model.state import Area, Die, Fight, Task
+from gridwarden.rules.model.state import Area, Die, Fight, Task, Tweak
 from gridwarden.rules.runtime.effort import Effort
 from gridwarden.rules.runtime.tray import Tray
 from gridwarden.rules.schema.pack import Pack
@@ -28,6 +36,7 @@ class Checkpoint:
     dice: int = 0
     later: int = 0
     attacks: int = 0
+    tweaks: int = 0
 
 
 @define
@@ -47,6 +56,8 @@ class Outcomes:
     attacks: list[Attack] = field(factory=list)
     checks: list[bool] = field(factory=list)
     """Whether each action's check was passed."""
+    tweaks: list[Tweak] = field(factory=list)
+    """The GM's modifiers that went into a roll."""
     recipes: list[tuple[Part, ...]] = field(factory=list)
     """What each roll was made of, without its faces."""
 
@@ -59,6 +70,10 @@ class Filing:
     """What was asked for, so that it can be amended."""
     shares: dict[str, tuple[int, int]] = field(factory=dict)
     undoes: list[int] = field(factory=list)
+    revives: list[int] = field(factory=list)
+    """The rulings that stand again, since their amendments are taken back."""
+    own_from: int = 0
+    tweaks: tuple[Tweak, ...] = ()
     corrects: int = 0
     restores: bool = False
     stands: bool | None = None
@@ -118,7 +133,9 @@ class Draft:
 
     # END SHIMS
     def emit(self, effect: Effect) -> None:
-        if effect.before != effect.after or (isinstance(effect, Moved) and effect.path):
+        """Applies an effect. One that changes nothing is kept only if the log or an undo needs it."""
+        walked = isinstance(effect, Moved) and effect.path
+        if effect.before != effect.after or walked or (isinstance(effect, StatChanged) and effect.intent):
             self.game.apply(effect)
             self.effects.append(effect)
 
@@ -175,6 +192,11 @@ class Draft:
     def mode(self, *names: str) -> Mode:
         return self.chosen_mode(*names, EVERY_RULE) or self.policy.mode
 
+    def is_void(self, number: int) -> bool:
+        """Whether this ruling is taken back, counting what this draft has done so far."""
+        filing = self.filing
+        return number in filing.undoes or (number not in filing.revives and self.history.is_undone(number))
+
     def cite(self, rule: str) -> None:
         if rule:
             self.reasons.rules[rule] = None
@@ -186,11 +208,13 @@ class Draft:
             len(self.tray.thrown),
             len(self.later),
             len(self.outcomes.attacks),
+            len(self.outcomes.tweaks),
         )
 
     def rollback(self, to: Checkpoint) -> None:
         while len(self.effects) > to.effects:
             self.game.apply(inverse(self.effects.pop()))
         del self.lines[to.lines :], self.tray.thrown[to.dice :], self.outcomes.attacks[to.attacks :]
+        del self.outcomes.tweaks[to.tweaks :]
         while len(self.later) > to.later:
             self.later.pop()

@@ -14,6 +14,8 @@ class Tray:
     """From an earlier try at this ruling. They are used before any are rolled."""
     tweaks: list[Tweak] = field(factory=list)
     """From an amendment. Each goes to the first roll that it fits."""
+    tweaked: frozenset[str] = frozenset()
+    """The tokens whose rolls those modifiers are meant for."""
 
     def take_kept(self, token: str, count: int, sides: int) -> list[Die]:
         """Throws up to `count` of the dice that this token had already rolled."""

@@ -133,7 +133,7 @@ async def test_a_fault_of_one_table_or_listener_holds_up_no_other(tmp_path):
 
 @pytest.mark.skipif(sys.platform != "linux", reason="it limits another process's file size")
 async def test_a_full_disk_stops_rulings_and_loses_nothing(tmp_path):
-    import resource
+    import resource  # noqa: PLC0415 (Windows has none)
 
     async with maptool_with() as (stage, keys):
         daemon, full = Process(tmp_path, {"t": keys}), await stage.stat("Orc", "hp")

@@ -13,6 +13,9 @@ export class Feed {
   #items = new Map();
   #list = byId("feed");
   #following = true;
+  /** What "Undo last" can take back, oldest first. @type {Map<number, Ruling>} */
+  #deeds = new Map();
+  #undo = button("", () => this.undoLast(), { class: "quiet undo-last" });
 
   /** @param {State} state */
   constructor(state) {
@@ -21,8 +24,9 @@ export class Feed {
     list.dataset.empty = t("no-rulings");
     byId("rulings").firstElementChild?.append(
       h("h2", {}, t("feed")),
-      button(`↶ ${t("undo-last")}`, () => state.do("undo"), { class: "quiet" }),
+      this.#undo,
     );
+    this.#labelUndo();
     let top = 0;
     list.addEventListener("scroll", () => {
       // Only scrolling up lets go of the latest; the list also scrolls when it changes size.
@@ -37,16 +41,35 @@ export class Feed {
     if (this.#following) this.#list.scrollTop = this.#list.scrollHeight;
   }
 
+  #lastDeed() {
+    return [...this.#deeds.values()].reverse().find(({ number }) => !this.#items.get(number)?.classList.contains("undone"));
+  }
+
+  #labelUndo() {
+    const last = this.#lastDeed();
+    const what = last ? `#${last.number} ${last.lines.map(([said]) => said).join(" ")}` : "";
+    this.#undo.textContent = last ? `↶ ${t("undo")}: ${what}` : `↶ ${t("undo-last")}`;
+    this.#undo.title = what;
+  }
+
+  /** Takes back the latest ruling or drag in the list. */
+  undoLast() {
+    return this.state.do(`undo ${this.#lastDeed()?.number ?? ""}`);
+  }
+
   clear() {
     this.#following = true;
     this.#items.clear();
+    this.#deeds.clear();
     this.#list.replaceChildren();
+    this.#labelUndo();
   }
 
   /** @param {Ruling[]} rulings @param {Record<string, boolean>} undone */
   add(rulings, undone) {
     for (const ruling of rulings) {
       this.#items.set(ruling.number, this.#list.appendChild(this.#item(ruling)));
+      if (ruling.deed) this.#deeds.set(ruling.number, ruling);
       if (ruling.ways.length) this.#showWays(ruling);
     }
     for (const [number, isUndone] of Object.entries(undone))
@@ -55,7 +78,9 @@ export class Feed {
     for (const [number, item] of [...this.#items].slice(0, -LENGTH)) {
       item.remove();
       this.#items.delete(number);
+      this.#deeds.delete(number);
     }
+    this.#labelUndo();
     if (rulings.length) this.#follow();
   }
 

@@ -101,7 +101,7 @@ function shortcut(event) {
   /** @type {Record<string, () => unknown>} */
   const keys =
     event.ctrlKey || event.metaKey
-      ? { z: () => state.do("undo") }
+      ? { z: () => feed.undoLast() }
       : { "/": () => byId("line").focus(), m: () => state.board.canvas.focus(), N: () => state.do("next") };
   if (!keys[key]) return;
   event.preventDefault();

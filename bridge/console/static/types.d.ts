@@ -62,6 +62,7 @@ export interface Ruling {
   reasons: string[];
   ways: { map: string; cells: Cell[] }[];
   stands: boolean;
+  deed: boolean;
   amendable: boolean;
   undone: boolean;
 }

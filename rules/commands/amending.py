@@ -1,0 +1,142 @@
+"""`amend`: rules an action or a drag again, with the same dice."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from attrs import evolve
+
+from gridwarden.rules.commands import play
+from gridwarden.rules.commands.corrections import chosen_ruling, named
+from gridwarden.rules.commands.request import Request
+from gridwarden.rules.mechanics import actions, answers, movement
+from gridwarden.rules.mechanics.movement import Walk
+from gridwarden.rules.model.effects import Effect, NoteChanged, QuestionChanged
+from gridwarden.rules.model.events import TokensMoved, Way
+from gridwarden.rules.model.notes import Account, Spent
+from gridwarden.rules.model.ruling import GM_ONLY, Ruling
+from gridwarden.rules.model.state import Question, Task, TaskKind, Tweak
+from gridwarden.rules.reconcile import undo
+from gridwarden.rules.reconcile.dependants import dependants
+from gridwarden.rules.runtime.draft import Draft
+from gridwarden.rules.runtime.tasks import APPROVAL, YES
+from gridwarden.rules.schema.pack import MOVE
+from gridwarden.rules.text.refusal import refuse
+from gridwarden.rules.text.sentences import text
+
+_ROLLING = (TaskKind.ACTION, TaskKind.REACTION, TaskKind.TRIGGER, TaskKind.HAZARD)
+
+
+def amend(request: Request) -> None:
+    draft, ruling = request.draft, chosen_ruling(request)
+    task, first = ruling.task, _first_of(draft, ruling)
+    if task is None and not isinstance(first.cause, TokensMoved):
+        raise refuse("amend.cannot", number=ruling.number)
+    if task:
+        answers.check_rule(draft, task)
+    if task and task.kind is TaskKind.ACTION:
+        request.actor, request.map = task.actor, task.map
+        task = play.with_arguments(request, task, amending=True)
+    tweaks = play.take_tweaks(request)
+    request.done()
+    if not request.forced and (later := dependants(draft, ruling)):
+        raise refuse("amend.dependants", number=ruling.number, later=named(later))
+    _make_way(draft, ruling)
+    draft.filing.tweaks = (*ruling.tweaks, *tweaks)
+    draft.tray.tweaks = list(draft.filing.tweaks)
+    draft.tray.tweaked = _rollers(task) if task else frozenset(first.shares)
+    if task:
+        _perform_again(draft, task)
+    else:
+        _walk_again(draft, first)
+    _hand_on(draft, ruling, tweaks)
+
+
+def _rollers(task: Task) -> frozenset[str]:
+    """The tokens whose rolls a modifier to this task is meant for."""
+    return frozenset(task.args if task.kind is TaskKind.BEGIN else [task.actor])
+
+
+def _first_of(draft: Draft, ruling: Ruling) -> Ruling:
+    """The ruling that a chain of amendments began with."""
+    while ruling.is_amendment and (earlier := draft.history.entry(ruling.undoes[0])):
+        ruling = earlier
+    return ruling
+
+
+def _make_way(draft: Draft, ruling: Ruling) -> None:
+    """Takes the ruling back, and puts all its dice at hand."""
+    heard = [line.audience for line in ruling.lines]
+    audience = next((each for each in heard if each.everyone), heard[0] if heard else GM_ONLY)
+    draft.say(text("amend.done", number=ruling.number), audience)
+    undo.set_aside(draft, ruling, kept=list(_price_in(draft, ruling)))
+    # The new ruling says how things stand; the way back would only confuse it in chat.
+    draft.lines[1:] = [evolve(line, chat=False) for line in draft.lines[1:]]
+    asked = [each for each in ruling.effects if isinstance(each, QuestionChanged)]
+    for answered in (each.id for each in asked if ruling.task and not each.after):
+        if answered in draft.game.questions:
+            answers.close(draft, draft.game.questions[answered])
+    waiting = (
+        die for each in _posed(ruling.effects[ruling.own_from :]) if each.task for die in each.task.dice
+    )
+    draft.tray.kept = [*ruling.dice, *waiting, *ruling.unused_dice]
+    draft.filing.stands, draft.filing.own_from = True, len(draft.effects)
+
+
+def _posed(effects: Sequence[Effect]) -> list[Question]:
+    """The questions that these effects leave open."""
+    latest = {each.id: each.after for each in effects if isinstance(each, QuestionChanged)}
+    return [question for question in latest.values() if question]
+
+
+def _price_in(draft: Draft, ruling: Ruling) -> Iterator[Effect]:
+    """The effects that paid for the action or drag. Its turn may be over, so that is not paid again."""
+    task = ruling.task
+    if ruling.is_amendment or (task and (task.paid or task.kind not in (TaskKind.ACTION, TaskKind.REACTION))):
+        return
+    cost = draft.pack.actions[task.name if task else MOVE].cost
+    budgets = {*cost, *(other for name in cost for other in draft.pack.budgets[name].borrows)}
+    paid: set[tuple[str, Account]] = set()
+    for effect in ruling.effects:
+        note = effect.note if isinstance(effect, NoteChanged) else None
+        if (
+            isinstance(note, Spent)
+            and note.account.budget in budgets
+            and (note.token, note.account) not in paid
+        ):
+            paid.add((note.token, note.account))
+            yield effect
+
+
+def _perform_again(draft: Draft, task: Task) -> None:
+    draft.filing.task = task = evolve(task, dice=(), faces=())
+    if task.kind is TaskKind.ACTION:
+        actions.perform(draft, evolve(task, answers={**task.answers, APPROVAL: YES}), free=True)
+    else:
+        answers.resume(draft, task)
+
+
+def _walk_again(draft: Draft, ruling: Ruling) -> None:
+    assert isinstance(ruling.cause, TokensMoved)
+    moves = {move.token: move for move in ruling.cause.moves}
+    for id in ruling.shares:
+        token, move = draft.token(id), moves[id]
+        if token.at != move.path[0]:
+            raise refuse("move.moved-since", who=draft.who(id))
+        jumps = move.way is Way.TELEPORTED
+        path = move.path if jumps else movement.path_through(draft, token, move.path)
+        Walk(draft, id, path, str(draft.number), forced=jumps).go()
+
+
+def _hand_on(draft: Draft, ruling: Ruling, tweaks: tuple[Tweak, ...]) -> None:
+    """Gives the dice and modifiers that were not used to the question that now waits, if one does."""
+    unused = Counter(draft.filing.tweaks) - Counter(draft.outcomes.tweaks)
+    for question in _posed(draft.effects[draft.filing.own_from :]):
+        if (task := question.task) and task.kind in _ROLLING and task.actor in draft.tray.tweaked:
+            task = evolve(
+                task, dice=(*task.dice, *draft.tray.kept), tweaks=(*task.tweaks, *unused.elements())
+            )
+            draft.emit(QuestionChanged(question.id, question, evolve(question, task=task)))
+            draft.tray.kept = []
+            return
+    if any(tweak in unused for tweak in tweaks):
+        raise refuse("amend.no-roll", number=ruling.number)

@@ -1,0 +1,85 @@
+"""Works out what a token's stats would be if only the surviving rulings had happened."""
+
+from collections.abc import Callable, Iterator, Mapping
+
+from attrs import evolve, frozen
+
+from gridwarden.rules.mechanics import health
+from gridwarden.rules.model.board import Token
+from gridwarden.rules.model.effects import Assignment, Blow, Healing, StatChanged
+from gridwarden.rules.model.ruling import History, Ruling
+from gridwarden.rules.reconcile.mirror import shifted
+from gridwarden.rules.schema.pack import HEALTH, HEALTH_TEMP
+from gridwarden.rules.text.sheet import Stat
+
+Sheet = dict[str, Stat | None]
+
+
+@frozen
+class Stretch:
+    """The entries, oldest first, from some ruling on. None of them takes back or corrects an earlier one."""
+
+    entries: tuple[Ruling, ...]
+
+    @classmethod
+    def since(cls, history: History, number: int) -> "Stretch":
+        entries = []
+        for entry in history.recent():
+            if entry.number < number:
+                break
+            number = min(number, *entry.undoes, entry.corrects or number)
+            entries.append(entry)
+        return cls(tuple(reversed(entries)))
+
+    def changes(self, token: str, is_void: Callable[[int], bool]) -> Iterator[tuple[int, StatChanged]]:
+        """The changes to this token's stats that still count, each with the number of its entry."""
+        corrected = {entry.corrects for entry in self.entries}
+        for entry in self.entries:
+            if (entry.undoes and not entry.is_amendment) or is_void(entry.corrects or entry.number):
+                continue
+            own = _changes_to(token, entry, entry.own_from)
+            if entry.number in corrected:
+                # The table had its own say, so only the difference that landed is known.
+                own = [evolve(each, harm=None, intent=None) for each in own]
+            elif any(isinstance(each.intent, Blow) for each in own):
+                own = [each for each in own if not (each.stat == HEALTH_TEMP and each.harm)]
+            yield from ((entry.number, each) for each in own)
+
+    def sheet(self, token: Token, is_void: Callable[[int], bool]) -> Sheet:
+        """The token's stats after all changes of this stretch but the void ones."""
+        everything = [change for entry in self.entries for change in _changes_to(token.id, entry)]
+        sheet: Sheet = {**token.stats, **{each.stat: each.before for each in reversed(everything)}}
+        for _, change in self.changes(token.id, is_void):
+            sheet |= _redone(token, sheet, change)
+        return sheet
+
+
+def _changes_to(token: str, entry: Ruling, start: int = 0) -> list[StatChanged]:
+    return [each for each in entry.effects[start:] if isinstance(each, StatChanged) and each.token == token]
+
+
+def _redone(token: Token, sheet: Sheet, change: StatChanged) -> Mapping[str, Stat | None]:
+    """The stats that this change sets, when it meets this sheet."""
+    held, after = sheet.get(change.stat), change.after
+    if isinstance(change.intent, Assignment) or not isinstance(held, int | float):
+        return {change.stat: after}
+    match change.intent:
+        case Blow() as blow:
+            spare = sheet.get(HEALTH_TEMP)
+            if not isinstance(spare, int | float):
+                return {HEALTH: health.struck(held, 0, blow)[0]}
+            return dict(zip((HEALTH, HEALTH_TEMP), health.struck(held, spare, blow), strict=True))
+        case Healing() as healing:
+            return {HEALTH: health.healed(held, healing)}
+    if change.stat == HEALTH and change.harm and isinstance(after, int | float):
+        return {HEALTH: health.struck(held, 0, Blow(change.harm, min(after, 0)))[0]}
+    value = shifted(held, change.before, after)
+    if (
+        change.stat in (HEALTH, HEALTH_TEMP)
+        and isinstance(value, int | float)
+        and isinstance(after, int | float)
+    ):
+        value = max(value, min(after, held, 0))
+        if change.stat == HEALTH:
+            value = health.capped(token, value, max(held, after))
+    return {change.stat: value}
