@@ -11,6 +11,7 @@ from attrs import frozen
 from gridwarden import rules
 from gridwarden.bridge.support.files import Document, blaming, load
 from gridwarden.rules.library import pack_reader
+from gridwarden.rules.schema.layers import lay_over, overlay, spelled_out
 from gridwarden.rules.schema.pack import FORMAT, Pack
 from gridwarden.rules.text.names import closest
 from gridwarden.rules.text.reading import BadValue, KeyPath, pick, read
@@ -20,64 +21,102 @@ from gridwarden.rules.text.sentences import text
 PACKS = Path(rules.__file__).parent / "packs"
 COMMON = "common"
 DEMO = "demo.toml"
+HEAD = "pack.toml"
 
 
 @frozen
 class Ruleset:
+    """A pack, and what it was read from."""
+
     pack: Pack
     base: str
     """The shipped pack under it."""
     source: dict[str, Any]
     digest: str
     files: tuple[Path, ...] = ()
-    """The GM's own."""
+    """The GM's own files and folders, lowest first. The last is the file that has the last word."""
+
+
+@frozen
+class _OwnRules:
+    """A house-rule file, or the files of a folder with its `pack.toml` last."""
+
+    path: Path
+    documents: tuple[Document, ...]
+
+    @property
+    def head(self) -> Document:
+        return self.documents[-1]
 
 
 def shipped() -> list[str]:
-    return sorted(path.parent.name for path in PACKS.glob("*/pack.toml") if path.parent.name != COMMON)
+    """The names of the rule sets that come with Gridwarden."""
+    return sorted(path.parent.name for path in PACKS.glob(f"*/{HEAD}") if path.parent.name != COMMON)
 
 
 def ruleset_in(document: Document, typed: str, key: KeyPath) -> Ruleset:
-    """`typed` is the name of a shipped pack, or the path of a house-rule file."""
-    own: list[Document] = []
+    """`typed` is the name of a shipped pack, or the path of a house-rule file or of a pack's folder."""
+    own: list[_OwnRules] = []
     while (base := pick(typed, (*shipped(), COMMON))) is None:
         with blaming(document):
             path = document.beside(typed, key)
-            if path.suffix.lower() != ".toml" and not path.is_file():
+            if path.suffix.lower() != ".toml" and not path.exists():
                 hint = suggestion(closest(typed, shipped()))
                 raise BadValue(key, text("pack.unknown", name=typed, hint=hint, shipped=", ".join(shipped())))
             if any(each.path.resolve() == path.resolve() for each in own):
                 raise BadValue(key, text("pack.circle"))
-        document, key = load(path), ("extends",)
+        own.insert(0, _OwnRules(path, tuple(map(load, _files_of(path) if path.is_dir() else [path]))))
+        document, key = own[0].head, ("extends",)
         document.check_format(FORMAT)
-        own.insert(0, document)
         with blaming(document):
-            if document.get("extends") is None:
+            if document.get("extends") is None and not path.is_dir():
                 raise BadValue((), text("read.missing-key", key="extends"))
-            typed = read(str, document.get("extends"), key)
+            typed = COMMON if document.get("extends") is None else read(str, document.get("extends"), key)
     return _built(base, own) if own else shipped_ruleset(base)
 
 
 @cache
 def shipped_ruleset(name: str) -> Ruleset:
+    """A rule set as it comes, with no house rules."""
     return _built(name, [])
+
+
+def _files_of(folder: Path) -> list[Path]:
+    """The rule files in a pack's folder, without its demo and what an editor has hidden there."""
+    files = (path for path in folder.iterdir() if path.suffix.lower() == ".toml" and path.name[0] not in ".~")
+    return [*sorted(path for path in files if path.name.lower() not in (DEMO, HEAD)), folder / HEAD]
 
 
 @cache
 def _shipped_files(name: str) -> list[Document]:
-    return [load(path) for path in sorted((PACKS / name).glob("*.toml")) if path.name != DEMO]
+    return [load(path) for path in sorted(_files_of(PACKS / name))]
 
 
-def _built(base: str, own: list[Document]) -> Ruleset:
-    documents = [*(each for name in dict.fromkeys((COMMON, base)) for each in _shipped_files(name)), *own]
+def _built(base: str, own: list[_OwnRules]) -> Ruleset:
+    documents = [each for name in dict.fromkeys((COMMON, base)) for each in _shipped_files(name)]
     merged: dict[str, Any] = {}
     for document in documents:
         with blaming(document):
-            merged = pack_reader.lay_over(merged, document.data)
+            merged = lay_over(merged, document.data)
+    for layer in own:
+        with blaming(*layer.documents):
+            merged = lay_over(merged, _as_one_file(layer))
+        documents += layer.documents
     with blaming(*documents):
         pack = pack_reader.build(merged)
-    return Ruleset(pack, base, merged, digest(merged), tuple(each.path for each in own))
+    files = (path for layer in own for path in (layer.path, *(each.path for each in layer.documents)))
+    return Ruleset(pack, base, merged, digest(merged), tuple(dict.fromkeys(files)))
+
+
+def _as_one_file(own: _OwnRules) -> dict[str, Any]:
+    """The `pack.toml` of a folder gives the format for all its files."""
+    layer: dict[str, Any] = {"name": own.path.name} if own.head.get("extends") is None else {}
+    for document in own.documents:
+        with blaming(document):
+            layer = overlay(layer, spelled_out(document.data))
+    return layer | {"extends": "", "format": own.head.get("format")}
 
 
 def digest(data: object) -> str:
+    """A short name for this content, which changes whenever it does."""
     return hashlib.sha256(json.dumps(data, default=str).encode()).hexdigest()[:12]

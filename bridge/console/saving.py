@@ -12,6 +12,7 @@ from gridwarden.bridge.support.toml_writer import edited, new_document, save
 from gridwarden.bridge.table.loop import Table
 from gridwarden.rules.library import pack_reader
 from gridwarden.rules.model.grid import Cell
+from gridwarden.rules.schema.layers import lay_over, origins_of
 from gridwarden.rules.schema.pack import FORMAT
 from gridwarden.rules.text.reading import BadValue, pick
 from gridwarden.rules.text.sentences import text
@@ -68,7 +69,7 @@ def _value(typed: bool | int | float | str) -> bool | int | float | str:
 
 def _check(source: dict[str, Any], changes: Changes) -> None:
     """Refuses changes with which the rules would not load."""
-    layer: dict[str, Any] = {"extends": ""}
+    layer: dict[str, Any] = {"extends": "", "format": origins_of(source).layers[-1].format}
     for keys, value in changes:
         if (keys[0], len(keys)) not in (("settings", 2), ("weapons", 3)) or keys[1] not in source[keys[0]]:
             raise ValueError(keys)
@@ -77,7 +78,7 @@ def _check(source: dict[str, Any], changes: Changes) -> None:
             section = section.setdefault(key, {})
         section[keys[-1]] = value
     try:
-        pack_reader.build(pack_reader.lay_over(source, layer))
+        pack_reader.build(lay_over(source, layer))
     except BadValue as bad:
         key = ".".join(str(part) for part in bad.path[1:] if part not in ("value", "traits"))
         raise Problem(text("file.at-key", key=key, cause=bad.reason)) from None

@@ -8,13 +8,14 @@ from gridwarden.rules.library import pack_reader
 from gridwarden.rules.model.board import Token
 from gridwarden.rules.schema.pack import Pack, label
 from gridwarden.rules.text.catalogue import Catalogue
-from gridwarden.rules.text.reading import BadValue
 from gridwarden.rules.text.refusal import Refused
 from gridwarden.rules.text.sentences import Part, text
 
 
 @frozen
 class Rulebook:
+    """One rule set as a journal has stored it, with its sentences in the reader's language."""
+
     pack: Pack
     words: Catalogue
     readable: bool = True
@@ -36,6 +37,8 @@ class Rulebook:
 
 
 class Rulebooks:
+    """The rule sets of one journal by their digest, each read when it is first needed."""
+
     def __init__(self, journal: Journal, language: str) -> None:
         self._journal, self._language = journal, language
         self._books: dict[str, Rulebook] = {}
@@ -45,7 +48,7 @@ class Rulebooks:
             rules = self._journal.rules(digest)
             words = catalogue(self._language, rules.phrases)
             try:
-                self._books[digest] = Rulebook(pack_reader.build(dict(rules.source)), words)
-            except (BadValue, Refused):
+                self._books[digest] = Rulebook(pack_reader.build(dict(rules.source), checked=False), words)
+            except Refused:
                 self._books[digest] = Rulebook(Pack(), words, readable=False)
         return self._books[digest]

@@ -11,7 +11,7 @@ from gridwarden.rules.runtime.draft import Draft
 from gridwarden.rules.runtime.evaluation import number_of, run, value_of, worded
 from gridwarden.rules.runtime.tasks import APPROVAL, NO, YES, Scope, approved, attempt, scope_of
 from gridwarden.rules.schema.pack import EVERY_ACTION, MOVE, Action, Check, Takes, label
-from gridwarden.rules.schema.values import Creature, Deferred, Entry
+from gridwarden.rules.schema.values import Creature, Deferred, ItemRef
 from gridwarden.rules.text.refusal import Refused, Unresolved, refuse
 from gridwarden.rules.text.sentences import Joined, Part, text
 
@@ -34,7 +34,7 @@ def bind(scope: Scope) -> Scope:
     task, action = scope.task, scope.draft.pack.actions[scope.task.name]
     for name, parameter in action.takes.items():
         if parameter.takes is Takes.CARD and name in task.args:
-            scope.names[name] = Entry("cards", str(task.args[name]))
+            scope.names[name] = ItemRef("cards", str(task.args[name]))
         elif parameter.takes is Takes.TOKEN and name != "target":
             scope.names[name] = Creature(str(task.args.get(name, "")))
     if walks(action) and task.cells:

@@ -38,6 +38,7 @@ from gridwarden.rules.text.sentences import Part, Secret, text
 from gridwarden.rules.text.sheet import read_stat
 
 OWNER = "owner"
+SHORT_RANGE = 5
 
 
 class Outcome(Enum):
@@ -146,7 +147,16 @@ def go_off(draft: Draft, task: Task, area: Area) -> None:
         draft.say(text("hazard.stops", who=who))
     owner = area.owner if area.owner in draft.game.tokens else ""
     for victim in _shot_at(scope_of(draft, task), _victims(draft, task, area, hazard), hazard.shots):
-        blow = Task(TaskKind.HAZARD, area.hazard, victim, area.map, owner, cells=task.cells[:1], area=area)
+        blow = Task(
+            TaskKind.HAZARD,
+            area.hazard,
+            victim,
+            area.map,
+            owner,
+            cells=task.cells[:1],
+            area=area,
+            move=task.move,
+        )
         # It has gone off, even if what it does to one of them cannot be worked out.
         or_tell_gm(draft, text("hazard.contact", who=draft.who(victim), hazard=name), strike, draft, blow)
     if hazard.shows and hazard.secret and witnessed and (now := draft.game.areas.get(area.id)):
@@ -164,24 +174,33 @@ def _shot_at(scope: Scope, victims: list[str], shots: int) -> Iterator[str]:
         yield victims[throw(scope, 1, len(victims))[0].face - 1 if len(victims) > 1 else 0]
 
 
+def _strikes_others(area: Area, hazard: Hazard) -> bool:
+    return bool(area.effect or hazard.spread or hazard.strikes_all)
+
+
 def _victims(draft: Draft, task: Task, area: Area, hazard: Hazard) -> list[str]:
-    if not (area.effect or hazard.spread or hazard.strikes_all):
+    if not _strikes_others(area, hazard):
         return [task.actor]
     grid, mover = draft.game.grid(area.map), draft.token(task.actor)
-    struck = grid.within(area.effect or area.cells, hazard.spread)
+    struck = area.effect or area.cells
     others = [token for token in draft.game.tokens_on(area.map) if token.id != mover.id]
     return [
         token.id
         for token in (evolve(mover, at=task.cells[0]), *others)
-        if not struck.isdisjoint(draft.game.cells(token))
+        if struck
+        and grid.gap(struck, draft.game.cells(token)) <= max(hazard.spread, 0)
         and _reaches(area, hazard, token)
         and not is_exempt(draft, area, hazard, token)
     ]
 
 
 def strike(draft: Draft, task: Task) -> None:
+    """What a hazard does to one victim, who is the task's actor; with no actor, to its own ground."""
     assert task.area is not None
     hazard = hazard_of(draft.pack, task.area)
+    if not task.actor:
+        attempt(draft, task, Mode.AUTO, lambda scope: run(scope, hazard.steps.steps))
+        return
 
     def body(scope: Scope) -> None:
         if not hazard.attack or _hits(scope, hazard):
@@ -202,7 +221,9 @@ def strike(draft: Draft, task: Task) -> None:
                 scope, task.actor, name, value=whole(needed), rounds=rounds, until=hazard.until
             )
             conditions.give(scope, task.actor, new)
-        run(scope, hazard.steps.steps)
+        # Steps that concern just the ground run once in a round, not for each victim.
+        if hazard.steps.needs_actor or not task.move.endswith(Contact.ROUND_START):
+            run(scope, hazard.steps.steps)
         rolls.tell(scope)
 
     attempt(draft, task, draft.mode(task.name, hazard.rule), body)
@@ -272,23 +293,46 @@ def standing_in(draft: Draft, token: str, contact: Contact) -> None:
 
 
 def round_starts(draft: Draft, map: str) -> None:
-    """Ground that changes by itself."""
-    kinds = {name for name, hazard in draft.pack.hazards.items() if Contact.ROUND_START in hazard.on}
-    for area in draft.game.areas_on(map) if kinds else ():
-        if area.hazard in kinds and area.armed and area.id in draft.game.areas:
-            hazard = draft.pack.hazards[area.hazard]
-            if draft.mode(area.hazard, hazard.rule) is not Mode.OFF:
-                task = Task(TaskKind.HAZARD, area.hazard, "", map, cells=tuple(sorted(area.cells)), area=area)
-                or_tell_gm(
-                    draft, label("hazards", area.hazard), run, scope_of(draft, task), hazard.steps.steps
-                )
+    """Hazards that go off with each round strike those who stand in them; then their ground may change."""
+    for id in [area.id for area in draft.game.areas_on(map)]:
+        if (area := draft.game.areas.get(id)) and area.armed and area.hazard in draft.pack.hazards:
+            or_tell_gm(draft, label("hazards", area.hazard), _round_starts_in, draft, area)
+
+
+def _round_starts_in(draft: Draft, area: Area) -> None:
+    hazard, move = hazard_of(draft.pack, area), f"{draft.number} {Contact.ROUND_START}"
+    if Contact.ROUND_START not in hazard.on or draft.mode(area.hazard, hazard.rule) is Mode.OFF:
+        return
+    harms = hazard.damage or hazard.condition or hazard.steps.needs_actor
+    for token in draft.game.tokens_on(area.map) if harms else ():
+        now = draft.game.areas.get(area.id)
+        is_in = not area.cells or not area.cells.isdisjoint(draft.game.cells(token))
+        if now and is_in and _reaches(area, hazard, token) and is_due(draft, now, hazard, token, move):
+            spring(draft, token.id, now, (token.at,), move)
+            if _strikes_others(area, hazard):
+                break
+    if hazard.steps.steps and not hazard.steps.needs_actor:
+        ground = Task(TaskKind.HAZARD, area.hazard, "", area.map, cells=tuple(sorted(area.cells)), area=area)
+        or_tell_gm(draft, label("hazards", area.hazard), strike, draft, ground)
+
+
+def _near(draft: Draft, token: Token, radius: int) -> Iterable[Cell]:
+    """The cells in range that could hold a hazard. For a long range, it is quicker to go by the hazards."""
+    grid, own = draft.game.grid(token.map), draft.game.cells(token)
+    if radius <= SHORT_RANGE:
+        return grid.within(own, radius)
+    unknown = (area for area in draft.game.areas_on(token.map) if token.id not in area.known_to)
+    spottable = (
+        area for area in unknown if area.hazard in draft.pack.hazards and hazard_of(draft.pack, area).spot
+    )
+    return [cell for area in spottable for cell in area.cells if grid.gap(own, [cell]) <= radius]
 
 
 def spot(draft: Draft, token: str, at: Cell, result: Rolled | int | float, radius: int) -> list[Area]:
     """The secret hazards in sight that this result finds. Only its player and the GM hear of them."""
     spotter, grid = evolve(draft.token(token), at=at), draft.game.grid(draft.token(token).map)
     found = []
-    for area, hazard in touching(draft, spotter, grid.within(draft.game.cells(spotter), radius)):
+    for area, hazard in touching(draft, spotter, _near(draft, spotter, radius)):
         unknown = (
             hazard.secret and token not in (area.owner, *area.known_to) and is_ready(draft, area, hazard)
         )

@@ -8,6 +8,7 @@ from gridwarden.rules.model.audience import private
 from gridwarden.rules.model.board import Token
 from gridwarden.rules.runtime.dice import throw
 from gridwarden.rules.runtime.draft import Draft
+from gridwarden.rules.runtime.gaps import Unreadable
 from gridwarden.rules.runtime.tasks import Scope
 from gridwarden.rules.schema.pack import StatKind, label
 from gridwarden.rules.schema.syntax import (
@@ -16,24 +17,31 @@ from gridwarden.rules.schema.syntax import (
     Choice,
     Const,
     Dice,
+    Fact,
     For,
     Formula,
     If,
     Is,
     Let,
+    ListOf,
     Message,
     Name,
     Node,
+    RollFact,
     Step,
     Trait,
     Unary,
+    Variable,
 )
 from gridwarden.rules.schema.values import (
+    AreaRef,
+    CellRef,
     Creature,
     Deferred,
-    Entry,
+    ItemRef,
     Rolled,
     creature_id,
+    listed,
     number,
     plain,
     whole,
@@ -41,7 +49,7 @@ from gridwarden.rules.schema.values import (
 from gridwarden.rules.text.names import fold
 from gridwarden.rules.text.reading import read_flag
 from gridwarden.rules.text.refusal import Unresolved
-from gridwarden.rules.text.sentences import Joined, Part, Text, text
+from gridwarden.rules.text.sentences import Joined, Part, Secret, Text, text
 from gridwarden.rules.text.sheet import tidy
 
 MAX_NUMBER = 10**15
@@ -59,21 +67,33 @@ def number_of(scope: Scope, formula: Formula) -> int | float:
 
 
 def setting(scope: Scope, name: str) -> Any:
+    """What a setting comes to for the actor. One that is assumed is noted for `why`."""
     rule = scope.draft.pack.settings[name]
     if rule.assumed:
-        scope.draft.assumptions[name] = rule.value.source
+        scope.draft.reasons.assumptions[name] = rule.value.source
     if isinstance(rule.value.tree, Const):
         return rule.value.tree.value
-    with scope.draft.deeper():
+    with scope.draft.effort:
         return value_of(scope, rule.value)
 
 
 def evaluate(scope: Scope, node: Node) -> Any:
+    """What a linked tree comes to."""
     match node:
         case Const():
             return node.value
         case Name():
             return _named(scope, node.name)
+        case Variable(name):
+            if node.hides_fact and name not in scope.variables:
+                return _fact(scope, name)
+            return scope.variables.get(name, 0)
+        case Fact():
+            return _fact(scope, node.name)
+        case RollFact():
+            return scope.roll_facts.get(node.name, 0)
+        case ListOf():
+            return _list(scope, node)
         case Binary():
             return _binary(scope, node)
         case Trait():
@@ -91,26 +111,27 @@ def evaluate(scope: Scope, node: Node) -> Any:
             count, sides = whole(evaluate(scope, node.count)), whole(evaluate(scope, node.sides))
             return sum(die.face for die in throw(scope, count, sides))
         case Call(function=function) if function:
-            scope.draft.work()
             named = {key: evaluate(scope, arg) for key, arg in node.named.items()}
-            return function(scope, *(evaluate(scope, arg) for arg in node.args), **named)
+            args = [evaluate(scope, arg) for arg in node.args]
+            with scope.draft.effort:  # any function may lead back to the formula that calls it
+                return function(scope, *args, **named)
         case Message():
             return worded(scope, node)
     raise AssertionError(f"not linked: {node}")
 
 
 def run(scope: Scope, steps: Iterable[Step]) -> None:
+    """Carry out these steps, in order."""
     for step in steps:
-        scope.draft.work()
+        scope.draft.effort.spend()
         match step:
             case Let():
-                scope.names[step.name] = evaluate(scope, step.value)
+                scope.variables[step.name] = evaluate(scope, step.value)
             case If():
                 run(scope, step.then if evaluate(scope, step.test) else step.otherwise)
             case For():
-                creatures = evaluate(scope, step.creatures)
-                for each in creatures if isinstance(creatures, list) else [Creature(creature_id(creatures))]:
-                    scope.names[step.name] = each
+                for each in listed(evaluate(scope, step.items)):
+                    scope.variables[step.name] = each
                     run(scope, step.body)
             case Call():
                 evaluate(scope, step)
@@ -122,7 +143,7 @@ def has(draft: Draft, token: Token, condition: str) -> bool:
     for each in token.conditions:
         rule = draft.pack.conditions.get(each.name)
         if each.name == condition or (rule and condition in rule.counts_as):
-            draft.leans_on.add(each.id)
+            draft.reasons.conditions.add(each.id)
             found = True
     return found
 
@@ -133,7 +154,9 @@ def stat_of(draft: Draft, token: Token, name: str) -> Any:
     if type(raw) is int and rule.kind is StatKind.NUMBER:
         return raw
     if raw is None and rule.required:
-        raise Unresolved(text("stat.missing", who=draft.who(token.id), stat=label("stats", name), key=name))
+        raise Unreadable(
+            text("stat.missing", who=draft.who(token.id), stat=label("stats", name), key=name), token.id, name
+        )
     hint: Part = ""
     match rule.kind:
         case StatKind.WORD:
@@ -145,13 +168,15 @@ def stat_of(draft: Draft, token: Token, name: str) -> Any:
         case StatKind.WEAPON:
             weapon = draft.pack.find("weapons", str(raw or rule.default))
             if weapon:
-                return Entry("weapons", weapon)
+                return ItemRef("weapons", weapon)
             hint = text(
                 "stat.one-of", names=Joined(tuple(label("weapons", each) for each in draft.pack.weapons))
             )
     value = private(draft.game, token, str(raw), "…")
-    raise Unresolved(
-        text("stat.unreadable", who=draft.who(token.id), stat=label("stats", name), value=value, hint=hint)
+    raise Unreadable(
+        text("stat.unreadable", who=draft.who(token.id), stat=label("stats", name), value=value, hint=hint),
+        token.id,
+        name,
     )
 
 
@@ -163,8 +188,17 @@ def _named(scope: Scope, name: str) -> Any:
         return Creature(scope.target)
     if name in pack.stats:
         return stat_of(scope.draft, scope.draft.token(scope.actor), name)
-    if name in pack.settings:
-        return setting(scope, name)
+    return setting(scope, name)
+
+
+def _list(scope: Scope, node: ListOf) -> list[Any]:
+    """Lists within a list are joined, so `[actor, allies]` is a list of creatures."""
+    items = [each for item in node.items for each in listed(evaluate(scope, item))]
+    scope.draft.effort.spend(len(items))
+    return items
+
+
+def _fact(scope: Scope, name: str) -> Any:
     value = scope.names.get(name, 0)
     if isinstance(value, Deferred):
         value = scope.names[name] = value.work_out(scope.as_(scope.task.actor, scope.task.target))
@@ -178,12 +212,12 @@ def _trait(scope: Scope, owner: object, name: str) -> Any:
             return _named(scope.as_(owner.id), name)
         case Rolled() if name == "natural":
             return owner.natural
-        case Entry():
+        case ItemRef():
             item = (pack.weapons if owner.section == "weapons" else pack.cards).get(owner.key)
             if item is None:
                 return 0
             if name in item.traits:
-                with scope.draft.deeper():
+                with scope.draft.effort:
                     return value_of(scope, item.traits[name])
     raise Unresolved(text("formula.no-trait", name=name))
 
@@ -196,7 +230,7 @@ def _binary(scope: Scope, node: Binary) -> Any:
         return left or evaluate(scope, node.right)
     right = evaluate(scope, node.right)
     if sign in ("==", "!="):
-        return (_comparable(scope, left) == _comparable(scope, right)) == (sign == "==")
+        return (comparable(scope, left) == comparable(scope, right)) == (sign == "==")
     if sign in _ORDER:
         return _ORDER[sign](number(left), number(right))
     if sign == "/" and number(right) == 0:
@@ -207,34 +241,48 @@ def _binary(scope: Scope, node: Binary) -> Any:
     return tidy(result)
 
 
-def _comparable(scope: Scope, value: object) -> object:
+def comparable(scope: Scope, value: object) -> object:
     """Words are equal in any spelling and language: `class == 'hunter'` holds for a Jäger."""
+    if isinstance(value, list):
+        return [comparable(scope, each) for each in value]
     value = plain(value)
     return fold(scope.draft.pack.find("words", value) or value) if isinstance(value, str) else value
 
 
 def worded(scope: Scope, message: Message) -> Text:
+    """A sentence with its placeholders worked out."""
     return Text(message.key, {key: _part(scope, node) for key, node in message.placeholders.items()})
 
 
 def _part(scope: Scope, node: Node) -> Part:
     draft, value = scope.draft, evaluate(scope, node)
-    match value:
-        case Creature():
-            return draft.who(value.id)
-        case Rolled():
-            if value in scope.untold:
-                scope.untold.remove(value)
-            return value.explained
-        case Entry():
-            return label(value.section, value.key)
-        case Joined() | Text():
-            return value
-    shown: Part = value if isinstance(value, str) else number(value)
+    shown = _shown(scope, value)
     # A number from a sheet goes with its name, and only to those who may know it.
-    if isinstance(node, Name | Trait) and node.name in draft.pack.stats:
+    if isinstance(node, Name | Trait) and node.name in draft.pack.stats and not isinstance(value, ItemRef):
         holder = evaluate(scope, node.of) if isinstance(node, Trait) else Creature(scope.actor)
         if isinstance(holder, Creature):
             name = label("stats", node.name)
             return private(draft.game, draft.token(holder.id), text("term", name=name, value=shown), name)
     return shown
+
+
+def _shown(scope: Scope, value: object) -> Part:
+    match value:
+        case Creature():
+            return scope.draft.who(value.id)
+        case Rolled():
+            if value in scope.untold:
+                scope.untold.remove(value)
+            return value.explained
+        case ItemRef():
+            return label(value.section, value.key)
+        case CellRef():
+            return str(plain(value))
+        case AreaRef():
+            name = label("hazards", value.hazard)
+            return Secret(name) if value.secret else name
+        case list():
+            return Joined(tuple(_shown(scope, each) for each in value))
+        case Joined() | Text() | str():
+            return value
+    return number(value)

@@ -13,6 +13,7 @@ from gridwarden.rules.model.ruling import GM_ONLY, Mode
 from gridwarden.rules.model.state import Question, Task, TaskKind, Tweak
 from gridwarden.rules.runtime.draft import Draft
 from gridwarden.rules.schema.pack import Pack, label
+from gridwarden.rules.text.refusal import Unresolved
 from gridwarden.rules.text.sentences import Joined, Part, text
 
 YES, NO = "yes", "no"
@@ -38,6 +39,7 @@ class Scope:
     target: str = ""
     mode: Mode = Mode.AUTO
     names: dict[str, Any] = field(factory=dict)
+    """The facts: the action's arguments, and what the engine gives, such as `amount`."""
     faces: list[int] = field(factory=list)
     tweaks: list[Tweak] = field(factory=list)
     untold: list[Any] = field(factory=list)
@@ -46,6 +48,18 @@ class Scope:
     """Only within `attempt` can a question be put off."""
     blows: dict[str, int | float] | None = None
     """The harm to each creature so far, while one source is dealing it."""
+    variables: dict[str, Any] = field(factory=dict)
+    """Those of the running steps alone."""
+    roll_facts: dict[str, Any] = field(factory=dict)
+    """What a step has handed to the roll that is being made."""
+
+    def apart(self, variables: Mapping[str, Any] | None = None) -> "Scope":
+        """For the steps of a procedure, card or table, which have variables of their own."""
+        return evolve(self, variables=dict(variables or {}))
+
+    def handing(self, facts: Mapping[str, Any]) -> "Scope":
+        """For a roll that is handed these facts."""
+        return evolve(self, roll_facts={**self.roll_facts, **facts}) if facts else self
 
     def as_(self, actor: str, target: str | None = None) -> "Scope":
         """The same scene from another creature's side."""
@@ -75,12 +89,12 @@ def _no_task(token: str, map: str) -> Task:
 def attempt(draft: Draft, task: Task, mode: Mode, body: Callable[[Scope], None]) -> bool:
     """Run `body`. If it needs an answer, take it all back, put the question, and return False."""
     start = draft.checkpoint()
-    draft.kept_dice[:0] = task.dice
+    draft.tray.kept[:0] = task.dice
     try:
-        with draft.deeper():
+        with draft.effort:
             body(scope_of(draft, task, mode, may_ask=True))
     except Pending as pending:
-        rolled = tuple(draft.dice[start.dice :])
+        rolled = tuple(draft.tray.thrown[start.dice :])
         unused = draft.game.tweaks.get(task.actor, ())
         draft.rollback(start)
         # The GM's modifiers that it has used wait with it, so that no other roll gets them too.
@@ -101,6 +115,8 @@ def decide(
         return scope.task.answers[key]
     if default and not (scope.mode is Mode.ASK and scope.may_ask):
         return default
+    if not scope.may_ask:
+        raise Unresolved(text("formula.cannot-ask"))
     raise Pending(Question("", wording, options, default, decider, key))
 
 

@@ -1,21 +1,21 @@
-"""Checks every name in a formula against its pack, when the pack is read and not in mid-fight."""
+"""Looks up every name in a pack's code, when the pack is read and not in mid-fight."""
 
-import inspect
-import re
-from collections.abc import Callable, Mapping
-from functools import cache
-from typing import Any, get_type_hints
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any
 
-from attrs import evolve, frozen
+from attrs import define, evolve, field, frozen
 
-from gridwarden.rules.schema.pack import Need
-from gridwarden.rules.schema.parsing import parse, parse_steps
+from gridwarden.rules.schema.layers import Layer, Origins
+from gridwarden.rules.schema.pack import Pack
+from gridwarden.rules.schema.parsing import parse
+from gridwarden.rules.schema.sentences import Sentences
+from gridwarden.rules.schema.signatures import Function, signature_of
+from gridwarden.rules.schema.sites import Code, Site, own_context
 from gridwarden.rules.schema.syntax import (
-    Binary,
     Call,
-    Choice,
     Const,
-    Dice,
+    Fact,
     For,
     Formula,
     Hyphenated,
@@ -25,174 +25,282 @@ from gridwarden.rules.schema.syntax import (
     Message,
     Name,
     Node,
+    RollFact,
     Script,
     Step,
     Trait,
-    Unary,
+    Variable,
+    with_branches,
+    within,
 )
-from gridwarden.rules.schema.values import NameIn
-from gridwarden.rules.text.catalogue import LANGUAGES, PLACEHOLDER
 from gridwarden.rules.text.names import closest, fold
+from gridwarden.rules.text.reading import BadValue, KeyPath, pick
 from gridwarden.rules.text.refusal import Refused, refuse, suggestion
+from gridwarden.rules.text.sentences import text
 
-Functions = Mapping[str, Callable[..., Any]]
+DO = "do"
+"""The step that runs a procedure, whose own parameters say what follows its name."""
 
-_NEED = re.compile(r"(.*?)\s+else\s+(.+)", re.DOTALL)
+_IN_ROLLS = ("rolls", "modifiers", "pools", "settings", "weapons")
+"""The sections whose formulas are worked out while a roll is made."""
+
+Functions = Mapping[str, Function]
 
 
 @frozen
-class Linker:
-    names: Mapping[str, Mapping[str, str]]
-    """By section: each folded name to its key. Besides the pack's: `variables`, `traits`, `until`."""
+class Names:
+    """Everything that a pack names. By section: each folded name to its key."""
+
+    sections: Mapping[str, Mapping[str, str]]
+
+    def find(self, name: str, *sections: str) -> str | None:
+        """Its key in the first of these sections that has it."""
+        return next((key for each in sections if (key := self.sections[each].get(fold(name)))), None)
+
+    def key(self, name: str, *sections: str) -> str:
+        """As `find`, but a name that none has is refused."""
+        if found := self.find(name, *sections):
+            return found
+        raise unknown(name, (key for section in sections for key in self.sections[section].values()))
+
+
+def unknown(name: str, known: Iterable[str]) -> Refused:
+    """The refusal of a name, with the likeliest of the known ones."""
+    return Refused(text("formula.unknown", name=name, hint=suggestion(closest(name, known))), quoted=name)
+
+
+@contextmanager
+def blaming(path: KeyPath, line: str = "") -> Iterator[None]:
+    """A refusal in here is a fault at this path and in this line, unless it has found its place already."""
+    try:
+        yield
+    except BadValue:
+        raise
+    except Refused as refusal:
+        raise BadValue(path, refusal.reason, quoted=line or refusal.quoted) from None
+
+
+def assigned_in(code: Code) -> list[str]:
+    """The variables to which these steps give a value."""
+    return [step.name for step in within(code) if isinstance(step, Let | For)]
+
+
+@frozen
+class Vocabulary:
+    """What the code of one pack may refer to."""
+
+    pack: Pack
+    """As parsed, before linking."""
+    origins: Origins
+    names: Names
+    """The pack's sections, and `variables` (facts included), `facts`, `roll_facts`, `traits`, `until`."""
+    sentences: Sentences
     functions: Functions
     verbs: Functions
     """Functions that change the game, and so belong in steps alone."""
-    phrases: dict[str, Mapping[str, str]]
-    """Gains the sentences that steps spell out in place."""
 
-    def formula(self, raw: object) -> Formula:
-        if isinstance(raw, bool | int | float):
-            return Formula(str(raw).lower(), self._link(parse(str(raw)), False))
-        if not isinstance(raw, str):
-            raise refuse("read.not-formula")
-        return Formula(raw.strip(), self._link(parse(raw), False))
+    def check_sentences(self) -> None:
+        """A named sentence that no rule says yet may read any variable, but no name that is unknown."""
+        for key in self.sentences.named.values():
+            site = Site(("texts", key), self.origins.writer(("texts", key)))
+            Linker(self, site).link(self.sentences.message(key))
 
-    def script(self, raw: object) -> Script:
-        lines = raw if isinstance(raw, list) else [raw]
-        if not all(isinstance(line, str) for line in lines):
-            raise refuse("read.not-text")
-        return Script(self._steps(parse_steps("\n".join(map(str, lines)))))
 
-    def need(self, raw: object) -> Need:
-        found = _NEED.fullmatch(raw) if isinstance(raw, str) else None
-        if not found:
-            return Need(self.formula(raw))
-        return Need(self.formula(found[1]), self.message(found[2].strip().strip("'\"")))
+@define
+class Linker:
+    """Links the code at one site. A variable is known from the step that first gives it a value."""
 
-    def message(self, raw: object) -> Message:
-        """The name of an entry in `[texts]`, a sentence, or a sentence in each language."""
-        key = self.names["texts"].get(fold(raw)) if isinstance(raw, str) else None
-        if key:
-            key = f"texts:{key}"
-        elif isinstance(raw, str) and " " not in raw and raw[-1:] not in ".!?":
-            raise self._unknown(raw, "texts")
-        else:
-            versions = read_phrase(raw)
-            key = f"texts:{next(iter(versions.values()))}"
-            self.phrases[key] = versions
-        sources = {found[1] for each in self.phrases[key].values() for found in PLACEHOLDER.finditer(each)}
-        return Message(key, {source: self._link(parse(source), False) for source in sorted(sources)})
+    known: Vocabulary
+    site: Site
+    _variables: set[str] = field(factory=set)
 
-    def key(self, name: str, *sections: str) -> str:
-        found = self._find(name, *sections)
-        if found is None:
-            raise self._unknown(name, *sections)
-        return found
+    def link(self, code: Code) -> Code:
+        """The same code, with each name resolved and each call checked against its function."""
+        self._variables = set(self._inherited())
+        with blaming(self.site.path, code.source if isinstance(code, Formula) else ""):
+            if isinstance(code, Script):
+                return Script(self._steps(code.steps))
+            if isinstance(code, Formula):
+                return Formula(code.source, self._node(code.tree, False))
+            return self._message(code)
 
-    def _find(self, name: str, *sections: str) -> str | None:
-        return next((key for each in sections if (key := self.names[each].get(fold(name)))), None)
+    def meaning(self, name: str, layer: Layer) -> Node | None:
+        """What a bare name stands for. The nearest wins, so no later file can change what a rule reads."""
+        return self._nearby(name, layer) or self._further_off(name)
 
-    def _unknown(self, name: str, *sections: str) -> Refused:
-        known = [key for section in sections for key in self.names[section].values()]
-        return refuse("formula.unknown", name=name, hint=suggestion(closest(name, known)))
+    def _nearby(self, name: str, layer: Layer) -> Node | None:
+        """A variable or fact of this very rule, a creature, or a stat or setting that its file knew."""
+        names = self.known.names
+        key, on_sheet = names.find(name, "variables") or name, names.find(name, "settings", "stats")
+        context = own_context(self.known.pack, self.site)
+        is_fact = context is not None and key in context.facts
+        if key in self._variables:
+            return Variable(key, is_fact)
+        if key in ("actor", "target"):
+            return Name(key)
+        if on_sheet and self._is_older(on_sheet, layer):
+            return Name(on_sheet)
+        return self._fact(key) if is_fact else None
+
+    def _further_off(self, name: str) -> Node | None:
+        """A function, a fact of whichever rule this runs for, or a stat or setting of a later file."""
+        names = self.known.names
+        if name.lower() in self.known.functions:
+            return self._call(Call(name.lower()), False)
+        if (key := names.find(name, "roll_facts")) and self.site.section in _IN_ROLLS:
+            return RollFact(key)
+        if key := names.find(name, "facts"):
+            return Fact(key)
+        return Name(key) if (key := names.find(name, "settings", "stats")) else None
+
+    def _fact(self, key: str) -> Node:
+        """An action's cell or path is no plain fact: it is the command's own."""
+        action = self.known.pack.actions.get(self.site.key) if self.site.section == "actions" else None
+        parameter = action.takes.get(key) if action else None
+        reader = parameter and {"cell": "command_cell", "path": "command_path"}.get(parameter.takes)
+        return self._call(Call(reader), False) if reader else Fact(key)
+
+    def _is_older(self, key: str, layer: Layer) -> bool:
+        """Whether this stat or setting was there when the layer was written."""
+        section = "stats" if key in self.known.pack.stats else "settings"
+        return self.known.origins.adder(section, key).number <= layer.number
+
+    def _inherited(self) -> Iterator[str]:
+        """A procedure starts with its parameters, and an action's `steps` with what followed its check."""
+        pack, site = self.known.pack, self.site
+        if site.section == "texts":
+            yield from set(self.known.names.sections["variables"].values()) - {"actor", "target"}
+        elif site.section == "procedures":
+            yield from pack.procedures[site.key].takes
+        elif site.section == "actions" and site.path[2] == "steps":
+            action = pack.actions[site.key]
+            for name in (*assigned_in(action.success), *assigned_in(action.failure)):
+                yield self.known.names.key(name, "variables")
 
     def _steps(self, steps: tuple[Step, ...]) -> tuple[Step, ...]:
         return tuple(self._step(step) for step in steps)
 
     def _step(self, step: Step) -> Step:
-        match step:
-            case Let():
-                return Let(self._variable(step.name), self._link(step.value, True))
-            case If():
-                return If(self._link(step.test, True), self._steps(step.then), self._steps(step.otherwise))
-            case For():
-                creatures = self._link(step.creatures, False)
-                return For(self._variable(step.name), creatures, self._steps(step.body))
-        return self._call(step, True)
+        with blaming(self.site.path, step.line):
+            match step:
+                case Let():
+                    value = self._node(step.value, True)
+                    return Let(self._declared(step.name), value, step.line)
+                case If():
+                    test = self._node(step.test, True)
+                    return If(test, self._steps(step.then), self._steps(step.otherwise), step.line)
+                case For():
+                    items = self._node(step.items, False)
+                    return For(self._declared(step.name), items, self._steps(step.body), step.line)
+            return self._call(step, True)
 
-    def _variable(self, name: str) -> str:
-        key = self.key(name, "variables")
-        if key in ("actor", "target", *self.names["stats"].values(), *self.names["settings"].values()):
+    def _declared(self, name: str) -> str:
+        key = self.known.names.key(name, "variables")
+        if key in ("actor", "target") or self._is_taken(name):
             raise refuse("formula.taken", name=name)
+        self._variables.add(key)
         return key
 
-    def _link(self, node: Node, in_steps: bool) -> Node:
-        def link(inner: Node) -> Node:
-            return self._link(inner, in_steps)
+    def _is_taken(self, name: str) -> bool:
+        on_sheet = self.known.names.find(name, "settings", "stats")
+        return on_sheet is not None and self._is_older(on_sheet, self.site.layer)
 
+    def _node(self, node: Node, in_steps: bool, layer: Layer | None = None) -> Node:
+        names = self.known.names
         match node:
             case Name(name):
-                if not self._find(name, "variables", "stats", "settings") and name.lower() in self.functions:
-                    return self._call(Call(name.lower()), in_steps)
-                return Name(self.key(name, "variables", "settings", "stats"))
+                return self.meaning(name, layer or self.site.layer) or self._refuse_name(name)
             case Hyphenated(source):
-                return link(parse(source))
-            case Trait(of, name):
-                return Trait(link(of), self.key(name, "traits", "settings", "stats"))
-            case Is(creature, condition):
-                return Is(link(creature), self.key(condition, "conditions"))
-            case Dice(count, sides):
-                return Dice(link(count), link(sides))
-            case Unary(sign, operand):
-                return Unary(sign, link(operand))
-            case Binary(sign, left, right):
-                return Binary(sign, link(left), link(right))
-            case Choice(test, yes, no):
-                return Choice(link(test), link(yes), link(no))
+                return self._node(parse(source), in_steps, layer)
             case Call():
-                return self._call(node, in_steps)
-        return node
+                return self._call(node, in_steps, layer)
+            case Trait():
+                node = evolve(node, name=names.key(node.name, "traits", "settings", "stats"))
+            case Is():
+                node = evolve(node, condition=names.key(node.condition, "conditions"))
+        linked: Node = with_branches(node, lambda inner: self._node(inner, in_steps, layer))
+        return linked
 
-    def _call(self, call: Call, in_steps: bool) -> Call:
-        known = {**self.functions, **self.verbs}
-        function = known.get(call.name)
+    def _refuse_name(self, name: str) -> Node:
+        sections = self.known.names.sections
+        if self.known.names.find(name, "variables"):
+            raise Refused(text("formula.not-local", name=name), quoted=name)
+        sheet = (*sections["settings"].values(), *sections["stats"].values(), *sections["facts"].values())
+        raise unknown(name, (*self._variables, *sheet, *self.known.functions, "actor", "target"))
+
+    def _message(self, message: Message) -> Message:
+        """A named sentence reads the variables of the steps that say it."""
+        entry = self.known.sentences.entry_of(message)
+        layer = self.known.origins.writer(("texts", entry)) if entry else self.site.layer
+        if entry and layer.number > self.site.layer.number:
+            with blaming(("texts", entry)):
+                return self._filled(message, layer)
+        return self._filled(message, layer)
+
+    def _filled(self, message: Message, layer: Layer) -> Message:
+        linked = {key: self._node(each, False, layer) for key, each in message.placeholders.items()}
+        return Message(message.key, linked)
+
+    def _call(self, call: Call, in_steps: bool, layer: Layer | None = None) -> Call:
+        functions, verbs = self.known.functions, self.known.verbs
+        function = functions.get(call.name) or verbs.get(call.name)
         if function is None:
-            raise refuse("formula.unknown", name=call.name, hint=suggestion(closest(call.name, known)))
-        if call.name in self.verbs and not in_steps:
+            raise unknown(call.name, (*functions, *verbs))
+        if call.name in verbs and not in_steps:
             raise refuse("formula.only-in-steps", name=call.name)
-        signature, sections = _parameters(function)
-        try:
-            bound = signature.bind(None, *call.args, **call.named).arguments
-        except TypeError:
-            usage = ", ".join(list(signature.parameters)[1:])
-            raise refuse("formula.arguments", name=call.name, usage=usage) from None
-        # `bind` has shown that they fit; a starred parameter takes all that remain.
-        order = [name for name, given in bound.items() for _ in (given if type(given) is tuple else [0])]
-        args = zip(order[1:], call.args, strict=False)
+        signature = signature_of(function)
+        call, sections = self._by_parameter(call) if call.name == DO else (call, {})
+        by_position, by_name = signature.bind(call)
+        args = zip(by_position, call.args, strict=True)
+
+        def keyword(name: str) -> str:
+            return name if signature.has_own(name) else self.known.names.find(name, "variables") or name
+
         return evolve(
             call,
             function=function,
-            args=tuple(self._argument(arg, sections.get(name), in_steps) for name, arg in args),
+            args=tuple(self._argument(node, slot.section, in_steps, layer) for slot, node in args),
             named={
-                name: self._argument(arg, sections.get(name), in_steps) for name, arg in call.named.items()
+                keyword(name): self._argument(
+                    node, sections.get(name, by_name[name].section), in_steps, layer
+                )
+                for name, node in call.named.items()
             },
         )
 
-    def _argument(self, node: Node, section: str | None, in_steps: bool) -> Node:
-        match node:
-            case Name(name) | Hyphenated(name) | Const(str(name)) if section:
-                if section == "texts":
-                    return self.message(name)
-                if section == "anything":
-                    return Const(name)
-                if self._find(name, section) or not self._find(name, "variables", "settings"):
-                    return Const(self.key(name, section))
-        return self._link(node, in_steps)
+    def _by_parameter(self, call: Call) -> tuple[Call, dict[str, str]]:
+        """A call of a procedure with all its arguments named, and the section that each may name."""
+        named = dict(call.named)
+        first, *rest = call.args or ([named.pop("procedure")] if "procedure" in named else [None])
+        if first is None:
+            return call, {}
+        linked = self._argument(first, "procedures", True, None)
+        procedure = self.known.pack.procedures.get(str(linked.value)) if isinstance(linked, Const) else None
+        if procedure is None:
+            return evolve(call, args=(first, *rest), named=named), {}
+        takes = procedure.takes
+        given = [*zip(takes, rest, strict=False), *((pick(name, takes), v) for name, v in named.items())]
+        arguments = {key: node for key, node in given if key}
+        if len(arguments) < len(rest) + len(named):
+            raise refuse("formula.arguments", name=DO, usage=", ".join((str(_written(first)), *takes)))
+        return evolve(call, args=(first,), named=arguments), {key: each.names for key, each in takes.items()}
+
+    def _argument(self, node: Node, section: str, in_steps: bool, layer: Layer | None) -> Node:
+        """Where an entry is expected, its name needs no quotes; a variable or setting may hold it too."""
+        name, names = _written(node), self.known.names
+        if name is None or not section:
+            return self._node(node, in_steps, layer)
+        if section == "texts":
+            return self._message(self.known.sentences.message(name))
+        if section == "anything":
+            return Const(name)
+        if names.find(name, section) or not names.find(name, "variables", "settings"):
+            return Const(names.key(name, section))
+        return self._node(node, in_steps, layer)
 
 
-@cache
-def _parameters(function: Callable[..., Any]) -> tuple[inspect.Signature, dict[str, str]]:
-    hints = get_type_hints(function, include_extras=True)
-    marks = {name: mark for name, hint in hints.items() for mark in getattr(hint, "__metadata__", ())}
-    return inspect.signature(function), {n: m.section for n, m in marks.items() if isinstance(m, NameIn)}
-
-
-def read_phrase(raw: object) -> dict[str, str]:
-    """One sentence for all, or one for each language."""
-    versions = {"en": raw} if isinstance(raw, str) else raw
-    if not isinstance(versions, dict) or not versions:
-        raise refuse("read.not-text")
-    spelled = {language.strip().lower(): sentence for language, sentence in versions.items()}
-    if not all(language in LANGUAGES and isinstance(each, str) for language, each in spelled.items()):
-        raise refuse("read.not-phrase")
-    return spelled
+def _written(node: Any) -> str | None:
+    match node:
+        case Name(name) | Hyphenated(name) | Const(str(name)):
+            return name
+    return None

@@ -6,12 +6,14 @@ from functools import cached_property
 
 from attrs import field, frozen
 
+from gridwarden.rules.schema.kinds import Kind
 from gridwarden.rules.schema.syntax import Formula, Message, Script, constant
 from gridwarden.rules.text.catalogue import Phrases
 from gridwarden.rules.text.names import fold
 from gridwarden.rules.text.sentences import Text
 
-FORMAT = 1
+FORMAT = 2
+"""The newest format of a rule file."""
 
 HEALTH = "hp"
 HEALTH_MAX = "hp_max"
@@ -24,6 +26,8 @@ MOVE = "move"
 
 @frozen(kw_only=True)
 class Named:
+    """What every entry has: its names, a sentence for `help`, and the numbered rule it belongs to."""
+
     en: tuple[str, ...] = ()
     de: tuple[str, ...] = ()
     """What people call it. The first name is shown; all are understood."""
@@ -48,6 +52,8 @@ class StatRule(Named):
 
 @frozen(kw_only=True)
 class Setting(Named):
+    """A number, an option or a formula that other formulas read by name."""
+
     value: Formula
     options: tuple[str, ...] = ()
     assumed: bool = False
@@ -122,6 +128,8 @@ class RollRule(Named):
     tags: tuple[str, ...] = ()
     plain: bool = False
     """It is no test, so what applies to any roll does not apply to it."""
+    facts: tuple[str, ...] = ()
+    """What a step may hand to it by name, for its formula and its modifiers to read."""
     passive: Formula | None = None
     """What it counts as in passing, for a hazard that only this roll spots."""
 
@@ -140,6 +148,8 @@ class Edge(StrEnum):
 
 @frozen(kw_only=True)
 class Modifier(Named):
+    """What changes some rolls while a formula holds."""
+
     rolls: tuple[str, ...]
     when: Formula = constant(True)
     add: Formula = constant(0)
@@ -179,6 +189,8 @@ class Need:
 
 @frozen(kw_only=True)
 class Check:
+    """The roll that decides between an action's `success` and `failure`."""
+
     roll: tuple[str, ...]
     """With several, the actor chooses."""
     against: str = ""
@@ -189,6 +201,8 @@ class Check:
 
 @frozen(kw_only=True)
 class Action(Named):
+    """Something that a creature can do: a command, or a reaction that is offered to it."""
+
     takes: Mapping[str, Parameter] = field(factory=dict)
     cost: Mapping[str, Formula] = field(factory=dict)
     needs: tuple[Need, ...] = ()
@@ -202,6 +216,8 @@ class Action(Named):
     secret: bool = False
     reaction: bool = False
     """It is never typed, only offered by another rule."""
+    facts: tuple[str, ...] = ()
+    """The numbers that `offer` may hand to it by name."""
     by_default: Formula = constant(True)
     """Whether an offered reaction is taken when nobody is asked."""
     asks: Formula = constant(False)
@@ -223,6 +239,8 @@ class Moment(StrEnum):
 
 @frozen(kw_only=True)
 class Trigger(Named):
+    """Steps that run by themselves at some moments."""
+
     on: tuple[Moment, ...]
     when: Formula = constant(True)
     steps: Script
@@ -257,6 +275,8 @@ class Reset(StrEnum):
 
 @frozen(kw_only=True)
 class Hazard(Named):
+    """A kind of trap or ground: when it goes off, whom it strikes, and what it does."""
+
     secret: bool = False
     colour: str = "#808080"
     drawn: bool = True
@@ -299,6 +319,11 @@ class Hazard(Named):
     disarm: Formula | None = None
     steps: Script = Script()
 
+    @property
+    def may_cover_map(self) -> bool:
+        """Whether a step may place it on no cells, and so on all: it is meant to, or it troubles nobody."""
+        return self.everywhere or not (self.on or self.bars or self.difficult)
+
 
 @frozen(kw_only=True)
 class Row:
@@ -308,9 +333,31 @@ class Row:
 
 
 @frozen(kw_only=True)
-class Table(Named):
+class RandomTable(Named):
+    """A roll, and what each range of its results means."""
+
     roll: Formula
     rows: tuple[Row, ...]
+
+
+@frozen
+class Input:
+    """A procedure's parameter, written as `number` or `token?`."""
+
+    kind: Kind
+    optional: bool = False
+    names: str = ""
+    """The section whose entries it takes by name."""
+
+
+@frozen(kw_only=True)
+class Procedure:
+    """Steps with a name, which other steps run with `do`."""
+
+    takes: Mapping[str, Input] = field(factory=dict)
+    gives: str = ""
+    """The variable whose last value is its result."""
+    steps: Script = Script()
 
 
 @frozen(kw_only=True)
@@ -343,6 +390,8 @@ class Victory:
 
 @frozen(kw_only=True, slots=False)
 class Pack:
+    """A whole rule set, with all its layers merged."""
+
     name: str = ""
     rules: Mapping[str, Named] = field(factory=dict)
     words: Mapping[str, Named] = field(factory=dict)
@@ -357,8 +406,8 @@ class Pack:
     actions: Mapping[str, Action] = field(factory=dict)
     triggers: Mapping[str, Trigger] = field(factory=dict)
     hazards: Mapping[str, Hazard] = field(factory=dict)
-    tables: Mapping[str, Table] = field(factory=dict)
-    procedures: Mapping[str, Script] = field(factory=dict)
+    tables: Mapping[str, RandomTable] = field(factory=dict)
+    procedures: Mapping[str, Procedure] = field(factory=dict)
     pools: Pools = Pools()
     initiative: Initiative = Initiative()
     victory: Victory = Victory()
@@ -428,4 +477,5 @@ def label(section: str, key: str) -> Text:
 
 
 def about(section: str, key: str) -> Text:
+    """The sentence that explains an entry, in the reader's language."""
     return Text(f"about:{section}:{key}")

@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
+from attrs import evolve
+
 from gridwarden.rules.schema.syntax import (
     Binary,
     Call,
@@ -16,6 +18,7 @@ from gridwarden.rules.schema.syntax import (
     If,
     Is,
     Let,
+    ListOf,
     Name,
     Node,
     Step,
@@ -23,6 +26,7 @@ from gridwarden.rules.schema.syntax import (
     Unary,
 )
 from gridwarden.rules.text.refusal import Refused, refuse
+from gridwarden.rules.text.sentences import text
 
 MAX_LENGTH = 500
 MAX_NESTING = 20
@@ -37,7 +41,7 @@ _TOKEN = re.compile(
     |(?P<number>[0-9]{{1,9}}(?:\.[0-9]{{1,6}})?)(?!\w)
     |(?P<name>{_WORD})
     |(?P<text>'[^']*'|"[^"]*")
-    |(?P<sign><=|>=|==|!=|[-+*/<>(),.=:])
+    |(?P<sign><=|>=|==|!=|[-+*/<>(),.=:\[\]])
     |(?P<end>$))""",
     re.VERBOSE,
 )
@@ -70,10 +74,10 @@ class _Parser:
         return tree
 
     def fault(self) -> Refused:
-        rest = self.source[self.at :].strip()
+        formula, rest = self.source.strip(), self.source[self.at :].strip()
         if rest:
-            return refuse("formula.unexpected", formula=self.source.strip(), rest=rest)
-        return refuse("formula.unfinished", formula=self.source.strip())
+            return Refused(text("formula.unexpected", formula=formula, rest=rest), quoted=formula)
+        return Refused(text("formula.unfinished", formula=formula), quoted=formula)
 
     def token(self) -> re.Match[str]:
         found = _TOKEN.match(self.source, self.at)
@@ -144,6 +148,8 @@ class _Parser:
             inner = self.expression()
             self.expect(")")
             return inner
+        if self.skip("["):
+            return self.list_of()
         found = self.token()
         if found["sign"] or found["end"] is not None:
             raise self.fault()
@@ -160,6 +166,14 @@ class _Parser:
         if name.lower() in ("true", "false"):
             return Const(name.lower() == "true")
         return self.call(name.lower()) if self.skip("(") else Name(name)
+
+    def list_of(self) -> Node:
+        items: list[Node] = []
+        while not self.skip("]"):
+            if items:
+                self.expect(",")
+            items.append(self.expression())
+        return ListOf(tuple(items))
 
     def call(self, name: str) -> Node:
         args: list[Node] = []
@@ -182,11 +196,13 @@ class _Parser:
 
 
 def check_dice(count: int, sides: int) -> None:
+    """Refuses more dice, or larger ones, than anyone rolls."""
     if count > MAX_DICE or not 1 <= sides <= MAX_SIDES:
         raise refuse("formula.too-many-dice", dice=MAX_DICE, sides=MAX_SIDES)
 
 
 def parse(source: str) -> Node:
+    """The tree of a formula, with its names not yet looked up."""
     return _Parser(source).whole()
 
 
@@ -209,14 +225,14 @@ def parse_amount(source: str) -> Formula:
 
 
 def parse_steps(source: str) -> tuple[Step, ...]:
-    """The lines below an `if`, `else` or `for` that are indented further belong to it."""
+    """The tree of each step. The lines below an `if`, `else` or `for` are indented."""
     rows = source.expandtabs(4).splitlines()
     lines = [(len(row) - len(row.lstrip()), row.strip()) for row in rows if row.strip()[:1] not in ("", "#")]
     if len(lines) > MAX_STEPS:
         raise refuse("formula.too-many-steps", limit=MAX_STEPS)
     steps = tuple(_block(lines, 0))
     if lines:
-        raise refuse("formula.indentation", line=lines[0][1])
+        raise _at_line("formula.indentation", lines[0][1])
     return steps
 
 
@@ -234,7 +250,7 @@ def _step(line: str, indent: int, lines: list[tuple[int, str]], depth: int) -> S
         if rest.strip():
             return (_step(rest.strip(), indent, [], depth + 1),)
         if not lines or lines[0][0] <= indent:
-            raise refuse("formula.indentation", line=line)
+            raise _at_line("formula.indentation", line)
         return tuple(_block(lines, depth + 1))
 
     def head(source: str) -> tuple[Node, tuple[Step, ...]]:
@@ -244,16 +260,20 @@ def _step(line: str, indent: int, lines: list[tuple[int, str]], depth: int) -> S
         return test, body(parser.source[parser.at :])
 
     if loop := _FOR.fullmatch(line):
-        return For(loop[1], *head(loop[2]))
+        return For(loop[1], *head(loop[2]), line)
     if line.startswith("if "):
         test, then = head(line[3:])
         after = lines[0][1] if lines and lines[0][0] == indent else ""
         if after.startswith("else if "):
-            return If(test, then, (_step(lines.pop(0)[1][5:], indent, lines, depth + 1),))
-        return If(test, then, body(lines.pop(0)[1][5:]) if after.startswith("else:") else ())
+            return If(test, then, (_step(lines.pop(0)[1][5:], indent, lines, depth + 1),), line)
+        return If(test, then, body(lines.pop(0)[1][5:]) if after.startswith("else:") else (), line)
     if named := _NAMED.match(line):
-        return Let(named[1], parse(line[named.end() :]))
+        return Let(named[1], parse(line[named.end() :]), line)
     call = parse(line)
     if not isinstance(call, Call):
-        raise refuse("formula.not-step", line=line)
-    return call
+        raise _at_line("formula.not-step", line)
+    return evolve(call, line=line)
+
+
+def _at_line(key: str, line: str) -> Refused:
+    return Refused(text(key, line=line), quoted=line)

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
-from attrs import field, frozen
+from attrs import evolve, field, frozen
 
 
 @frozen
@@ -15,7 +15,39 @@ class Const:
 
 @frozen
 class Name:
+    """Any name, as it is parsed. Once linked: `actor`, `target`, a stat or a setting."""
+
     name: str
+
+
+@frozen
+class Variable:
+    """A name that these steps have given a value, or a parameter of their procedure."""
+
+    name: str
+    hides_fact: bool = False
+    """Until it is given a value, it stands for the fact of the same name."""
+
+
+@frozen
+class Fact:
+    """An argument of the action, or a name that the engine gives, such as `amount`."""
+
+    name: str
+
+
+@frozen
+class RollFact:
+    """What a step hands to one roll, as in `roll(attack, surprise=true)`."""
+
+    name: str
+
+
+@frozen
+class ListOf:
+    """`[a, b, c]`."""
+
+    items: tuple[Node, ...]
 
 
 @frozen
@@ -76,6 +108,8 @@ class Call:
     named: Mapping[str, Node] = field(factory=dict)
     function: Callable[..., Any] | None = None
     """Set by linking."""
+    line: str = ""
+    """As a step: how it was written, for a fault to point at. So too in `Let`, `If` and `For`."""
 
 
 @frozen
@@ -90,6 +124,7 @@ class Message:
 class Let:
     name: str
     value: Node
+    line: str = ""
 
 
 @frozen
@@ -97,16 +132,19 @@ class If:
     test: Node
     then: tuple[Step, ...]
     otherwise: tuple[Step, ...] = ()
+    line: str = ""
 
 
 @frozen
 class For:
     name: str
-    creatures: Node
+    items: Node
     body: tuple[Step, ...]
+    line: str = ""
 
 
-Node = Const | Name | Hyphenated | Trait | Dice | Unary | Binary | Is | Choice | Call | Message
+Reference = Name | Variable | Fact | RollFact
+Node = Reference | Const | ListOf | Hyphenated | Trait | Dice | Unary | Binary | Is | Choice | Call | Message
 Step = Let | If | For | Call
 
 
@@ -119,7 +157,56 @@ class Formula:
 @frozen
 class Script:
     steps: tuple[Step, ...] = ()
+    needs_actor: bool = False
+    """Worked out for a hazard, whose steps may also concern just its ground."""
 
 
 def constant(value: bool | int) -> Formula:
     return Formula(str(value).lower(), Const(value))
+
+
+_BRANCHES: Mapping[type, tuple[str, ...]] = {
+    ListOf: ("items",),
+    Trait: ("of",),
+    Dice: ("count", "sides"),
+    Unary: ("operand",),
+    Binary: ("left", "right"),
+    Is: ("creature",),
+    Choice: ("test", "yes", "no"),
+    Call: ("args", "named"),
+    Message: ("placeholders",),
+    Let: ("value",),
+    If: ("test", "then", "otherwise"),
+    For: ("items", "body"),
+    Formula: ("tree",),
+    Script: ("steps",),
+}
+"""The fields in which each kind of tree holds smaller ones."""
+
+Tree = Node | Step | Formula | Script
+
+
+def branches(tree: Tree) -> Iterator[Tree]:
+    """The trees directly within this one."""
+    for name in _BRANCHES.get(type(tree), ()):
+        held = getattr(tree, name)
+        yield from held.values() if isinstance(held, Mapping) else held if isinstance(held, tuple) else [held]
+
+
+def within(tree: Tree) -> Iterator[Tree]:
+    """This tree and all within it."""
+    yield tree
+    for branch in branches(tree):
+        yield from within(branch)
+
+
+def with_branches(tree: Any, change: Callable[[Any], Any]) -> Any:
+    """A copy in which each tree directly within this one has been changed."""
+
+    def changed(held: object) -> object:
+        if isinstance(held, Mapping):
+            return {key: change(each) for key, each in held.items()}
+        return tuple(map(change, held)) if isinstance(held, tuple) else change(held)
+
+    names = _BRANCHES.get(type(tree))
+    return evolve(tree, **{name: changed(getattr(tree, name)) for name in names}) if names else tree

@@ -1,7 +1,7 @@
 """What a formula can come to, besides numbers and words."""
 
 from collections.abc import Callable
-from typing import Annotated, Any
+from typing import Any
 
 from attrs import frozen
 
@@ -11,6 +11,8 @@ from gridwarden.rules.text.sentences import Part, text
 
 @frozen
 class Creature:
+    """A token. With no id it is nobody, and counts as false."""
+
     id: str
 
     def __bool__(self) -> bool:
@@ -18,16 +20,32 @@ class Creature:
 
 
 @frozen
-class Entry:
+class ItemRef:
     """A weapon or a card. A card that the pack does not know has only its name."""
 
     section: str
     key: str
 
 
+@frozen
+class CellRef:
+    """A cell of the map on which the rule is applied."""
+
+    at: tuple[int, int]
+
+
+@frozen
+class AreaRef:
+    """A hazard that lies on the map."""
+
+    id: str
+    hazard: str
+    secret: bool
+
+
 @frozen(eq=False)
 class Rolled:
-    """It counts as its total."""
+    """A roll that was made. In a sum it counts as its total, and in a sentence it explains itself."""
 
     total: int | float
     natural: int
@@ -48,30 +66,8 @@ class Deferred:
     """It is handed the scope. Holding that would make a cycle, which only the collector frees."""
 
 
-@frozen
-class NameIn:
-    """Marks a parameter that takes the name of an entry in this section of the pack."""
-
-    section: str
-
-
-ConditionName = Annotated[str, NameIn("conditions")]
-RollName = Annotated[str, NameIn("rolls")]
-HazardName = Annotated[str, NameIn("hazards")]
-ActionName = Annotated[str, NameIn("actions")]
-BudgetName = Annotated[str, NameIn("budgets")]
-StatName = Annotated[str, NameIn("stats")]
-TableName = Annotated[str, NameIn("tables")]
-RuleName = Annotated[str, NameIn("rules")]
-WeaponName = Annotated[str, NameIn("weapons")]
-CardName = Annotated[str, NameIn("cards")]
-ProcedureName = Annotated[str, NameIn("procedures")]
-UntilName = Annotated[str, NameIn("until")]
-Word = Annotated[str, NameIn("anything")]
-Sentence = Annotated[Any, NameIn("texts")]
-
-
 def number(value: object) -> int | float:
+    """The number that a value counts as. Anything else stops the rule."""
     if type(value) is int:
         return value
     if isinstance(value, Rolled):
@@ -82,10 +78,17 @@ def number(value: object) -> int | float:
 
 
 def whole(value: object) -> int:
+    """That number, rounded down."""
     return int(number(value) // 1)
 
 
+def listed(value: object) -> list[Any]:
+    """A list as it is, and any other value as a list of one."""
+    return value if isinstance(value, list) else [value]
+
+
 def creature_id(value: object) -> str:
+    """The id of a creature's token. Anything else stops the rule."""
     if isinstance(value, Creature):
         return value.id
     raise Unresolved(text("formula.not-creature", value=str(plain(value))))
@@ -94,10 +97,14 @@ def creature_id(value: object) -> str:
 def plain(value: object) -> object:
     """The form in which values are compared."""
     match value:
-        case Entry():
+        case ItemRef():
             return value.key
         case Rolled():
             return value.total
         case Creature():
             return value.id
+        case CellRef():
+            return "{},{}".format(*value.at)
+        case AreaRef():
+            return value.hazard
     return value

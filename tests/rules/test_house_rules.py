@@ -59,7 +59,7 @@ def test_the_manual_lists_the_whole_language():
         ("[actions.x]\nsteps = 'give(actor)'", 3, "give(creature, condition"),
         ("[actions.x]\nsteps = 'hp = 3'", 3, "choose another name"),
         ("[actions.x]\nsteps = '''\nif hp:\nheal(actor, 1)\n'''", 4, "indentation"),
-        ("format = 2", 2, "newer Gridwarden"),
+        ("format = 3", 2, "newer Gridwarden"),
     ],
 )
 def test_a_fault_is_named_with_file_line_and_cause(tmp_path, rules, line, cause):

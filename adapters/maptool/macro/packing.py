@@ -12,6 +12,7 @@ from typing import Any
 from gridwarden import rules
 from gridwarden.adapters.maptool.macro.menu import menu_of, sentences
 from gridwarden.rules.library import pack_reader
+from gridwarden.rules.schema.layers import lay_over
 from gridwarden.rules.schema.pack import Pack
 from gridwarden.rules.text.catalogue import LANGUAGES
 
@@ -83,5 +84,5 @@ def shipped_packs() -> Iterator[tuple[str, Pack]]:
         merged: dict[str, Any] = {}
         for path in (path for each in ("common", name) for path in sorted((_PACKS / each).glob("*.toml"))):
             if path.name != "demo.toml":
-                merged = pack_reader.lay_over(merged, tomllib.loads(path.read_text("utf-8")))
+                merged = lay_over(merged, tomllib.loads(path.read_text("utf-8")))
         yield name, pack_reader.build(merged)

@@ -1,18 +1,22 @@
-"""What a formula can ask about a path: the one in a command or a drag, or the one just walked."""
+"""Functions on a path: the one in a command or a drag, or the one just walked."""
 
 from itertools import pairwise
 
 from attrs import evolve
 
-from gridwarden.rules.library.functions import function, in_view, token_of
-from gridwarden.rules.library.verbs import verb
+from gridwarden.rules.library.arguments import OnPath, token_of
+from gridwarden.rules.library.functions.creatures import in_view
 from gridwarden.rules.mechanics import conditions, hazards, movement
-from gridwarden.rules.mechanics.movement import Walk
 from gridwarden.rules.model import sight
 from gridwarden.rules.model.audience import on_stage
 from gridwarden.rules.model.board import Token
 from gridwarden.rules.runtime.tasks import Scope
-from gridwarden.rules.schema.values import Creature, HazardName, number
+from gridwarden.rules.schema.signatures import (
+    HazardName,
+    Number,
+    Who,
+)
+from gridwarden.rules.schema.values import CellRef, Creature, number
 
 
 def _stations(scope: Scope) -> list[Token]:
@@ -22,8 +26,12 @@ def _stations(scope: Scope) -> list[Token]:
     return [evolve(mover, at=cell) for cell in path]
 
 
-@function
-def crosses(scope: Scope, hazard: HazardName, at_end: object = False) -> bool:
+def command_path(scope: OnPath) -> list[CellRef]:
+    """The cells of the path, without the one that it starts from."""
+    return [CellRef(each) for each in scope.task.cells[1:]]
+
+
+def crosses(scope: OnPath, hazard: HazardName, at_end: object = False) -> bool:
     """The path enters this hazard, or with `at_end` stops on it. A secret one does not count."""
     stations = _stations(scope)[1:]
     return any(
@@ -33,8 +41,7 @@ def crosses(scope: Scope, hazard: HazardName, at_end: object = False) -> bool:
     )
 
 
-@function
-def crosses_difficult(scope: Scope) -> bool:
+def crosses_difficult(scope: OnPath) -> bool:
     """The path enters difficult ground that is no secret."""
     return any(
         rule.difficult and not rule.secret
@@ -43,8 +50,7 @@ def crosses_difficult(scope: Scope) -> bool:
     )
 
 
-@function
-def occupant(scope: Scope) -> Creature:
+def occupant(scope: OnPath) -> Creature:
     """Another creature in plain play on whose cell the path ends."""
     game, stations = scope.draft.game, _stations(scope)
     taken = set(game.cells(stations[-1]))
@@ -55,8 +61,7 @@ def occupant(scope: Scope) -> Creature:
     return Creature("")
 
 
-@function
-def leaves_reach(scope: Scope, creature: object, reach: object, seen: object = True) -> bool:
+def leaves_reach(scope: OnPath, creature: Who, reach: Number, seen: object = True) -> bool:
     """The path leads out of its reach, from a cell that it can see. Reach 0 is its own space."""
     draft, game, other = scope.draft, scope.draft.game, token_of(scope, creature)
     mover, path = draft.token(scope.task.actor), scope.task.cells
@@ -75,20 +80,7 @@ def leaves_reach(scope: Scope, creature: object, reach: object, seen: object = T
     )
 
 
-@function
-def comes_closer(scope: Scope, creature: object) -> bool:
+def comes_closer(scope: OnPath, creature: Who) -> bool:
     """Some step of the path leads towards it."""
     gaps = (scope.draft.game.distance(each, token_of(scope, creature)) for each in _stations(scope))
     return any(after < before for before, after in pairwise(gaps))
-
-
-@verb
-def bring(scope: Scope, creature: object) -> None:
-    """It comes along, side by side, on the way that the actor has just walked."""
-    draft, other, path = scope.draft, token_of(scope, creature), scope.task.cells
-    if path and other.id != scope.actor:
-        grid, reached = draft.game.grid(other.map), draft.token(scope.actor).at
-        end = max((index for index, cell in enumerate(path) if cell == reached), default=0)
-        offset = grid.shape_of(path[0], [other.at])
-        beside = tuple(grid.cover(cell, offset)[0] for cell in path[: end + 1])
-        Walk(draft, other.id, beside, str(draft.number), forced=True).go()

@@ -1,0 +1,144 @@
+"""Functions on creatures: who they are, where they stand, and what they see."""
+
+from gridwarden.rules.library.arguments import ForActor, cells_in, others, token_of
+from gridwarden.rules.mechanics import budgets, conditions
+from gridwarden.rules.model import sight
+from gridwarden.rules.model.audience import is_concealed, is_players, on_stage
+from gridwarden.rules.model.board import NEUTRAL, Token
+from gridwarden.rules.model.grid import Cell
+from gridwarden.rules.runtime.evaluation import setting, stat_of
+from gridwarden.rules.runtime.tasks import Scope
+from gridwarden.rules.schema.pack import EVERY_ACTION
+from gridwarden.rules.schema.signatures import (
+    Creatures,
+    Number,
+    StatName,
+    WhereOrActor,
+    WhereOrTarget,
+    Who,
+    WhoOrActor,
+    WhoOrTarget,
+)
+from gridwarden.rules.schema.values import Creature, listed, number
+
+
+def has_stat(scope: Scope, creature: Who, stat: StatName) -> bool:
+    """Whether this stat is on its sheet."""
+    return stat in token_of(scope, creature).stats
+
+
+def distance(scope: Scope, to: WhereOrTarget = None, origin: WhereOrActor = None) -> int:
+    """The cells between two creatures, cells or areas."""
+    game = scope.draft.game
+    start = Creature(scope.actor) if origin is None else origin
+    end = Creature(scope.target) if to is None else to
+    if isinstance(start, Creature) and isinstance(end, Creature):
+        one, other = token_of(scope, start), token_of(scope, end)
+        return game.distance(one, other) if one.map == other.map else budgets.UNLIMITED
+    these, those = cells_in(scope, start), cells_in(scope, end)
+    scope.draft.effort.spend(len(these) * len(those))
+    return game.grid(scope.task.map).gap(these, those) if these and those else budgets.UNLIMITED
+
+
+def sees(scope: Scope, creature: WhoOrTarget = None, origin: WhoOrActor = None) -> bool:
+    """No wall is in the way, and no condition blinds the one who looks."""
+    game, one, other = (
+        scope.draft.game,
+        token_of(scope, origin, scope.actor),
+        token_of(scope, creature, scope.target),
+    )
+    return (
+        one.map == other.map
+        and not conditions.is_blind(scope.draft, one)
+        and sight.in_sight(game.maps[one.map], game.cells(one), game.cells(other), one.level)
+    )
+
+
+def in_view(scope: Scope, creature: WhoOrTarget = None) -> bool:
+    """Neither the GM nor a condition hides it."""
+    token = token_of(scope, creature, scope.target)
+    return token.visible and not is_concealed(scope.draft.pack, token)
+
+
+def can_act(scope: Scope, creature: WhoOrActor = None) -> bool:
+    """No condition bars it from every action."""
+    return not conditions.barring(scope.draft, token_of(scope, creature, scope.actor), (EVERY_ACTION,))
+
+
+def is_player(scope: Scope, creature: WhoOrActor = None) -> bool:
+    """Whether it is a player's."""
+    return is_players(token_of(scope, creature, scope.actor))
+
+
+def is_enemy(scope: ForActor, creature: WhoOrTarget = None) -> bool:
+    """Whether it and the actor are on different sides, neither of them neutral."""
+    sides = {
+        scope.draft.game.side(each)
+        for each in (token_of(scope, None, scope.actor), token_of(scope, creature, scope.target))
+    }
+    return len(sides) == 2 and NEUTRAL not in sides
+
+
+def enemies(scope: ForActor) -> list[Creature]:
+    """The actor's enemies who are in play."""
+    return [Creature(token.id) for token in others(scope) if is_enemy(scope, Creature(token.id))]
+
+
+def allies(scope: ForActor) -> list[Creature]:
+    """The others on the actor's side who are in play."""
+    side = scope.draft.game.side(scope.draft.token(scope.actor))
+    return [Creature(token.id) for token in others(scope) if scope.draft.game.side(token) == side]
+
+
+def around(scope: Scope, creature: Who, radius: Number) -> list[Creature]:
+    """It and all within this many cells of it."""
+    centre = token_of(scope, creature)
+    near = (
+        token
+        for token in others(scope.as_(centre.id))
+        if scope.draft.game.distance(token, centre) <= number(radius)
+    )
+    return [Creature(token.id) for token in (centre, *near)]
+
+
+def nearest(scope: ForActor, creatures: Creatures, having: StatName = "") -> Creature:
+    """The nearest of these besides the actor; with `having`, of those for whom this stat is set."""
+    draft, actor = scope.draft, scope.draft.token(scope.actor)
+    tokens = [token_of(scope, each) for each in listed(creatures)]
+    fitting = [
+        each for each in tokens if each.id != actor.id and (not having or stat_of(draft, each, having))
+    ]
+    return Creature(min(fitting, key=lambda each: draft.game.distance(actor, each)).id if fitting else "")
+
+
+def ally_opposite(scope: ForActor, creature: WhoOrTarget = None) -> bool:
+    """An ally who is in plain play, can act and sees the target stands across it from the actor."""
+    draft, game, target = scope.draft, scope.draft.game, token_of(scope, creature, scope.target)
+    grid, space = game.grid(target.map), game.cells(target)
+
+    def flanking_cells(token: Token) -> list[Cell]:
+        reach = number(setting(scope.as_(token.id), "flanking_reach"))
+        return [cell for cell in game.cells(token) if 0 < grid.gap([cell], space) <= reach]
+
+    mine = flanking_cells(draft.token(scope.actor))
+    for ally in allies(scope) if mine else ():
+        token = draft.token(ally.id)
+        if (
+            (theirs := flanking_cells(token))
+            and token.visible
+            and on_stage(game, token)
+            and not (is_concealed(draft.pack, token) and not is_players(token))
+            and can_act(scope, ally)
+            and sees(scope, Creature(target.id), ally)
+            and sight.on_opposite_sides(
+                grid, space, mine, theirs, either_way=not grid.is_hex or setting(scope, "flanking_either_way")
+            )
+        ):
+            return True
+    return False
+
+
+def width(scope: Scope, creature: WhoOrActor = None) -> int:
+    """How many cells across it is."""
+    shape = token_of(scope, creature, scope.actor).shape
+    return max(len({cell[axis] for cell in shape}) for axis in (0, 1))

@@ -1,0 +1,51 @@
+"""Functions on the fight, its budgets, its rolls and its rules."""
+
+from gridwarden.rules.library.arguments import ForActor, known, token_of
+from gridwarden.rules.mechanics import budgets, rolls, turns
+from gridwarden.rules.model.policy import Mode
+from gridwarden.rules.runtime.tasks import Scope
+from gridwarden.rules.schema.signatures import BudgetName, RollName, RuleName, WhoOrActor
+from gridwarden.rules.text.sentences import Part
+
+
+def rule(scope: Scope, name: RuleName) -> bool:
+    """Whether a numbered rule is on. Asking cites it."""
+    is_on = scope.draft.chosen_mode(name) is not Mode.OFF
+    scope.draft.cite(name if is_on else "")
+    return is_on
+
+
+def in_fight(scope: Scope, creature: WhoOrActor = None) -> bool:
+    """Whether it takes part in a fight."""
+    return bool(scope.draft.game.fight_of(token_of(scope, creature, scope.actor)))
+
+
+def round_(scope: Scope) -> int:
+    """The round of the fight on this map, or 0."""
+    fight = scope.draft.game.fight_on(scope.task.map)
+    return fight.order.round if fight else 0
+
+
+def acts_now(scope: Scope, creature: WhoOrActor = None) -> bool:
+    """It is its turn, or that of one with whom it acts at once."""
+    return turns.acts_now(scope.draft, token_of(scope, creature, scope.actor).id)
+
+
+def left(scope: ForActor, budget: BudgetName) -> int | float:
+    """What the actor has left of this budget."""
+    return budgets.left(scope, known(scope, "budgets", budget))
+
+
+def spent(scope: ForActor, budget: BudgetName) -> int | float:
+    """What the actor has spent of this budget."""
+    return budgets.spent(scope, known(scope, "budgets", budget))
+
+
+def size_of(scope: ForActor, roll: RollName) -> int | float:
+    """The dice of the actor's pool, or the bonus of its sum."""
+    return rolls.strength(scope, known(scope, "rolls", roll))
+
+
+def advice(scope: ForActor, roll: RollName, **facts: object) -> Part:
+    """The modifiers that would count for this roll, as words for a sentence. Empty if none would."""
+    return rolls.advice(scope.handing(facts), known(scope, "rolls", roll))

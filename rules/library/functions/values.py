@@ -1,0 +1,82 @@
+"""Functions on numbers, words and lists."""
+
+import re
+from typing import Any
+
+from gridwarden.rules.mechanics import rolls
+from gridwarden.rules.runtime.evaluation import comparable
+from gridwarden.rules.runtime.tasks import Scope
+from gridwarden.rules.schema.parsing import parse_amount
+from gridwarden.rules.schema.signatures import (
+    Amount,
+    CardName,
+    Number,
+    WeaponName,
+)
+from gridwarden.rules.schema.values import (
+    Creature,
+    ItemRef,
+    listed,
+    number,
+)
+from gridwarden.rules.text.names import fold
+
+
+def max_(scope: Scope, first: Number, *more: Number) -> int | float:
+    """The largest of these numbers."""
+    return max(map(number, (first, *more)))
+
+
+def min_(scope: Scope, first: Number, *more: Number) -> int | float:
+    """The smallest of these numbers."""
+    return min(map(number, (first, *more)))
+
+
+def abs_(scope: Scope, value: Number) -> int | float:
+    """A number without its sign."""
+    return abs(number(value))
+
+
+def rolled(scope: Scope, dice: Amount) -> int | float:
+    """The total of a number or dice that came with the command."""
+    return rolls.amount(scope, parse_amount(dice))[0] if isinstance(dice, str) else number(dice)
+
+
+def lists(scope: Scope, words: object, word: object) -> bool:
+    """Whether a text such as `fire, poison` has this word, in any language."""
+
+    def meaning(typed: str) -> str:
+        return fold(scope.draft.pack.find("words", typed) or typed)
+
+    return bool(word) and meaning(str(word)) in map(meaning, re.split(r"[\s,;/]+", str(words)))
+
+
+def count(scope: Scope, creatures: object) -> int:
+    """How many items a list has. Any other value counts as one, or as none if it is false."""
+    return len(creatures) if isinstance(creatures, list) else int(bool(creatures))
+
+
+def first(scope: Scope, items: object) -> Any:
+    """The first item of a list. That of an empty list is nobody, and counts as false."""
+    return next(iter(listed(items)), Creature(""))
+
+
+def last(scope: Scope, items: object) -> Any:
+    """The last item of a list, or nobody."""
+    return first(scope, listed(items)[-1:])
+
+
+def contains(scope: Scope, items: object, item: object) -> bool:
+    """Whether a list has this item."""
+    scope.draft.effort.spend(len(listed(items)))
+    return comparable(scope, item) in (comparable(scope, each) for each in listed(items))
+
+
+def weapon_named(scope: Scope, weapon: WeaponName) -> ItemRef:
+    """That weapon of the pack."""
+    return ItemRef("weapons", weapon)
+
+
+def card_named(scope: Scope, card: CardName) -> ItemRef:
+    """That card of the pack."""
+    return ItemRef("cards", card)

@@ -1,0 +1,40 @@
+"""What a step can do to the game. A function's parameters are the ones that a pack writes."""
+
+from gridwarden.rules.library.verbs import calls, dice, fight, ground, moves, sheets, speech
+from gridwarden.rules.schema.linking import Functions
+
+VERBS: Functions = {
+    "say": speech.say,
+    "tell_gm": speech.tell_gm,
+    "whisper": speech.whisper,
+    "refuse": speech.refuse,
+    "ask": speech.ask,
+    "roll": dice.roll,
+    "resists": dice.resists,
+    "choose": dice.choose,
+    "draw": dice.draw,
+    "count_attack": dice.count_attack,
+    "damage": sheets.damage,
+    "heal": sheets.heal,
+    "set": sheets.set_,
+    "change": sheets.change,
+    "give": sheets.give,
+    "clear": sheets.clear,
+    "unmask": sheets.unmask,
+    "walk": moves.walk,
+    "approach": moves.approach,
+    "push": moves.push,
+    "bring": moves.bring,
+    "place": ground.place,
+    "lift": ground.lift,
+    "disarm_at_cell": ground.disarm_at_cell,
+    "search": ground.search,
+    "grant": fight.grant,
+    "spend": fight.spend,
+    "begin_fight": fight.begin_fight,
+    "end_turn": fight.end_turn,
+    "withdraw": fight.withdraw,
+    "do": calls.do,
+    "play": calls.play,
+    "offer": calls.offer,
+}

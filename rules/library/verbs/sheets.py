@@ -1,0 +1,113 @@
+"""Steps that change a creature: its hit points, stats and conditions."""
+
+from gridwarden.rules.library.arguments import known, token_of
+from gridwarden.rules.mechanics import conditions, health, rolls
+from gridwarden.rules.model.effects import ConditionChanged
+from gridwarden.rules.runtime.evaluation import stat_of
+from gridwarden.rules.runtime.tasks import Scope
+from gridwarden.rules.schema.pack import Until
+from gridwarden.rules.schema.parsing import parse_amount
+from gridwarden.rules.schema.signatures import (
+    Amount,
+    ConditionName,
+    Number,
+    Sentence,
+    SheetValue,
+    StatName,
+    UntilName,
+    Who,
+    Word,
+)
+from gridwarden.rules.schema.values import creature_id, number, plain, whole
+from gridwarden.rules.text.reading import read
+from gridwarden.rules.text.sentences import Part, text
+from gridwarden.rules.text.sheet import tidy
+
+
+def _amount(scope: Scope, given: object) -> tuple[int | float, Part]:
+    return rolls.amount(scope, parse_amount(given)) if isinstance(given, str) else (number(given), "")
+
+
+def damage(
+    scope: Scope, creature: Who, amount: Amount, type: Word = "", why: Sentence = "", half: object = False
+) -> int | float:
+    """Comes to the damage that it took. Dice in quotes show their faces."""
+    total, how = _amount(scope, amount)
+    if half:
+        total, how = total // 2, text("hazard.halved", full=how or total)
+    return health.hurt(scope, creature_id(creature), total, type, why or how)
+
+
+def heal(scope: Scope, creature: Who, amount: Amount) -> None:
+    """Give back hit points, up to its maximum."""
+    health.heal(scope, creature_id(creature), *_amount(scope, amount))
+
+
+def set_(scope: Scope, creature: Who, stat: StatName, to: SheetValue) -> None:
+    """Give a stat this value."""
+    value = plain(to)
+    health.set_stat(
+        scope,
+        creature_id(creature),
+        known(scope, "stats", stat),
+        value if isinstance(value, str | bool) else number(to),
+    )
+
+
+def change(scope: Scope, creature: Who, stat: StatName, by: Number) -> None:
+    """Add this to a stat."""
+    if number(by):
+        set_(
+            scope,
+            creature,
+            stat,
+            tidy(
+                number(stat_of(scope.draft, token_of(scope, creature), known(scope, "stats", stat)))
+                + number(by)
+            ),
+        )
+
+
+def give(
+    scope: Scope,
+    creature: Who,
+    condition: ConditionName,
+    value: Number = 0,
+    other: Who = None,
+    rounds: Number = None,
+    until: UntilName = "",
+) -> None:
+    """Give it a condition, which may have a value, be shared with `other`, and last for a time."""
+    bearer = creature_id(creature)
+    new = conditions.new_condition(
+        scope,
+        bearer,
+        known(scope, "conditions", condition),
+        value=whole(value),
+        other="" if other is None else creature_id(other),
+        rounds=None if rounds is None else whole(rounds),
+        until=read(Until, until) if until else None,
+    )
+    if conditions.rule_of(scope.draft, new.name).shown:
+        rolls.tell(scope)
+    conditions.give(scope, bearer, new)
+
+
+def clear(scope: Scope, creature: Who, condition: ConditionName, other: Who = None) -> None:
+    """End a condition; with `other`, only as far as it is shared with that creature."""
+    name, token = known(scope, "conditions", condition), token_of(scope, creature)
+    partner = "" if other is None else creature_id(other)
+    if conditions.rule_of(scope.draft, name).shown and any(each.name == name for each in token.conditions):
+        rolls.tell(scope)
+    # One that was given by hand names no partner.
+    conditions.end(
+        scope.draft, token.id, lambda each: each.name == name and (not partner or each.other in ("", partner))
+    )
+
+
+def unmask(scope: Scope, creature: Who) -> None:
+    """End what conceals it, without a word, so that what it does next is told to everyone."""
+    token = token_of(scope, creature)
+    for each in token.conditions:
+        if conditions.rule_of(scope.draft, each.name).conceals:
+            scope.draft.emit(ConditionChanged(token.id, each, None))

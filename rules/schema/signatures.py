@@ -1,0 +1,148 @@
+"""How a function of the library declares, in its annotations, what a pack may pass to it."""
+
+import inspect
+from collections.abc import Callable, Mapping
+from functools import cache
+from types import NoneType
+from typing import Annotated, Any, TypeVar, get_type_hints
+
+from attrs import frozen
+
+from gridwarden.rules.schema.kinds import ANY, NUMERIC, PLACE, Given, Kind
+from gridwarden.rules.schema.syntax import Call, Node
+from gridwarden.rules.schema.values import AreaRef, CellRef, Creature, ItemRef, Rolled
+from gridwarden.rules.text.refusal import refuse
+
+Function = Callable[..., Any]
+Mark = TypeVar("Mark")
+
+
+@frozen
+class NameIn:
+    """Marks a parameter that takes the name of an entry in this section of the pack."""
+
+    section: str
+
+
+# A `Kind` says what an argument must be, and a `Given` what stands in for one that is left out.
+Number = Annotated[object, NUMERIC]
+Amount = Annotated[object, NUMERIC | Kind.TEXT]
+"""A number, or dice in quotes."""
+SheetValue = Annotated[object, NUMERIC | Kind.TEXT | Kind.ITEM | Kind.CREATURE]
+Who = Annotated[object, Kind.CREATURE]
+WhoOrActor = Annotated[object, Kind.CREATURE, Given.ACTOR]
+WhoOrTarget = Annotated[object, Kind.CREATURE, Given.TARGET]
+Creatures = Annotated[object, Kind.CREATURE | Kind.CREATURES]
+Where = Annotated[object, PLACE]
+WhereOrActor = Annotated[object, PLACE, Given.ACTOR]
+WhereOrTarget = Annotated[object, PLACE, Given.TARGET]
+WhereOrCommand = Annotated[object, PLACE, Given.CELL]
+PathOrCommand = Annotated[object, Kind.CELL | Kind.CELLS, Given.PATH]
+
+ConditionName = Annotated[str, NameIn("conditions")]
+RollName = Annotated[str, NameIn("rolls")]
+HazardName = Annotated[str, NameIn("hazards")]
+ActionName = Annotated[str, NameIn("actions")]
+BudgetName = Annotated[str, NameIn("budgets")]
+StatName = Annotated[str, NameIn("stats")]
+TableName = Annotated[str, NameIn("tables")]
+RuleName = Annotated[str, NameIn("rules")]
+WeaponName = Annotated[str, NameIn("weapons")]
+CardName = Annotated[str, NameIn("cards")]
+ProcedureName = Annotated[str, NameIn("procedures")]
+UntilName = Annotated[str, NameIn("until")]
+Word = Annotated[str, NameIn("anything"), ANY]
+Sentence = Annotated[Any, NameIn("texts"), Kind.TEXT | Kind.NUMBER]
+
+_RESULTS: Mapping[object, Kind] = {
+    NoneType: Kind(0),
+    bool: Kind.NUMBER,
+    int: Kind.NUMBER,
+    int | float: Kind.NUMBER,
+    str: Kind.TEXT,
+    Rolled: Kind.ROLLED,
+    ItemRef: Kind.ITEM,
+    Creature: Kind.CREATURE,
+    CellRef: Kind.CELL,
+    CellRef | None: Kind.CELL,
+    AreaRef: Kind.AREA,
+    list[Creature]: Kind.CREATURES,
+    list[CellRef]: Kind.CELLS,
+    list[AreaRef]: Kind.AREAS,
+}
+
+
+@frozen
+class Slot:
+    """One parameter of a function."""
+
+    name: str
+    kind: Kind
+    section: str
+    otherwise: Given
+
+
+@frozen
+class Signature:
+    """What a function takes and gives. Its first parameter, the scope, is not the pack's to pass."""
+
+    python: inspect.Signature
+    slots: Mapping[str, Slot]
+    needs: Given
+    result: Kind
+
+    def bind(self, call: Call) -> tuple[list[Slot], dict[str, Slot]]:
+        """The slot of each argument by position, and of each by name. Refused if they do not fit."""
+        try:
+            bound = self.python.bind(None, *call.args, **call.named).arguments
+        except TypeError:
+            raise refuse("formula.arguments", name=call.name, usage=", ".join(self.slots)) from None
+        # A starred parameter takes all that remain.
+        order = [name for name, given in bound.items() for _ in (given if type(given) is tuple else [0])]
+        rest = list(self.slots)[-1:]
+        return (
+            [self.slots[name] for name in order[1 : len(call.args) + 1]],
+            {name: self.slots.get(name) or self.slots[rest[0]] for name in call.named},
+        )
+
+    def arguments(self, call: Call) -> list[tuple[Slot, Node]]:
+        """Each argument with its slot."""
+        by_position, by_name = self.bind(call)
+        return [*zip(by_position, call.args, strict=True), *((by_name[k], v) for k, v in call.named.items())]
+
+    def extra(self, call: Call) -> dict[str, Node]:
+        """The arguments whose names the pack has chosen, as in `offer(target, block, hits=2)`."""
+        return {name: node for name, node in call.named.items() if not self.has_own(name)}
+
+    def has_own(self, name: str) -> bool:
+        """Whether an argument of this name goes to a parameter of the function itself."""
+        parameter = self.python.parameters.get(name)
+        return parameter is not None and parameter.kind in (
+            parameter.POSITIONAL_OR_KEYWORD,
+            parameter.KEYWORD_ONLY,
+        )
+
+
+@cache
+def signature_of(function: Function) -> Signature:
+    """Read from the function's annotations."""
+    python, hints = inspect.signature(function), get_type_hints(function, include_extras=True)
+
+    def mark(name: str, of: type[Mark], otherwise: Mark) -> Mark:
+        marks = getattr(hints[name], "__metadata__", ())
+        return next((each for each in marks if isinstance(each, of)), otherwise)
+
+    def slot(name: str) -> Slot:
+        section = mark(name, NameIn, NameIn("")).section
+        kind = mark(name, Kind, Kind.TEXT | Kind.ITEM if section else ANY)
+        return Slot(name, kind, section, mark(name, Given, Given(0)))
+
+    scope, *names = python.parameters
+    slots = {name: slot(name) for name in names}
+    return Signature(python, slots, mark(scope, Given, Given(0)), _RESULTS.get(hints["return"], ANY))
+
+
+def names_in(call: Call, section: str) -> list[Node]:
+    """The arguments of a linked call that name an entry of this section."""
+    arguments = signature_of(call.function).arguments(call) if call.function else []
+    return [node for slot, node in arguments if slot.section == section]
