@@ -271,9 +271,9 @@ class Linker:
     def _by_parameter(self, call: Call) -> tuple[Call, dict[str, str]]:
         """A call of a procedure with all its arguments named, and the section that each may name."""
         named = dict(call.named)
-        first, *rest = call.args or ([named.pop("procedure")] if "procedure" in named else [None])
-        if first is None:
+        if not call.args and "procedure" not in named:
             return call, {}
+        first, *rest = call.args or (named.pop("procedure"),)
         linked = self._argument(first, "procedures", True, None)
         procedure = self.known.pack.procedures.get(str(linked.value)) if isinstance(linked, Const) else None
         if procedure is None:
