@@ -51,6 +51,8 @@ class SetCondition:
 class Place:
     token: str
     at: Cell
+    back_to: Cell | None = None
+    """If this takes back all or part of a move: the last cell of that move which still stands."""
 
 
 @frozen

@@ -1,7 +1,7 @@
 """The writes that a ruling owes the table, and what became of each."""
 
 from collections.abc import Iterator
-from itertools import count
+from itertools import count, takewhile
 from uuid import uuid4
 
 from attrs import evolve
@@ -32,7 +32,9 @@ from gridwarden.rules.model.effects import (
     Moved,
     StatChanged,
 )
+from gridwarden.rules.model.events import TokensMoved
 from gridwarden.rules.model.game import Game
+from gridwarden.rules.model.grid import Cell
 from gridwarden.rules.model.ruling import Corrected, Remark, Ruling
 from gridwarden.rules.model.state import Area, Fight
 from gridwarden.rules.schema.pack import Pack
@@ -66,7 +68,7 @@ def changes_of(game: Game, pack: Pack, ruling: Ruling) -> Iterator[tuple[Change,
                 areas.setdefault(effect.id, []).append(effect)
     for token, steps in moves.items():
         if steps[0].before != steps[-1].after:
-            yield Place(token, steps[-1].after), tuple(steps)
+            yield Place(token, steps[-1].after, _back_to(ruling, steps)), tuple(steps)
     for (token, name), effects in toggles.items():
         if toggle := _toggle(game, pack, token, name, effects):
             yield toggle, tuple(each for each in effects if not each.seen)
@@ -80,6 +82,14 @@ def changes_of(game: Game, pack: Pack, ruling: Ruling) -> Iterator[tuple[Change,
             yield new, ()
         elif old and not new:
             yield Erase(old.id, old.map), ()
+
+
+def _back_to(ruling: Ruling, steps: list[Moved]) -> Cell | None:
+    """Where a drag was cut off, or where an undo returns to. A push or the GM's `put` takes nothing back."""
+    if not (ruling.undoes or ruling.task or isinstance(ruling.cause, TokensMoved)):
+        return None
+    put_back = list(takewhile(lambda step: not step.path, steps))
+    return put_back[-1].after if put_back else None
 
 
 def _toggle(

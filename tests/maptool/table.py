@@ -2,8 +2,9 @@
 
 from gridwarden.adapters.contract import Vocabulary
 from gridwarden.adapters.maptool.campaign.schema import wire
+from gridwarden.adapters.maptool.network.channel import GREETING_DELAY
 from gridwarden.adapters.maptool.network.frames import Splitter, pack, unpack
-from gridwarden.adapters.maptool.network.session import GREETING_DELAY, Session
+from gridwarden.adapters.maptool.network.session import Session
 from gridwarden.adapters.maptool.network.settings import Settings
 from gridwarden.adapters.writes import Write
 from tests.maptool import recorded

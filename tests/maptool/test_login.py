@@ -98,14 +98,14 @@ def test_other_builds_show_the_same_table(folder, version):
     assert table.tokens == usual.tokens
     assert {m.name: m.walls for m in table.seen.maps} == {m.name: m.walls for m in usual.seen.maps}
     warned = [notice.text.key for notice in only(Notice, table.joining)]
-    assert warned == (["maptool.unknown-version"] if version == "1.19.0" else [])
+    assert ("maptool.unknown-version" in warned) == (version == "1.19.0")
 
 
 def test_a_login_that_arrives_byte_by_byte():
     ours = session()
     for byte in b"".join(recorded.frames("join_gm")):
         list(ours.receive(bytes([byte])))
-    assert list(ours.port.reports) == [Link(connected=True), Table().seen]
+    assert list(ours.port.reports) == Table().joining
 
 
 def test_what_is_relayed_before_the_campaign_counts_but_fires_nothing():
@@ -117,7 +117,7 @@ def test_what_is_relayed_before_the_campaign_counts_but_fires_nothing():
     ]
     ours = session()
     list(ours.receive(b"".join([*login_frames, *map(frame, early), campaign])))
-    assert [type(report) for report in ours.port.reports] == [Link, TableSeen]
+    assert [type(report) for report in ours.port.reports] == [Link, TableSeen, Notice]
     tokens = {token.name: token for token in ours.port.reports[1].tokens}
     assert (tokens["Éowyn"].at, tokens["Ogre"].stats["hp"]) == ((5, 4), 3)
 
@@ -176,7 +176,7 @@ def test_damaged_messages_in_any_order_end_nothing(damage):
         damaged[place % len(data)] = byte
         table.feed(pack(bytes(damaged)))
     table.wait(60)
-    assert table.feed(recorded.frames("join_gm")[-1])[-1] == table.seen
+    assert only(TableSeen, table.feed(recorded.frames("join_gm")[-1])) == [table.seen]
 
 
 @pytest.mark.parametrize("bad", [{"port": 0}, {"port": 70000}, {"name": " "}, {"version": ""}, {"host": ""}])

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from attrs import frozen
 
-from gridwarden.adapters.maptool.campaign.schema import Wire, wire
+from gridwarden.adapters.maptool.campaign.schema import wire
 from gridwarden.adapters.writes import Channel, Say
 
 LONGEST_LINE = 20_000
@@ -30,7 +30,7 @@ class Typed:
     overheard: bool
 
 
-def saying(say: Say, speaker: str) -> Wire:
+def saying(say: Say, speaker: str) -> wire.Message:
     # A whisper to nobody must not get lost, and still less be public.
     private = Channel.GM if say.channel is Channel.WHISPER and not say.player else say.channel
     channel, style = _STYLES[private]
@@ -47,9 +47,10 @@ def _plain(words: str) -> str:
     return kept.translate(_ENTITIES).translate(_MACRO_BRACKETS).replace("://", "&#58;//")
 
 
-def command_in(line: Wire, our_name: str) -> Typed | None:
-    """The last transform is what was typed, with aliases and rolls expanded and no smileys put in.
+def command_in(line: wire.Line, our_name: str) -> Typed | None:
+    """The command in a chat line, if it is one.
 
+    The last transform is what was typed, with aliases and rolls expanded and no smileys put in.
     A line without one was sent by a macro, perhaps a player's, under any name.
     """
     if not line.transform or len(line.transform[-1]) > LONGEST_LINE:
@@ -60,7 +61,7 @@ def command_in(line: Wire, our_name: str) -> Typed | None:
     typed = _ROLL.sub(_result, line.transform[-1]).strip()
     if keyword := (whispered and _TO_A_NAME.match(typed)) or _KEYWORD.match(typed):
         typed = typed[keyword.end() :]
-    typed = " ".join(_MARKUP.sub(" ", typed).split())
+    typed = _without_markup(typed)
     words = typed.removeprefix("!").strip()
     # "!!!" and "! what" are talk.
     if not words or not (whispered or (typed.startswith("!") and typed[1].isalpha())):
@@ -68,11 +69,22 @@ def command_in(line: Wire, our_name: str) -> Typed | None:
     return Typed(words, overheard=line.channel not in (_GM, _WHISPER, _GM_AND_SELF))
 
 
+def command_from_addon(line: str) -> str:
+    """The command in a click or a slash command, with its rolls worked out. It may be empty."""
+    if len(line) > LONGEST_LINE:
+        return ""
+    return _without_markup(_ROLL.sub(_result, line)).removeprefix("!").strip()
+
+
+def _without_markup(typed: str) -> str:
+    return " ".join(_MARKUP.sub(" ", typed).split())
+
+
 def _result(roll: re.Match[str]) -> str:
     return roll["result"] or roll["detail"].rpartition(" = ")[2]
 
 
-def impersonated(line: Wire, names: Iterable[str]) -> str | None:
+def impersonated(line: wire.Line, names: Iterable[str]) -> str | None:
     """The name under which the line is shown, if it is among these and not the sender's own.
 
     Every language's wording begins with the speaker.

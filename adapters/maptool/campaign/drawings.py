@@ -8,8 +8,9 @@ from hashlib import sha256
 from attrs import frozen
 from google.protobuf.message import DecodeError
 
+from gridwarden.adapters.maptool.campaign.areas import area_of
 from gridwarden.adapters.maptool.campaign.lattice import Lattice
-from gridwarden.adapters.maptool.campaign.schema import NEWEST, Release, Wire, wire
+from gridwarden.adapters.maptool.campaign.schema import NEWEST, Release, wire
 from gridwarden.adapters.writes import Draw
 
 _LAYER = "TOKEN"
@@ -27,19 +28,13 @@ def guid_for(id: str) -> str:
     return sha256(f"gridwarden drawing {id}".encode()).hexdigest()[:32].upper()
 
 
-def drawing(draw: Draw, lattice: Lattice, release: Release) -> Wire:
-    segments: list[Wire] = []
-    for cell in sorted(draw.cells):
-        for index, (x, y) in enumerate(lattice.corners(cell)):
-            segments.append({"line" if index else "move": {"first": {"x": round(x), "y": round(y)}}})
-        segments.append({"close": {}})
-    outline = wire.Outline(non_zero=True, segments=segments)
-    area = wire.Area(outline=outline) if release >= (1, 16) else outline
+def drawing(draw: Draw, lattice: Lattice, release: Release) -> wire.Message:
+    loops = ([(round(x), round(y)) for x, y in lattice.corners(cell)] for cell in sorted(draw.cells))
     figure = {
         "id": guid_for(draw.id),
         "layer": _LAYER,
         "name": {"value": f"{draw.hazard} (Gridwarden {draw.id})"},
-        "shape": {"area": area.SerializeToString()},
+        "shape": {"area": area_of(loops, release)},
     }
     # Opaque, as a signed number. The pen makes it half transparent.
     paint = {"colour": {"argb": int(draw.colour[1:7], 16) - (1 << 24)}}
@@ -49,7 +44,7 @@ def drawing(draw: Draw, lattice: Lattice, release: Release) -> Wire:
     return wire.Message(draw={"zone": draw.map, "pen": pen.SerializeToString(), "drawable": drawable})
 
 
-def ours_in(drawable: Wire) -> Iterator[tuple[str, Drawing]]:
+def ours_in(drawable: wire.Drawable) -> Iterator[tuple[str, Drawing]]:
     """By GUID. The GM may have put ours into a group."""
     found = _NAME.fullmatch(drawable.figure.name.value)
     if found and guid_for(found["id"]) == drawable.figure.id:
@@ -58,12 +53,12 @@ def ours_in(drawable: Wire) -> Iterator[tuple[str, Drawing]]:
         yield from ours_in(member.drawable)
 
 
-def ours_on(zone: Wire, release: Release) -> dict[str, Drawing]:
+def ours_on(zone: wire.Zone, release: Release) -> dict[str, Drawing]:
     found: dict[str, Drawing] = {}
     for data in zone.drawings:
         # Somebody else's drawing that we cannot read is no reason to refuse the map.
         with suppress(DecodeError):
-            elements: Iterable[Wire] = (
+            elements: Iterable[wire.Drawing] = (
                 wire.DrawingLayer.FromString(data).content.drawings
                 if release >= (1, 15)
                 else [wire.Drawing.FromString(data)]

@@ -75,17 +75,20 @@ def cells_marked(native: NativeToken, lattice: Lattice) -> frozenset[Cell]:
     """The ground under a marker, which the GM may have stretched over any area."""
     footprint = footprint_of(native, lattice)
     cells = frozenset(lattice.grid().cover(footprint.anchor(native.position), footprint.shape))
-    if native.sized:
-        return cells
-    dx, dy = _overhang(native, footprint)
-    corner = native.position[0] - dx, native.position[1] - dy
-    if footprint.snapped:
-        sized = _footprint(lattice, native.sizes.get(lattice.kind, ""), True, None)
-        (x, y), (dx, dy) = lattice.centre(footprint.anchor(native.position)), _middle(lattice, sized.shape)
-        # A snapped picture is centred on its cells, but on the background it starts at their corner.
-        width, height = sized.box if native.layer == "BACKGROUND" else footprint.box
-        corner = x + dx - width / 2, y + dy - height / 2
-    return _cells_in(lattice, corner, footprint.box) or cells
+    return cells if native.sized else _cells_in(lattice, *picture_of(native, lattice)) or cells
+
+
+def picture_of(native: NativeToken, lattice: Lattice) -> tuple[Point, Point]:
+    """The top left corner of a token's picture, and its width and height."""
+    footprint = footprint_of(native, lattice)
+    if not footprint.snapped:
+        dx, dy = _overhang(native, footprint)
+        return (native.position[0] - dx, native.position[1] - dy), footprint.box
+    sized = _footprint(lattice, native.sizes.get(lattice.kind, ""), True, None)
+    (x, y), (dx, dy) = lattice.centre(footprint.anchor(native.position)), _middle(lattice, sized.shape)
+    # A snapped picture is centred on its cells, but on the background it starts at their corner.
+    width, height = sized.box if native.layer == "BACKGROUND" else footprint.box
+    return (x + dx - width / 2, y + dy - height / 2), footprint.box
 
 
 def _overhang(native: NativeToken, footprint: Footprint) -> Point:

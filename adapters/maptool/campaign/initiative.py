@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 
 from attrs import evolve, frozen
 
-from gridwarden.adapters.maptool.campaign.schema import Wire, wire
+from gridwarden.adapters.maptool.campaign.schema import wire
 from gridwarden.rules.model.board import Order, Seat
 from gridwarden.rules.text.sheet import read_stat, write_stat
 
@@ -29,10 +29,10 @@ class Initiative:
     hide_npcs: bool = False
 
     @classmethod
-    def read(cls, listed: Wire) -> "Initiative":
+    def read(cls, listed: wire.Initiative) -> "Initiative":
         return cls(tuple(map(_row, listed.seats)), listed.current, listed.round, listed.hide_npcs)
 
-    def message(self, zone: str) -> Wire:
+    def message(self, zone: str) -> wire.Message:
         seats = [
             {"token": r.guid, "holding": r.holding, "value": None if r.value is None else {"value": r.value}}
             for r in self.rows
@@ -42,7 +42,7 @@ class Initiative:
         )
         return wire.Message(set_initiative={"initiative": listed})
 
-    def with_seat(self, seat: Wire) -> "Initiative":
+    def with_seat(self, seat: wire.SetSeat) -> "Initiative":
         """After a change of one row. As in MapTool, its token counts for more than its index."""
         places = [index for index, row in enumerate(self.rows) if row.guid == seat.token]
         if seat.index not in places and len(places) != 1:
@@ -80,5 +80,5 @@ class Initiative:
         return Initiative(tuple(rows), current, order.round or -1, self.hide_npcs)
 
 
-def _row(seat: Wire) -> Row:
+def _row(seat: wire.Seat | wire.SetSeat) -> Row:
     return Row(seat.token, seat.value.value if seat.HasField("value") else None, seat.holding)

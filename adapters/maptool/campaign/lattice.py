@@ -6,7 +6,7 @@ from math import floor, isfinite, sqrt
 
 from attrs import frozen
 
-from gridwarden.adapters.maptool.campaign.schema import Wire
+from gridwarden.adapters.maptool.campaign.schema import wire
 from gridwarden.rules.model.grid import Cell, Grid, Layout, Point
 
 Pixel = tuple[int, int]
@@ -27,7 +27,7 @@ class Kind(StrEnum):
 _LAYOUTS = {Kind.HEX_COLUMNS: Layout.ODD_Q, Kind.HEX_ROWS: Layout.ODD_R}
 
 
-def kind_of(grid: Wire) -> Kind:
+def kind_of(grid: wire.Grid) -> Kind:
     if grid.HasField("hex"):
         return Kind.HEX_COLUMNS if grid.hex.vertical else Kind.HEX_ROWS
     if grid.HasField("isometric"):
@@ -47,7 +47,7 @@ class Lattice:
     """A hex's short diameter over its long one."""
 
     @classmethod
-    def read(cls, grid: Wire) -> "Lattice":
+    def read(cls, grid: wire.Grid) -> "Lattice":
         ratio = grid.hex.ratio if isfinite(grid.hex.ratio) and 0.01 < grid.hex.ratio < 100 else _REGULAR
         return cls(kind_of(grid), max(grid.size, 1), grid.x, grid.y, ratio)
 

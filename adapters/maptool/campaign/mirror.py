@@ -2,22 +2,27 @@
 
 from collections.abc import Iterator
 
-from attrs import define, field
+from attrs import define, evolve, field
 
+from gridwarden.adapters.maptool.campaign.carried import blocking_on
 from gridwarden.adapters.maptool.campaign.drawings import Drawing, ours_on
 from gridwarden.adapters.maptool.campaign.footprints import cells_marked, footprint_of
+from gridwarden.adapters.maptool.campaign.furniture import is_furniture
 from gridwarden.adapters.maptool.campaign.initiative import Initiative
 from gridwarden.adapters.maptool.campaign.lattice import Lattice
-from gridwarden.adapters.maptool.campaign.schema import Release, Wire
+from gridwarden.adapters.maptool.campaign.schema import Release, wire
 from gridwarden.adapters.maptool.campaign.sheets import Sheets
-from gridwarden.adapters.maptool.campaign.tokens import NativeToken
+from gridwarden.adapters.maptool.campaign.tokens import Field, NativeToken
 from gridwarden.adapters.maptool.campaign.walls import Blocking
 from gridwarden.rules.model.board import ANY_PLAYER, FOES, PARTY, Map, Mark, Order, Token
-from gridwarden.rules.model.events import Event, MarkGone, MarkSeen, TableSeen, TokenGone, TokenSeen
+from gridwarden.rules.model.events import Event, MapSeen, MarkGone, MarkSeen, TableSeen, TokenGone, TokenSeen
+from gridwarden.rules.text.sheet import is_number
 
 View = Token | Mark | None
 
-_CREATURE_LAYERS = ("TOKEN", "GM")
+_SCENERY_LAYERS = ("OBJECT", "BACKGROUND")
+"""MapTool takes a layer that it does not know, such as "Token", for the Token layer."""
+_ELEVATION = "elevation"
 _MACRO_HOLDERS = ("lib:", "image:")
 
 
@@ -35,10 +40,12 @@ class Zone:
     drawings: dict[str, Drawing]
     slots: dict[str, "Slot"] = field(factory=dict)
     """By GUID."""
+    reported: Map | None = None
+    """The map as the bridge last heard of it."""
 
     @classmethod
-    def read(cls, zone: Wire, release: Release) -> "Zone":
-        """Without its tokens."""
+    def read(cls, zone: wire.Zone, release: Release) -> "Zone":
+        """Reads a map, but not its tokens."""
         blocking = Blocking().with_masks(zone, release)
         return cls(
             id=zone.id,
@@ -71,6 +78,19 @@ class Slot:
     native: NativeToken
     view: View = None
 
+    def take(self, native: NativeToken) -> NativeToken:
+        """Holds a new copy of the token, and returns the old one. Unchanged formulas keep their values."""
+        old, self.native = self.native, native
+        if old.evaluated and old.property_type == native.property_type:
+            same = (key for key in map(Field.of_property, old.evaluated) if old.get(key) == native.get(key))
+            self.native = evolve(native, evaluated={each.key: old.evaluated[each.key] for each in same})
+        return old
+
+    @property
+    def blocks(self) -> bool:
+        """Its blocking counts as walls. A creature's does not, or nobody could see or reach it."""
+        return bool(self.native.carried) and not isinstance(self.view, Token)
+
 
 class Mirror:
     def __init__(self, campaign: str, sheets: Sheets) -> None:
@@ -80,6 +100,10 @@ class Mirror:
         self.slots: dict[str, Slot] = {}
         self.concealed: dict[str, set[str]] = {}
         """For each token that we made owner-only, the conditions for which we did."""
+        self.to_ask: dict[Slot, None] = {}
+        """Tokens with formulas that only MapTool can work out, and whose values may be out of date."""
+        self.judges: set[Slot] = set()
+        """The library tokens whose macros can veto a drag."""
         self.sight_blocks_move = True
 
     def find(self, zone: str, guid: str) -> Slot | None:
@@ -92,60 +116,82 @@ class Mirror:
 
     def remove(self, slot: Slot) -> list[Event]:
         del self.slots[slot.id], slot.zone.slots[slot.native.guid]
+        self.judges.discard(slot)
         return changes(slot.view, None)
 
     def refresh(self, slot: Slot) -> list[Event]:
+        """Looks at the token afresh, and reports what has changed."""
         before, slot.view = slot.view, self.view(slot)
         return changes(before, slot.view)
 
     def view(self, slot: Slot) -> View:
+        """What the token is for the rules: a creature, marked ground or nothing."""
         native, zone = slot.native, slot.zone
+        (self.judges.add if native.judges_moves else self.judges.discard)(slot)
         gm_only = native.layer == "GM" or not native.visible
         hidden = gm_only or (native.owner_only and slot.id not in self.concealed)
         if hazard := self.sheets.vocabulary.hazard_named(native.name):
             return Mark(slot.id, zone.id, hazard, cells_marked(native, zone.lattice), visible=not hidden)
-        if native.layer not in _CREATURE_LAYERS or native.name.lower().startswith(_MACRO_HOLDERS):
+        if native.layer in _SCENERY_LAYERS or native.name.lower().lstrip("_").startswith(_MACRO_HOLDERS):
+            return None
+        if is_furniture(native, self.sheets):
             return None
         footprint = footprint_of(native, zone.lattice)
+        stats = self.sheets.stats(native, zone.lattice.kind)
+        if self.sheets.beyond(native, zone.lattice.kind) or native.evaluated:
+            self.to_ask[slot] = None
         return Token(
             id=slot.id,
             name=native.name,
             map=zone.id,
             at=footprint.anchor(native.position),
             shape=footprint.shape,
-            stats=self.sheets.stats(native, zone.lattice.kind),
+            stats=stats,
             conditions=self.sheets.levels(native),
             side=PARTY if native.pc else FOES,
             owners=native.owners | {ANY_PLAYER} if native.owned_by_all else native.owners,
             visible=not hidden,
+            elevation=float(height) if is_number(height := stats.get(_ELEVATION)) else 0.0,
         )
 
     def map(self, zone: Zone) -> Map:
-        walls = zone.blocking.walls(zone.lattice, sight_blocks_move=self.sight_blocks_move)
-        return Map(
-            zone.id, zone.name, zone.lattice.grid(zone.units), zone.visible, zone.fog or zone.vision, walls
+        """The map in the rules' terms. The views of its tokens must be up to date."""
+        carried = (blocking_on(slot.native, zone.lattice) for slot in zone.slots.values() if slot.blocks)
+        walls = tuple(
+            wall
+            for blocking in (zone.blocking, *carried)
+            for wall in blocking.walls(zone.lattice, sight_blocks_move=self.sight_blocks_move)
         )
+        grid = zone.lattice.grid(zone.units)
+        return Map(zone.id, zone.name, grid, zone.visible, zone.fog or zone.vision, walls)
+
+    def refresh_map(self, zone: Zone) -> list[Event]:
+        """Reports the map, if it has changed since it was last reported."""
+        before, zone.reported = zone.reported, self.map(zone)
+        return [] if before == zone.reported else [MapSeen(zone.reported)]
 
     def table(self) -> TableSeen:
         for slot in self.slots.values():
             slot.view = self.view(slot)
+        for zone in self.zones.values():
+            zone.reported = self.map(zone)
         views = [slot.view for slot in self.slots.values()]
         return TableSeen(
             campaign=self.campaign,
-            maps=tuple(map(self.map, self.zones.values())),
+            maps=tuple(zone.reported for zone in self.zones.values() if zone.reported),
             tokens=tuple(view for view in views if isinstance(view, Token)),
             marks=tuple(view for view in views if isinstance(view, Mark)),
             orders={zone.id: order for zone in self.zones.values() if (order := zone.order()).seats},
             showable=frozenset(self.sheets.states),
         )
 
-    def load(self, campaign: Wire, release: Release, remembered: TableSeen | None) -> None:
-        """The journal tells what MapTool cannot: which twin had which id, and who made a token owner-only."""
+    def load(self, campaign: wire.Campaign, release: Release, remembered: TableSeen | None) -> None:
+        """Reads a campaign. `remembered` tells which twin had which id, and who made a token owner-only."""
         known = {token.id: token for token in remembered.tokens} if remembered else {}
         taken = known.keys() | {mark.id for mark in remembered.marks} if remembered else set()
         for data in sorted(campaign.zones, key=lambda zone: (zone.created, zone.id)):
             zone = self.zones[data.id] = Zone.read(data, release)
-            for native in tokens_of(data):
+            for native in tokens_of(data, release):
                 slot = self.add(zone, native, twin=twin_id(native.guid, zone.id) in taken)
                 if native.owner_only and slot.id in known:
                     self._recall_concealment(slot, known[slot.id])
@@ -173,8 +219,8 @@ def twin_id(guid: str, zone: str) -> str:
     return f"{guid}@{zone}"
 
 
-def tokens_of(zone: Wire) -> Iterator[NativeToken]:
-    return map(NativeToken.read, {token.id: token for token in zone.tokens if token.id}.values())
+def tokens_of(zone: wire.Zone, release: Release) -> Iterator[NativeToken]:
+    return (NativeToken.read(token, release) for token in {t.id: t for t in zone.tokens if t.id}.values())
 
 
 def changes(before: View, after: View) -> list[Event]:

@@ -9,7 +9,7 @@ from gridwarden.adapters.contract import Vocabulary
 from gridwarden.adapters.maptool.campaign.formula import TokenType
 from gridwarden.adapters.maptool.campaign.lattice import Kind
 from gridwarden.adapters.maptool.campaign.layout import Layout
-from gridwarden.adapters.maptool.campaign.schema import Wire
+from gridwarden.adapters.maptool.campaign.schema import wire
 from gridwarden.adapters.maptool.campaign.token_sheet import TokenSheet
 from gridwarden.adapters.maptool.campaign.tokens import NativeToken
 from gridwarden.adapters.states import conditions_shown, states_by_condition
@@ -26,7 +26,7 @@ class Definitions:
     states: tuple[str, ...]
 
     @classmethod
-    def read(cls, definitions: Wire) -> "Definitions":
+    def read(cls, definitions: wire.Definitions) -> "Definitions":
         types = {
             kind.name: {each.name: each.default.value for each in kind.declared.properties}
             for kind in definitions.types

@@ -1,6 +1,6 @@
 """A token as MapTool holds it, and the single fields that we write."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from enum import StrEnum
 from functools import lru_cache
 from operator import attrgetter
@@ -8,8 +8,10 @@ from typing import Any
 
 from attrs import evolve, field, frozen
 
+from gridwarden.adapters.maptool.campaign.areas import edges_of
 from gridwarden.adapters.maptool.campaign.lattice import Pixel, kind_of
-from gridwarden.adapters.maptool.campaign.schema import Release, Update, Wire, wire
+from gridwarden.adapters.maptool.campaign.pose import FACING_DOWN, Carried, Pose
+from gridwarden.adapters.maptool.campaign.schema import NEWEST, Release, Update, wire
 
 Held = str | bool | float | Pixel | None
 """The value of a `Field`. None is a property or a state that is not set."""
@@ -27,6 +29,8 @@ class Part(StrEnum):
 
 @frozen(cache_hash=True)
 class Field:
+    """One thing about a token that we can write by itself."""
+
     part: Part
     key: str = ""
     spelling: str = field(default="", eq=False)
@@ -52,6 +56,8 @@ class Trail:
 
 @frozen
 class NativeToken:
+    """A token with MapTool's own names and pixels."""
+
     guid: str
     name: str
     position: Pixel
@@ -72,11 +78,19 @@ class NativeToken:
     properties: Mapping[str, str]
     states: Mapping[str, bool | float]
     """A bar is a state with a fraction."""
-    evaluated: Mapping[str, str] = field(factory=dict)
+    evaluated: Mapping[str, str] = field(factory=dict, eq=False)
     """What MapTool itself made of formulas that are beyond us, by the property's name in lower case."""
+    pose: Pose = Pose()
+    carried: Carried = Carried()
+    has_sight: bool = False
+    fog_id: str = ""
+    """The key under which its map holds what this token has explored."""
+    gm_notes: str = ""
+    judges_moves: bool = False
+    """It is a library with a macro that MapTool calls after each drag, and that can take the drag back."""
 
     @classmethod
-    def read(cls, token: Wire) -> "NativeToken":
+    def read(cls, token: wire.Token, release: Release = NEWEST) -> "NativeToken":
         return cls(
             guid=token.id,
             name=token.name,
@@ -96,11 +110,18 @@ class NativeToken:
             property_type=token.property_type,
             properties=dict(map(_PAIR, token.properties)),
             states={s.name: held for s in token.states if (held := _state(s.value)) is not None},
+            pose=_pose(token),
+            carried=_carried(token, release),
+            has_sight=token.has_sight,
+            fog_id=token.fog_id,
+            gm_notes=token.gm_notes.value,
+            judges_moves=token.name[:4].lower() == "lib:"
+            and _judge_moves(wire.MacroEntry.FromString(entry).macro for entry in token.macros),
         )
 
     def is_just_moved(self, old: "NativeToken") -> bool:
-        """It differs from `old` in nothing but its place and the way there."""
-        return self == evolve(old, position=self.position, trail=self.trail)
+        """It differs from `old` in nothing but its place, its pose and the way there."""
+        return self == evolve(old, position=self.position, trail=self.trail, pose=self.pose)
 
     def get(self, field: Field) -> Held:
         match field.part:
@@ -129,10 +150,13 @@ class NativeToken:
             case Part.OWNER_ONLY:
                 return evolve(self, owner_only=value)
 
-    def updated(self, message: Wire, release: Release, all_states: Sequence[str]) -> "NativeToken":
-        """After somebody's `UpdateToken`."""
+    def updated(
+        self, message: wire.UpdateToken, release: Release, all_states: Sequence[str]
+    ) -> "NativeToken":
+        """The token after somebody's `UpdateToken`."""
         first, second, third = [*message.values, *[wire.Value()] * 3][:3]
-        match message.update:
+        update = message.update + 2 * (release < (1, 15) and message.update > Update.LAYOUT)
+        match update:
             case Update.STATE:
                 return self.holding(Field(Part.STATE, first.text), _state(second))
             case Update.ALL_STATES:
@@ -149,7 +173,27 @@ class NativeToken:
                 form = wire.LaterFootprint if release > (1, 18) else wire.Footprint
                 size = form.FromString(second.eleventh if release >= (1, 15) else second.tenth).id
                 return evolve(self, sized=True, sizes={**self.sizes, kind_of(grid): size})
+            case Update.BLOCKING:
+                kind = first.twelfth if release >= (1, 15) else first.eleventh
+                lines = edges_of(second.eighth if release >= (1, 15) else second.seventh, release)
+                sight = lines if kind == b"WALL_VBL" else self.carried.sight
+                move = lines if kind == b"MBL" else self.carried.move
+                return evolve(self, carried=Carried(sight, move, self.picture))
+            case Update.MACRO | Update.MACROS:
+                return evolve(self, judges_moves=self.judges_moves or _judge_moves(first.macros.macros))
+        poses: dict[int, dict[str, Any]] = {
+            Update.FACING: {"facing": first.whole},
+            Update.NO_FACING: {"facing": FACING_DOWN},
+            Update.SHAPE: {"shape": first.text},
+            Update.LAYER_AND_SHAPE: {"shape": second.text},
+            Update.FLIP_X: {"flipped_x": not self.pose.flipped_x},
+            Update.FLIP_Y: {"flipped_y": not self.pose.flipped_y},
+            Update.FLIP_ISO: {"flipped_iso": not self.pose.flipped_iso},
+            Update.LAYOUT: {"zoom": first.fraction, "offset": (second.whole, third.whole)},
+        }
         changes: dict[int, dict[str, Any]] = {
+            Update.HAS_SIGHT: {"has_sight": first.flag},
+            Update.GM_NOTES: {"gm_notes": first.text},
             Update.PROPERTY_TYPE: {"property_type": first.text},
             Update.PC: {"pc": True},
             Update.NPC: {"pc": False},
@@ -174,16 +218,33 @@ class NativeToken:
             Update.VISIBLE: {"visible": first.flag},
             Update.OWNER_ONLY: {"owner_only": first.flag},
         }
-        return evolve(self, **changes.get(message.update, {}))
+        return evolve(self, pose=evolve(self.pose, **poses.get(update, {})), **changes.get(update, {}))
 
 
-def _state(value: Wire) -> bool | float | None:
+def _pose(token: wire.Token) -> Pose:
+    facing = token.facing.value if token.HasField("facing") else FACING_DOWN
+    flips = token.flipped_x, token.flipped_y, token.flipped_iso
+    return Pose(facing, token.shape, *flips, (token.anchor_x, token.anchor_y), token.layout_scale or 1.0)
+
+
+def _carried(token: wire.Token, release: Release) -> Carried:
+    if not (token.sight_mask or token.move_mask):
+        return Carried()
+    sight, move = edges_of(token.sight_mask, release), edges_of(token.move_mask, release)
+    return Carried(sight, move, (token.width, token.height))
+
+
+def _judge_moves(macros: Iterable[wire.Macro]) -> bool:
+    return any(macro.label in ("onTokenMove", "onMultipleTokensMove") for macro in macros)
+
+
+def _state(value: wire.Value | wire.StateValue) -> bool | float | None:
     if value.HasField("fraction"):
         return float(value.fraction)
     return True if value.flag else None
 
 
-def setting(zone: str, guid: str, field: Field, value: Any) -> Wire:
+def setting(zone: str, guid: str, field: Field, value: Any) -> wire.Message:
     """The message that writes one field. A whole token would undo what others changed meanwhile."""
     values: list[dict[str, Any]]
     match field.part:

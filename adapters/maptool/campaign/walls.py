@@ -1,21 +1,18 @@
 """Blocking, as straight walls on the rules' plane."""
 
-from collections.abc import Iterator, Mapping
-from itertools import pairwise
+from collections.abc import Mapping
 from math import isfinite
 
 from attrs import evolve, field, frozen
 
+from gridwarden.adapters.maptool.campaign.areas import Line, edges_of
 from gridwarden.adapters.maptool.campaign.lattice import Lattice
-from gridwarden.adapters.maptool.campaign.schema import Release, Wire, wire
+from gridwarden.adapters.maptool.campaign.schema import Release, wire
 from gridwarden.rules.model.board import Wall
 from gridwarden.rules.model.grid import Point
 
-Line = tuple[Point, Point]
-
 SIGHT_MASK, MOVE_MASK = 0, 3
 _MOVE_OFF, _SIGHT_OFF = 1, 3
-_CURVE_STEPS = 4
 
 
 @frozen
@@ -28,11 +25,11 @@ class Blocking:
     between: Mapping[tuple[str, str], tuple[bool, bool]] = field(factory=dict)
     """Whether the wall between two corners blocks movement, and sight."""
 
-    def with_masks(self, zone: Wire, release: Release) -> "Blocking":
-        return evolve(self, sight=_outline(zone.sight_mask, release), move=_outline(zone.move_mask, release))
+    def with_masks(self, zone: wire.Zone, release: Release) -> "Blocking":
+        return evolve(self, sight=edges_of(zone.sight_mask, release), move=edges_of(zone.move_mask, release))
 
-    def with_area(self, change: Wire, release: Release) -> "Blocking":
-        added = () if change.erase else _outline(change.area, release)
+    def with_area(self, change: wire.MaskChange, release: Release) -> "Blocking":
+        added = () if change.erase else edges_of(change.area, release)
         if change.kind == SIGHT_MASK:
             return evolve(self, sight=self.sight + added)
         return evolve(self, move=self.move + added) if change.kind == MOVE_MASK else self
@@ -62,28 +59,5 @@ class Blocking:
         )
 
 
-def _blocks(wall: Wire) -> tuple[bool, bool]:
+def _blocks(wall: wire.Wall) -> tuple[bool, bool]:
     return wall.blocking.move != _MOVE_OFF, wall.blocking.sight != _SIGHT_OFF
-
-
-def _outline(area: bytes, release: Release) -> tuple[Line, ...]:
-    outline = wire.Area.FromString(area).outline if release >= (1, 16) else wire.Outline.FromString(area)
-    loops: list[list[Point]] = []
-    for segment in outline.segments:
-        kind = segment.WhichOneof("which")
-        if kind == "move":
-            loops.append([(segment.move.first.x, segment.move.first.y)])
-        elif loops and kind in ("line", "quad", "cubic"):
-            spots = getattr(segment, kind)
-            count = ("line", "quad", "cubic").index(kind) + 1
-            points = [(spot.x, spot.y) for spot in (spots.first, spots.second, spots.third)[:count]]
-            loops[-1] += points if count == 1 else list(_curve([loops[-1][-1], *points]))
-    return tuple(line for loop in loops for line in pairwise([*loop, loop[0]]))
-
-
-def _curve(controls: list[Point]) -> Iterator[Point]:
-    for step in range(1, _CURVE_STEPS + 1):
-        t, points = step / _CURVE_STEPS, controls
-        while len(points) > 1:
-            points = [(ax + (bx - ax) * t, ay + (by - ay) * t) for (ax, ay), (bx, by) in pairwise(points)]
-        yield points[0]

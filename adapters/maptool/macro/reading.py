@@ -4,10 +4,11 @@ from collections.abc import Iterator, Mapping
 from itertools import pairwise
 
 from gridwarden.adapters.maptool.campaign import initiative
+from gridwarden.adapters.maptool.campaign.areas import Line
 from gridwarden.adapters.maptool.campaign.lattice import Kind, Lattice
 from gridwarden.adapters.maptool.campaign.sheets import Definitions
 from gridwarden.adapters.maptool.campaign.tokens import NativeToken, Trail
-from gridwarden.adapters.maptool.campaign.walls import Blocking, Line
+from gridwarden.adapters.maptool.campaign.walls import Blocking
 from gridwarden.adapters.maptool.macro import wire
 
 _KINDS = {

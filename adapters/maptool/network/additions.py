@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable, Iterator
 from attrs import evolve
 
 from gridwarden.adapters.contract import GAME_SYSTEM, PLAYER_CHARACTER, Context, Furnishings
-from gridwarden.adapters.maptool.campaign.schema import Wire, wire
+from gridwarden.adapters.maptool.campaign.schema import wire
 from gridwarden.adapters.maptool.campaign.sheets import Definitions, Sheets
 from gridwarden.adapters.maptool.campaign.tokens import NativeToken
 from gridwarden.adapters.sources import names_in
@@ -25,7 +25,9 @@ _OPAQUE = -(1 << 24)
 class Furnisher:
     """`definitions` must be the latest copy, since what we send replaces all campaign properties."""
 
-    def __init__(self, definitions: Wire, creatures: Collection[NativeToken], context: Context) -> None:
+    def __init__(
+        self, definitions: wire.Definitions, creatures: Collection[NativeToken], context: Context
+    ) -> None:
         self._definitions, self._creatures, self._context = definitions, creatures, context
         self._sheets = Sheets(Definitions.read(definitions), context.vocabulary)
         self._extras = wire.Extras.FromString(definitions.SerializeToString())
@@ -34,7 +36,7 @@ class Furnisher:
         properties = (name for names in self._properties().values() for name in names)
         return Furnishings(tuple(self._states()), tuple(dict.fromkeys(properties)))
 
-    def furnished(self, wanted: Furnishings) -> Wire:
+    def furnished(self, wanted: Furnishings) -> wire.Definitions:
         """A copy with those of `wanted` that are still missing. Fields that we do not know stay in it."""
         result = wire.Definitions.FromString(self._definitions.SerializeToString())
         orders = (wire.Symbol.FromString(state.SerializeToString()).badge.order for state in result.states)
@@ -108,7 +110,7 @@ def _as_variable(name: str) -> str:
     return "".join(word[:1].upper() + word[1:] for word in re.split(r"[\s_-]+", name))
 
 
-def _symbol(name: str, order: int, *, secret: bool) -> Wire:
+def _symbol(name: str, order: int, *, secret: bool) -> wire.Symbol:
     shown = {"opacity": 100, "gm": True, "owner": True, "others": not secret}
     return wire.Symbol(
         badge={"name": name, "order": order, "group": {"value": GROUP}, **shown},

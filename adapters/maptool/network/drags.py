@@ -4,12 +4,15 @@ A drag is a start that lists its tokens, a stop, and then one put for each token
 only in that sequence, since every later put still carries it.
 """
 
-from attrs import define, field
+from attrs import define, evolve, field
 
 from gridwarden.adapters.maptool.campaign.mirror import Slot
 from gridwarden.adapters.maptool.campaign.tokens import NativeToken
+from gridwarden.adapters.maptool.network.fog import Fog
 from gridwarden.adapters.maptool.network.port import Port
+from gridwarden.adapters.maptool.network.vetoes import Vetoes
 from gridwarden.rules.model.events import Move, TokensMoved
+from gridwarden.rules.model.grid import Cell
 
 GROUP_WAIT = 0.5
 """How long a group waits for its next token."""
@@ -27,6 +30,8 @@ class Drag:
     stopped: float = 0.0
     moves: dict[Slot, Move] = field(factory=dict)
     awaited: set[Slot] = field(factory=set)
+    on_trial: bool = False
+    """The framework may still veto it, so it is not reported yet."""
 
 
 @define(eq=False)
@@ -40,8 +45,8 @@ class Drop:
 
 
 class Drags:
-    def __init__(self, port: Port) -> None:
-        self._port = port
+    def __init__(self, port: Port, vetoes: Vetoes, fog: Fog) -> None:
+        self._port, self._vetoes, self._fog = port, vetoes, fog
         self._lifted: dict[tuple[str, str], Drag] = {}
         self._stopped: dict[Slot, Drag] = {}
         self._held: dict[Slot, Drag] = {}
@@ -49,6 +54,7 @@ class Drags:
 
     def start(self, key: tuple[str, str], player: str, slots: list[Slot]) -> None:
         self._lifted[key] = Drag(player, slots, self._port.now())
+        self._fog.lifted(slots, player)
 
     def stop(self, key: tuple[str, str], leader: Slot | None) -> None:
         now = self._port.now()
@@ -56,6 +62,23 @@ class Drags:
         drag = self._lifted.pop(key, None) or Drag("", [leader] if leader else [], now)
         drag.stopped, drag.awaited = now, set(drag.slots)
         self._stopped.update(dict.fromkeys(drag.slots, drag))
+        drag.on_trial = self._vetoes.wait(drag.player, lambda: self._judged(drag))
+        self._fog.let_go(drag.slots)
+
+    def _judged(self, drag: Drag) -> None:
+        drag.on_trial = False
+        self._report(drag)
+
+    def shorten(self, slot: Slot, cell: Cell) -> bool:
+        """Ends a move that is not reported yet on this cell of its path. False if there is no such move."""
+        drag = self._held.get(slot)
+        if drag is None or cell not in drag.moves[slot].path:
+            return False
+        move = drag.moves[slot]
+        drag.moves[slot] = evolve(move, path=move.path[: move.path.index(cell) + 1])
+        if cell == move.path[0]:
+            self.overrule(slot)
+        return True
 
     def ending_with(self, slot: Slot, native: NativeToken) -> Drag | None:
         """The drag that this put belongs to, if any."""
@@ -78,19 +101,24 @@ class Drags:
 
     def count(self, drag: Drag, slot: Slot) -> None:
         drag.awaited.discard(slot)
+        if drag.on_trial:
+            return
         if drag.awaited:
             self._port.after(GROUP_WAIT, drag, lambda: self._report(drag))
         else:
             self._report(drag)
 
-    def release(self, slot: Slot) -> None:
-        """Report this token's move now, because something later is about to be reported."""
-        if slot in self._held:
-            self._report(self._held[slot])
+    def release(self, slot: Slot, *, on_trial_too: bool = True) -> None:
+        """Reports this token's move now, because something later is about to be reported.
 
-    def release_all(self) -> None:
+        What a framework changes while it judges a move must not give that move away.
+        """
+        if (drag := self._held.get(slot)) and (on_trial_too or not drag.on_trial):
+            self._report(drag)
+
+    def release_all(self, *, on_trial_too: bool = True) -> None:
         for slot in list(self._held):
-            self.release(slot)
+            self.release(slot, on_trial_too=on_trial_too)
 
     def overrule(self, slot: Slot) -> None:
         """We are placing a token whose move nobody has heard of yet."""
@@ -109,6 +137,8 @@ class Drags:
         self._port.cancel(drag)
         # Puts come in no fixed order.
         slots = sorted(drag.moves, key=lambda slot: (slot is not drag.slots[0], slot.native.name, slot.id))
+        for slot in slots:
+            self._fog.dropped(slot, drag.moves[slot])
         if slots:
             self._port.tell(TokensMoved(tuple(drag.moves.pop(slot) for slot in slots), drag.player))
         for slot in slots:

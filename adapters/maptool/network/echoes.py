@@ -5,7 +5,7 @@ from attrs import frozen
 from gridwarden.adapters.maptool.campaign.drawings import Drawing, drawing, guid_for, ours_in
 from gridwarden.adapters.maptool.campaign.initiative import Initiative
 from gridwarden.adapters.maptool.campaign.mirror import Zone
-from gridwarden.adapters.maptool.campaign.schema import Release, Wire, wire
+from gridwarden.adapters.maptool.campaign.schema import Release, wire
 from gridwarden.adapters.maptool.network.port import Lost, Port
 from gridwarden.adapters.writes import Draw, Landed
 from gridwarden.rules.model.events import MarkGone, OrderSeen
@@ -69,7 +69,7 @@ class Echoes:
         elif write:
             self._port.tell(Landed(write))
 
-    def drawn(self, zone: Zone, drawable: Wire) -> None:
+    def drawn(self, zone: Zone, drawable: wire.Drawable) -> None:
         for guid, ours in ours_in(drawable):
             if not self._is_echo((zone.id, guid), "drawn"):
                 self._port.cancel(("erased", zone.id, guid))
@@ -87,7 +87,7 @@ class Echoes:
                 del zone.drawings[guid]
                 self._port.tell(MarkGone(ours.id))
 
-    def _send(self, message: Wire, key: tuple[str, str], what: Initiative | str, write: str) -> None:
+    def _send(self, message: wire.Message, key: tuple[str, str], what: Initiative | str, write: str) -> None:
         self._port.post(message)
         self._due[key] = [*self._waiting(key), _Sent(what, write, self._port.now())]
 

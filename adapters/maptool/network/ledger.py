@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable
 from attrs import Factory, define
 
 from gridwarden.adapters.maptool.campaign.mirror import Slot
-from gridwarden.adapters.maptool.campaign.schema import Wire, wire
+from gridwarden.adapters.maptool.campaign.schema import Release, wire
 from gridwarden.adapters.maptool.campaign.tokens import POSITION, Field, Held, NativeToken, setting
 from gridwarden.adapters.maptool.network.port import Lost, Port
 from gridwarden.adapters.writes import Landed
@@ -63,9 +63,15 @@ class _Reading:
 
 
 class Ledger:
-    def __init__(self, port: Port, take_masks: Callable[[Wire], None]) -> None:
-        self._port = port
-        self._take_masks = take_masks
+    def __init__(
+        self,
+        port: Port,
+        release: Release,
+        take_masks: Callable[[wire.Zone], None],
+        call_macro: Callable[[Slot, str], None],
+    ) -> None:
+        self._port, self._release = port, release
+        self._take_masks, self._call_macro = take_masks, call_macro
         self._entries: dict[Slot, dict[Field, _Entry]] = {}
         self._readings: dict[str, _Reading] = {}
         self._serial = 0
@@ -81,6 +87,10 @@ class Ledger:
         entry.replaced.append((now, old))
         entry.open_since = now if entry.open_since is None else entry.open_since
         self._want(slot.zone.id).misses = 0
+
+    def call_macro(self, slot: Slot, macro: str) -> None:
+        """Has the GM's macro run on this token, after what was written so far."""
+        self._call_macro(slot, macro)
 
     def confirm(self, landed: Landed, slot: Slot, fields: Iterable[Field]) -> None:
         """Report `landed` once the server shows these fields as we wrote them."""
@@ -155,7 +165,7 @@ class Ledger:
     def awaits(self, zone: str) -> bool:
         return zone in self._readings and self._readings[zone].unanswered > 0
 
-    def answered(self, zone: Wire, *, gone: bool = False) -> None:
+    def answered(self, zone: wire.Zone, *, gone: bool = False) -> None:
         reading = self._readings[zone.id]
         reading.unanswered -= 1
         self.stop_reading(zone.id)
@@ -167,7 +177,9 @@ class Ledger:
             self._take_masks(zone)
         waiting = self._open(zone.id)
         guids = {slot.native.guid for slot, _ in waiting}
-        held = {token.id: NativeToken.read(token) for token in zone.tokens if token.id in guids}
+        held = {
+            token.id: NativeToken.read(token, self._release) for token in zone.tokens if token.id in guids
+        }
         missed = False
         for slot, entry in waiting:
             ours, theirs = slot.native.get(entry.field), held.get(slot.native.guid)

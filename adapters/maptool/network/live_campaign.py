@@ -7,41 +7,55 @@ from attrs import evolve
 from gridwarden.adapters.contract import Vocabulary
 from gridwarden.adapters.maptool.campaign.initiative import Initiative
 from gridwarden.adapters.maptool.campaign.mirror import Mirror, Zone, tokens_of
-from gridwarden.adapters.maptool.campaign.schema import Release, Wire, wire
+from gridwarden.adapters.maptool.campaign.schema import Release, wire
 from gridwarden.adapters.maptool.campaign.sheets import Definitions, Sheets
 from gridwarden.adapters.maptool.campaign.tokens import NativeToken
 from gridwarden.adapters.maptool.campaign.writer import Writer
 from gridwarden.adapters.maptool.network.drags import Drags
 from gridwarden.adapters.maptool.network.echoes import Echoes
+from gridwarden.adapters.maptool.network.fog import Fog
 from gridwarden.adapters.maptool.network.ledger import Ledger
+from gridwarden.adapters.maptool.network.peers import Peers
 from gridwarden.adapters.maptool.network.port import Port
+from gridwarden.adapters.maptool.network.remote_macros import RemoteMacros
+from gridwarden.adapters.maptool.network.settings import Settings
 from gridwarden.adapters.maptool.network.token_changes import TokenChanges
+from gridwarden.adapters.maptool.network.vetoes import Vetoes
 from gridwarden.adapters.writes import Draw, Erase, Place, SetCondition, SetOrder, SetStat
-from gridwarden.rules.model.events import MapGone, MapSeen, MarkGone, OrderSeen, TableSeen
+from gridwarden.rules.model.board import Token
+from gridwarden.rules.model.events import MapGone, MarkGone, OrderSeen, TableSeen
 
 PUT_BACK_WITHIN = 5.0
 """Edit Map removes the map and sends it again. Taking that for a deletion would lose its traps."""
 
 Change = SetStat | SetCondition | Place | SetOrder | Draw | Erase
 
-_SWITCHES = {"set_fog": "fog", "set_vision": "vision", "set_zone_visible": "visible"}
+_MAP_CHANGES = {
+    *("rename_zone", "set_fog", "set_vision", "set_zone_visible", "set_grid"),
+    *("set_walls", "update_wall", "add_mask", "remove_mask"),
+}
 
 
 class LiveCampaign:
     def __init__(
         self,
-        campaign: Wire,
+        campaign: wire.Campaign,
         port: Port,
         release: Release,
         vocabulary: Vocabulary,
         remembered: TableSeen | None,
-        health_bar: str,
+        settings: Settings,
+        peers: Peers,
     ) -> None:
         self._port, self._release, self._next_vocabulary = port, release, vocabulary
         self.mirror = Mirror(campaign.id, Sheets(Definitions.read(campaign.definitions), vocabulary))
         self.mirror.load(campaign, release, remembered)
-        self._ledger = Ledger(port, self._take_masks)
-        self._drags = Drags(port)
+        self.macros = RemoteMacros(self.mirror, port, peers)
+        self._ledger = Ledger(port, release, self._take_masks, self.macros.call)
+        self._fog = Fog(self.mirror, port, peers, self._ledger, release)
+        for zone in campaign.zones:
+            self._fog.load(zone)
+        self._drags = Drags(port, Vetoes(self.mirror, port, peers), self._fog)
         self._echoes = Echoes(port, release)
         self._tokens = TokenChanges(self.mirror, port, self._ledger, self._drags)
         self._writer = Writer(
@@ -50,18 +64,19 @@ class LiveCampaign:
             self._echoes,
             tell=port.tell,
             overrule=self._drags.overrule,
-            bar=health_bar,
+            bar=settings.health_bar,
+            after_damage=settings.after_damage,
         )
         self._removed: dict[str, list[tuple[str, Change]]] = {}
         """Maps that may be about to come back, and the writes that wait for them."""
 
-    def set_policy(self, policy: Wire) -> None:
+    def set_policy(self, policy: wire.Policy) -> None:
         self._writer.strict_ownership = policy.strict_ownership
+        self._fog.policy = policy
         if policy.sight_blocks_move != self.mirror.sight_blocks_move:
             self.mirror.sight_blocks_move = policy.sight_blocks_move
-            self._port.tell(
-                *(MapSeen(self.mirror.map(z)) for z in self.mirror.zones.values() if z.blocking.sight)
-            )
+            for zone in self.mirror.zones.values():
+                self._port.tell(*self.mirror.refresh_map(zone))
 
     def relearn(self, vocabulary: Vocabulary, definitions: Definitions | None = None) -> None:
         self._next_vocabulary = vocabulary
@@ -72,6 +87,7 @@ class LiveCampaign:
             return
         self.mirror.sheets = Sheets(definitions or self.mirror.sheets.definitions, vocabulary)
         self._port.tell(self.mirror.table())
+        self.macros.inquire()
 
     def _relearn_later(self, definitions: Definitions | None) -> None:
         self.relearn(self._next_vocabulary, definitions)
@@ -92,8 +108,11 @@ class LiveCampaign:
             slot = self.mirror.slots.get(change.token)
             if slot and slot.zone.id in self._removed:
                 self._removed[slot.zone.id].append((id, change))
-            else:
-                self._writer.to_token(id, change)
+                return
+            before = slot.view if slot else None
+            self._writer.to_token(id, change)
+            if slot and isinstance(before, Token) and isinstance(change, Place) and change.back_to:
+                self._fog.take_back(slot, before.at, change.back_to)
         elif change.map in self._removed:
             self._removed[change.map].append((id, change))
         else:
@@ -106,99 +125,112 @@ class LiveCampaign:
         """Report the moves of a group that is still waiting for a token."""
         self._drags.release_all()
 
-    def receive(self, kind: str, body: Wire) -> None:
+    def receive(self, message: wire.Message) -> None:
+        kind = message.WhichOneof("which")
         match kind:
             case "put_zone":
-                self._put_zone(body.zone)
+                self._put_zone(message.put_zone.zone)
             case "set_definitions":
-                definitions = Definitions.read(body.definitions)
+                definitions = Definitions.read(message.set_definitions.definitions)
                 if definitions != self.mirror.sheets.definitions:
                     self.relearn(self._next_vocabulary, definitions)
             case "set_initiative":
-                if zone := self.mirror.zones.get(body.initiative.zone):
-                    self._echoes.order_arrived(zone, Initiative.read(body.initiative))
-            case _:
-                if zone := self.mirror.zones.get(getattr(body, "zone", "")):
-                    self._on_map(zone, kind, body)
+                listed = message.set_initiative.initiative
+                if zone := self.mirror.zones.get(listed.zone):
+                    self._echoes.order_arrived(zone, Initiative.read(listed))
+            case str() if zone := self.mirror.zones.get(getattr(getattr(message, kind), "zone", "")):
+                self._on_map(zone, kind, message)
 
-    def _on_map(self, zone: Zone, kind: str, body: Wire) -> None:
+    def _on_map(self, zone: Zone, kind: str, message: wire.Message) -> None:
         match kind:
-            case "put_token" if body.token.id:
-                self._tokens.put(zone, NativeToken.read(body.token))
-            case "edit_token" if body.token.id:
-                self._tokens.edit(zone, NativeToken.read(body.token))
-            case "update_token" if slot := zone.slots.get(body.token):
+            case "put_token" if message.put_token.token.id:
+                self._tokens.put(zone, NativeToken.read(message.put_token.token, self._release))
+            case "edit_token" if message.edit_token.token.id:
+                self._tokens.edit(zone, NativeToken.read(message.edit_token.token, self._release))
+            case "update_token" if slot := zone.slots.get(message.update_token.token):
                 states = self.mirror.sheets.definitions.states
-                self._tokens.edit(zone, slot.native.updated(body, self._release, states))
+                self._tokens.edit(zone, slot.native.updated(message.update_token, self._release, states))
             case "remove_token" | "remove_tokens":
-                for guid in body.tokens:
+                for guid in (*message.remove_token.tokens, *message.remove_tokens.tokens):
                     self._tokens.remove(zone, guid)
             case "start_drag":
-                guids = dict.fromkeys((body.leader, *body.tokens))
+                start = message.start_drag
+                guids = dict.fromkeys((start.leader, *start.tokens))
                 slots = [zone.slots[guid] for guid in guids if guid in zone.slots]
-                self._drags.start((zone.id, body.leader), body.player, slots)
+                self._drags.start((zone.id, start.leader), start.player, slots)
             case "stop_drag":
-                self._drags.stop((zone.id, body.leader), zone.slots.get(body.leader))
+                leader = message.stop_drag.leader
+                self._drags.stop((zone.id, leader), zone.slots.get(leader))
             case "set_seat":
-                self._echoes.order_changed(zone, zone.initiative.with_seat(body))
+                self._echoes.order_changed(zone, zone.initiative.with_seat(message.set_seat))
             case "draw":
-                self._echoes.drawn(zone, wire.Drawable.FromString(body.drawable))
+                self._echoes.drawn(zone, wire.Drawable.FromString(message.draw.drawable))
             case "undo_draw":
-                self._echoes.erased(zone, body.drawing)
+                self._echoes.erased(zone, message.undo_draw.drawing)
             case "clear_drawings":
-                self._echoes.cleared(zone, body.layer)
+                self._echoes.cleared(zone, message.clear_drawings.layer)
+            case "expose" | "cover" | "set_exposed" | "set_own_exposed" | "clear_fog":
+                self._fog.receive(zone, message)
             case "remove_zone":
                 self._removed.setdefault(zone.id, [])
                 self._ledger.stop_reading(zone.id)
                 self._port.after(PUT_BACK_WITHIN, ("removed", zone.id), lambda: self._delete(zone))
-            case "rename_zone" | "set_grid" | "add_mask" | "remove_mask" | "set_walls" | "update_wall":
-                self._reshape(zone, lambda: self._change_map(zone, kind, body))
-            case _ if kind in _SWITCHES:
-                self._reshape(zone, lambda: setattr(zone, _SWITCHES[kind], body.on))
+            case _ if kind in _MAP_CHANGES:
+                self._reshape(zone, lambda: self._change_map(zone, kind, message))
 
-    def _change_map(self, zone: Zone, kind: str, body: Wire) -> None:
+    def _change_map(self, zone: Zone, kind: str, message: wire.Message) -> None:
         match kind:
             case "rename_zone":
-                zone.name = body.name
+                zone.name = message.rename_zone.name
+            case "set_fog":
+                zone.fog = message.set_fog.on
+            case "set_vision":
+                zone.vision = message.set_vision.on
+            case "set_zone_visible":
+                zone.visible = message.set_zone_visible.on
             case "set_grid":
-                zone.lattice = evolve(zone.lattice, x=body.x, y=body.y, size=max(body.size, 1))
+                grid = message.set_grid
+                zone.lattice = evolve(zone.lattice, x=grid.x, y=grid.y, size=max(grid.size, 1))
             case "set_walls":
-                zone.blocking = zone.blocking.with_walls(body.data)
+                zone.blocking = zone.blocking.with_walls(message.set_walls.data)
             case "update_wall":
-                zone.blocking = zone.blocking.with_wall(body.data)
+                zone.blocking = zone.blocking.with_wall(message.update_wall.data)
             case "add_mask" | "remove_mask":
                 # The server merges and cuts the areas, so we ask it for the result.
                 self._ledger.masks_changed(zone.id)
                 if kind == "add_mask" and self._release >= (1, 16):
-                    zone.blocking = zone.blocking.with_area(body, self._release)
+                    zone.blocking = zone.blocking.with_area(message.add_mask, self._release)
 
-    def _take_masks(self, data: Wire) -> None:
+    def _take_masks(self, data: wire.Zone) -> None:
         zone = self.mirror.zones[data.id]
         self._reshape(zone, lambda: setattr(zone, "blocking", zone.blocking.with_masks(data, self._release)))
 
     def _reshape(self, zone: Zone, change: Callable[[], None]) -> None:
-        self._drags.release_all()
-        before = evolve(zone)
+        self._drags.release_all(on_trial_too=False)
+        lattice = zone.lattice
         change()
-        if (after := self.mirror.map(zone)) != self.mirror.map(before):
-            self._port.tell(MapSeen(after))
-        if zone.lattice != before.lattice:
+        if zone.lattice != lattice:
+            self._drags.release_all()
+        self._port.tell(*self.mirror.refresh_map(zone))
+        if zone.lattice != lattice:
             for slot in zone.slots.values():
                 self._port.tell(*self.mirror.refresh(slot))
 
-    def _put_zone(self, data: Wire) -> None:
+    def _put_zone(self, data: wire.Zone) -> None:
         known, returning = self.mirror.zones.get(data.id), data.id in self._removed
         if self._ledger.awaits(data.id) and not returning:
             self._ledger.answered(data, gone=known is None)
             return
-        new, natives = Zone.read(data, self._release), list(tokens_of(data))
+        new, natives = Zone.read(data, self._release), list(tokens_of(data, self._release))
+        self._fog.load(data)
         if known:
             self._replace(known, new, natives)
             return
         self.mirror.zones[new.id] = new
-        self._port.tell(MapSeen(self.mirror.map(new)))
+        self._port.tell(*self.mirror.refresh_map(new))
         for native in natives:
             self._port.tell(*self.mirror.refresh(self.mirror.add(new, native)))
+        self._port.tell(*self.mirror.refresh_map(new))
         if new.order().seats:
             self._port.tell(OrderSeen(new.id, new.order()))
 

@@ -9,7 +9,7 @@ from cryptography.hazmat.primitives.ciphers import Cipher, algorithms, modes
 from cryptography.hazmat.primitives.ciphers.aead import AESGCM
 from cryptography.hazmat.primitives.padding import PKCS7
 
-from gridwarden.adapters.maptool.campaign.schema import Wire, wire
+from gridwarden.adapters.maptool.campaign.schema import wire
 from gridwarden.adapters.maptool.network.settings import Settings
 from gridwarden.rules.text.sentences import Text, text
 
@@ -49,7 +49,7 @@ def unseal(key: bytes, iv: bytes, sealed: bytes, *, gcm: bool) -> bytes | None:
         return None
 
 
-def solve(challenge: Wire, name: str, password: str, iv: bytes) -> tuple[int, bytes] | None:
+def solve(challenge: wire.Challenge, name: str, password: str, iv: bytes) -> tuple[int, bytes] | None:
     """Which riddle opens, and its answer under our own `iv`. MapTool 1.18 uses GCM, earlier ones CBC."""
     key, prefix = key_for(password, challenge.salt), name.encode()
     for index, riddle in enumerate(challenge.riddles):
@@ -60,11 +60,11 @@ def solve(challenge: Wire, name: str, password: str, iv: bytes) -> tuple[int, by
     return None
 
 
-def hello(settings: Settings) -> Wire:
+def hello(settings: Settings) -> wire.Handshake:
     return wire.Handshake(hello={"name": settings.name, "version": settings.version})
 
 
-def reply_to(message: Wire, settings: Settings) -> Wire | None:
+def reply_to(message: wire.Handshake, settings: Settings) -> wire.Handshake | None:
     """Our next step, if this message calls for one. Raises `LoginRefused`."""
     address = settings.address
     match message.WhichOneof("which"):

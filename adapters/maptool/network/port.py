@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Callable, Hashable
 
 from gridwarden.adapters.contract import Report
-from gridwarden.adapters.maptool.campaign.schema import Wire
+from gridwarden.adapters.maptool.campaign.schema import wire
 from gridwarden.adapters.maptool.network.frames import pack
 from gridwarden.rules.text.sentences import Text
 
@@ -27,7 +27,7 @@ class Port:
         self._frames: list[bytes] = []
         self._alarms: dict[Hashable, tuple[float, Callable[[], object]]] = {}
 
-    def post(self, message: Wire) -> None:
+    def post(self, message: wire.Message | wire.Handshake) -> None:
         self._frames.append(pack(message.SerializeToString()))
 
     def tell(self, *reports: Report) -> None:

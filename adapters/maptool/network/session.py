@@ -2,17 +2,15 @@
 
 from collections.abc import Callable, Iterator, Sequence
 
-import structlog
-from attrs import evolve, frozen
 from google.protobuf.message import DecodeError
 
 from gridwarden.adapters.contract import Link, Notice, Vocabulary
 from gridwarden.adapters.maptool.campaign import chat
-from gridwarden.adapters.maptool.campaign.schema import NEWEST, OLDEST, Wire, release_of, wire
-from gridwarden.adapters.maptool.network import login
-from gridwarden.adapters.maptool.network.frames import MEGABYTE, Garbled, Splitter, TooLarge, unpack
+from gridwarden.adapters.maptool.campaign.schema import NEWEST, OLDEST, release_of, wire
+from gridwarden.adapters.maptool.network.channel import Channel
 from gridwarden.adapters.maptool.network.live_campaign import LiveCampaign
-from gridwarden.adapters.maptool.network.login import LoginRefused, NameInUse
+from gridwarden.adapters.maptool.network.login import NameInUse
+from gridwarden.adapters.maptool.network.peers import Peers, decoded, libraries_in
 from gridwarden.adapters.maptool.network.port import Lost, Port, Silent
 from gridwarden.adapters.maptool.network.settings import Settings
 from gridwarden.adapters.writes import Failed, Say, Write
@@ -20,23 +18,11 @@ from gridwarden.rules.model.board import Token
 from gridwarden.rules.model.events import Command, TableSeen
 from gridwarden.rules.text.sentences import Text, text
 
-log = structlog.get_logger()
-
-GREETING_DELAY = 0.1
-"""A greeting that arrives before the server listens for it is lost."""
-ANSWER_WITHIN = 5.0
-CAMPAIGN_WITHIN = 120.0
 HEARTBEAT_EVERY = 20.0
 PROBE_AFTER, SILENT_AFTER = 2, 4
 """Heartbeats without a byte. Not seconds, or our own sleep would look like silence."""
 EARLY_LIMIT = 10_000
-
-
-@frozen
-class _Player:
-    name: str
-    gm: bool
-    zone: str
+COMMAND_LINK = "gridwarden:command:"
 
 
 class Session:
@@ -53,13 +39,11 @@ class Session:
         self.port = Port(clock)
         self._settings, self._vocabulary, self._remembered = settings, vocabulary, remembered
         self._release = release_of(settings.version) or NEWEST
-        self._splitter = Splitter()
-        self._policy: Wire | None = None
-        """Known once we are let in."""
+        self._channel = Channel(settings, self.port, self._welcomed)
+        self._policy = wire.Policy()
+        self._peers = Peers(self.port, settings.name)
         self._campaign: LiveCampaign | None = None
-        self._early: list[tuple[str, Wire]] = []
-        self._players: dict[str, _Player] = {}
-        self.port.after(GREETING_DELAY, "greeting", self._greet)
+        self._early: list[wire.Message] = []
 
     @property
     def joined(self) -> bool:
@@ -67,37 +51,27 @@ class Session:
 
     @property
     def progress(self) -> Text | None:
-        if self._campaign or self._policy is None or (percent := self._splitter.percent) is None:
+        if self._campaign or (percent := self._channel.percent) is None:
             return None
         return text("maptool.receiving", percent=percent)
 
     def gm_map(self) -> str:
         """Of several GMs, the one who changed maps last."""
         zones = self._campaign.mirror.zones if self._campaign else {}
-        return next((p.zone for p in reversed(self._players.values()) if p.gm and p.zone in zones), "")
+        return next((p.zone for p in reversed(self._peers.players.values()) if p.gm and p.zone in zones), "")
 
     def receive(self, data: bytes) -> Iterator[None]:
         """Pauses after each message, so that its reports are ruled on before the next is applied.
 
         Raises `LoginRefused` and `Lost`.
         """
-        address, self._silence = self._settings.address, 0
-        try:
-            for body in self._splitter.feed(data):
-                try:
-                    self._dispatch(unpack(body))
-                except (Garbled, DecodeError) as error:
-                    if self._policy is None:
-                        raise LoginRefused(text("maptool.not-maptool", address=address)) from error
-                    log.warning("maptool message skipped", cause=str(error))
-                    self.port.tell(Notice(text("maptool.unreadable")))
-                yield
-        except TooLarge as error:
-            if self._policy is None:
-                raise LoginRefused(text("maptool.not-maptool", address=address)) from error
-            raise LoginRefused(
-                text("maptool.too-large", address=address, limit=error.limit // MEGABYTE)
-            ) from error
+        self._silence = 0
+        for message in self._channel.receive(data):
+            try:
+                self._dispatch(message)
+            except DecodeError as error:
+                self._channel.skip(error)
+            yield
 
     def wake(self) -> Iterator[None]:
         """Acts on the alarms that are due, pausing like `receive`."""
@@ -113,18 +87,16 @@ class Session:
                 self.port.post(chat.saying(write.change, self._settings.name))
             else:
                 self._campaign.write(write.id, write.change)
+                self._campaign.macros.inquire()
 
     def relearn(self, vocabulary: Vocabulary) -> None:
         self._vocabulary = vocabulary
         if self._campaign:
             self._campaign.relearn(vocabulary)
 
-    def _greet(self) -> None:
-        self.port.post(login.hello(self._settings))
-        self.port.after(ANSWER_WITHIN, "patience", self._give_up)
-
-    def _give_up(self) -> None:
-        raise Lost(text("maptool.no-answer", address=self._settings.address))
+    def _welcomed(self, welcome: wire.Welcome) -> None:
+        self._policy, self._peers.libraries = welcome.policy, libraries_in(welcome)
+        self.port.after(HEARTBEAT_EVERY, "heartbeat", self._beat)
 
     def _beat(self) -> None:
         """The server answers no heartbeat and may have nothing to say, so a long silence gets a question."""
@@ -139,76 +111,73 @@ class Session:
         self.port.post(wire.Message(heartbeat={"value": self._settings.name}))
         self.port.after(HEARTBEAT_EVERY, "heartbeat", self._beat)
 
-    def _dispatch(self, data: bytes) -> None:
-        if self._policy is None:
-            self._log_in(wire.Handshake.FromString(data))
-            return
-        message = wire.Message.FromString(data)
-        kind = message.WhichOneof("which")
-        if kind is None:
-            return
-        body = getattr(message, kind)
-        match kind:
-            case "player_connected":
-                player = body.player
-                self._players[player.name.casefold()] = _Player(player.name, player.role == "GM", player.zone)
-            case "player_disconnected":
-                self._players.pop(body.player.name.casefold(), None)
-            case "player_status":
-                if player := self._players.pop(body.name.casefold(), None):
-                    self._players[body.name.casefold()] = evolve(player, zone=body.zone)
+    def _dispatch(self, message: wire.Message) -> None:
+        self._peers.receive(message)
+        match message.WhichOneof("which"):
             case "set_policy":
-                self._policy = body.policy
+                self._policy = message.set_policy.policy
                 if self._campaign:
-                    self._campaign.set_policy(body.policy)
+                    self._campaign.set_policy(self._policy)
             case "set_campaign":
-                self._load(body.campaign)
+                self._load(message.set_campaign.campaign)
             case "chat":
                 if self._campaign:
-                    self._hear(body.line, self._campaign)
+                    self._hear(message.chat.line, self._campaign)
+            case "add_libraries" | "player_connected" if self._campaign:
+                if message.HasField("add_libraries") or message.player_connected.player.role == "GM":
+                    self._campaign.macros.start_over()
+            case "exec_link" if self._campaign and message.exec_link.link.startswith(COMMAND_LINK):
+                self._hear_addon(message.exec_link, self._campaign)
             case _ if self._campaign:
-                self._campaign.receive(kind, body)
+                self._campaign.receive(message)
+                self._campaign.macros.inquire()
             case _ if len(self._early) < EARLY_LIMIT:
-                self._early.append((kind, body))
+                self._early.append(message)
 
-    def _log_in(self, message: Wire) -> None:
-        if (reply := login.reply_to(message, self._settings)) is not None:
-            self.port.post(reply)
-            self.port.after(CAMPAIGN_WITHIN, "patience", self._give_up)
-        if message.HasField("welcome"):
-            self._policy = message.welcome.policy
-            self.port.after(CAMPAIGN_WITHIN, "patience", self._give_up)
-            self.port.after(HEARTBEAT_EVERY, "heartbeat", self._beat)
-
-    def _load(self, campaign: Wire) -> None:
+    def _load(self, campaign: wire.Campaign) -> None:
         port, old = self.port, self._campaign
         if old and old.writing:
             # Our writes may have reached the server after this campaign did, and only the server knows.
             raise Lost(text("maptool.out-of-step"))
         live = LiveCampaign(
-            campaign, port, self._release, self._vocabulary, self._remembered(), self._settings.health_bar
+            campaign, port, self._release, self._vocabulary, self._remembered(), self._settings, self._peers
         )
         port.cancel_all(but="heartbeat")
+        self._peers.forget_questions()
         if old:
             live.take_over(old)
         # What was relayed while the server packed the campaign may be missing from it. It is no news.
         told = len(port.reports)
         live.set_policy(self._policy)
         early, self._early = self._early, []
-        for kind, body in early:
-            live.receive(kind, body)
+        for message in early:
+            live.receive(message)
         while len(port.reports) > told:
             port.reports.pop()
         self._campaign = live
         if not old:
             port.tell(Link(connected=True))
         port.tell(live.mirror.table())
+        live.macros.inquire()
         release = release_of(self._settings.version)
         if not old and not (release and OLDEST <= release <= NEWEST):
             port.tell(Notice(text("maptool.unknown-version", version=self._settings.version)))
 
-    def _hear(self, line: Wire, live: LiveCampaign) -> None:
-        sender = self._players.get(line.source.casefold())
+    def _hear_addon(self, link: wire.ExecLink, live: LiveCampaign) -> None:
+        """A click or a slash command. The add-on sends it as a link, which no chat shows."""
+        sender = self._peers.players.get(link.source.casefold())
+        ours = link.target.casefold() in (self._settings.name.casefold(), self._usual_name.casefold())
+        match decoded(link.link.removeprefix(COMMAND_LINK)):
+            case {"line": str(line), "token": str(guid), "map": str(map)} if sender and ours:
+                if typed := chat.command_from_addon(line.removeprefix("=")):
+                    actor = live.mirror.find(map, guid)
+                    live.catch_up()
+                    self.port.tell(
+                        Command(typed, sender.name, sender.gm, False, actor.id if actor else "", map)
+                    )
+
+    def _hear(self, line: wire.Line, live: LiveCampaign) -> None:
+        sender = self._peers.players.get(line.source.casefold())
         if sender is None or sender.name.casefold() == self._settings.name.casefold():
             return
         if sender.name.casefold() == self._usual_name.casefold():

@@ -10,7 +10,7 @@ from gridwarden.adapters.maptool.network.drags import Drag, Drags, Drop
 from gridwarden.adapters.maptool.network.ledger import LAG, Ledger
 from gridwarden.adapters.maptool.network.port import Port
 from gridwarden.rules.model.board import Token
-from gridwarden.rules.model.events import Move, MoveVetoed, TokensMoved, Way
+from gridwarden.rules.model.events import Event, Move, MoveVetoed, TokensMoved, Way
 from gridwarden.rules.model.grid import Cell
 
 TWIN_WAIT = 2.0
@@ -52,10 +52,14 @@ class TokenChanges:
             self._arrive(zone, native)
             return
         moved = may_move and native.position != slot.native.position and native.snapped == slot.native.snapped
+        unheard = moved and self._shortens(slot, native)
         if moved:
             self._drags.edited(slot)
-        if ends := self._take(slot, native, moved=moved):
+        if (ends := self._take(slot, native, moved=moved, after_its_drag=not unheard)) and not unheard:
             self._teleport(slot, ends)
+
+    def _shortens(self, slot: Slot, native: NativeToken) -> bool:
+        return self._drags.shorten(slot, footprint_of(native, slot.zone.lattice).anchor(native.position))
 
     def _teleport(self, slot: Slot, ends: tuple[Cell, Cell]) -> None:
         if ends[0] != ends[1]:
@@ -65,7 +69,11 @@ class TokenChanges:
         self._port.cancel(("twin", zone.id, guid))
         if slot := zone.slots.get(guid):
             self._let_go(slot)
-            self._port.tell(*self._mirror.remove(slot))
+            self._port.tell(*self._mirror.remove(slot), *self._walls_of(slot))
+
+    def _walls_of(self, slot: Slot) -> list[Event]:
+        """Reports the map of a token that has come or gone, if it carries blocking."""
+        return self._mirror.refresh_map(slot.zone) if slot.native.carried else []
 
     def remove_with_map(self, zone: Zone) -> None:
         for slot in list(zone.slots.values()):
@@ -80,20 +88,22 @@ class TokenChanges:
         was = self._mirror.slots.get(native.guid)
         twin = self._port.cancel(("twin", zone.id, native.guid))
         if was is None or twin:
-            self._port.tell(*self._mirror.refresh(self._mirror.add(zone, native, twin=twin)))
+            slot = self._mirror.add(zone, native, twin=twin)
+            self._port.tell(*self._mirror.refresh(slot), *self._walls_of(slot))
             return
         # A token that changes maps is put on the new one before it leaves the old one.
         self._let_go(was)
         self._mirror.remove(was)
         slot = self._mirror.add(zone, native)
         slot.view = was.view
-        self._port.tell(*self._mirror.refresh(slot))
+        self._port.tell(*self._mirror.refresh(slot), *self._walls_of(was), *self._walls_of(slot))
         self._port.after(TWIN_WAIT, ("twin", was.zone.id, native.guid), lambda: self._stayed(was))
 
     def _stayed(self, was: Slot) -> None:
         zone = self._mirror.zones.get(was.zone.id)
         if zone and twin_id(was.native.guid, zone.id) not in self._mirror.slots:
-            self._port.tell(*self._mirror.refresh(self._mirror.add(zone, was.native, twin=True)))
+            slot = self._mirror.add(zone, was.native, twin=True)
+            self._port.tell(*self._mirror.refresh(slot), *self._walls_of(slot))
 
     def _repeats(self, slot: Slot, native: NativeToken, drop: Drop, drag: Drag | None) -> bool:
         """The last drop once more. A state that is toggled back by hand can look the same, and is none."""
@@ -127,11 +137,14 @@ class TokenChanges:
 
     def _veto(self, slot: Slot, native: NativeToken, drop: Drop) -> None:
         placed = self._ledger.placed_since(slot, drop.at)
-        ends = self._take(slot, self._mend(slot, native, drop.drag), moved=True)
+        unheard = self._shortens(slot, native)
+        ends = self._take(slot, self._mend(slot, native, drop.drag), moved=True, after_its_drag=not unheard)
         if placed:
             # Our own correction may reach some peers after the veto.
             self._ledger.write(slot, POSITION, native.position)
         drop.native = native
+        if unheard:
+            return
         if ends and drop.moved:
             self._port.tell(MoveVetoed(slot.id, ends[1]))
         elif ends:
@@ -149,11 +162,14 @@ class TokenChanges:
             copy = copy.holding(field, value)
         return copy
 
-    def _take(self, slot: Slot, native: NativeToken, *, moved: bool) -> tuple[Cell, Cell] | None:
-        """Report all but the move. Returns its ends, if this is a creature that `moved`."""
-        self._drags.release(slot)
+    def _take(
+        self, slot: Slot, native: NativeToken, *, moved: bool, after_its_drag: bool = True
+    ) -> tuple[Cell, Cell] | None:
+        """Reports all but the move. Returns its ends, if this is a creature that `moved`."""
+        if after_its_drag:
+            self._drags.release(slot, on_trial_too=moved)
         self._ledger.outranked(slot, native)
-        old, slot.native = slot.native, native
+        old = slot.take(native)
         if self._mirror.follow_concealment(slot, old):
             self._ledger.write(slot, OWNER_ONLY, False)
         before = slot.view
@@ -161,6 +177,8 @@ class TokenChanges:
             slot.view = evolve(before, at=footprint_of(native, slot.zone.lattice).anchor(native.position))
             return before.at, slot.view.at
         after = slot.view = self._mirror.view(slot)
+        if old.carried or native.carried:
+            self._port.tell(*self._mirror.refresh_map(slot.zone))
         if moved and isinstance(before, Token) and isinstance(after, Token):
             self._port.tell(*changes(before, evolve(after, at=before.at)))
             return before.at, after.at

@@ -1,0 +1,43 @@
+"""Where on the map the blocking lies that a token carries, such as a door's."""
+
+from cmath import rect
+from math import radians, sqrt
+
+from gridwarden.adapters.maptool.campaign.areas import Line
+from gridwarden.adapters.maptool.campaign.footprints import picture_of
+from gridwarden.adapters.maptool.campaign.lattice import Kind, Lattice
+from gridwarden.adapters.maptool.campaign.pose import FACING_DOWN
+from gridwarden.adapters.maptool.campaign.tokens import NativeToken
+from gridwarden.adapters.maptool.campaign.walls import Blocking
+from gridwarden.rules.model.grid import Point
+
+
+def blocking_on(native: NativeToken, lattice: Lattice) -> Blocking:
+    """The blocking follows the picture: flipped, scaled to the token's size, shifted and turned."""
+    pose, (width, height) = native.pose, (max(side, 1) for side in native.carried.size)
+    (left, top), (across, down) = picture_of(native, lattice)
+    isometric = lattice.kind is Kind.ISOMETRIC
+    standing = isometric and pose.shape == "FIGURE" and not pose.flipped_iso
+    scale_x, scale_y = across / width, down / height
+    if native.sized:
+        scale_x = scale_y = (scale_x if standing else min(scale_x, scale_y)) * pose.zoom
+    turn = rect(1, radians(FACING_DOWN - pose.facing)) if pose.shape == "TOP_DOWN" else 1
+    # Points are complex numbers here, so that turning is a multiplication.
+    pivot = complex(width / 2, height - width / 4 if standing else height / 2)
+    middle = complex(left + across / 2, top + down / 2)
+
+    def placed(point: Point) -> Point:
+        spot = _stretched(complex(*point) - pivot, -1 if pose.flipped_x else 1, -1 if pose.flipped_y else 1)
+        if isometric and pose.flipped_iso:
+            spot = _stretched(spot * rect(1, radians(45)), sqrt(2), 1 / sqrt(2))
+        spot = middle + (_stretched(spot, scale_x, scale_y) + complex(*pose.offset)) * turn
+        return round(spot.real, 3), round(spot.imag, 3)
+
+    def on_map(lines: tuple[Line, ...]) -> tuple[Line, ...]:
+        return tuple((placed(start), placed(end)) for start, end in lines)
+
+    return Blocking(sight=on_map(native.carried.sight), move=on_map(native.carried.move))
+
+
+def _stretched(spot: complex, x: float, y: float) -> complex:
+    return complex(spot.real * x, spot.imag * y)
