@@ -22,7 +22,7 @@ log = structlog.get_logger()
 
 HEARTBEAT = 5.0
 HELLO_TIMEOUT = 20.0
-"""A browser that has just loaded a world can be busy for this long."""
+"""Seconds to wait for a hello. A browser that has just loaded a world can be busy for long."""
 FLUSH_TIMEOUT = 3.0
 SOCKET_LIMIT = 16
 _HELLO_LIMIT = 4096

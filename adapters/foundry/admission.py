@@ -26,7 +26,7 @@ def _is_loopback(host: str) -> bool:
 
 
 def origin_allowed(origin: str, listed: Iterable[str]) -> bool:
-    """This computer, and what the GM listed. GMs paste whole addresses, or leave out the scheme."""
+    """Whether a page is on this computer or listed. A listed address may have a path, or no scheme."""
     if (parts := _parts(origin)) is None:
         return False
     forms = (
@@ -40,5 +40,5 @@ def same_secret(given: str, secret: str) -> bool:
 
 
 def download_key(secret: str) -> str:
-    """Foundry shows a module's manifest address to players, so it must not hold the link's secret."""
+    """The key in the module's address. Players can see that, so it must not be the link's secret."""
     return hmac.new(secret.encode(), b"foundry module", "sha256").hexdigest()[:20]

@@ -55,7 +55,7 @@ def _span(corners: Sequence[Pixel], canvas: Canvas) -> tuple[range, range]:
 
 
 def _touched(patch: _Patch, canvas: Canvas) -> tuple[Cell, ...]:
-    """A dot or a thin line misses every centre, and still marks the ground it is on."""
+    """The cells under a dot or a thin line, which misses every centre."""
     xs, ys = zip(*patch.corners, strict=True)
     if max(max(xs) - min(xs), max(ys) - min(ys)) <= canvas.size:
         return (canvas.cell((min(xs) + max(xs)) / 2, (min(ys) + max(ys)) / 2),)

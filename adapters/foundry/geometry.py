@@ -1,4 +1,4 @@
-"""Canvas pixels against cells. Cell 0,0 is the top-left cell of the map, whatever the padding."""
+"""Converts between canvas pixels and cells. Cell 0,0 is the map's top-left cell, whatever the padding."""
 
 from collections.abc import Iterator
 from functools import lru_cache
@@ -99,7 +99,7 @@ def _half_up(number: float) -> int:
 
 
 def _hex_origin(scene: Scene) -> tuple[Layout, Pixel]:
-    """Lines are the rows of a pointy-top grid and the columns of a flat-top one."""
+    """A hex scene's layout and origin. Lines are rows on a pointy-top grid, and columns on a flat-top one."""
     layout = _HEXES[scene.grid]
     flat = Grid(layout).flat_top
     along, across = (scene.y, scene.x) if flat else (scene.x, scene.y)

@@ -89,7 +89,11 @@ class Requests:
         requests = []
         for token in tokens:
             sheet = mirror.sheet_of(token)
-            if sheet and sheet.veiled and (toggles := mirror.statuses.stale_veil(self._expected(sheet))):
+            if (
+                sheet
+                and sheet.veiled
+                and (toggles := mirror.statuses.leftover_invisibility(self._expected(sheet)))
+            ):
                 name = f"tidy-{token_hex(8)}"
                 self.pending[name] = Pending(None, sheet.id, toggles=toggles)
                 requests.append({"id": name, "do": "statuses", "token": token, **asdict(toggles)})

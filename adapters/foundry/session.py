@@ -23,7 +23,7 @@ from gridwarden.rules.text.sentences import Text, text
 KNOWN_VERSIONS = ("12", "13", "14")
 SILENT_BEATS = 4
 JOINING_BEATS = 24
-"""Reading a large world keeps the browser from answering."""
+"""Beats of silence that are allowed while the browser reads a large world."""
 STUCK_BEATS = 6
 HELD_LIMIT = 1000
 
@@ -68,7 +68,7 @@ class Session:
 
     @property
     def progress(self) -> Text | None:
-        """None unless a world is arriving."""
+        """How much of a world has arrived, or None if none is arriving."""
         return text("foundry.reading", count=len(self._arriving.grounds)) if self._arriving else None
 
     @property
@@ -99,7 +99,7 @@ class Session:
         self._tell([Link(False, cause or (text("foundry.handing-over") if self._leader else NO_GM))])
 
     def dismiss(self) -> None:
-        """The daemon stops: nobody takes over."""
+        """Closes every link because the daemon stops. No tab takes over."""
         peers, self._peers, self._leader, self._mirror = self._peers, [], None, None
         self._requests, self._arriving, self._worlds_owed = Requests(), None, 0
         for peer in peers:
@@ -138,7 +138,7 @@ class Session:
             peer.send(encode("ping", paused=paused))
 
     def beat(self, peer: Peer) -> None:
-        """Counting beats, not seconds, keeps a sleeping computer from looking like a silent peer."""
+        """Pings a peer, or drops a silent one. It counts beats, so that sleep does not look like silence."""
         leads = peer is self._leader
         peer.silence += 1
         if leads:
@@ -251,7 +251,7 @@ class Session:
             self._leader.send(encode("writes", writes=requests))
 
     def _tell(self, reports: Iterable[Report]) -> None:
-        """One report at a time: the bridge may call `send` from within `report`."""
+        """Passes reports on one at a time, since the bridge may call `send` from within `report`."""
         self._reports += reports
         if self._reporting:
             return

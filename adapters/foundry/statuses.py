@@ -49,7 +49,7 @@ class StatusMap:
         veiled = self._invisible not in shown and not self._concealing.isdisjoint(shown)
         return Toggles(changed | {self._invisible: veiled or self._invisible in shown}, veiled)
 
-    def stale_veil(self, sheet: Sheet) -> Toggles | None:
+    def leftover_invisibility(self, sheet: Sheet) -> Toggles | None:
         """What is left to take off after the GM ended half of a concealment by hand."""
         if sheet.veiled and (
             self._invisible not in sheet.statuses or self._concealing.isdisjoint(self._shown(sheet))

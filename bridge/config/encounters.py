@@ -31,11 +31,11 @@ class _File:
 class Encounter:
     path: Path
     map: str
-    """Its name."""
+    """The map's name."""
     areas: tuple[Area, ...]
 
     def on(self, map_id: str) -> EncounterRead:
-        """An area's id comes from what it says, so that it is the same one after any other edit."""
+        """Places the areas on this map. Each id comes from the area's content, so it outlasts other edits."""
         seen: Counter[str] = Counter()
         placed = []
         for area in self.areas:
@@ -80,7 +80,7 @@ def _area(raw: object, pack: Pack, path: KeyPath) -> Area:
 
 
 def _typed(value: object) -> str:
-    """As it would stand in a command."""
+    """The value as it would stand in a command."""
     if isinstance(value, list):
         return ",".join(map(_typed, value))
     return ("yes" if value else "no") if isinstance(value, bool) else str(value).strip()

@@ -12,7 +12,7 @@ TABLE = "demo"
 
 
 def demo_config(folder: Path, ruleset: str, language: str) -> Config:
-    """A real file, so that the console's forms have somewhere to save."""
+    """Writes and loads a configuration. It is a real file, so that the console's forms can save."""
     path = folder / "config.toml"
     path.write_text(
         f'data_dir = "data"\nlanguage = "{language}"\n\n[web]\nport = 0\n\n'

@@ -26,9 +26,9 @@ from gridwarden.rules.text.sentences import text
 
 PIECES_AT_ONCE = 250
 PAUSE = 0.03
-"""Between updates, so that a burst of rulings is sent as one."""
+"""Seconds between updates, so that a burst of rulings is sent as one."""
 LOOK_AGAIN = 1.0
-"""A table that a changed configuration has replaced tells nobody."""
+"""Seconds between looks at whether a changed configuration has replaced the table."""
 
 log = structlog.get_logger()
 
@@ -99,7 +99,7 @@ class Session:
         await self._socket.close()
 
     def _update(self) -> Json:
-        """A large board goes in portions, and the rest follows the last of them."""
+        """What the page has not been told yet. A large board goes in portions, before all else."""
         table, update = self._table, dict[str, Any]()
         if self._rules != table.rules_digest:
             self._rules, self._book = table.rules_digest, self._rulebook()

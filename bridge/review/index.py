@@ -64,7 +64,7 @@ def days(span: Span) -> list[str]:
 
 
 class Index:
-    """Reads each entry once, however often it is asked."""
+    """A journal's evenings and fights. It reads each entry once, however often it is asked."""
 
     def __init__(self, journal: Journal, language: str, *, searchable: bool) -> None:
         self.journal_id, self.last, self.searchable = journal.id, 0, searchable
@@ -81,7 +81,7 @@ class Index:
             self.last = entry.ruling.number
 
     def evenings(self, journal: Journal, search: str = "") -> list[Evening]:
-        """Oldest first. Merely joining a table makes no evening, and a beginning taken back no fight."""
+        """The evenings, oldest first. Mere joining makes no evening, and a start taken back no fight."""
         wanted, found, numbers = _words(search), [], count(1)
 
         def matches(span: Span, fights: list[FightSpan]) -> bool:
@@ -97,7 +97,7 @@ class Index:
         return found
 
     def game_before(self, journal: Journal, number: int) -> Game:
-        """From whichever end of the journal is nearer: each effect knows what it replaced."""
+        """The game before this entry, rebuilt from whichever end of the journal is nearer."""
         if number <= self.last - number:
             earlier = takewhile(lambda entry: entry.ruling.number < number, journal.entries())
             return Game(effect for entry in earlier for effect in entry.ruling.effects)

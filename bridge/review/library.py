@@ -58,7 +58,7 @@ class Library:
     def __init__(
         self, journals: Mapping[str, Path], language: str, table: str = "", indexes: Indexes | None = None
     ) -> None:
-        """With `table`, that one's journal alone. Whoever keeps `indexes` saves reading it all again."""
+        """Reads all journals, or only that of `table`. Keeping `indexes` saves reading them again."""
         chosen = table if table in journals else pick(table, journals)
         if table and chosen is None:
             raise Problem(text("review.no-table", name=table, tables=", ".join(journals) or "–"))
@@ -68,7 +68,7 @@ class Library:
         self.on_reading: Callable[[float], None] = lambda share: None
 
     def evenings(self, search: str = "") -> list[tuple[str, Evening]]:
-        """With their tables, the latest last."""
+        """The evenings with their tables' names, the latest last."""
         found: list[tuple[str, Evening]] = []
         for table, path in self._journals.items():
             with _opened(path, self.on_reading) as journal:
@@ -100,7 +100,7 @@ class Library:
         return self.excerpt(evening, fight).record(audience, self.on_reading)
 
     def excerpt(self, evening: str = "", fight: int | None = None) -> Excerpt:
-        """`evening` is a number or a day. With neither it nor a fight, the latest evening."""
+        """Finds a fight, or an evening by its number or day, or else the latest evening."""
         found: list[tuple[str, Span]] = []
         for table, each in self.evenings():
             if fight is not None:

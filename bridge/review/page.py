@@ -31,7 +31,7 @@ class _Row:
 
 @cache
 def _script() -> str:
-    """The modules as one, since a file on a disk may not import another."""
+    """Joins the replay's modules into one script, since a file on a disk may not import another."""
     source = "\n".join((STATIC / name).read_text("utf-8") for name in SCRIPTS)
     source = re.sub(r"^\s*/\*\*.*?\*/\n", "", source, flags=re.MULTILINE | re.DOTALL)
     return re.sub(r"^import [^;]*;\n|^export ", "", source, flags=re.MULTILINE)

@@ -13,7 +13,7 @@ from gridwarden.bridge.support import toml_repair
 from gridwarden.bridge.support.errors import Problem
 from gridwarden.bridge.support.toml_lines import locate
 from gridwarden.rules.text.reading import BadValue, KeyPath, pick, read
-from gridwarden.rules.text.sentences import Text, text
+from gridwarden.rules.text.sentences import text
 
 MAX_SIZE = 4 * 2**20
 ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
@@ -71,11 +71,7 @@ def blaming(*documents: Document) -> Iterator[None]:
     try:
         yield
     except BadValue as bad:
-        args = bad.reason.args if isinstance(bad.reason, Text) else {}
-        quoted = bad.quoted or next(
-            (str(args[key]) for key in ("line", "formula", "name") if key in args), ""
-        )
-        places = [(*locate(each.source, bad.path, quoted), each.path) for each in reversed(documents)]
+        places = [(*locate(each.source, bad.path, bad.quoted), each.path) for each in reversed(documents)]
         _, line, path = max(places, key=lambda place: place[0])
         key = ".".join(f"{part + 1}" if isinstance(part, int) else part for part in bad.path)
         cause = text("file.at-key", key=key, cause=bad.reason) if key else bad.reason

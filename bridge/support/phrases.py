@@ -39,6 +39,6 @@ def catalogue(language: str, more: Phrases | None = None) -> Catalogue:
 
 
 def system_language() -> str:
-    """For what has to be said before a configuration is read."""
+    """The system's language, for what has to be said before a configuration is read."""
     chosen = next(filter(None, map(os.environ.get, ("LC_ALL", "LC_MESSAGES", "LANG"))), None)
     return "de" if (chosen or locale.getlocale()[0] or "").lower().startswith(("de", "german")) else "en"

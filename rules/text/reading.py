@@ -141,7 +141,7 @@ def made_from(*origins: object) -> Callable[[Any], bool]:
 
 
 def _is_stat(kind: Any) -> bool:
-    """A union of several kinds is a stat's: a flag, a number or text."""
+    """Whether this is a union of several kinds, which only a stat has: a flag, a number or text."""
     return get_origin(kind) in (Union, types.UnionType) and len(set(get_args(kind)) - {type(None)}) > 1
 
 
