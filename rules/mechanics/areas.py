@@ -40,7 +40,7 @@ def hazard_of(pack: Pack, area: Area) -> Hazard:
     key = (area.hazard, *area.options.items())
     if key not in pack.variants:
         raw = {name: _option(pack, name, value) for name, value in area.options.items()}
-        parsed = read(Hazard, raw, hooks={Formula: lambda value: parse_amount(str(value))})
+        parsed = read(Hazard, raw, hooks={Formula: _typed_amount})
         if not 0 <= parsed.spread <= MAX_SPREAD:
             raise refuse("area.too-large", limit=MAX_SPREAD)
         if parsed.uses < 0:
@@ -50,6 +50,10 @@ def hazard_of(pack: Pack, area: Area) -> Hazard:
             raise refuse("area.save-needs-cl")
         pack.variants[key] = hazard
     return pack.variants[key]
+
+
+def _typed_amount(value: object) -> Formula:
+    return parse_amount(str(value))
 
 
 def _option(pack: Pack, name: str, value: str) -> Any:

@@ -357,7 +357,7 @@ def spot(draft: Draft, token: str, at: Cell, result: Rolled | int | float, radiu
 def _finds(scope: Scope, hazard: Hazard, needed: Formula, result: Rolled | int | float) -> bool:
     """A mere number is what it notices in passing."""
     if hazard.spot_by and isinstance(result, Rolled):
-        return result.name == label("rolls", hazard.spot_by) and result.total >= number_of(scope, needed)
+        return result.roll == hazard.spot_by and result.total >= number_of(scope, needed)
     if hazard.spot_by:
         passive = scope.draft.pack.rolls[hazard.spot_by].passive
         result = number_of(scope, passive) if passive else 0

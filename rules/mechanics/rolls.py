@@ -15,7 +15,7 @@ from gridwarden.rules.runtime.evaluation import evaluate, number_of, setting, va
 from gridwarden.rules.runtime.gaps import Unreadable, or_else
 from gridwarden.rules.runtime.tasks import NO, YES, Scope, decide
 from gridwarden.rules.schema.pack import EVERY_ROLL, Edge, Modifier, label
-from gridwarden.rules.schema.syntax import Binary, Choice, Dice, Formula, Name, Node, Trait, Unary
+from gridwarden.rules.schema.syntax import Binary, Choice, DiceTerm, Formula, Name, Node, Trait, Unary
 from gridwarden.rules.schema.values import Rolled, number, whole
 from gridwarden.rules.text.sentences import Joined, Part, text
 
@@ -70,7 +70,7 @@ def roll(scope: Scope, name: str) -> Rolled:
             faceless = [evolve(term, shown=term.dice or term.shown) for term in summed.terms]
             _note_recipe(scope, _spelled(faceless), edges)
     told = full if short is full else private(draft.game, draft.token(scope.actor), full, short)
-    rolled = Rolled(total, natural, scope.actor, title, told)
+    rolled = Rolled(total, natural, scope.actor, name, title, told)
     scope.untold.append(rolled)
     return rolled
 
@@ -98,7 +98,9 @@ def strength(scope: Scope, name: str) -> int | float:
     rule = scope.draft.pack.rolls[name]
     formula = rule.pool or rule.sum
     addends = _addends(scope, formula.tree) if formula else ()
-    return sum(sign * number(evaluate(scope, node)) for sign, node in addends if not isinstance(node, Dice))
+    return sum(
+        sign * number(evaluate(scope, node)) for sign, node in addends if not isinstance(node, DiceTerm)
+    )
 
 
 def choose(scope: Scope, names: tuple[str, ...]) -> str:
@@ -191,10 +193,10 @@ def _edge_note(edges: dict[Edge, Part], dropped: Part) -> Part:
 def _sum(
     scope: Scope, formula: Formula | None, extra: list[_Term], edges: dict[Edge, Part], purpose: Part | None
 ) -> _Sum:
-    thrown: list[tuple[int, Dice]] = []
+    thrown: list[tuple[int, DiceTerm]] = []
     fixed: list[_Term] = []
     for sign, node in list(_addends(scope, formula.tree)) if formula else ():
-        if isinstance(node, Dice):
+        if isinstance(node, DiceTerm):
             thrown.append((sign, node))
         else:
             fixed.append(_fixed(scope, sign, node))
@@ -210,7 +212,9 @@ def _sum(
     return _Sum(rolled + added, natural, terms or [_term(0, None)], _edge_note(edges, casts[-1][0]))
 
 
-def _cast(scope: Scope, thrown: list[tuple[int, Dice]], purpose: Part | None) -> tuple[int, int, list[_Term]]:
+def _cast(
+    scope: Scope, thrown: list[tuple[int, DiceTerm]], purpose: Part | None
+) -> tuple[int, int, list[_Term]]:
     """Their sum, the first face, and a term for each."""
     rolled, natural, terms = 0, 0, []
     for sign, node in thrown:

@@ -16,7 +16,7 @@ from gridwarden.rules.schema.syntax import (
     Call,
     Choice,
     Const,
-    Dice,
+    DiceTerm,
     Fact,
     For,
     Formula,
@@ -107,7 +107,7 @@ def evaluate(scope: Scope, node: Node) -> Any:
             return -number(evaluate(scope, operand))
         case Choice():
             return evaluate(scope, node.yes if evaluate(scope, node.test) else node.no)
-        case Dice():
+        case DiceTerm():
             count, sides = whole(evaluate(scope, node.count)), whole(evaluate(scope, node.sides))
             return sum(die.face for die in throw(scope, count, sides))
         case Call(function=function) if function:

@@ -11,7 +11,7 @@ from gridwarden.rules.schema.syntax import (
     Call,
     Choice,
     Const,
-    Dice,
+    DiceTerm,
     For,
     Formula,
     Hyphenated,
@@ -157,7 +157,7 @@ class _Parser:
         if found["dice"]:
             count, sides = int(found["count"] or 1), int(found["sides"])
             check_dice(count, sides)
-            return Dice(Const(count), Const(sides))
+            return DiceTerm(Const(count), Const(sides))
         if number := found["number"]:
             return Const(float(number) if "." in number else int(number))
         if found["text"]:
@@ -191,7 +191,7 @@ class _Parser:
         if name == "if" and len(args) == 3 and not named:
             return Choice(*args)
         if name == "dice" and len(args) == 2 and not named:
-            return Dice(*args)
+            return DiceTerm(*args)
         return Call(name, tuple(args), named)
 
 
@@ -212,7 +212,7 @@ def parse_amount(source: str) -> Formula:
 
     def is_plain(node: Node) -> bool:
         match node:
-            case Binary("+" | "-" | "*" | "/", left, right) | Dice(left, right):
+            case Binary("+" | "-" | "*" | "/", left, right) | DiceTerm(left, right):
                 return is_plain(left) and is_plain(right)
             case Unary("-", operand):
                 return is_plain(operand)

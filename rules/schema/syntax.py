@@ -66,7 +66,9 @@ class Trait:
 
 
 @frozen
-class Dice:
+class DiceTerm:
+    """`2d6`, `dice(str, 6)`."""
+
     count: Node
     sides: Node
 
@@ -144,7 +146,9 @@ class For:
 
 
 Reference = Name | Variable | Fact | RollFact
-Node = Reference | Const | ListOf | Hyphenated | Trait | Dice | Unary | Binary | Is | Choice | Call | Message
+Node = (
+    Reference | Const | ListOf | Hyphenated | Trait | DiceTerm | Unary | Binary | Is | Choice | Call | Message
+)
 Step = Let | If | For | Call
 
 
@@ -168,7 +172,7 @@ def constant(value: bool | int) -> Formula:
 _BRANCHES: Mapping[type, tuple[str, ...]] = {
     ListOf: ("items",),
     Trait: ("of",),
-    Dice: ("count", "sides"),
+    DiceTerm: ("count", "sides"),
     Unary: ("operand",),
     Binary: ("left", "right"),
     Is: ("creature",),

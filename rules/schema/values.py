@@ -51,6 +51,8 @@ class Rolled:
     natural: int
     """The face of its first die."""
     roller: str
+    roll: str
+    """The key of its entry in the pack."""
     name: Part
     explained: Part
 

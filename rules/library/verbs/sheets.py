@@ -57,15 +57,9 @@ def set_(scope: Scope, creature: Who, stat: StatName, to: SheetValue) -> None:
 def change(scope: Scope, creature: Who, stat: StatName, by: Number) -> None:
     """Add this to a stat."""
     if number(by):
-        set_(
-            scope,
-            creature,
-            stat,
-            tidy(
-                number(stat_of(scope.draft, token_of(scope, creature), known(scope, "stats", stat)))
-                + number(by)
-            ),
-        )
+        token, key = token_of(scope, creature), known(scope, "stats", stat)
+        changed = tidy(number(stat_of(scope.draft, token, key)) + number(by))
+        health.set_stat(scope, token.id, key, changed, relative=True)
 
 
 def give(

@@ -18,7 +18,7 @@ from gridwarden.rules.schema.syntax import (
     Call,
     Choice,
     Const,
-    Dice,
+    DiceTerm,
     Fact,
     For,
     Formula,
@@ -115,9 +115,9 @@ class TypeChecker:
                 yield from ((left, NUMERIC), (right, NUMERIC))
             case Unary("-", operand):
                 yield operand, NUMERIC
-            case Dice(Const(int(count)), Const(int(sides))):
+            case DiceTerm(Const(int(count)), Const(int(sides))):
                 check_dice(count, sides)
-            case Dice(count, sides):
+            case DiceTerm(count, sides):
                 yield from ((count, NUMERIC), (sides, NUMERIC))
             case Is(creature):
                 yield creature, Kind.CREATURE
@@ -184,7 +184,7 @@ class TypeChecker:
         match node:
             case Const(str()) | Message():
                 return Kind.TEXT
-            case Const() | Dice() | Unary() | Is():
+            case Const() | DiceTerm() | Unary() | Is():
                 return Kind.NUMBER
             case Binary("and" | "or", one, other) | Choice(_, one, other):
                 return self._kind(site, one) | self._kind(site, other)
