@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
 
 from attrs import field, frozen
 
+from gridwarden.adapters.inventory import Additions, Inventory
 from gridwarden.adapters.sources import Sources, names_in
 from gridwarden.adapters.writes import Failed, Landed, Write
 from gridwarden.rules.model.events import Event, TableSeen
@@ -20,7 +21,6 @@ from gridwarden.rules.schema.pack import Pack
 from gridwarden.rules.text.names import fold
 from gridwarden.rules.text.reading import pick
 from gridwarden.rules.text.sentences import Text
-from gridwarden.rules.text.sheet import Stat
 
 if TYPE_CHECKING:
     from aiohttp import web
@@ -131,36 +131,6 @@ class Guide:
     """The settings that a new configuration shows, each with its comment."""
 
 
-@frozen
-class Property:
-    name: str
-    """As `[tables.NAME.stats]` takes it."""
-    values: tuple[tuple[str, Stat], ...]
-    """The names of the tokens that have it, each with its value."""
-
-
-@frozen
-class Furnishings:
-    """What a campaign can be given so that it shows all that the rules know, under the names it would get."""
-
-    states: tuple[str, ...] = ()
-    properties: tuple[str, ...] = ()
-
-    def __bool__(self) -> bool:
-        return bool(self.states or self.properties)
-
-
-@frozen
-class Survey:
-    """What the tokens of a table hold, under the table's own names."""
-
-    tokens: int
-    read: Mapping[str, tuple[Property, ...]] = field(factory=dict)
-    """For each of our stats, where it is found already."""
-    unread: tuple[Property, ...] = ()
-    missing: Furnishings = Furnishings()
-
-
 Settings = TypeVar("Settings")
 
 
@@ -181,7 +151,7 @@ class Adapter(ABC, Generic[Settings]):
     guide: ClassVar[Guide | None] = None
     """`gridwarden init` offers the adapters that have one."""
 
-    furnishes: ClassVar[bool] = False
+    can_add: ClassVar[bool] = False
     """It can add states and properties to a campaign."""
 
     def __init__(self, settings: Settings, context: Context) -> None:
@@ -212,15 +182,15 @@ class Adapter(ABC, Generic[Settings]):
         """What the GM has to do to connect. Shown on the terminal and never logged: it may be secret."""
         return None
 
-    async def survey(self) -> Survey | None:
+    async def inventory(self) -> Inventory | None:
         """For `init` and `check`; None if this table cannot tell. Raises `Refused` if it is out of reach.
 
         An adapter that `listens` is running and connected. Any other is not running, and pays a visit.
         """
         return None
 
-    async def furnish(self, wanted: Furnishings) -> None:
-        """Add these of `Survey.missing` to the campaign, and see that they arrived. Raises `Refused`."""
+    async def add(self, wanted: Additions) -> None:
+        """Add these of `Inventory.missing` to the campaign, and see that they arrived. Raises `Refused`."""
 
     async def serve(self, request: "web.Request", path: str) -> "web.StreamResponse | None":
         """Answer a request for `path` below `Context.address`, checking its secret. None is a 404."""

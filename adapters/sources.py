@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from attrs import astuple, frozen
+from attrs import asdict, astuple, frozen
 
 from gridwarden.rules.text.reading import BadValue, KeyPath, pick, read
 from gridwarden.rules.text.sentences import text
@@ -41,6 +41,13 @@ def each_source(sources: Sources) -> tuple[Source, ...]:
 def names_in(sources: Sources) -> Iterator[str]:
     for source in each_source(sources):
         yield from (source,) if isinstance(source, str) else astuple(source)
+
+
+def as_written(sources: Sources) -> object:
+    """The value that stands for them in the configuration."""
+    if isinstance(sources, tuple):
+        return list(map(as_written, sources))
+    return sources if isinstance(sources, str) else asdict(sources)
 
 
 def modifier_for(score: float) -> int:

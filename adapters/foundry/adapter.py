@@ -9,11 +9,12 @@ import structlog
 from aiohttp import WSMessage, WSMsgType, web
 from attrs import frozen
 
-from gridwarden.adapters.contract import Adapter, Context, Link, Notice, Survey, Vocabulary
+from gridwarden.adapters.contract import Adapter, Context, Link, Notice, Vocabulary
 from gridwarden.adapters.foundry import addon, setup, wire
 from gridwarden.adapters.foundry.admission import download_key, origin_allowed, same_secret
 from gridwarden.adapters.foundry.session import NO_GM, Peer, Session
 from gridwarden.adapters.foundry.wire import Close
+from gridwarden.adapters.inventory import Inventory
 from gridwarden.adapters.progress import JoinProgress
 from gridwarden.adapters.writes import Write
 from gridwarden.rules.text.sentences import Text, text
@@ -109,8 +110,8 @@ class FoundryAdapter(Adapter[FoundrySettings]):
     def gm_map(self) -> str:
         return self._session.viewed
 
-    async def survey(self) -> Survey:
-        return await setup.survey(self._session, self.vocabulary)
+    async def inventory(self) -> Inventory:
+        return await setup.inventory(self._session, self.vocabulary)
 
     def pairing_code(self) -> str:
         return f"ws{self.context.address.removeprefix('http')}#{self.context.secret}"

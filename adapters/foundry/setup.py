@@ -6,13 +6,17 @@ from urllib.parse import urlsplit
 
 from attrs import evolve
 
-from gridwarden.adapters.contract import Ask, Guide, Property, Survey, Vocabulary
+from gridwarden.adapters.contract import Ask, Guide, Vocabulary
 from gridwarden.adapters.foundry.admission import origin_allowed
 from gridwarden.adapters.foundry.mirror import Mirror
 from gridwarden.adapters.foundry.session import NO_GM, Session
+from gridwarden.adapters.foundry.stat_places import stat_in
+from gridwarden.adapters.foundry.stats import StatMap
+from gridwarden.adapters.foundry.wire import Sheet
+from gridwarden.adapters.inventory import Inventory, Property, SheetType
 from gridwarden.rules.text.refusal import Refused, refuse
 from gridwarden.rules.text.sentences import text
-from gridwarden.rules.text.sheet import Stat, read_stat, tidy
+from gridwarden.rules.text.sheet import Stat
 
 READ_WITHIN = 30.0
 MAX_SHEETS = 500
@@ -42,25 +46,22 @@ GUIDE = Guide(
 )
 
 
-async def survey(session: Session, vocabulary: Vocabulary) -> Survey:
+async def inventory(session: Session, vocabulary: Vocabulary) -> Inventory:
     if (mirror := session.mirror) is None:
         raise Refused(NO_GM)
-    read, taken = _recognised(mirror)
+    known = mirror
     if not mirror.stats.system.named and len(mirror.sheets) <= MAX_SHEETS:
         session.relearn(evolve(vocabulary, mapped_stats={**vocabulary.mapped_stats, **_EVERYTHING}))
         try:
             mirror = await _next_world(session, mirror)
         finally:
             session.relearn(vocabulary)
-    values: defaultdict[str, list[tuple[str, Stat]]] = defaultdict(list)
+    by_type: defaultdict[str, list[tuple[str, Sheet]]] = defaultdict(list)
     for token in mirror.tokens.values():
-        sheet = mirror.sheet_of(token.id)
-        for path, raw in sheet.values.items() if sheet else ():
-            value = read_stat(raw) if isinstance(raw, str) else tidy(raw) if isinstance(raw, float) else raw
-            if path not in taken and isinstance(value, int | float | str):
-                values[path].append((token.name, value))
-    unread = (Property(_short(path), tuple(held)) for path, held in values.items())
-    return Survey(len(mirror.tokens), read, tuple(unread))
+        sheet = mirror.sheet_of(token.id) or Sheet("")
+        by_type[sheet.type].append((token.name, sheet))
+    types = (_sheet_type(known.stats, name, sheets) for name, sheets in by_type.items())
+    return Inventory(tuple(types), known.statuses.showable)
 
 
 async def _next_world(session: Session, old: Mirror) -> Mirror:
@@ -73,24 +74,26 @@ async def _next_world(session: Session, old: Mirror) -> Mirror:
     raise refuse("foundry.silent")
 
 
-def _recognised(mirror: Mirror) -> tuple[dict[str, tuple[Property, ...]], set[str]]:
-    """Each stat that some token has, and the paths at which those are kept."""
-    stats, system = mirror.stats, mirror.stats.system
+def _sheet_type(stats: StatMap, name: str, sheets: list[tuple[str, Sheet]]) -> SheetType:
+    system = stats.system
     places = {stat: " + ".join(map(_short, paths)) for stat, paths in system.sums.items()}
     places |= {stat: _short(track.max) for stat, track in system.tracks.items()}
-    taken: set[str] = set()
-    for sheet in {frozenset(each.values): each for each in mirror.sheets.values()}.values():
-        for path in sheet.values.keys() - taken:
-            for stat in stats.stored_at(frozenset({path}), sheet.values):
-                places[stat] = _short(path)
-                taken.add(path)
-    read: dict[str, tuple[Property, ...]] = {}
-    for stat, place in places.items():
-        if held := tuple(
-            (each.name, each.stats[stat]) for each in mirror.tokens.values() if stat in each.stats
-        ):
-            read[stat] = (Property(place, held),)
-    return read, taken
+    read: defaultdict[str, list[tuple[str, Stat]]] = defaultdict(list)
+    fields: defaultdict[str, list[tuple[str, Stat]]] = defaultdict(list)
+    for token, sheet in sheets:
+        found = stats.for_sheet(sheet).places(sheet.values)
+        places |= {stat: _short(place.path) for stat, place in found.items() if place.path}
+        for stat, value in stats.read(sheet).items():
+            read[stat].append((token, value))
+        for path, raw in sheet.values.items():
+            if (held := stat_in(raw)) is not None:
+                fields[_short(path)].append((token, held))
+    return SheetType(
+        name,
+        len(sheets),
+        {stat: Property(places[stat], tuple(held)) for stat, held in read.items() if stat in places},
+        tuple(Property(path, tuple(held)) for path, held in fields.items() if path not in places.values()),
+    )
 
 
 def _short(path: str) -> str:

@@ -9,7 +9,7 @@ from gridwarden.bridge.config.adapters import adapter_class
 from gridwarden.bridge.config.configuration import Config
 from gridwarden.bridge.server.daemon import Daemon
 from gridwarden.bridge.setup.dialogue import Dialogue, at_terminal
-from gridwarden.bridge.setup.offer import can_furnish, offer
+from gridwarden.bridge.setup.offer import can_add, offer
 from gridwarden.bridge.support.control import Control, NotRunning
 from gridwarden.bridge.table.loop import Table
 from gridwarden.bridge.table.overview import findings
@@ -37,9 +37,9 @@ def check_tables(config: Config, *, add_missing: bool) -> bool:
         incomplete = status["conditions_not_shown"] or any(token["lacks"] for token in status["tokens"])
         if not status["connected"]:
             well = False
-        elif can_furnish(table) and (add_missing or (incomplete and talk.asking)):
+        elif can_add(table) and (add_missing or (incomplete and talk.asking)):
             well &= offer(talk, table, unasked=add_missing)
-        elif can_furnish(table) and status["conditions_not_shown"]:
+        elif can_add(table) and status["conditions_not_shown"]:
             talk.say(text("setup.add.hint"), indent=2)
         elif add_missing:
             talk.say(text("setup.add.nothing", table=name))

@@ -1,6 +1,5 @@
 """Questions and answers at the terminal, in the GM's language."""
 
-import getpass
 import sys
 from collections.abc import Callable, Mapping
 from typing import TypeVar
@@ -41,7 +40,7 @@ class Dialogue:
         self, question: Part, read: Callable[[str], T], *, default: str | None = None, secret: bool = False
     ) -> T | None:
         """Asks until `read` does not refuse the answer. Without a `default`, there must be one."""
-        prompt = printable(self.render(question) + (f" [{default}]" if default and not secret else "")) + ": "
+        prompt = printable(self.render(question) + (f" [{default}]" if default and not secret else ""))
         while self.asking:
             typed = self._line(prompt, secret=secret)
             if typed is None:
@@ -83,14 +82,21 @@ class Dialogue:
         raise refuse("setup.not-a-choice", last=len(options))
 
     def _line(self, prompt: str, *, secret: bool) -> str | None:
+        """None at the end of the input."""
         try:
-            if secret and sys.stdin.isatty():
-                return getpass.getpass(prompt)
-            # At a terminal, input() would write its prompt to standard error, which may go to a file.
-            click.echo(prompt, nl=False)
-            typed = input().removeprefix("\ufeff").rstrip("\r")
+            if secret and not sys.stdin.isatty():
+                # A hidden prompt would wait at the keyboard, although the answers are piped in.
+                click.echo(f"{prompt}: ", nl=False)
+                typed = input()
+            else:
+                typed = click.prompt(prompt, "", hide_input=secret, show_default=False)
+        except click.Abort as abort:
+            if isinstance(abort.__context__, KeyboardInterrupt):
+                raise
+            return None
         except (EOFError, UnicodeDecodeError):
             return None
+        typed = typed.removeprefix("\ufeff").rstrip("\r")
         if not sys.stdin.isatty():
             click.echo()
         # Spaces around any other answer are a slip; in a password they count.

@@ -1,9 +1,13 @@
-"""Shows the GM where each stat is read, and asks about the rest."""
+"""Shows the GM where each stat is read on each type of token, and asks about the rest."""
 
-from gridwarden.adapters.contract import HEALTH, HEALTH_MAX, Property, Survey
+from gridwarden.adapters.contract import HEALTH
+from gridwarden.adapters.inventory import Inventory, Property, SheetType
+from gridwarden.adapters.sources import Modifier, Source, Sources, Wounds, as_written, each_source, names_in
 from gridwarden.bridge.setup.dialogue import Dialogue
-from gridwarden.bridge.setup.draft import Draft
-from gridwarden.bridge.setup.matching import fits, proposals
+from gridwarden.bridge.setup.field_names import take_apart
+from gridwarden.bridge.setup.matching import as_modifier, fits, is_bonus, proposals, state_proposals
+from gridwarden.bridge.setup.new_config import NewConfig
+from gridwarden.bridge.setup.proposal import Proposal, looks_like_scores
 from gridwarden.rules.mechanics.areas import find
 from gridwarden.rules.schema.pack import Pack, label
 from gridwarden.rules.text.names import closest, fold
@@ -16,64 +20,123 @@ MAX_LISTED = 40
 MAX_VALUE = 24
 NONE = "-"
 
+ByType = dict[str, Sources]
+
 
 class Mapper:
-    def __init__(self, talk: Dialogue, draft: Draft, pack: Pack, survey: Survey) -> None:
-        self._talk, self._draft, self._pack, self._survey = talk, draft, pack, survey
-        found = (*(each for places in survey.read.values() for each in places), *survey.unread)
-        self._properties = {each.name: each for each in found}
-        draft.stats = {find(pack, "stats", ours): theirs for ours, theirs in draft.stats.items()}
-        self._given = set(draft.stats)
-        self._listed = False
+    def __init__(self, talk: Dialogue, new: NewConfig, pack: Pack, inventory: Inventory) -> None:
+        self._talk, self._new, self._pack, self._inventory = talk, new, pack, inventory
+        self._types = sorted(inventory.types, key=lambda each: -each.tokens)
+        self._table = new.config().tables[new.table]
+        self._taken: dict[str, ByType] = {}
+        """For each stat, what was agreed for each type."""
+        self._unconfirmed: dict[str, ByType] = {}
+        self._listed: set[str] = set()
 
     def settle(self) -> list[str]:
-        """Returns the required stats that are still found nowhere."""
-        talk, pack, survey, stats = self._talk, self._pack, self._survey, self._draft.stats
-        if rows := [self._row(stat, each) for stat in pack.stats for each in survey.read.get(stat, ())]:
-            talk.say("", text("setup.stats.read"))
-            talk.say(*rows, indent=2)
-        proposed = proposals(pack, survey, self._given)
-        for stat, property in proposed.items():
-            self._propose(stat, property)
-        required = [stat for stat, rule in pack.stats.items() if rule.required and stat not in survey.read]
+        """Puts the answers into the new configuration. Returns the required stats that are found nowhere."""
+        for sheet in self._types:
+            self._go_through(sheet)
+        required = [stat for stat, rule in self._pack.stats.items() if rule.required]
         for stat in required:
-            if stat not in stats:
-                self._ask_for(stat)
-        if self._properties and talk.asking:
-            talk.say("")
-            while talk.ask(text("setup.stats.more"), self._correct, default=""):
+            self._ask_for(stat)
+        self._propose_states()
+        if self._talk.asking and any(self._fields(sheet) for sheet in self._types):
+            self._talk.say("")
+            while self._talk.ask(text("setup.stats.more"), self._correct, default=""):
                 pass
-        return [stat for stat in required if stat not in stats or stat in self._given]
+        for stat, by_type in self._taken.items():
+            self._write(self._new.mapping, stat, by_type)
+        for stat, by_type in self._unconfirmed.items():
+            if stat not in self._taken:
+                self._write(self._new.proposed, stat, by_type)
+        found = {stat for stat in required for sheet in self._types if self._has(sheet, stat)}
+        return [stat for stat in required if stat not in found and stat not in self._unconfirmed]
 
-    def _propose(self, stat: str, property: Property) -> None:
-        talk, places = self._talk, self._survey.read.get(stat)
-        talk.say("", text("setup.stats.likely", row=self._row(stat, property)))
-        question = text("setup.stats.instead", name=places[0].name) if places else text("setup.stats.take")
-        if talk.confirm(question, default=True):
-            self._draft.stats[stat] = property.name
-            if stat == HEALTH and places and HEALTH_MAX not in (*self._survey.read, *self._draft.stats):
-                self._propose(HEALTH_MAX, places[0])
+    def _go_through(self, sheet: SheetType) -> None:
+        talk, pack = self._talk, self._pack
+        proposed = proposals(pack, sheet, self._table.vocabulary().mapping_for(sheet.name))
+        read = {stat: each for stat in pack.stats if (each := sheet.read.get(stat)) and each.values}
+        if (read or proposed) and len(self._types) > 1:
+            talk.say("", text("setup.stats.type", name=sheet.name, tokens=sheet.tokens))
+        if read:
+            talk.say("", text("setup.stats.read"))
+            talk.say(*(self._row(stat, Proposal.of(each)) for stat, each in read.items()), indent=2)
+        for stat, proposal in proposed.items():
+            # What is read as health becomes its maximum only once health is read elsewhere.
+            is_health = HEALTH in read and proposal.sources == read[HEALTH].name
+            if not is_health or self._agreed(sheet, HEALTH):
+                self._propose(sheet, stat, proposal, read.get(stat))
+
+    def _propose(self, sheet: SheetType, stat: str, proposal: Proposal, instead_of: Property | None) -> None:
+        talk = self._talk
+        talk.say("", text("setup.stats.likely", row=self._row(stat, proposal)))
+        question = (
+            text("setup.stats.instead", name=instead_of.name) if instead_of else text("setup.stats.take")
+        )
+        if talk.confirm(question, default=True) or (proposal.sure and not talk.asking):
+            self._taken.setdefault(stat, {})[sheet.name] = proposal.sources
         elif not talk.asking:
-            self._draft.proposed[stat] = property.name
+            self._unconfirmed.setdefault(stat, {})[sheet.name] = proposal.sources
             talk.say(text("setup.stats.unconfirmed"), indent=2)
 
+    def _propose_states(self) -> None:
+        for condition, state in state_proposals(self._pack, self._inventory, self._table.states).items():
+            self._talk.say(
+                "", text("setup.states.likely", state=state, condition=label("conditions", condition))
+            )
+            if self._talk.confirm(text("setup.stats.take"), default=True):
+                self._new.mapping.setdefault(("states",), {})[condition] = state
+            elif not self._talk.asking:
+                self._new.proposed.setdefault(("states",), {})[condition] = state
+                self._talk.say(text("setup.stats.unconfirmed"), indent=2)
+
+    def _agreed(self, sheet: SheetType, stat: str) -> bool:
+        return sheet.name in self._taken.get(stat, {})
+
+    def _has(self, sheet: SheetType, stat: str) -> bool:
+        return self._agreed(sheet, stat) or (stat in sheet.read and bool(sheet.read[stat].values))
+
     def _ask_for(self, stat: str) -> None:
-        talk, taken = self._talk, set(self._draft.stats.values())
-        free = [
-            each for each in self._survey.unread if each.name not in taken and fits(self._pack, stat, each)
+        """Each type needs its hit points. For another stat, one question has to do for all types."""
+        lacking = [
+            sheet
+            for sheet in self._types
+            if not self._has(sheet, stat) and stat not in self._table.vocabulary().mapping_for(sheet.name)
         ]
+        if stat == HEALTH:
+            for sheet in lacking:
+                self._ask_on([sheet], stat)
+        elif not any(self._has(sheet, stat) for sheet in self._types):
+            self._ask_on(lacking, stat)
+
+    def _ask_on(self, sheets: list[SheetType], stat: str) -> None:
+        talk = self._talk
+        taken = {
+            name for by_type in self._taken.values() for each in by_type.values() for name in names_in(each)
+        }
+        free = {
+            each.name: each
+            for sheet in reversed(sheets)
+            for each in sheet.unread
+            if each.values and each.name not in taken and fits(self._pack, stat, each)
+        }
         if not free or not talk.asking:
             return
-        if not self._listed:
-            self._listed = True
-            free.sort(key=lambda each: -len(each.values))
+        if not self._listed.issuperset(free):
+            self._listed.update(free)
+            listed = sorted(
+                free.values(), key=lambda each: (each.inner, not each.declared, -len(each.values))
+            )
             talk.say("", text("setup.stats.others"))
-            talk.say(*(self._shown(each) for each in free[:MAX_LISTED]), indent=2)
-            if len(free) > MAX_LISTED:
-                talk.say(text("setup.stats.rest", count=len(free) - MAX_LISTED), indent=2)
+            talk.say(*(self._shown(Proposal.of(each)) for each in listed[:MAX_LISTED]), indent=2)
+            if len(listed) > MAX_LISTED:
+                talk.say(text("setup.stats.rest", count=len(listed) - MAX_LISTED), indent=2)
         question = text("setup.stats.which", stat=label("stats", stat))
-        if name := talk.ask(question, self._named, default=""):
-            self._take(stat, name)
+        if len(sheets) == 1 and len(self._types) > 1:
+            question = text("setup.stats.which-on", stat=label("stats", stat), name=sheets[0].name)
+        if name := talk.ask(question, lambda typed: self._named(typed, sheets), default=""):
+            self._take(stat, name, sheets)
 
     def _correct(self, typed: str) -> bool:
         ours, equals, theirs = (part.strip().strip("\"'") for part in typed.partition("="))
@@ -82,32 +145,81 @@ class Mapper:
         if not equals:
             raise refuse("setup.stats.not-a-pair")
         stat = find(self._pack, "stats", ours)
-        if name := self._named(theirs):
-            self._take(stat, name)
+        name = self._named(theirs, self._types)
+        given = self._new.mapping.get(("stats",), {})
+        for key in [key for key in given if self._pack.find("stats", key) == stat]:
+            del given[key]
+        if name:
+            self._take(stat, name, self._types)
         else:
-            self._draft.stats.pop(stat, None)
+            self._taken.pop(stat, None)
         return True
 
-    def _take(self, stat: str, name: str) -> None:
-        self._draft.stats[stat] = name
-        self._given.discard(stat)
-        self._talk.say(self._row(stat, self._properties[name]), indent=2)
+    def _take(self, stat: str, name: str, sheets: list[SheetType]) -> None:
+        """For each of these types that has such a field."""
+        for sheet in sheets:
+            if field := self._fields(sheet).get(name):
+                proposal = Proposal.of(field)
+                is_score = (
+                    not take_apart(name).qualifiers and field.inputs is None and looks_like_scores(field)
+                )
+                if is_score and is_bonus(self._pack, stat):
+                    question = text("setup.stats.score", property=self._shown(proposal))
+                    proposal = as_modifier(field) if self._talk.confirm(question, default=True) else proposal
+                self._taken.setdefault(stat, {})[sheet.name] = proposal.sources
+                self._talk.say(self._row(stat, proposal), indent=2)
 
-    def _named(self, typed: str) -> str:
-        """The property that the GM means; empty for none."""
+    def _write(self, sections: dict[tuple[str, ...], dict[str, object]], stat: str, by_type: ByType) -> None:
+        """One line for the whole table, unless that would take the stat away from another type."""
+        others = [each for each in self._types if each.name not in by_type and stat in each.read]
+        if len({*by_type.values()}) == 1 and not others:
+            sections.setdefault(("stats",), {})[stat] = as_written(next(iter(by_type.values())))
+            return
+        for name, sources in by_type.items():
+            sections.setdefault(("types", name), {})[stat] = as_written(sources)
+
+    def _fields(self, sheet: SheetType) -> dict[str, Property]:
+        return {
+            each.name: each for each in (*sheet.read.values(), *sheet.unread) if each.values or each.declared
+        }
+
+    def _named(self, typed: str, sheets: list[SheetType]) -> str:
+        """The field that the GM means; empty for none."""
         if typed in ("", NONE):
             return ""
-        by_step = [name for name in self._properties if fold(typed) in map(fold, name.split("."))]
-        if name := pick(typed, self._properties) or (by_step[0] if len(by_step) == 1 else None):
-            return name
-        containing = (name for name in self._properties if fold(typed) in fold(name))
-        hint = suggestion(next(containing, None) or closest(typed, self._properties))
-        raise refuse("setup.stats.no-such", name=typed, hint=hint)
+        names = list(dict.fromkeys(name for sheet in sheets for name in self._fields(sheet)))
+        if typed in names:
+            return typed
+        alike = [name for name in names if fold(name) == fold(typed)]
+        alike = alike or [name for name in names if pick(typed, name.split("."))]
+        if len(alike) > 1:
+            raise refuse("setup.stats.which-of", names=", ".join(alike[:MAX_LISTED]))
+        if alike:
+            return alike[0]
+        containing = (name for name in names if fold(typed) in fold(name))
+        raise refuse(
+            "setup.stats.no-such",
+            name=typed,
+            hint=suggestion(next(containing, None) or closest(typed, names)),
+        )
 
-    def _row(self, stat: str, property: Property) -> Part:
-        return text("setup.stats.row", stat=label("stats", stat), property=self._shown(property))
+    def _row(self, stat: str, proposal: Proposal) -> Part:
+        return text("setup.stats.row", stat=label("stats", stat), property=self._shown(proposal))
 
-    def _shown(self, property: Property) -> Part:
-        samples = (f"{name} {str(value)[:MAX_VALUE]}" for name, value in property.values[:SAMPLES])
-        more = ("…",) if len(property.values) > SAMPLES else ()
-        return text("setup.stats.property", name=property.name, values=Joined((*samples, *more)))
+    def _shown(self, proposal: Proposal) -> Part:
+        first, *others = map(_in_words, each_source(proposal.sources))
+        name = Joined((first, *(text("setup.stats.or-else", name=each) for each in others)))
+        if not proposal.values:
+            return text("setup.stats.no-values", name=name)
+        samples = (f"{token} {str(value)[:MAX_VALUE]}" for token, value in proposal.values[:SAMPLES])
+        more = ("…",) if len(proposal.values) > SAMPLES else ()
+        return text("setup.stats.property", name=name, values=Joined((*samples, *more)))
+
+
+def _in_words(source: Source) -> Part:
+    match source:
+        case Wounds():
+            return f"{source.max} − {source.damage}"
+        case Modifier():
+            return text("setup.stats.modifier", name=source.modifier_of)
+    return source

@@ -2,7 +2,7 @@
 
 import asyncio
 
-from gridwarden.adapters.contract import Furnishings
+from gridwarden.adapters.inventory import Additions
 from gridwarden.bridge.config.adapters import adapter_class
 from gridwarden.bridge.config.configuration import TableConfig
 from gridwarden.bridge.setup.dialogue import Dialogue
@@ -11,19 +11,19 @@ from gridwarden.rules.text.refusal import Refused
 from gridwarden.rules.text.sentences import text
 
 
-def can_furnish(table: TableConfig) -> bool:
-    return adapter_class(table.adapter).furnishes
+def can_add(table: TableConfig) -> bool:
+    return adapter_class(table.adapter).can_add
 
 
 def offer(talk: Dialogue, table: TableConfig, *, unasked: bool = False) -> bool:
     """False if it was tried and failed. With `unasked`, the GM has agreed beforehand."""
     with idle_adapter(table) as adapter:
         try:
-            survey = asyncio.run(adapter.survey())
-            missing = survey.missing if survey else Furnishings()
+            inventory = asyncio.run(adapter.inventory())
+            missing = inventory.missing if inventory else Additions()
             wanted = missing if unasked else _agreed(talk, table, missing)
             if wanted:
-                asyncio.run(adapter.furnish(wanted))
+                asyncio.run(adapter.add(wanted))
         except Refused as refusal:
             talk.say(text("setup.add.failed", table=table.name, cause=refusal.reason))
             return False
@@ -36,7 +36,7 @@ def offer(talk: Dialogue, table: TableConfig, *, unasked: bool = False) -> bool:
     return True
 
 
-def _agreed(talk: Dialogue, table: TableConfig, missing: Furnishings) -> Furnishings:
+def _agreed(talk: Dialogue, table: TableConfig, missing: Additions) -> Additions:
     states, properties = missing.states, missing.properties
     if states:
         talk.say("", text("setup.add.states", table=table.name, names=", ".join(states)))
@@ -44,4 +44,4 @@ def _agreed(talk: Dialogue, table: TableConfig, missing: Furnishings) -> Furnish
     if properties:
         talk.say("", text("setup.add.properties", table=table.name, names=", ".join(properties)))
         properties = properties if talk.confirm(text("setup.add.question")) else ()
-    return Furnishings(states, properties)
+    return Additions(states, properties)

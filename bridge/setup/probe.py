@@ -7,7 +7,8 @@ from collections.abc import Coroutine, Iterator
 from contextlib import closing, contextmanager
 from typing import Any, TypeVar
 
-from gridwarden.adapters.contract import Adapter, Survey
+from gridwarden.adapters.contract import Adapter
+from gridwarden.adapters.inventory import Inventory
 from gridwarden.bridge.config.configuration import Config, TableConfig
 from gridwarden.bridge.journal.store import Journal
 from gridwarden.bridge.server.daemon import Daemon
@@ -59,8 +60,8 @@ class Reception:
             time.sleep(0.05)
         return self._table.joined
 
-    def survey(self) -> Survey | None:
-        return self._call(self._table.adapter.survey())
+    def inventory(self) -> Inventory | None:
+        return self._call(self._table.adapter.inventory())
 
     def _call(self, work: Coroutine[Any, Any, T]) -> T:
         return asyncio.run_coroutine_threadsafe(work, self._loop).result()

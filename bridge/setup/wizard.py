@@ -7,17 +7,18 @@ import sys
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
-from attrs import frozen
+from attrs import evolve, frozen
 
-from gridwarden.adapters.contract import Ask, Guide, Survey
+from gridwarden.adapters.contract import Ask, Guide
+from gridwarden.adapters.inventory import Inventory
 from gridwarden.bridge.config.adapters import ADAPTERS, adapter_class
 from gridwarden.bridge.config.configuration import Config, TableConfig
 from gridwarden.bridge.config.rulesets import ruleset_in, shipped
 from gridwarden.bridge.setup import saving
 from gridwarden.bridge.setup.dialogue import Dialogue, at_terminal
-from gridwarden.bridge.setup.draft import Draft
 from gridwarden.bridge.setup.mapping import Mapper
-from gridwarden.bridge.setup.offer import can_furnish, offer
+from gridwarden.bridge.setup.new_config import NewConfig
+from gridwarden.bridge.setup.offer import can_add, offer
 from gridwarden.bridge.setup.probe import Reception, idle_adapter
 from gridwarden.bridge.support.errors import Problem
 from gridwarden.bridge.support.files import Document
@@ -83,30 +84,33 @@ class _Wizard:
         saving.check_writable(self._path)
         replace = wishes.force or self._may_replace()
         adapter = wishes.adapter or self._adapter()
-        self._draft = draft = Draft(self._path, talk.language, wishes.table, adapter)
+        self._new = new = NewConfig(self._path, talk.language, wishes.table, adapter)
         self._guide = guide = adapter_class(adapter).guide or Guide(text("setup.choice"))
         for key, typed in wishes.settings:
-            draft.set(key, typed)
-        asks = [ask for ask in guide.asks if draft.keys.keys().isdisjoint(ask.keys)]
+            new.set(key, typed)
+        asks = [ask for ask in guide.asks if new.keys.keys().isdisjoint(ask.keys)]
         if asks and talk.asking:
             talk.say("", *([guide.first] if guide.first else ()))
         self._ask(asks)
-        draft.ruleset = self._ruleset(wishes.ruleset) if wishes.ruleset else self._ask_ruleset()
+        new.ruleset = self._ruleset(wishes.ruleset) if wishes.ruleset else self._ask_ruleset()
         talk.speak(talk.language, self._table().ruleset.pack.phrases)
-        survey = self._receive() if adapter_class(adapter).listens else self._visit()
-        if survey:
-            self._map(survey)
+        inventory = self._receive() if adapter_class(adapter).listens else self._visit()
+        if inventory:
+            self._map(inventory)
         table = self._table()
         self._save(replace=replace)
-        if survey and survey.missing and can_furnish(table) and talk.asking and at_terminal():
+        if inventory and inventory.missing and can_add(table) and talk.asking and at_terminal():
             offer(talk, table)
         self._say_what_is_left(table)
 
     def _config(self) -> Config:
-        return self._draft.config()
+        return self._new.config()
 
     def _table(self) -> TableConfig:
-        return self._config().tables[self._draft.table]
+        return self._config().tables[self._new.table]
+
+    def _seeing_everything(self) -> Config:
+        return evolve(self._config(), tables={self._new.table: evolve(self._table(), every_property=True)})
 
     def _may_replace(self) -> bool:
         if not saving.exists(self._path):
@@ -123,7 +127,7 @@ class _Wizard:
         raise Problem(text("setup.needs", flag="--adapter " + "|".join(titles)))
 
     def _ask(self, asks: Sequence[Ask], *, again: bool = False) -> None:
-        keys = self._draft.keys
+        keys = self._new.keys
         for ask in asks:
             read = _reader(ask)
             if again:
@@ -137,7 +141,7 @@ class _Wizard:
                     raise Problem(text("setup.needs", flag=" | ".join(f"--set {key}=…" for key in ask.keys)))
                 answer = read(ask.default) if answer is None else answer
             if answer:
-                self._draft.keys = keys = {k: v for k, v in keys.items() if k not in ask.keys} | dict(answer)
+                self._new.keys = keys = {k: v for k, v in keys.items() if k not in ask.keys} | dict(answer)
 
     def _ask_ruleset(self) -> str:
         talk, names = self._talk, {name: name for name in shipped()}
@@ -164,16 +168,16 @@ class _Wizard:
         ruleset_in(Document(self._path, "", {}), str(file), ())
         return written
 
-    def _visit(self) -> Survey | None:
+    def _visit(self) -> Inventory | None:
         talk = self._talk
-        if self._draft.unset_variable():
+        if self._new.unset_variable():
             self._left.append(text("setup.left.connect", cause=text("setup.no-variable")))
             return None
         while True:
             talk.say("", text("setup.connecting"))
             try:
                 with idle_adapter(self._table()) as adapter:
-                    return asyncio.run(adapter.survey())
+                    return asyncio.run(adapter.inventory())
             except BadValue:
                 raise
             except Refused as refusal:
@@ -192,38 +196,38 @@ class _Wizard:
                 self._left.append(text("setup.left.connect", cause=cause))
                 return None
 
-    def _receive(self) -> Survey | None:
+    def _receive(self) -> Inventory | None:
         talk = self._talk
         try:
             if talk.asking:
-                with Reception(self._config()) as reception:
+                with Reception(self._seeing_everything()) as reception:
                     talk.say("", reception.instructions() or "", "")
                     while talk.confirm(text("setup.paired"), default=True):
                         if reception.joined(JOIN_WITHIN):
-                            if (survey := reception.survey()) is None:
+                            if (inventory := reception.inventory()) is None:
                                 talk.say(text("setup.linked"))
-                            return survey
+                            return inventory
                         talk.say(reception.cause() or text("check.silence"))
         except (Problem, Refused) as fault:
             talk.say(fault.reason)
         self._unpaired = True
         return None
 
-    def _map(self, survey: Survey) -> None:
-        self._talk.say(text("setup.connected", tokens=survey.tokens))
-        lacking = Mapper(self._talk, self._draft, self._table().ruleset.pack, survey).settle()
-        if self._draft.proposed:
-            self._left.append(text("setup.left.proposed", table=self._draft.table))
-        if lacking := [stat for stat in lacking if stat not in self._draft.proposed]:
+    def _map(self, inventory: Inventory) -> None:
+        self._talk.say(text("setup.connected", tokens=inventory.tokens))
+        lacking = Mapper(self._talk, self._new, self._table().ruleset.pack, inventory).settle()
+        if self._new.proposed:
+            self._left.append(text("setup.left.proposed", table=self._new.table))
+        if lacking:
             names = Joined(tuple(label("stats", stat) for stat in lacking))
-            self._left.append(text("setup.left.stats", stats=names, table=self._draft.table))
+            self._left.append(text("setup.left.stats", stats=names, table=self._new.table))
 
     def _save(self, *, replace: bool) -> None:
-        kept = saving.save(self._path, self._draft.source(self._talk.render), replace=replace)
+        kept = saving.save(self._path, self._new.source(self._talk.render), replace=replace)
         self._talk.say("", text("setup.written", file=str(self._path)))
         if kept:
             self._talk.say(text("setup.kept", file=str(kept)))
-        if "password" in self._draft.keys and not saving.is_private(self._path):
+        if "password" in self._new.keys and not saving.is_private(self._path):
             self._talk.say(text("setup.not-private"))
 
     def _say_what_is_left(self, table: TableConfig) -> None:

@@ -105,19 +105,20 @@ def _inserted(lines: list[str], keys: tuple[str, ...], value: object) -> list[st
     ]
     if relatives:
         last = max(reversed(relatives), key=lambda each: shared_depth(each.path, table))
-        at, added = last.lines.stop, _assignment(keys[len(last.section) :], value)
+        at, added = last.lines.stop, assignment(keys[len(last.section) :], value)
         return [*lines[:at], added, *lines[at:]]
     if not table:
-        return [_assignment(keys, value), *lines]
+        return [assignment(keys, value), *lines]
     head = "\n".join(lines).rstrip()
-    return [*([head, ""] if head else []), f"[{_dotted(table)}]", _assignment(keys[-1:], value), ""]
+    return [*([head, ""] if head else []), f"[{dotted(table)}]", assignment(keys[-1:], value), ""]
 
 
-def _assignment(keys: Sequence[str], value: object) -> str:
-    return f"{_dotted(keys)} = {_inline(value).as_string()}"
+def assignment(keys: Sequence[str], value: object) -> str:
+    """One `key = value` line."""
+    return f"{dotted(keys)} = {_inline(value).as_string()}"
 
 
-def _dotted(keys: Sequence[str]) -> str:
+def dotted(keys: Sequence[str]) -> str:
     return ".".join(tomlkit.key(key).as_string() for key in keys)
 
 

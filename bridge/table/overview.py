@@ -36,23 +36,30 @@ def _stat_name(stat: str, render: Callable[[Part], str]) -> str:
 def findings(name: str, status: Json, pack: Pack, render: Callable[[Part], str]) -> Iterator[Part]:
     yield from _headline(name, status)
     yield from status.get("notes", ())
-    lacking: dict[str, list[str]] = {}
-    for token in status["tokens"]:
-        for stat in token["lacks"]:
-            lacking.setdefault(stat, []).append(token["label"])
-    # Tokens that were never filled in lack everything, and are not named for each stat.
+    lacks = [(token, stat) for token in status["tokens"] for stat in token["lacks"]]
+    if missing := [(token["label"], stat) for token, stat in lacks if stat not in token["stats"]]:
+        yield from _grouped("setup.check.lacks", missing, render)
+        yield text("setup.check.fill-in", table=name)
+    if unreadable := [(token["label"], stat) for token, stat in lacks if stat in token["stats"]]:
+        yield from _grouped("setup.check.unreadable", unreadable, render)
+        yield text("setup.check.type-it", table=name, token=unreadable[0][0], stat=unreadable[0][1])
+    yield from _unknown_weapons(status, pack)
+    if status["conditions_not_shown"]:
+        yield text("check.no-states", conditions=", ".join(status["conditions_not_shown"]))
+
+
+def _grouped(sentence: str, lacks: list[tuple[str, str]], render: Callable[[Part], str]) -> Iterator[Part]:
+    """Tokens that were never filled in lack everything, so stats that the same tokens lack share a line."""
+    tokens_by_stat: dict[str, list[str]] = {}
+    for token, stat in lacks:
+        tokens_by_stat.setdefault(stat, []).append(token)
     alike: dict[tuple[bool, tuple[str, ...]], list[str]] = {}
-    for stat, tokens in lacking.items():
+    for stat, tokens in tokens_by_stat.items():
         alike.setdefault((stat != HEALTH, tuple(tokens)), []).append(stat)
     for (_, names), stats in sorted(alike.items()):
         more = text("check.more", count=len(names) - MAX_NAMED) if len(names) > MAX_NAMED else ""
         listed = Joined(tuple(text("setup.check.stat", name=_stat_name(stat, render)) for stat in stats))
-        yield text("setup.check.lacks", stats=listed, tokens=", ".join(names[:MAX_NAMED]), more=more)
-    if lacking:
-        yield text("setup.check.fill-in", table=name)
-    yield from _unknown_weapons(status, pack)
-    if status["conditions_not_shown"]:
-        yield text("check.no-states", conditions=", ".join(status["conditions_not_shown"]))
+        yield text(sentence, stats=listed, tokens=", ".join(names[:MAX_NAMED]), more=more)
 
 
 def _unknown_weapons(status: Json, pack: Pack) -> Iterator[Part]:

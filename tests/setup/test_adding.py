@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from gridwarden.adapters.contract import Furnishings
+from gridwarden.adapters.inventory import Additions
 from gridwarden.adapters.maptool.campaign.schema import wire
 from gridwarden.adapters.maptool.network import setup
 from gridwarden.bridge.config.configuration import load_config
@@ -62,17 +62,17 @@ async def test_a_running_daemon_recognises_each_new_state(server, configured, mo
         table = daemon.tables["t"]
         await until(lambda: table.joined)
         with idle_adapter(config.tables["t"]) as adapter:
-            await adapter.furnish((await adapter.survey()).missing)
+            await adapter.add((await adapter.inventory()).missing)
         server.relay(wire.Message(set_definitions={"definitions": server.campaign.definitions}))
         await until(lambda: table.showable, set(config.tables["t"].vocabulary().conditions))
 
 
 async def test_what_the_gm_edited_while_we_asked_stays(server, configured):
     with idle_adapter(configured().tables["t"]) as adapter:
-        missing = (await adapter.survey()).missing
+        missing = (await adapter.inventory()).missing
         server.campaign.definitions.states.add(name={"value": "UNCONSCIOUS"})
         server.campaign.definitions.states.add(name={"value": "Cursed"})
-        await adapter.furnish(Furnishings(states=missing.states))
+        await adapter.add(Additions(states=missing.states))
     assert [name for name in server.state_names() if name.lower() in ("unconscious", "cursed")] == [
         "UNCONSCIOUS",
         "Cursed",
@@ -84,7 +84,7 @@ async def test_a_change_that_did_not_arrive_is_no_success(server, configured, mo
     monkeypatch.setattr(setup, "LOOK_AGAIN_AFTER", (0, 0))
     server.forgets = True
     with idle_adapter(configured().tables["t"]) as adapter, pytest.raises(Refused) as raised:
-        await adapter.furnish((await adapter.survey()).missing)
+        await adapter.add((await adapter.inventory()).missing)
     assert raised.value.reason.key == "maptool.setup.not-added"
 
 

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from gridwarden.adapters.foundry.setup import GUIDE as FOUNDRY
 from gridwarden.adapters.maptool.network.setup import GUIDE as MAPTOOL
 from gridwarden.bridge.config.configuration import load_config
-from gridwarden.bridge.setup.draft import Draft
+from gridwarden.bridge.setup.new_config import NewConfig
 from gridwarden.bridge.setup.saving import save
 from gridwarden.bridge.support.phrases import catalogue
 from gridwarden.rules.text.refusal import Refused
@@ -133,7 +133,7 @@ async def test_a_missing_configuration_points_to_init(run):
 @given(password=st.text(st.sampled_from('a1 "\\\n\x7f#=ö😀\u0308\u212b“') | st.characters(codec="utf-8")))
 def test_any_password_comes_back_as_it_was_typed(tmp_path_factory, password):
     path = tmp_path_factory.mktemp("draft") / "config.toml"
-    draft = Draft(path, "de", "Größe 1", "maptool", "chaos", keys={"version": "1.18.6"})
+    draft = NewConfig(path, "de", "Größe 1", "maptool", "chaos", keys={"version": "1.18.6"})
     draft.set("Password", password)
     save(path, draft.source(catalogue("de").render), replace=False)
     assert load_config(path).tables["Größe 1"].settings.password == password
@@ -141,7 +141,7 @@ def test_any_password_comes_back_as_it_was_typed(tmp_path_factory, password):
 
 @pytest.mark.parametrize("language", ["en", "de"])
 def test_each_line_that_is_commented_out_works(tmp_path, language):
-    source = Draft(tmp_path / "c.toml", language, "game", "foundry", "chaos").source(
+    source = NewConfig(tmp_path / "c.toml", language, "game", "foundry", "chaos").source(
         catalogue(language).render
     )
     for key in ("data_dir", "hp", "fire"):

@@ -17,12 +17,16 @@ _LONGEST_LIST = 2000
 
 
 def part_of(whole: str, path: str) -> str | None:
-    """The text at this path, or None if there is no such place."""
+    """The text at this path, or None if there is no such place.
+
+    A text that mentions the key but is no list that we can read is given whole, since the value may be in it.
+    """
     node: Node = whole
     while path:
-        children = _children(_opened(node))
+        node = _opened(node)
+        children = _children(node)
         if (step := _step(children, path)) is None:
-            return None
+            return node if isinstance(node, str) and fold(path) in fold(node) else None
         node, path = children[step[0]], step[1]
     return _text_of(node)
 

@@ -58,7 +58,7 @@ class TokenSheet:
         """Each stat that the token has a place for, leaving aside what the GM typed over a formula."""
         entries = {stat: self._best(sources) for stat, sources in self.layout.sources.items()}
         stated = entries.get(HEALTH_MAX)
-        if HEALTH in entries and (beside := self._maximum_beside(entries[HEALTH])):
+        if HEALTH in entries and (beside := self.maximum_beside(entries[HEALTH])):
             counted_up = entries[HEALTH].maximum and HEALTH_MAX not in self.layout.mapped
             if counted_up or not (stated and stated.own and stated.value is not None):
                 entries[HEALTH_MAX] = beside
@@ -160,8 +160,8 @@ class TokenSheet:
 
     def _at(self, address: Address) -> Entry:
         if len(address.names) == 1:
-            return self._inside(self._property(address.names[0]), address.path)
-        entries = [self._inside(self._property(name), address.path) for name in address.names]
+            return self._inside(self.whole(address.names[0]), address.path)
+        entries = [self._inside(self.whole(name), address.path) for name in address.names]
         best = min(entries, key=self._rank)
         rivals = [each for each in entries if self._rank(each) == self._rank(best)]
         if all(each.value == best.value for each in rivals):
@@ -169,7 +169,8 @@ class TokenSheet:
         doubt = " / ".join(f"{each.name}: {each.value}" for each in rivals)
         return best._replace(text=doubt, value=doubt, derived=True, unknown=True)
 
-    def _property(self, name: str) -> Entry:
+    def whole(self, name: str) -> Entry:
+        """A property, without looking into it."""
         key = name.lower()
         own = self._own.get(key)
         raw = own or self.kind.defaults.get(key, "")
@@ -197,7 +198,7 @@ class TokenSheet:
             path, text = f"{path}.{key}".lstrip("."), part_of(text, key) or ""
         return whole._replace(path=path, text=text, value=_value(text))
 
-    def _maximum_beside(self, health: Entry) -> Entry | None:
+    def maximum_beside(self, health: Entry) -> Entry | None:
         """The maximum that comes with the health, as in `12/20` or `{"cur": 12, "max": 20}`."""
         if health.maximum or health.unknown:
             return health.maximum
@@ -206,7 +207,7 @@ class TokenSheet:
         outer, _, last = health.path.rpartition(".")
         if fold(last) not in CURRENT:
             return None
-        whole = self._property(health.name)
+        whole = self.whole(health.name)
         key = _key_among(MAXIMUM, part_of(whole.text, outer) or "")
         return self._inside(whole, f"{outer}.{key}".lstrip(".")) if key else None
 
@@ -218,7 +219,7 @@ class TokenSheet:
         if entry.derived:
             holds = not noted or entry.unknown or _value(then.removesuffix(")")) == entry.value
         else:
-            holds = has_parts(entry.text) or (bool(entry.path) and entry.value is None)
+            holds = has_parts(entry.text) or (bool(entry.path) and not is_number(entry.value))
         return _value(typed) if holds else entry.value
 
 

@@ -9,7 +9,8 @@ from typing import cast
 import structlog
 from attrs import evolve
 
-from gridwarden.adapters.contract import Adapter, Context, Furnishings, Link, Survey, Vocabulary
+from gridwarden.adapters.contract import Adapter, Context, Link, Vocabulary
+from gridwarden.adapters.inventory import Additions, Inventory
 from gridwarden.adapters.maptool.network import setup
 from gridwarden.adapters.maptool.network.frames import MEGABYTE
 from gridwarden.adapters.maptool.network.login import LoginRefused, NameInUse, unreachable
@@ -37,7 +38,7 @@ SPARE_NAMES = (2, 3)
 class MapToolAdapter(Adapter[Settings]):
     settings_type = Settings
     guide = setup.GUIDE
-    furnishes = True
+    can_add = True
 
     def __init__(self, settings: Settings, context: Context) -> None:
         super().__init__(settings, context)
@@ -79,11 +80,11 @@ class MapToolAdapter(Adapter[Settings]):
     def gm_map(self) -> str:
         return self._connection.session.gm_map() if self._connection else ""
 
-    async def survey(self) -> Survey:
-        return await setup.survey(self.settings, self.context)
+    async def inventory(self) -> Inventory:
+        return await setup.inventory(self.settings, self.context)
 
-    async def furnish(self, wanted: Furnishings) -> None:
-        await setup.furnish(self.settings, self.context, wanted)
+    async def add(self, wanted: Additions) -> None:
+        await setup.add(self.settings, self.context, wanted)
 
     async def _visit_as_spare(self) -> LoginRefused | Lost | None:
         """Why the connection ended, or None if no other name was let in."""

@@ -1,20 +1,22 @@
 """The states and properties that a rule set wants, added to a campaign's own."""
 
 import re
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterator
 
 from attrs import evolve
 
-from gridwarden.adapters.contract import GAME_SYSTEM, PLAYER_CHARACTER, Context, Furnishings
+from gridwarden.adapters.contract import GAME_SYSTEM, PLAYER_CHARACTER, Context
+from gridwarden.adapters.inventory import Additions
 from gridwarden.adapters.maptool.campaign.schema import wire
 from gridwarden.adapters.maptool.campaign.sheets import Definitions, Sheets
 from gridwarden.adapters.maptool.campaign.tokens import NativeToken
-from gridwarden.adapters.sources import names_in
+from gridwarden.adapters.maptool.network.macro_words import MacroWords
 from gridwarden.rules.text.names import fold
 
 GROUP = "Gridwarden"
 """The submenu in which a token lists our states."""
 
+_PLAIN_NAME = re.compile(r"[\w -]+")
 _NOT_TYPED_IN = (PLAYER_CHARACTER, GAME_SYSTEM)
 # Dot, diamond, square and triangle, which MapTool lines up side by side. With nine colours, 36 differ.
 _SHAPES = (7, 8, 9, 10)
@@ -22,21 +24,26 @@ _COLOURS = (0xE6194B, 0x3CB44B, 0x4363D8, 0xFFE119, 0xF032E6, 0x42D4F4, 0xF58231
 _OPAQUE = -(1 << 24)
 
 
-class Furnisher:
-    """`definitions` must be the latest copy, since what we send replaces all campaign properties."""
+class Gaps:
+    """What a campaign lacks. `definitions` must be the latest, since what we send replaces them all."""
 
     def __init__(
-        self, definitions: wire.Definitions, creatures: Collection[NativeToken], context: Context
+        self,
+        definitions: wire.Definitions,
+        creatures: Collection[NativeToken],
+        context: Context,
+        macros: MacroWords,
     ) -> None:
+        self._macros = macros
         self._definitions, self._creatures, self._context = definitions, creatures, context
         self._sheets = Sheets(Definitions.read(definitions), context.vocabulary)
         self._extras = wire.Extras.FromString(definitions.SerializeToString())
 
-    def missing(self) -> Furnishings:
+    def missing(self) -> Additions:
         properties = (name for names in self._properties().values() for name in names)
-        return Furnishings(tuple(self._states()), tuple(dict.fromkeys(properties)))
+        return Additions(tuple(self._states()), tuple(dict.fromkeys(properties)))
 
-    def furnished(self, wanted: Furnishings) -> wire.Definitions:
+    def extended(self, wanted: Additions) -> wire.Definitions:
         """A copy with those of `wanted` that are still missing. Fields that we do not know stay in it."""
         result = wire.Definitions.FromString(self._definitions.SerializeToString())
         orders = (wire.Symbol.FromString(state.SerializeToString()).badge.order for state in result.states)
@@ -62,7 +69,7 @@ class Furnisher:
             map(fold, sheets.definitions.states)
         )
         for condition in sheets.vocabulary.conditions:
-            if condition in sheets.states:
+            if condition in sheets.states or condition in sheets.vocabulary.mapped_states:
                 continue
             for name in self._names("conditions", condition, sheets.vocabulary.conditions[condition]):
                 state = name[:1].upper() + name[1:].replace("-", " ")
@@ -79,21 +86,26 @@ class Furnisher:
         used = {native.property_type for native in self._creatures} or {
             self._extras.default_type.value or "Basic"
         }
-        return {kind: list(self._lacking(types[kind])) for kind in types if kind in used}
+        return {kind: list(self._lacking(kind)) for kind in types if kind in used}
 
-    def _lacking(self, declared: Iterable[str]) -> Iterator[str]:
-        vocabulary, known = self._sheets.vocabulary, set(map(fold, declared))
+    def _lacking(self, kind: str) -> Iterator[str]:
+        vocabulary, known = self._sheets.vocabulary, set(map(fold, self._sheets.definitions.types[kind]))
         stored = {fold(name): name for native in self._creatures for name in native.properties}
+        mapping = vocabulary.mapping_for(kind)
         for stat, aliases in vocabulary.stats.items():
-            mapped = list(names_in(vocabulary.mapped_stats.get(stat, ())))
-            names = mapped or list(map(_as_variable, self._names("stats", stat, aliases)))
-            if stat in _NOT_TYPED_IN or not known.isdisjoint(map(fold, names)):
+            names = list(map(_as_variable, self._names("stats", stat, aliases)))
+            if stat in mapping:
+                # Anything but a plain name describes fields that the sheet has in its own way.
+                mapped = mapping[stat]
+                names = [mapped] if isinstance(mapped, str) and _PLAIN_NAME.fullmatch(mapped) else []
+            if not names or stat in _NOT_TYPED_IN or not known.isdisjoint(map(fold, names)):
                 continue
             # Values that a macro has stored show up under their own name.
             in_use = (stored[name] for name in map(fold, names) if name in stored)
             name = next(in_use, None) or next(filter(str.isidentifier, names), names[0])
-            known.add(fold(name))
-            yield name
+            if not self._macros.would_notice(name):
+                known.add(fold(name))
+                yield name
 
     def _names(self, section: str, key: str, aliases: tuple[str, ...]) -> list[str]:
         """Those in the table's language first; of conditions, "Vorteil" before "im Vorteil"."""

@@ -2,23 +2,22 @@
 
 import asyncio
 import re
-from collections import defaultdict
 
 from attrs import evolve
 
-from gridwarden.adapters.contract import Ask, Context, Furnishings, Guide, Property, Survey
+from gridwarden.adapters.contract import Ask, Context, Guide
+from gridwarden.adapters.inventory import Additions, Inventory
+from gridwarden.adapters.maptool.campaign.inventory import inventory_of
 from gridwarden.adapters.maptool.campaign.mirror import Mirror
 from gridwarden.adapters.maptool.campaign.schema import NEWEST, OLDEST, release_of, wire
 from gridwarden.adapters.maptool.campaign.sheets import Definitions, Sheets
-from gridwarden.adapters.maptool.campaign.tokens import NativeToken
-from gridwarden.adapters.maptool.network.additions import Furnisher
+from gridwarden.adapters.maptool.network.additions import Gaps
+from gridwarden.adapters.maptool.network.macro_words import MacroWords
 from gridwarden.adapters.maptool.network.settings import Settings
 from gridwarden.adapters.maptool.network.visit import Visit, visiting
 from gridwarden.rules.model.board import Token
-from gridwarden.rules.text.names import fold
 from gridwarden.rules.text.refusal import refuse
 from gridwarden.rules.text.sentences import text
-from gridwarden.rules.text.sheet import Stat, read_stat
 
 LOOK_AGAIN_AFTER = (0.0, 1.0, 3.0)
 """The server passes a change on at once, and stores it later."""
@@ -60,28 +59,28 @@ GUIDE = Guide(
 )
 
 
-async def survey(settings: Settings, context: Context) -> Survey:
+async def inventory(settings: Settings, context: Context) -> Inventory:
     async with visiting(settings) as visit:
-        sheets, creatures = _creatures(visit, settings, context)
-    found = _survey_of(sheets, creatures)
+        mirror = _mirror(visit, settings, context)
+    found = inventory_of(mirror)
     release = release_of(settings.version)
     # Later versions define states otherwise, and a wrong guess would spoil the campaign.
     if not (release and OLDEST <= release <= NEWEST):
         return found
-    return evolve(found, missing=Furnisher(visit.definitions, creatures, context).missing())
+    return evolve(found, missing=_gaps(visit, mirror, context).missing())
 
 
-async def furnish(settings: Settings, context: Context, wanted: Furnishings) -> None:
+async def add(settings: Settings, context: Context, wanted: Additions) -> None:
     # The GM may have edited the campaign while we asked, so it is read afresh.
     async with visiting(settings) as visit:
-        _, creatures = _creatures(visit, settings, context)
+        mirror = _mirror(visit, settings, context)
         await visit.listen()
-        furnished = Furnisher(visit.definitions, creatures, context).furnished(wanted)
-        await visit.send(wire.Message(set_definitions={"definitions": furnished}))
+        extended = _gaps(visit, mirror, context).extended(wanted)
+        await visit.send(wire.Message(set_definitions={"definitions": extended}))
         await visit.listen()
     for pause in LOOK_AGAIN_AFTER:
         await asyncio.sleep(pause)
-        missing = (await survey(settings, context)).missing
+        missing = (await inventory(settings, context)).missing
         if {*wanted.states}.isdisjoint(missing.states) and {*wanted.properties}.isdisjoint(
             missing.properties
         ):
@@ -89,33 +88,12 @@ async def furnish(settings: Settings, context: Context, wanted: Furnishings) -> 
     raise refuse("maptool.setup.not-added")
 
 
-def _creatures(visit: Visit, settings: Settings, context: Context) -> tuple[Sheets, list[NativeToken]]:
+def _mirror(visit: Visit, settings: Settings, context: Context) -> Mirror:
     mirror = Mirror(visit.campaign.id, Sheets(Definitions.read(visit.definitions), context.vocabulary))
     mirror.load(visit.campaign, release_of(settings.version) or NEWEST, None)
-    return mirror.sheets, [
-        slot.native for slot in mirror.slots.values() if isinstance(mirror.view(slot), Token)
-    ]
+    return mirror
 
 
-def _survey_of(sheets: Sheets, creatures: list[NativeToken]) -> Survey:
-    spellings: dict[str, str] = {}
-    values: defaultdict[str, list[tuple[str, Stat]]] = defaultdict(list)
-    places: defaultdict[str, dict[str, None]] = defaultdict(dict)
-    for native in creatures:
-        held = {}
-        for name, raw in (
-            *sheets.definitions.types.get(native.property_type, {}).items(),
-            *native.properties.items(),
-        ):
-            spellings.setdefault(fold(name), name)
-            held[fold(name)] = read_stat(raw)
-        for name, value in held.items():
-            if value is not None:
-                values[name].append((native.name, value))
-        for stat in sheets.stats(native):
-            if (entry := sheets.of(native).entry(stat)).text.strip() and fold(entry.name) in held:
-                places[stat][fold(entry.name)] = None
-    properties = {name: Property(spellings[name], tuple(held)) for name, held in values.items()}
-    read = {stat: tuple(properties[name] for name in names) for stat, names in places.items()}
-    taken = {name for names in places.values() for name in names}
-    return Survey(len(creatures), read, tuple(each for name, each in properties.items() if name not in taken))
+def _gaps(visit: Visit, mirror: Mirror, context: Context) -> Gaps:
+    creatures = [slot.native for slot in mirror.slots.values() if isinstance(mirror.view(slot), Token)]
+    return Gaps(visit.definitions, creatures, context, MacroWords.of(visit.campaign, visit.definitions))
