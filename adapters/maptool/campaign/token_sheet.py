@@ -140,7 +140,11 @@ class TokenSheet:
         """A value on the token beats a default, and a default beats an empty field."""
         if len(sources) == 1:
             return self._read(sources[0])
-        return min(map(self._read, sources), key=self._rank)
+        entries = list(map(self._read, sources))
+        if isinstance(sources[0], Address):
+            # Among our own guesses, a number beats a text. The GM's list keeps its order.
+            entries.sort(key=lambda entry: type(entry.value) is str)
+        return min(entries, key=self._rank)
 
     def _rank(self, entry: Entry) -> tuple[bool, bool, bool]:
         exists = entry.name.lower() in self.layout.spellings

@@ -5,7 +5,7 @@ from typing import Protocol
 
 from attrs import evolve
 
-from gridwarden.adapters.contract import HEALTH, HEALTH_MAX, Notice, Report
+from gridwarden.adapters.contract import HEALTH, HEALTH_MAX, HEALTH_TEMP, Notice, Report
 from gridwarden.adapters.maptool.campaign.footprints import footprint_of
 from gridwarden.adapters.maptool.campaign.initiative import Initiative
 from gridwarden.adapters.maptool.campaign.layout import TYPED_PREFIX
@@ -29,6 +29,8 @@ class OnTokens(Protocol):
     def write(self, slot: Slot, field: Field, value: Held) -> None: ...
 
     def confirm(self, landed: Landed, slot: Slot, fields: Iterable[Field]) -> None: ...
+
+    def call_macro(self, slot: Slot, macro: str) -> None: ...
 
 
 class OnMaps(Protocol):
@@ -137,6 +139,8 @@ class Writer:
         changed = {stat for stat in {*old, *new} if old.get(stat) != new.get(stat)}
         if not changed.isdisjoint((HEALTH, HEALTH_MAX)):
             self._show_health(slot, new)
+        if self._after_damage and not changed.isdisjoint((HEALTH, HEALTH_MAX, HEALTH_TEMP)):
+            self._tokens.call_macro(slot, self._after_damage)
         view = slot.view = self._mirror.view(slot)
         if isinstance(view, Token) and (dependent := changed - {written}):
             known = {stat: value for stat, value in new.items() if stat not in dependent}

@@ -86,6 +86,9 @@ class StepWriter:
             )
         slot.native = slot.native.holding(field, value)
 
+    def call_macro(self, slot: Slot, macro: str) -> None:
+        self._to(slot, {"do": "call", "macro": macro})
+
     def set_order(self, zone: Zone, listed: Initiative, write: str) -> None:
         anew = listed.rows != zone.initiative.rows
         rows = [

@@ -19,14 +19,16 @@ _LISTS_PROPERTIES = frozenset({"getallpropertynames", "getpropertynames", "getpr
 class MacroWords:
     words: frozenset[str]
     """In lower case."""
+    complete: bool
+    """False if the campaign has add-on libraries, whose macros we are not sent."""
 
     @classmethod
-    def of(cls, *messages: Message) -> "MacroWords":
+    def of(cls, *messages: Message, complete: bool) -> "MacroWords":
         texts = (each.SerializeToString().decode(errors="replace") for each in messages)
         runs = {run for each in texts for run in _TEXT.findall(each) if "]" in run or "}" in run}
         code = (found[0] for found in map(_CODE.search, runs) if found)
-        return cls(frozenset(word for each in code for word in _WORD.findall(each.lower())))
+        return cls(frozenset(word for each in code for word in _WORD.findall(each.lower())), complete)
 
     def would_notice(self, name: str) -> bool:
         """Whether a macro may act otherwise once this property is declared."""
-        return name.lower() in self.words or not self.words.isdisjoint(_LISTS_PROPERTIES)
+        return not self.complete or name.lower() in self.words or not self.words.isdisjoint(_LISTS_PROPERTIES)

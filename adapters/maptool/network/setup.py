@@ -96,4 +96,5 @@ def _mirror(visit: Visit, settings: Settings, context: Context) -> Mirror:
 
 def _gaps(visit: Visit, mirror: Mirror, context: Context) -> Gaps:
     creatures = [slot.native for slot in mirror.slots.values() if isinstance(mirror.view(slot), Token)]
-    return Gaps(visit.definitions, creatures, context, MacroWords.of(visit.campaign, visit.definitions))
+    macros = MacroWords.of(visit.campaign, visit.definitions, complete=not visit.libraries)
+    return Gaps(visit.definitions, creatures, context, macros)
