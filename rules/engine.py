@@ -3,6 +3,7 @@
 from attrs import evolve, frozen
 
 from gridwarden.rules.commands.dispatch import obey
+from gridwarden.rules.commands.impartial import impartially
 from gridwarden.rules.mechanics import answers, drags, turns
 from gridwarden.rules.model.effects import Effect, FightChanged, NoteChanged
 from gridwarden.rules.model.events import (
@@ -49,15 +50,25 @@ class Referee:
 
     def rule(self, game: Game, cause: Cause, number: int, now: float = 0) -> Ruling:
         """`game` is left as it was: the caller applies the effects once they are in the journal."""
-        draft = Draft(game, self.pack, self.policy, Tray(self.dice), self.history, number, now)
-        try:
-            _consider(draft, cause)
-            answers.follow_up(draft)
-            return _watched(_ruling(draft, cause), draft) if self.policy.watch else _ruling(draft, cause)
-        except Refused as refusal:
-            return _refused(draft, cause, refusal)
-        finally:
-            draft.rollback(Checkpoint())
+
+        def attempt(dice: Dice, overlooked: frozenset[str]) -> Ruling:
+            tray = Tray(dice)
+            return _rule(
+                Draft(game, self.pack, self.policy, tray, self.history, number, now, overlooked), cause
+            )
+
+        return impartially(game, self.pack, cause, self.dice, attempt)
+
+
+def _rule(draft: Draft, cause: Cause) -> Ruling:
+    try:
+        _consider(draft, cause)
+        answers.follow_up(draft)
+        return _watched(_ruling(draft, cause), draft) if draft.policy.watch else _ruling(draft, cause)
+    except Refused as refusal:
+        return _refused(draft, cause, refusal)
+    finally:
+        draft.rollback(Checkpoint())
 
 
 def _consider(draft: Draft, cause: Cause) -> None:

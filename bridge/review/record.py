@@ -90,23 +90,24 @@ class _Recorder:
         walks = {id: way for id, way in walks.items() if id in watched and scene.knows(id)}
         jumps = [id for id in jumps if id in watched and scene.knows(id)]
         self.reel.follow(scene, ruling, walks)
-        heard = [line.text for line in ruling.lines if self.for_gm or line.audience.everyone]
-        named = [p for line in heard for p in parts_of(line, secrets=self.for_gm) if isinstance(p, Who)]
+        told = scene.witnessed(ruling)
+        named = [part for line in told.lines for part in parts_of(line.text) if isinstance(part, Who)]
         map = self._map_of(ruling, [*(each.token for each in named), *walks, *jumps])
         bout, fight = self._bout(ruling.number, map, earlier)
         if self.only_map and map not in (None, self.only_map):
             return
         lines = [
-            *narration.walks_told(scene.book, ruling, ((scene.name(id), way) for id, way in walks.items())),
+            *narration.walks_told(scene.book, told, ((scene.name(id), way) for id, way in walks.items())),
             *(scene.book.say("review.jumps", who=scene.name(id)) for id in jumps),
-            *(scene.book.words.render(line, scene.reader).strip() for line in heard),
+            *scene.words(told.lines),
         ]
         self.reel.meet(named, [*walks, *jumps])
         damage: int | float = 0
         healing: int | float = 0
         if entry.undone_by is None:
             corrections = list(self.journal.corrections(ruling.number))[::-1] if ruling.stands else []
-            counting = Counting(self.totals, scene, ruling, heard, corrections)
+            corrections = [scene.witnessed(each) for each in corrections]
+            counting = Counting(self.totals, self.game, scene.book, told, corrections)
             damage, healing = counting.count({id: len(way) - 1 for id, way in walks.items()})
         if not any(lines):
             return

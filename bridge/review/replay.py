@@ -15,8 +15,9 @@ from gridwarden.bridge.review.scene import (
     pieces_of,
     touched_by,
 )
+from gridwarden.rules.model.audience import who
 from gridwarden.rules.model.grid import Cell
-from gridwarden.rules.model.ruling import Ruling
+from gridwarden.rules.model.ruling import EVERYONE, Line, Ruling
 from gridwarden.rules.text.sentences import Who
 
 Patch = dict[Piece, Json | None]
@@ -64,14 +65,14 @@ class Reel:
             if shelf == TOKENS and view:
                 self._latest[id] = view
             if shelf == TOKENS and id in game.tokens and not self._for_gm:
-                conceals = self._scene.name(id) != game.label(game.tokens[id])
+                conceals = who(game, game.tokens[id]).concealed
                 self._concealed = self._concealed | {id} if conceals else self._concealed - {id}
             if shelf == MAPS and id in game.maps and game.maps[id].fog:
                 self._fogged.add(id)
 
     def meet(self, named: Iterable[Who], tokens: Iterable[str]) -> None:
-        for who in named:
-            self.cast[who.token] = self._scene.book.words.render(who, self._scene.reader)
+        for each in named:
+            self.cast[each.token] = self._scene.words([Line(each, EVERYONE)])[0]
         for id in tokens:
             if id in self._latest:
                 self.cast[id] = self._latest[id]["name"]

@@ -20,10 +20,12 @@ from gridwarden.rules.model.effects import (
 )
 from gridwarden.rules.model.game import Game
 from gridwarden.rules.model.grid import ONE_CELL
+from gridwarden.rules.model.hearing import ALL_PLAYERS
 from gridwarden.rules.model.notes import Side, Twin
+from gridwarden.rules.model.ruling import Line, Ruling
 from gridwarden.rules.model.state import Area
+from gridwarden.rules.model.witness import witnessed
 from gridwarden.rules.schema.pack import HEALTH, HEALTH_MAX, Hazard, Reset
-from gridwarden.rules.text.catalogue import Reader
 from gridwarden.rules.text.refusal import Refused
 
 Json = dict[str, Any]
@@ -79,8 +81,6 @@ def rule_for(book: Rulebook, area: Area) -> Hazard:
 class Scene:
     """The GM's view. A piece that is gone is None."""
 
-    reader = Reader.GM
-
     def __init__(self, game: Game, book: Rulebook) -> None:
         self.game, self.book = game, book
 
@@ -94,8 +94,15 @@ class Scene:
     def reads_sheet(self, id: str) -> bool:
         return self.knows(id)
 
+    def witnessed(self, ruling: Ruling) -> Ruling:
+        """What this audience could tell of the ruling that has just been applied."""
+        return ruling
+
+    def words(self, lines: Iterable[Line]) -> list[str]:
+        return [self.book.words.render(line.text).strip() for line in lines]
+
     def name(self, id: str) -> str:
-        return self.book.words.render(who(self.game, self.game.tokens[id]), self.reader)
+        return self.game.label(self.game.tokens[id])
 
     def map(self, id: str) -> Json | None:
         map = self.game.maps.get(id)
@@ -165,8 +172,6 @@ class Scene:
 class PlayersScene(Scene):
     """Only what everyone at the table could see at that moment."""
 
-    reader = Reader.PLAYER
-
     def knows(self, id: str) -> bool:
         if not super().knows(id):
             return False
@@ -177,6 +182,16 @@ class PlayersScene(Scene):
 
     def reads_sheet(self, id: str) -> bool:
         return self.knows(id) and is_players(self.game.tokens[id])
+
+    def witnessed(self, ruling: Ruling) -> Ruling:
+        return witnessed(self.game, self.book.pack, ruling, self.knows)
+
+    def words(self, lines: Iterable[Line]) -> list[str]:
+        return [heard.words(self.book.words) for heard in ALL_PLAYERS.of(lines)]
+
+    def name(self, id: str) -> str:
+        heard = ALL_PLAYERS.now(self.game, self.book.pack, who(self.game, self.game.tokens[id]))
+        return heard.words(self.book.words) if heard else self.book.say("someone")
 
     def _is_open(self, map: str) -> bool:
         return map in self.game.maps and self.game.maps[map].visible
@@ -199,8 +214,17 @@ class PlayersScene(Scene):
         return self.ground(area, rule)
 
     def fight(self, map: str) -> Json | None:
-        fight = self.game.fight_on(map)
-        return super().fight(map) if fight and any(self.knows(id) for id in fight.tokens) else None
+        """While it is a hidden token's turn, the last turn that players know of seems to go on."""
+        fight, view = self.game.fight_on(map), super().fight(map)
+        known = [id for id in fight.tokens if self.knows(id)] if fight else []
+        if not (fight and view and known):
+            return None
+        if view["turn"] or fight.order.current not in fight.tokens:
+            return view
+        earlier = [id for id in fight.tokens[: fight.tokens.index(fight.order.current)] if id in known]
+        if earlier or view["round"] == 1:
+            return view | {"turn": earlier[-1] if earlier else known[0]}
+        return {"round": view["round"] - 1, "turn": known[-1]}
 
 
 def _wall_kind(door: bool, secret: bool, closed: bool) -> str:

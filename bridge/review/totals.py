@@ -5,18 +5,17 @@ from collections.abc import Iterable, Iterator
 
 from attrs import define, field, frozen
 
-from gridwarden.bridge.review.scene import Json, Scene
+from gridwarden.bridge.review.rulebook import Rulebook
+from gridwarden.bridge.review.scene import Json
 from gridwarden.rules.model.effects import ConditionChanged, NoteChanged, QuestionChanged, StatChanged
 from gridwarden.rules.model.events import MoveVetoed, TokenSeen
-from gridwarden.rules.model.notes import (
-    Touched,
-)
-from gridwarden.rules.model.ruling import Corrected, Ruling
+from gridwarden.rules.model.game import Game
+from gridwarden.rules.model.notes import Touched
+from gridwarden.rules.model.ruling import Ruling
 from gridwarden.rules.model.state import Die, TaskKind
+from gridwarden.rules.model.witness import SOME_TRAP, UNTOLD, gain, own_effects
 from gridwarden.rules.runtime.tasks import APPROVAL, YES
 from gridwarden.rules.schema.pack import HEALTH, HEALTH_MAX
-from gridwarden.rules.text.catalogue import Reader
-from gridwarden.rules.text.sentences import Part, Who, parts_of
 from gridwarden.rules.text.sheet import tidy
 
 Amount = int | float
@@ -60,56 +59,40 @@ class Total:
         }
 
 
-def _tells_real_damage(correction: Ruling, token: str) -> bool:
-    """Whether everyone heard how much damage the game system really dealt to this token."""
-    cause = correction.cause
-    heard = (part for line in correction.lines if line.audience.everyone for part in parts_of(line.text))
-    named = any(isinstance(part, Who) and part.token == token for part in heard)
-    return named and isinstance(cause, Corrected) and any(each.harm for each in cause.restated)
-
-
 def _largest_first(amounts: dict[str, Amount]) -> Json:
     return {name: tidy(amount) for name, amount in sorted(amounts.items(), key=lambda each: -each[1])}
 
 
 @frozen
 class Counting:
-    """One ruling that stands, as one audience may know it."""
+    """Adds one ruling that stands to the totals. It counts all that it is given: see `Scene.witnessed`."""
 
     totals: dict[str, Total]
-    scene: Scene
+    game: Game
+    book: Rulebook
     ruling: Ruling
-    heard: list[Part]
     corrections: list[Ruling]
     """What the table made of it, oldest first."""
 
-    @property
-    def _for_gm(self) -> bool:
-        return self.scene.reader is Reader.GM
-
-    def _told(self) -> Iterator[Part]:
-        return (part for line in self.heard for part in parts_of(line, secrets=False))
-
-    def _may_name(self, token: str) -> bool:
-        if self._for_gm:
-            return token in self.scene.game.tokens
-        return any(isinstance(part, Who) and part.token == token for part in self._told())
+    def _is_there(self, token: str) -> bool:
+        return token in self.game.tokens
 
     def count(self, distances: dict[str, int]) -> tuple[Amount, Amount]:
         """Returns its damage and its healing."""
         vetoed = {each.cause.token for each in self.corrections if isinstance(each.cause, MoveVetoed)}
         for token, distance in distances.items():
             self.totals[token].distance += 0 if token in vetoed else distance
-        for token in filter(self._may_name, self._trapped()):
+        for token in filter(self._is_there, self._trapped()):
             self.totals[token].traps += token not in vetoed
         for attack in self.ruling.attacks:
-            if self._may_name(attack.attacker) and self._may_name(attack.target):
+            if self._is_there(attack.attacker) and self._is_there(attack.target):
                 self.totals[attack.attacker].hits += attack.hit
                 self.totals[attack.attacker].misses += not attack.hit
         for token, name in self._given():
-            self.totals[token].conditions[self.scene.book.name("conditions", name)] += token not in vetoed
-        for die in self._dice():
-            self.totals[die.token].dice.append(die)
+            self.totals[token].conditions[self.book.name("conditions", name)] += token not in vetoed
+        for die in self.ruling.dice:
+            if self._is_there(die.token):
+                self.totals[die.token].dice.append(die)
         changes: dict[str, list[StatChanged]] = defaultdict(list)
         for change in self._health_changes():
             changes[change.token].append(change)
@@ -118,23 +101,14 @@ class Counting:
             sum(each for each in amounts if each > 0)
         )
 
-    def _dice(self) -> Iterator[Die]:
-        """For the players, only faces that were read out."""
-        told = Counter(part for part in self._told() if isinstance(part, int))
-        for die in self.ruling.dice:
-            if self.scene.reads_sheet(die.token) and (self._for_gm or told[die.face] > 0):
-                told[die.face] -= 1
-                yield die
-
     def _given(self) -> Iterable[tuple[str, str]]:
         # A condition that an undo brings back bears the number of an older ruling.
         return dict.fromkeys(
             (effect.token, effect.after.name)
             for effect in self.ruling.effects
             if isinstance(effect, ConditionChanged) and effect.after and not effect.before
-            if effect.after.id.startswith(f"{self.ruling.number}:")
-            and self.scene.book.shows(effect.after.name)
-            if self._may_name(effect.token)
+            if effect.after.id.startswith(f"{self.ruling.number}:") and self.book.shows(effect.after.name)
+            if self._is_there(effect.token)
             and (self.ruling.stands or isinstance(self.ruling.cause, TokenSeen))
         )
 
@@ -142,7 +116,7 @@ class Counting:
         """One that waits for the GM's word counts when that is given."""
         ruling, task = self.ruling, self.ruling.task
         agreed = task and task.kind is TaskKind.SPRING and task.answers.get(APPROVAL) == YES
-        if agreed and task and task.area and self.scene.game.notes.get(Touched, task.actor, task.area.id):
+        if agreed and task and task.area and self.game.notes.get(Touched, task.actor, task.area.id):
             yield task.actor
         asked = (e.after.task for e in ruling.effects if isinstance(e, QuestionChanged) and e.after)
         waiting = {each.area.id for each in asked if each and each.area and each.kind is TaskKind.SPRING}
@@ -153,37 +127,27 @@ class Counting:
         }
         for (token, area), stamp in touches.items():
             anew = stamp is not None and (ruling.stands or not ruling.undoes)
-            if anew and area in self.scene.game.areas and area not in waiting:
+            if anew and area in self.game.areas and area not in waiting:
                 yield token
 
     def _health_changes(self) -> Iterator[StatChanged]:
-        ruling = self.ruling
-        edited = isinstance(ruling.cause, TokenSeen) and not ruling.cause.quiet
-        for effect in ruling.effects:
-            if not isinstance(effect, StatChanged) or not (
-                effect.harm or (effect.stat == HEALTH and _gain(effect))
-            ):
+        edited = isinstance(self.ruling.cause, TokenSeen) and not self.ruling.cause.quiet
+        for effect in own_effects(self.ruling):
+            if not isinstance(effect, StatChanged) or (effect.seen and not edited):
                 continue
-            reverses = (ruling.undoes or ruling.corrects or ruling.restores) and not (
-                effect.harm or effect.through
-            )
-            if reverses or (effect.seen and not edited):
-                continue
-            # Of a stranger's health, players hear the damage and nothing else.
-            if self.scene.reads_sheet(effect.token) or (effect.harm and self._may_name(effect.token)):
+            if self._is_there(effect.token) and (effect.harm or (effect.stat == HEALTH and gain(effect))):
                 yield effect
 
     def _count_health(self, token: str, changes: list[StatChanged]) -> list[Amount]:
-        total, open_sheet = self.totals[token], self.scene.reads_sheet(token)
+        total = self.totals[token]
         corrected = [
             effect
             for correction in self.corrections
-            if open_sheet or _tells_real_damage(correction, token)
             for effect in correction.effects
             if isinstance(effect, StatChanged) and effect.token == token
             if effect.stat.startswith(HEALTH) and effect.stat != HEALTH_MAX
         ]
-        amounts = _as_landed(changes, corrected) if corrected else [-(c.harm or -_gain(c)) for c in changes]
+        amounts = _as_landed(changes, corrected) if corrected else [-(c.harm or -gain(c)) for c in changes]
         for change, amount in zip(changes, amounts, strict=True):
             doer, what = self._source(change)
             if amount < 0:
@@ -195,46 +159,35 @@ class Counting:
                 self.totals[doer].dealt[what] -= amount
             elif doer:
                 self.totals[doer].healing += amount
-        health = [change for change in changes if change.stat == HEALTH]
+        health = [change for change in changes if change.stat == HEALTH and change.before is not None]
         before, after = (health[0].before, health[-1].after) if health else (None, None)
         if isinstance(before, int | float) and isinstance(after, int | float):
-            after += sum(_gain(each) for each in corrected if each.stat == HEALTH)
-            shown = open_sheet or any(bearer == token for bearer, _ in self._given())
-            total.downs += shown and before > 0 >= after
+            after += sum(gain(each) for each in corrected if each.stat == HEALTH)
+            total.downs += before > 0 >= after
         return amounts
 
     def _is_hazard(self, change: StatChanged) -> bool:
-        pack = self.scene.book.pack
+        pack = self.book.pack
         return change.through in pack.hazards and change.through not in pack.actions
 
     def _source(self, change: StatChanged) -> tuple[str, str]:
         """Who did it, and with what."""
-        book, name = self.scene.book, change.through
-        doer = change.by if change.by != change.token or not change.harm else ""
-        doer = doer if doer and self._may_name(doer) else ""
+        book, name = self.book, change.through
+        doer = (
+            change.by if self._is_there(change.by) and (change.by != change.token or not change.harm) else ""
+        )
+        if name in (UNTOLD, SOME_TRAP):
+            return doer, book.say("review.source.other" if name == UNTOLD else "review.source.trap")
         if self._is_hazard(change):
-            if self._for_gm or not book.pack.hazards[name].secret:
-                return doer if self._for_gm else "", book.name("hazards", name)
-            # Players hear that a trap was sprung, not what kind it was or whose.
-            announced = all(map(self._may_name, self._trapped()))
-            return "", book.say("review.source.trap" if announced else "review.source.other")
-        if not self._for_gm and not (
-            doer and name in book.pack.actions and not book.pack.actions[name].secret
-        ):
-            return doer, book.say("review.source.other")
+            return doer, book.name("hazards", name)
         if change.seen or not name:
             return doer, book.say("review.source.hand" if change.seen else "review.source.gm")
         return doer, book.name("actions" if name in book.pack.actions else "triggers", name)
 
 
-def _gain(change: StatChanged) -> Amount:
-    before, after = change.before, change.after
-    return after - before if isinstance(before, int | float) and isinstance(after, int | float) else 0
-
-
 def _as_landed(changes: list[StatChanged], corrected: list[StatChanged]) -> list[Amount]:
     """The table had its own say, such as a resistance. What it spared comes off the last blows."""
-    amounts, rest = [_gain(change) for change in changes], sum(map(_gain, corrected))
+    amounts, rest = [gain(change) for change in changes], sum(map(gain, corrected))
     for index in reversed(range(len(amounts))):
         harms = bool(changes[index].harm) or amounts[index] < 0
         landed = min(amounts[index] + rest, 0) if harms else max(amounts[index] + rest, 0)

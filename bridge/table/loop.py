@@ -10,7 +10,7 @@ import structlog
 from attrs import evolve
 
 from gridwarden.adapters.contract import Adapter, Context, Link, Notice, Report
-from gridwarden.adapters.writes import Channel, Draw, Erase, Failed, Landed, Say, Write
+from gridwarden.adapters.writes import Draw, Erase, Failed, Landed, Write
 from gridwarden.bridge.config.adapters import adapter_class
 from gridwarden.bridge.config.configuration import ChatCommands, TableConfig
 from gridwarden.bridge.journal.records import Owed
@@ -18,7 +18,7 @@ from gridwarden.bridge.journal.store import Journal, is_passing
 from gridwarden.bridge.support.errors import Problem
 from gridwarden.bridge.support.phrases import catalogue
 from gridwarden.bridge.table import doubts, joining, pace
-from gridwarden.bridge.table.chat import chat_for
+from gridwarden.bridge.table.chat import Chat
 from gridwarden.bridge.table.clerk import Clerk
 from gridwarden.bridge.table.dice import FairDice
 from gridwarden.bridge.table.voice import Voice
@@ -81,6 +81,7 @@ class Table:
         self.rules_digest = self.clerk.adopt(config)
         self.config, self.pack = config, config.ruleset.pack
         self.catalogue = catalogue(config.language, self.pack.phrases)
+        self._chat = Chat(self.game, self.pack, self.catalogue)
 
     def reconfigure(self, config: TableConfig) -> None:
         """In mid-fight. What has been ruled stays as it was ruled."""
@@ -137,7 +138,7 @@ class Table:
     def _guarded(self, report: Report | Cause, *, echo: bool = True) -> Ruling | None:
         if self.halted:
             if isinstance(report, TableSeen):
-                self._voice.force([Say(self.catalogue.render(self.halted), Channel.GM)])
+                self._voice.tell_gm_unjoined(self.catalogue.render(self.halted))
             return None
         try:
             if self._stale and self.joined and not isinstance(report, Link | TableSeen | Landed | Failed):
@@ -198,8 +199,8 @@ class Table:
         if self._pace.allows(player, self.clock()):
             return True
         if self._pace.must_warn(player):
-            warning = self.catalogue.render(text("recovery.too-fast", limit=pace.PER_SECOND))
-            self._voice.send([Say(warning, Channel.WHISPER, player)])
+            warning = text("recovery.too-fast", limit=pace.PER_SECOND)
+            self._voice.announce(self._chat, Ruling(0, Command("", player, gm=False), reply=(warning,)))
         return False
 
     def _linked(self, link: Link) -> None:
@@ -239,7 +240,8 @@ class Table:
         drawings = () if self.config.policy.watch else joining.redrawn(self.game, self.pack, owed)
         waiting = (each for each in unanswered(self.game, self.journal) if each.id in asked)
         reminder = Ruling(0, Remark(""), lines=tuple(Line(spell_out(self.pack, each)) for each in waiting))
-        self._voice.send([*drawings, *self._voice.take_unsaid(), *chat_for(reminder, self.catalogue)])
+        self._voice.catch_up(drawings)
+        self._voice.announce(self._chat, reminder)
         self.adapter.show_paused(self.game.paused)
 
     def _place_encounters(self) -> None:
@@ -254,9 +256,7 @@ class Table:
         if writes and self.joined:
             self._write(writes)
         heard = echo or any(line.audience.everyone for line in ruling.lines)
-        self._voice.send(
-            chat_for(ruling, self.catalogue, to_gm=heard, whispers_seen=self.adapter.gm_reads_whispers)
-        )
+        self._voice.announce(self._chat, ruling, to_gm=heard, whispers_seen=self.adapter.gm_reads_whispers)
         if self.game.paused != was_paused:
             self.adapter.show_paused(self.game.paused)
         if ruling.lines:

@@ -2,12 +2,13 @@
 
 import time
 from collections.abc import Iterator, Mapping
+from itertools import takewhile
 from typing import Any
 
 from attrs import frozen
 
 from gridwarden.adapters.builtin.adapter import BuiltinAdapter, Settings
-from gridwarden.adapters.writes import Channel
+from gridwarden.adapters.writes import Channel, Say
 from gridwarden.bridge.config.configuration import TableConfig
 from gridwarden.bridge.config.scenario import MAP, Scenario, Step, read_at
 from gridwarden.bridge.journal.store import Journal
@@ -69,6 +70,7 @@ class Simulation:
         """Up to the first step that is not as the scenario says."""
         for number, step in enumerate(self.scenario.steps, start=1):
             self.dice.script(step.dice)
+            last_said = self.board.chat[-1] if self.board.chat else None
             rulings = self._take(step)
             refused = any(ruling.refused for ruling in rulings)
             said = [line for ruling in rulings for line in words_of(self.table, ruling)]
@@ -77,7 +79,7 @@ class Simulation:
                 "refused": refused,
                 "said": said,
                 **self._state(),
-                "heard": self._heard(),
+                "heard": self._heard(last_said),
             }
             faults = (*self._dice_faults(step, refused), *self._unmet(step, state))
             yield Played(number, step, state, faults)
@@ -86,7 +88,6 @@ class Simulation:
 
     def _take(self, step: Step) -> list[Ruling]:
         self._rulings.clear()
-        self.board.chat.clear()
         self._steps_taken += 1
         actor = self.scenario.token(step.by) if step.by else ""
         if step.drag:
@@ -96,8 +97,8 @@ class Simulation:
         command = Command(step.do.removeprefix("!"), player or GM, not player, actor=actor)
         return [self.table.command(command, echo=True)]
 
-    def _heard(self) -> dict[str, list[str]]:
-        """This step's chat messages, by who got them."""
+    def _heard(self, last_said: Say | None) -> dict[str, list[str]]:
+        """The chat's messages after this one, by who got them."""
         shared = {Channel.PUBLIC: "everyone", Channel.GM: "gm"}
 
         def key_of(player: str) -> str:
@@ -105,7 +106,7 @@ class Simulation:
 
         players = sorted({player for token in self.board.tokens.values() for player in token.owners})
         heard: dict[str, list[str]] = {key: [] for key in (*shared.values(), *map(key_of, players))}
-        for say in self.board.chat:
+        for say in reversed([*takewhile(lambda each: each is not last_said, reversed(self.board.chat))]):
             heard.setdefault(shared.get(say.channel) or key_of(say.player), []).append(say.text)
         return heard
 

@@ -1,5 +1,7 @@
 """`undo`."""
 
+from attrs import evolve
+
 from gridwarden.rules.commands.request import Request, whole_number
 from gridwarden.rules.model.effects import AreaChanged, FightChanged, NoteChanged, QuestionChanged
 from gridwarden.rules.model.ruling import Ruling
@@ -60,12 +62,16 @@ def _with_its_questions(draft: Draft, ruling: Ruling) -> list[Ruling]:
 
 
 def _take_back(draft: Draft, ruling: Ruling) -> None:
-    waiting = set(draft.game.questions)
+    waiting, start = set(draft.game.questions), len(draft.lines)
     for each in _with_its_questions(draft, ruling):
         said = len(draft.lines)
         undo.take_back(draft, each)
         if each is not ruling:
             del draft.lines[said]  # one announcement does for all
+    if not any(line.audience.everyone for line in (draft.lines[start], *ruling.lines)):
+        heard = draft.lines[start].audience
+        # What players never heard of, they do not hear go.
+        draft.lines[start:] = [evolve(line, audience=line.audience & heard) for line in draft.lines[start:]]
     for id, question in draft.game.questions.items():
         if id not in waiting and question.task:
             announce(draft, question)

@@ -8,8 +8,16 @@ from gridwarden.rules.runtime.draft import Draft
 from gridwarden.rules.text.refusal import refuse
 from gridwarden.rules.text.sentences import text
 
+RESERVED = frozenset(
+    "adjust amend answer areas arm begin clear condition damage end heal help join log modify next no order "  # noqa: SIM905
+    "own-dice pause previous put questions remove restore resume roll rule set side teleport undo why "
+    "withdraw yes".split()
+)
+"""The commands as old as house rules. Any later one gives way to an action or hazard of its name."""
+
 
 def obey(draft: Draft, command: Command) -> None:
+    """Carries out one line within this ruling."""
     words, options = split(command.text)
     request = Request(draft, command, words, options, BUILTINS, run=lambda line: obey(draft, Command(line)))
     _set_scene(request)
@@ -18,13 +26,14 @@ def obey(draft: Draft, command: Command) -> None:
         request.means(word).lower(),
         *(draft.pack.find(s, word) for s in ("actions", "hazards")),
     )
+    builtin = BUILTINS.get(name) if name in RESERVED or not (action or hazard) else None
     # "falle" is the GM's trap and a rogue's: it is the action whenever a creature is to do it.
-    if action and not (command.gm and not request.actor and (hazard or name in BUILTINS)):
+    if action and not (command.gm and not request.actor and (hazard or builtin)):
         play.take_action(request, action)
-    elif name in BUILTINS:
-        if BUILTINS[name].gm_only:
+    elif builtin:
+        if builtin.gm_only:
             request.need_gm()
-        BUILTINS[name].handle(request)
+        builtin.handle(request)
     elif hazard:
         request.need_gm()
         ground.place_hazard(request, hazard)
@@ -41,8 +50,8 @@ def _set_scene(request: Request) -> None:
     if typed is not None:
         request.need_gm()
     named = typed or command.map
-    known = named and (command.gm or named in game.maps)
-    request.map = naming.find_map(game, named) if known else naming.likely_map(game)
+    known = named and (command.gm or named in request.known_maps())
+    request.map = naming.find_map(game, named) if known else naming.likely_map(request)
     _take_force(request)
     colon = next((index for index, word in enumerate(request.words) if word.endswith(":")), None)
     if request.words and request.means(request.words[0]) == "as":

@@ -5,10 +5,9 @@ from collections.abc import Iterable
 
 from gridwarden.rules.commands.cells import read_cell
 from gridwarden.rules.commands.request import Request
-from gridwarden.rules.model.audience import is_concealed, is_fogged, is_players, owns
+from gridwarden.rules.model.audience import is_fogged, is_players, makes_out, owns
 from gridwarden.rules.model.board import Token
 from gridwarden.rules.model.game import Game
-from gridwarden.rules.model.sight import in_sight
 from gridwarden.rules.text.names import closest, fold
 from gridwarden.rules.text.refusal import refuse, suggestion
 from gridwarden.rules.text.sentences import Joined, Part
@@ -32,35 +31,26 @@ def find_map(game: Game, typed: str) -> str:
     return found[0]
 
 
-def likely_map(game: Game) -> str:
+def likely_map(request: Request) -> str:
     """The only map, the only one with a fight, or the one where most player characters are."""
-    fights = [id for id in game.maps if game.fight_on(id)]
-    if len(game.maps) == 1 or len(fights) == 1:
-        return (fights or list(game.maps))[0]
-    crowds = sorted((sum(map(is_players, game.tokens_on(id))), id) for id in game.maps)
+    game, maps = request.draft.game, request.known_maps()
+    fights = [id for id in maps if game.fight_on(id)]
+    if len(maps) == 1 or len(fights) == 1:
+        return (fights or maps)[0]
+    crowds = sorted((sum(map(is_players, game.tokens_on(id))), id) for id in maps)
     return crowds[-1][1] if len(crowds) > 1 and crowds[-1][0] > crowds[-2][0] else ""
 
 
 def own_tokens(request: Request) -> list[Token]:
     """The player's tokens: those on their map if any are."""
     game, player = request.draft.game, request.command.player
-    mine = [token for token in game.tokens_on(request.map) if owns(player, token)]
-    return [token for token in mine or game.tokens.values() if owns(player, token) and token.visible]
+    mine = [token for token in game.tokens.values() if owns(player, token) and token.visible]
+    return [token for token in mine if token.map == request.map] or mine
 
 
 def _may_name(request: Request, token: Token) -> bool:
-    game, pack = request.draft.game, request.draft.pack
-    if request.command.gm or owns(request.command.player, token):
-        return token.visible or request.command.gm
-    if not token.visible or not game.maps[token.map].visible:
-        return False
-    viewers = [game.tokens[request.actor]] if request.actor else own_tokens(request)
-    if is_concealed(pack, token):
-        return any(game.side(viewer) == game.side(token) for viewer in viewers)
-    return not is_fogged(game, token) or any(
-        viewer.map == token.map and in_sight(game.maps[token.map], game.cells(viewer), game.cells(token))
-        for viewer in viewers
-    )
+    draft, command = request.draft, request.command
+    return command.gm or makes_out(draft.game, draft.pack, command.player, token)
 
 
 def _knows_name(request: Request, token: Token) -> bool:

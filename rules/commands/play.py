@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from attrs import evolve
 
-from gridwarden.rules.commands import naming
+from gridwarden.rules.commands import naming, typed_numbers
 from gridwarden.rules.commands.request import Request, usage_of, whole_number
 from gridwarden.rules.mechanics import actions, movement
 from gridwarden.rules.mechanics.movement import Walk
@@ -54,7 +54,8 @@ def take_action(request: Request, name: str) -> None:
     if draft.game.paused and actions.walks(action):
         _put(request, actor, task.cells[-1])
     else:
-        actions.act(draft, task, by_gm=request.command.gm, forced=request.forced)
+        waits = typed_numbers.action_waits(request, task)
+        actions.act(draft, task, by_gm=request.command.gm, forced=request.forced, waits=waits)
     if action.secret and request.command.overheard:
         draft.reply.append(text("command.overheard"))
     elif not request.command.gm and not any(

@@ -2,10 +2,11 @@
 
 from attrs import evolve
 
-from gridwarden.rules.commands import play
+from gridwarden.rules.commands import play, typed_numbers
 from gridwarden.rules.commands.request import Request
 from gridwarden.rules.mechanics import answers
-from gridwarden.rules.model.audience import owns
+from gridwarden.rules.model.audience import owns, who
+from gridwarden.rules.model.hearing import Listener
 from gridwarden.rules.model.state import Question
 from gridwarden.rules.runtime.dice import ROLL_FOR_ME, check_faces
 from gridwarden.rules.runtime.tasks import NO, YES, spell_out
@@ -18,13 +19,18 @@ SKIP, DEFAULT = "skip", "default"
 
 
 def open_questions(request: Request) -> list[Question]:
-    game, command = request.draft.game, request.command
-    return [
-        question
-        for question in game.questions.values()
-        if command.gm
-        or (question.decider in game.tokens and owns(command.player, game.tokens[question.decider]))
-    ]
+    """For a player, a question that they may not read is not there, so no answer or count betrays it."""
+    questions = request.draft.game.questions.values()
+    return [each for each in questions if request.command.gm or _is_put_to(request, each)]
+
+
+def _is_put_to(request: Request, question: Question) -> bool:
+    game, player = request.draft.game, request.command.player
+    decider = game.tokens.get(question.decider)
+    if decider is None or not owns(player, decider):
+        return False
+    wording = Joined((who(game, decider), question.text))
+    return Listener(player).now(game, request.draft.pack, wording) is not None
 
 
 def questions(request: Request) -> None:
@@ -81,10 +87,14 @@ def _answer(request: Request, question: Question) -> None:
     request.done()
     if request.means(typed) == SKIP:
         request.need_gm()
+        typed_numbers.withdraw(request, question)
         answers.skip(draft, question)
         return
     if request.means(typed) == DEFAULT and question.default:
         typed = question.default
+    elif typed_numbers.answer_waits(request, question, _numbers_in(request, question, typed)):
+        return
+    typed_numbers.withdraw(request, question)
     answers.close(draft, question)
     task = question.task
     if task and question.dice and request.means(typed) != ROLL_FOR_ME:
@@ -102,6 +112,15 @@ def _answer(request: Request, question: Question) -> None:
             request.run(line)
     if not draft.lines:
         draft.reply.append(text("question.answered"))
+
+
+def _numbers_in(request: Request, question: Question, typed: str) -> str:
+    """The faces or the number in an answer, if it is no mere choice among options."""
+    if question.dice and request.means(typed) != ROLL_FOR_ME:
+        faces = list(play.read_faces(typed))
+        check_faces(faces, *question.dice)
+        return " ".join(map(str, faces))
+    return str(read_stat(typed)) if _is_number(typed) and not _option(request, question, typed) else ""
 
 
 def _is_number(typed: str) -> bool:

@@ -7,6 +7,7 @@ from attrs import define, field, frozen
 
 from gridwarden.rules.commands.cells import close_up, read_cells
 from gridwarden.rules.mechanics.areas import MAX_CELLS, find
+from gridwarden.rules.model.audience import owns
 from gridwarden.rules.model.events import Command
 from gridwarden.rules.model.grid import Cell
 from gridwarden.rules.runtime.draft import Draft
@@ -39,9 +40,20 @@ class Request:
     run: Callable[[str], None] = field(default=lambda line: None)
     """Carries out another line within this ruling, as the GM."""
 
+    def known_maps(self) -> list[str]:
+        """A player knows of the maps that are open to players, and of those where their tokens stand."""
+        game, command = self.draft.game, self.command
+        return [
+            id
+            for id, map in game.maps.items()
+            if command.gm
+            or map.visible
+            or any(each.visible and owns(command.player, each) for each in game.tokens_on(id))
+        ]
+
     def need_map(self) -> str:
         if not self.map:
-            names = ", ".join(sorted(map.name for map in self.draft.game.maps.values()))
+            names = ", ".join(sorted(self.draft.game.maps[id].name for id in self.known_maps()))
             raise refuse("command.which-map", maps=names) if names else refuse("command.no-map")
         return self.map
 

@@ -40,7 +40,10 @@ def in_play(scope: Scope, map: str) -> Iterator[Token]:
     """All who are in play. Outside a fight that includes those under fog, who may well be watching."""
     game = scope.draft.game
     fighting = game.fight_on(map)
-    return (token for token in game.tokens_on(map) if (on_stage(game, token) if fighting else token.visible))
+    staged = (
+        token for token in game.tokens_on(map) if (on_stage(game, token) if fighting else token.visible)
+    )
+    return (token for token in staged if token.id not in scope.draft.overlooked)
 
 
 def others(scope: Scope) -> Iterator[Token]:

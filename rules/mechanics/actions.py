@@ -6,10 +6,10 @@ from attrs import evolve
 
 from gridwarden.rules.mechanics import budgets, conditions, movement, offers, rolls, turns
 from gridwarden.rules.model.policy import Mode
-from gridwarden.rules.model.state import Task, TaskKind
+from gridwarden.rules.model.state import Question, Task, TaskKind
 from gridwarden.rules.runtime.draft import Draft
 from gridwarden.rules.runtime.evaluation import number_of, run, value_of, worded
-from gridwarden.rules.runtime.tasks import APPROVAL, NO, YES, Scope, approved, attempt, scope_of
+from gridwarden.rules.runtime.tasks import APPROVAL, NO, YES, Scope, approved, attempt, pose, scope_of
 from gridwarden.rules.schema.pack import EVERY_ACTION, MOVE, Action, Check, Takes, label
 from gridwarden.rules.schema.values import Creature, Deferred, ItemRef
 from gridwarden.rules.text.refusal import Refused, Unresolved, refuse
@@ -67,6 +67,12 @@ def hindrances(scope: Scope) -> Iterator[Part]:
 
 def objection(scope: Scope) -> Part | None:
     """The first reason against this action. A later need may rely on an earlier one."""
+    # A creature that the player does not know of is no reason, or the refusal would betray it.
+    with scope.draft.as_seen_by(scope.draft.token(scope.actor)):
+        return _objection(scope)
+
+
+def _objection(scope: Scope) -> Part | None:
     action = scope.draft.pack.actions[scope.task.name]
     for reason in hindrances(scope):
         return reason
@@ -83,13 +89,15 @@ def objection(scope: Scope) -> Part | None:
     return None
 
 
-def act(draft: Draft, task: Task, *, by_gm: bool, forced: bool = False, free: bool = False) -> None:
-    """Costs are paid now, so that an answer may come after the turn has passed."""
+def act(
+    draft: Draft, task: Task, *, by_gm: bool, forced: bool = False, free: bool = False, waits: bool = False
+) -> None:
+    """Pays now, so that an answer may come after the turn has passed. With `waits`, the GM is asked first."""
     if offered := offers.take_up(draft, task):
         draft.filing.task = evolve(
             offered, answers={APPROVAL: YES}, faces=task.faces, own_dice=task.own_dice, tweaks=task.tweaks
         )
-        react(draft, draft.filing.task)
+        (_ask_gm if waits else react)(draft, draft.filing.task)
         return
     if not draft.game.fight_on(task.map):
         offers.lapse_for(draft, task.actor)
@@ -103,6 +111,9 @@ def act(draft: Draft, task: Task, *, by_gm: bool, forced: bool = False, free: bo
         task = evolve(
             task, paid=budgets.pay(draft, task.actor, budgets.price(scope, action.cost, overdraw=True))
         )
+    if waits:
+        _ask_gm(draft, task)
+        return
     if by_gm or not action.confirm:
         task = evolve(task, answers={APPROVAL: YES})
     perform(draft, task, free=free)
@@ -112,15 +123,24 @@ def perform(draft: Draft, task: Task, *, free: bool = False) -> None:
     action, name = draft.pack.actions[task.name], label("actions", task.name)
 
     def body(scope: Scope) -> None:
-        target = text("action.on", who=draft.who(task.target)) if task.target else ""
-        wish = Joined((name, _arguments(draft, task)), "")
-        if approved(scope, text("action.approve", who=draft.who(task.actor), action=wish, target=target)):
+        if approved(scope, _wish(draft, task)):
             carry_out(bind(scope), free=free)
         else:
             budgets.refund(draft, task.paid)
             draft.tell_owner(task.actor, text("action.denied", who=draft.who(task.actor), action=name))
 
     attempt(draft, task, draft.mode(task.name, action.rule), body)
+
+
+def _ask_gm(draft: Draft, task: Task) -> None:
+    """Asks with no default, so that a player's numbers never pass by the GM's silence."""
+    pose(draft, Question("", _wish(draft, task), (YES, NO), key=APPROVAL, task=evolve(task, answers={})))
+
+
+def _wish(draft: Draft, task: Task) -> Part:
+    target = text("action.on", who=draft.who(task.target)) if task.target else ""
+    action = Joined((label("actions", task.name), _arguments(draft, task)), "")
+    return text("action.approve", who=draft.who(task.actor), action=action, target=target)
 
 
 def _arguments(draft: Draft, task: Task) -> Part:
@@ -138,6 +158,8 @@ def _arguments(draft: Draft, task: Task) -> Part:
             shown.append(draft.who(str(value)))
         elif value is not None:
             shown.append(value if parameter.takes is Takes.TEXT else Joined((name, value), "="))
+    if task.faces:
+        shown.append(text("numbers.faces", faces=Joined(task.faces, " ")))
     return text("aside", text=Joined(tuple(shown))) if any(shown) else ""
 
 

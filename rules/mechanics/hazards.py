@@ -13,6 +13,7 @@ from gridwarden.rules.model.board import Token
 from gridwarden.rules.model.grid import Cell
 from gridwarden.rules.model.notes import Touched
 from gridwarden.rules.model.policy import Mode
+from gridwarden.rules.model.ruling import GM_ONLY, Line
 from gridwarden.rules.model.sight import in_sight
 from gridwarden.rules.model.state import Area, Question, Task, TaskKind
 from gridwarden.rules.runtime.dice import throw
@@ -138,11 +139,11 @@ def go_off(draft: Draft, task: Task, area: Area) -> None:
     draft.cite(hazard.rule)
     who = draft.who(task.actor)
     witnessed = who_knows(draft.game, draft.pack, draft.token(task.actor)).everyone
-    draft.say(
-        worded(scope_of(draft, task), hazard.says)
-        if hazard.says
-        else text("hazard.met", who=who, hazard=name)
-    )
+    said, met = len(draft.lines), text("hazard.met", who=who, hazard=name)
+    if hazard.says and not any(each.strip() for each in draft.pack.phrases[hazard.says.key].values()):
+        draft.tell_gm(met)
+    else:
+        draft.say_of(task.actor, worded(scope_of(draft, task), hazard.says) if hazard.says else met)
     if hazard.stop and len(task.cells) > 1:
         draft.say(text("hazard.stops", who=who))
     owner = area.owner if area.owner in draft.game.tokens else ""
@@ -159,6 +160,15 @@ def go_off(draft: Draft, task: Task, area: Area) -> None:
         )
         # It has gone off, even if what it does to one of them cannot be worked out.
         or_tell_gm(draft, text("hazard.contact", who=draft.who(victim), hazard=name), strike, draft, blow)
+    noticed = (
+        hazard.says
+        or hazard.shows
+        or hazard.leaves
+        or any(x.audience != GM_ONLY for x in draft.lines[said + 1 :])
+    )
+    if hazard.secret and not noticed:
+        # Nothing came of it that a player could see, so it stays a secret that it went off.
+        draft.lines[said] = Line(met)
     if hazard.shows and hazard.secret and witnessed and (now := draft.game.areas.get(area.id)):
         draft.put_area(area.id, evolve(now, options={**now.options, "secret": NO}))
     if hazard.leaves and area.cells:

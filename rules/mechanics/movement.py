@@ -178,7 +178,8 @@ class Walk:
             self._arrive(index)
             return hazards.spring(draft, self.token, area, self.path[index:], self.move)
         except Refused as refusal:
-            if not self.made:
+            # A refusal would show where a secret one lies.
+            if not (self.made or hazard.secret):
                 raise
             draft.rollback(start)
             self._reached = reached

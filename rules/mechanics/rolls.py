@@ -65,8 +65,7 @@ def roll(scope: Scope, name: str) -> Rolled:
             summed = _sum(scope, rule.sum, extra, edges, title)
             total, natural = summed.total, summed.natural
             full = text("roll.sum", total=total, terms=_spelled(summed.terms), edge=summed.edge)
-            # A bare die gives nothing away.
-            short = full if len(summed.terms) == 1 and natural and not edges else total
+            short = total
             faceless = [evolve(term, shown=term.dice or term.shown) for term in summed.terms]
             _note_recipe(scope, _spelled(faceless), edges)
     told = full if short is full else private(draft.game, draft.token(scope.actor), full, short)

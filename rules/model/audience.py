@@ -1,15 +1,21 @@
-"""Who may know what. Every line for players gets its audience here."""
+"""Who may know of which token, and so of a text that names it. `hearing.py` acts on that."""
+
+from collections.abc import Callable, Iterable
+
+from attrs import evolve, frozen
 
 from gridwarden.rules.model.board import ANY_PLAYER, Token
 from gridwarden.rules.model.game import Game
-from gridwarden.rules.model.ruling import EVERYONE, GM_ONLY, Audience
+from gridwarden.rules.model.notes import Twin
+from gridwarden.rules.model.ruling import EVERYONE, GM_ONLY, Audience, Line
+from gridwarden.rules.model.sight import in_sight
 from gridwarden.rules.schema.pack import Pack
 from gridwarden.rules.text.reading import read_flag
-from gridwarden.rules.text.sentences import Part, Secret, Who, parts_of
+from gridwarden.rules.text.sentences import Joined, Part, Secret, Text, Who, parts_of
 
 
 def is_players(token: Token) -> bool:
-    """Its numbers are no secret."""
+    """Whether it is a player's token, whose numbers are no secret."""
     return bool(token.owners) or bool(read_flag(token.stats.get("pc")))
 
 
@@ -29,29 +35,95 @@ def is_concealed(pack: Pack, token: Token) -> bool:
 
 
 def is_fogged(game: Game, token: Token) -> bool:
-    """It is not hidden, but players may never have had it in sight."""
+    """Whether players may never have had it in sight, although it is not hidden."""
     return game.maps[token.map].fog and not is_players(token) and not game.fight_of(token)
 
 
 def on_stage(game: Game, token: Token) -> bool:
-    """The GM has brought it into play."""
+    """Whether the GM has brought it into play."""
     return bool(game.fight_of(token)) or (token.visible and not is_fogged(game, token))
 
 
 def who_knows(game: Game, pack: Pack, token: Token) -> Audience:
+    """Those to whom we may speak of this token unasked."""
     if not token.visible or not game.maps[token.map].visible:
         return GM_ONLY
     return owners(token) if is_concealed(pack, token) or is_fogged(game, token) else EVERYONE
 
 
-def audience_of(game: Game, pack: Pack, part: Part) -> Audience:
-    """Those who know of every token that this text names."""
-    audience = EVERYONE
-    for each in parts_of(part, secrets=False):
-        if type(each) is Who:
-            token = game.tokens.get(each.token)
-            audience &= who_knows(game, pack, token) if token else GM_ONLY
-    return audience
+def who_knows_any(game: Game, pack: Pack, tokens: Iterable[str]) -> Audience:
+    """Those who know of at least one of these tokens."""
+    audiences = [who_knows(game, pack, game.tokens[id]) for id in tokens if id in game.tokens]
+    if EVERYONE in audiences:
+        return EVERYONE
+    return Audience(players=frozenset(player for each in audiences for player in each.players))
+
+
+def makes_out(game: Game, pack: Pack, player: str, token: Token) -> bool:
+    """Whether a player may name this token: also an ally who hides, and one in sight under fog."""
+    if not token.visible or owns(player, token):
+        return token.visible
+    map = game.maps[token.map]
+    if not map.visible:
+        return False
+    viewers = (each for each in game.tokens_on(map.id) if each.visible and owns(player, each))
+    if is_concealed(pack, token):
+        return any(game.side(viewer) == game.side(token) for viewer in viewers)
+    return not is_fogged(game, token) or any(
+        in_sight(map, game.cells(viewer), game.cells(token)) for viewer in viewers
+    )
+
+
+@frozen
+class Unnoticed:
+    """The ids of the tokens that none of these players can make out."""
+
+    game: Game
+    pack: Pack
+    players: frozenset[str]
+
+    def __contains__(self, id: object) -> bool:
+        token = self.game.tokens.get(str(id))
+        return not (token and any(makes_out(self.game, self.pack, each, token) for each in self.players))
+
+
+def named_in(part: Part) -> list[str]:
+    """The ids of the tokens that a player would read of in this text. A quotation names none."""
+    return [each.token for each in parts_of(part, secrets=False) if type(each) is Who and each.token]
+
+
+def line_for(game: Game, pack: Pack, part: Part, to: Audience = EVERYONE, *, chat: bool = True) -> Line:
+    """A line for those in `to` who know of every token that it names."""
+    for id in named_in(part):
+        to &= who_knows(game, pack, game.tokens[id]) if id in game.tokens else GM_ONLY
+    return Line(part if to == GM_ONLY else without_lone_numbers(game, pack, part, to), to, chat)
+
+
+def without_lone_numbers(game: Game, pack: Pack, part: Part, to: Audience) -> Part:
+    """Players read "Goblin" for "Goblin #1" while they know of no second goblin."""
+
+    def masked(each: Who | Secret) -> Part:
+        token = game.tokens.get(each.token) if isinstance(each, Who) and not each.concealed else None
+        if token is None or not game.twin(token):
+            return each
+        twins = (other for other in game.tokens_named(token.map, token.name) if other.id != token.id)
+        if any(to & who_knows(game, pack, other) == to for other in twins):
+            return each
+        return Secret(each, Who(token.id, token.name))
+
+    return reworded(part, masked) if any(game.notes.get(Twin, id) for id in named_in(part)) else part
+
+
+def reworded(part: Part, change: Callable[[Who | Secret], Part]) -> Part:
+    """This text with each name and each secret in it replaced."""
+    match part:
+        case Text():
+            return evolve(part, args={key: reworded(each, change) for key, each in part.args.items()})
+        case Joined():
+            return evolve(part, parts=tuple(reworded(each, change) for each in part.parts))
+        case Who() | Secret():
+            return change(part)
+    return part
 
 
 def who(game: Game, token: Token) -> Who:

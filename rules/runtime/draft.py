@@ -1,10 +1,12 @@
 """A ruling in the making."""
 
 from collections import deque
+from collections.abc import Container, Iterator
+from contextlib import contextmanager
 
 from attrs import define, evolve, field, frozen
 
-from gridwarden.rules.model.audience import audience_of, owners, who
+from gridwarden.rules.model.audience import Unnoticed, line_for, named_in, owners, who, who_knows_any
 from gridwarden.rules.model.board import Token
 from gridwarden.rules.model.effects import (
     AreaChanged,
@@ -19,7 +21,7 @@ from gridwarden.rules.model.game import Game
 from gridwarden.rules.model.notes import Note, RuleMode
 from gridwarden.rules.model.policy import Mode, Policy
 from gridwarden.rules.model.ruling import EVERYONE, GM_ONLY, Attack, Audience, History, Line
-from gridwarden.rules.model.state import Area, Die, Fight, Task, Tweak
+from gridwarden.rules.model.state import Area, Fight, Task, Tweak
 from gridwarden.rules.runtime.effort import Effort
 from gridwarden.rules.runtime.tray import Tray
 from gridwarden.rules.schema.pack import Pack
@@ -93,6 +95,8 @@ class Draft:
     history: History
     number: int
     now: float
+    overlooked: Container[str] = ()
+    """The tokens that formulas pass over, since players must not learn of them."""
     effects: list[Effect] = field(factory=list)
     lines: list[Line] = field(factory=list)
     reply: list[Part] = field(factory=list)
@@ -104,34 +108,6 @@ class Draft:
     effort: Effort = field(factory=Effort)
     _ids: int = 0
 
-    # SHIMS
-    @property
-    def leans_on(self) -> set[str]:
-        return self.reasons.conditions
-
-    @property
-    def assumptions(self) -> dict[str, str]:
-        return self.reasons.assumptions
-
-    @property
-    def attacks(self) -> list[Attack]:
-        return self.outcomes.attacks
-
-    @property
-    def dice(self) -> list[Die]:
-        return self.tray.thrown
-
-    @property
-    def kept_dice(self) -> list[Die]:
-        return self.tray.kept
-
-    def work(self, amount: int = 1) -> None:
-        self.effort.spend(amount)
-
-    def deeper(self) -> Effort:
-        return self.effort
-
-    # END SHIMS
     def emit(self, effect: Effect) -> None:
         """Applies an effect. One that changes nothing is kept only if the log or an undo needs it."""
         walked = isinstance(effect, Moved) and effect.path
@@ -158,13 +134,28 @@ class Draft:
 
     def say(self, part: Part, to: Audience = EVERYONE, *, chat: bool = True) -> None:
         """To those in `to` who know of every token that it names."""
-        self.lines.append(Line(part, to & audience_of(self.game, self.pack, part), chat))
+        self.lines.append(line_for(self.game, self.pack, part, to, chat=chat))
+
+    def say_of(self, token: str, part: Part) -> None:
+        """Says what a token does. If the sentence names nobody, it is for those who know of that token."""
+        nameless = token and not named_in(part)
+        self.say(part, who_knows_any(self.game, self.pack, [token]) if nameless else EVERYONE)
 
     def tell_gm(self, part: Part, *, chat: bool = True) -> None:
         self.lines.append(Line(part, GM_ONLY, chat))
 
     def tell_owner(self, token: str, part: Part) -> None:
         self.say(part, owners(self.token(token)))
+
+    @contextmanager
+    def as_seen_by(self, token: Token) -> Iterator[None]:
+        """Meanwhile, formulas overlook whomever this token's players cannot make out."""
+        earlier = self.overlooked
+        self.overlooked = Unnoticed(self.game, self.pack, token.owners) if token.owners else earlier
+        try:
+            yield
+        finally:
+            self.overlooked = earlier
 
     def token(self, id: str) -> Token:
         try:

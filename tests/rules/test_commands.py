@@ -141,7 +141,7 @@ def test_under_fog_an_npc_is_spoken_of_only_once_it_fights(scene):
     scene.do("begin party Goblin #1")
     scene.do("damage #g1 1")
     heard = " ".join(scene.chat("Alice"))
-    assert "Goblin #1 takes 1" in heard
+    assert "Goblin takes 1" in heard
     assert "Ork" not in heard
 
 

@@ -18,7 +18,7 @@ _TIMED = "timed "
 def say(scope: Scope, sentence: Sentence) -> None:
     """Tell everyone who may know."""
     rolls.tell(scope)
-    scope.draft.say(sentence)
+    scope.draft.say_of(scope.actor, sentence)
 
 
 def tell_gm(scope: Scope, sentence: Sentence) -> None:

@@ -1,0 +1,136 @@
+"""A ruling cut down to what all players could tell of it, so that totals count it as they would any other."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+
+from attrs import evolve, frozen
+
+from gridwarden.rules.model.audience import is_players, named_in
+from gridwarden.rules.model.effects import ConditionChanged, Effect, NoteChanged, StatChanged
+from gridwarden.rules.model.game import Game
+from gridwarden.rules.model.hearing import ALL_PLAYERS
+from gridwarden.rules.model.notes import Touched
+from gridwarden.rules.model.ruling import EVERYONE, Corrected, Line, Ruling
+from gridwarden.rules.model.state import Die
+from gridwarden.rules.schema.pack import HEALTH, HEALTH_TEMP, Pack, label
+from gridwarden.rules.text.sentences import Part, Text, parts_of
+
+UNTOLD, SOME_TRAP = "?", "?trap"
+"""In `StatChanged.through`: players were not told what did it, or only that a trap did."""
+
+
+def own_effects(ruling: Ruling) -> Iterator[Effect]:
+    """Its effects without the changes of stats that only put back an earlier state."""
+    goes_back = ruling.undoes or ruling.corrects or ruling.restores
+    for effect in ruling.effects[ruling.own_from :]:
+        if not (goes_back and isinstance(effect, StatChanged) and not (effect.harm or effect.through)):
+            yield effect
+
+
+def witnessed(game: Game, pack: Pack, ruling: Ruling, knows: Callable[[str], bool]) -> Ruling:
+    """`game` is as the ruling left it, and `knows` says which tokens everyone sees there."""
+    lines = tuple(Line(heard.part, EVERYONE) for heard in ALL_PLAYERS.of(ruling.lines))
+    said = [part for line in lines for part in parts_of(line.text)]
+    named = frozenset(id for line in lines for id in named_in(line.text))
+    witness = _Witness(game, pack, ruling, said, named, knows)
+    task = ruling.task
+    return Ruling(
+        ruling.number,
+        ruling.cause,
+        tuple(witness.landed() if ruling.corrects else witness.effects()),
+        lines,
+        tuple(witness.dice()),
+        task if task and task.area and task.actor in named and witness.heard_of(task.area.hazard) else None,
+        ruling.stands,
+        ruling.undoes,
+        ruling.corrects,
+        attacks=tuple(each for each in ruling.attacks if {each.attacker, each.target} <= named),
+    )
+
+
+@frozen
+class _Witness:
+    game: Game
+    pack: Pack
+    ruling: Ruling
+    said: list[Part]
+    named: frozenset[str]
+    knows: Callable[[str], bool]
+
+    def _reads_sheet(self, token: str) -> bool:
+        return self.knows(token) and is_players(self.game.tokens[token])
+
+    def heard_of(self, hazard: str) -> bool:
+        """Whether it was said that this kind of hazard went off."""
+        says = self.pack.hazards[hazard].says if hazard in self.pack.hazards else None
+        keys = {label("hazards", hazard).key, *([says.key] if says else [])}
+        return any(isinstance(part, Text) and part.key in keys for part in self.said)
+
+    def dice(self) -> Iterator[Die]:
+        """The players' own dice, as far as their faces were read out."""
+        faces = Counter(part for part in self.said if isinstance(part, int))
+        for die in self.ruling.dice:
+            if self._reads_sheet(die.token) and faces[die.face] > 0:
+                faces[die.face] -= 1
+                yield die
+
+    def effects(self) -> Iterator[Effect]:
+        for effect in own_effects(self.ruling):
+            match effect:
+                case ConditionChanged(token) if token in self.named:
+                    yield effect
+                case NoteChanged(after=Touched(token, id)) if token in self.named and id in self.game.areas:
+                    if self.heard_of(self.game.areas[id].hazard):
+                        yield effect
+                case StatChanged(token) if self._reads_sheet(token):
+                    yield self._with_source(effect)
+                case StatChanged(token, harm=harm) if harm and token in self.named:
+                    # Of a stranger's health, players hear the damage, and see whether it fell.
+                    before, after = (harm, 0) if self._fell(effect) else (None, None)
+                    yield evolve(self._with_source(effect), before=before, after=after, intent=None)
+
+    def _fell(self, blow: StatChanged) -> bool:
+        given = (
+            each for each in self.ruling.effects if isinstance(each, ConditionChanged) and not each.before
+        )
+        rules = (self.pack.conditions.get(each.condition.name) for each in given if each.token == blow.token)
+        before, after = blow.before, blow.after
+        down = isinstance(before, int | float) and isinstance(after, int | float) and before > 0 >= after
+        return down and blow.stat == HEALTH and any(rule is None or rule.shown for rule in rules)
+
+    def _with_source(self, change: StatChanged) -> StatChanged:
+        name, doer = change.through, change.by if change.by in self.named else ""
+        if name in self.pack.actions:
+            told = doer and not self.pack.actions[name].secret
+            return evolve(change, by=doer, through=name if told else UNTOLD)
+        if name not in self.pack.hazards:
+            return evolve(change, by=doer, through=UNTOLD)
+        # Players never hear whose hazard it was, and of a trap not what kind.
+        kind = SOME_TRAP if self.pack.hazards[name].secret else name
+        return evolve(change, by="", through=kind if self.heard_of(name) else UNTOLD)
+
+    def landed(self) -> Iterator[Effect]:
+        """What a correction changed. Of a stranger, only how far the real damage was from the first."""
+        effects, cause = self.ruling.effects, self.ruling.cause
+        yield from (
+            each for each in effects if isinstance(each, StatChanged) and self._reads_sheet(each.token)
+        )
+        if not isinstance(cause, Corrected):
+            return
+        for token in (id for id in self.named if not self._reads_sheet(id)):
+            meant = sum(each.harm or 0 for each in cause.restated if each.token == token)
+            real = -sum(
+                gain(each)
+                for each in cause.instead
+                if each.token == token and each.stat in (HEALTH, HEALTH_TEMP)
+            )
+            if meant:
+                yield StatChanged(token, HEALTH, real, meant, seen=True)
+
+
+def gain(change: StatChanged) -> int | float:
+    """By how much it raised its stat. Where the values are not known, its damage is all there is to go by."""
+    before, after = change.before, change.after
+    if isinstance(before, int | float) and isinstance(after, int | float):
+        return after - before
+    return -(change.harm or 0)
