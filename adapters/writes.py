@@ -57,7 +57,7 @@ class Place:
 
 @frozen
 class SetOrder:
-    """An empty order ends the fight."""
+    """An empty order ends the fight. A list that holds just its own map's tokens leaves out the others."""
 
     map: str
     order: Order

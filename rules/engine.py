@@ -4,7 +4,7 @@ from attrs import evolve, frozen
 
 from gridwarden.rules.commands.dispatch import obey
 from gridwarden.rules.commands.impartial import impartially
-from gridwarden.rules.mechanics import answers, drags, turns
+from gridwarden.rules.mechanics import answers, drags, tracker
 from gridwarden.rules.model.effects import Effect, FightChanged, NoteChanged
 from gridwarden.rules.model.events import (
     Command,
@@ -82,7 +82,7 @@ def _consider(draft: Draft, cause: Cause) -> None:
         case TokenGone():
             mirror.token_gone(draft, cause.token)
         case OrderSeen() if cause.map in draft.game.maps:
-            turns.order_seen(draft, cause.map, cause.order)
+            tracker.order_seen(draft, cause)
         case MoveVetoed():
             landing.move_vetoed(draft, cause)
         case TableSeen():

@@ -63,7 +63,9 @@ class BuiltinAdapter(Adapter[Settings]):
     def relearn(self, vocabulary: Vocabulary) -> None:
         self.vocabulary = vocabulary
         tokens, marks = tuple(self.tokens.values()), tuple(self.marks.values())
-        self.context.report(evolve(self._scene, tokens=tokens, marks=marks, orders=dict(self.orders)))
+        self.context.report(
+            evolve(self._scene, tokens=tokens, marks=marks, orders=dict(self.orders), spans=True)
+        )
 
     def send(self, writes: Sequence[Write]) -> None:
         for write in writes:
@@ -88,7 +90,7 @@ class BuiltinAdapter(Adapter[Settings]):
             case Place(id, at):
                 self.tokens[id] = evolve(self.tokens[id], at=at)
             case SetOrder(map, order):
-                self.orders[map] = order
+                self.orders[order.tracker or map] = order
             case Draw():
                 self.drawings[change.id] = change
             case Erase():
@@ -119,8 +121,8 @@ class BuiltinAdapter(Adapter[Settings]):
             self.context.report(MarkSeen(mark))
 
     def reorder(self, map: str, order: Order) -> None:
-        self.orders[map] = order
-        self.context.report(OrderSeen(map, order))
+        self.orders[order.tracker or map] = order
+        self.context.report(OrderSeen(map, order, spans=True))
 
 
 def with_condition(token: Token, name: str, on: bool) -> Token:

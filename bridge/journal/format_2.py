@@ -47,7 +47,20 @@ def _effect(effect: Raw) -> Raw:
     if effect["is"] == "QuestionChanged":
         for question in filter(None, (effect["before"], effect["after"])):
             _question(question)
+    if effect["is"] == "FightChanged":
+        for fight in filter(None, (effect["before"], effect["after"])):
+            _fight(fight, effect["map"])
     return effect
+
+
+def _fight(fight: Raw, map: str) -> None:
+    """In format 1 the turn only went down the list, so all who sit ahead of it are done with this round."""
+    fight["map"], order = map, fight["order"]
+    tokens = [seat["token"] for seat in order.get("seats", ())]
+    ahead = tokens[: tokens.index(order["current"])] if order.get("current") in tokens else []
+    for token in ahead if order.get("round", 0) > 0 else ():
+        ended = fight.setdefault("ended", {})
+        ended[token] = max(ended.get(token, 0), order["round"])
 
 
 def _note(token: str, key: str, value: Any) -> Raw | None:

@@ -33,7 +33,7 @@ def remembered(game: Game, history: History, config: TableConfig) -> TableSeen |
         for token in (*game.tokens.values(), *away)
     )
     marks = tuple(area.mark for area in game.areas.values() if area.mark)
-    orders = {map: fight.order for map, fight in game.fights.items()}
+    orders = {key: fight.order for key, fight in game.fights.items()}
     campaign = game.notes.get(Campaign)
     return TableSeen(campaign.id if campaign else "", tuple(game.maps.values()), tokens, marks, orders)
 

@@ -55,7 +55,7 @@ def changes_of(game: Game, pack: Pack, ruling: Ruling) -> Iterator[tuple[Change,
             case ConditionChanged():
                 toggles.setdefault((effect.token, effect.condition.name), []).append(effect)
             case FightChanged():
-                fights.setdefault(effect.map, []).append(effect)
+                fights.setdefault(effect.fight.key, []).append(effect)
             case _ if effect.seen:
                 pass
             case StatChanged() if effect.before == effect.after:
@@ -72,10 +72,16 @@ def changes_of(game: Game, pack: Pack, ruling: Ruling) -> Iterator[tuple[Change,
     for (token, name), effects in toggles.items():
         if toggle := _toggle(game, pack, token, name, effects):
             yield toggle, tuple(each for each in effects if not each.seen)
-    for map, turns in fights.items():
+    for turns in fights.values():
         shown = next((each.after for each in reversed(turns) if each.seen), turns[0].before)
         if _order(shown) != _order(turns[-1].after):
-            yield SetOrder(map, _order(turns[-1].after)), ()
+            last = turns[-1]
+            yield (
+                SetOrder(
+                    last.map, last.after.order if last.after else Order(tracker=last.fight.order.tracker)
+                ),
+                (),
+            )
     for edits in areas.values():
         old, new = drawing(pack, edits[0].before), drawing(pack, edits[-1].after)
         if new and new != old:

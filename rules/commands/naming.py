@@ -34,7 +34,9 @@ def find_map(game: Game, typed: str) -> str:
 def likely_map(request: Request) -> str:
     """The only map, the only one with a fight, or the one where most player characters are."""
     game, maps = request.draft.game, request.known_maps()
-    fights = [id for id in maps if game.fight_on(id)]
+    fights = [
+        id for id in maps if (fight := game.fight_on(id)) and (fight.map == id or fight.map not in maps)
+    ]
     if len(maps) == 1 or len(fights) == 1:
         return (fights or maps)[0]
     crowds = sorted((sum(map(is_players, game.tokens_on(id))), id) for id in maps)

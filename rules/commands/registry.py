@@ -42,6 +42,7 @@ BUILTINS = {
     "order": Builtin(fight.order),
     "next": Builtin(fight.next_, gm_only=False),
     "previous": Builtin(fight.previous),
+    "delay": Builtin(fight.delay, gm_only=False),
     "end": Builtin(fight.end),
     "join": Builtin(fight.join),
     "withdraw": Builtin(fight.withdraw),

@@ -20,9 +20,17 @@ from gridwarden.rules.model.effects import (
 from gridwarden.rules.model.game import Game
 from gridwarden.rules.model.notes import Twin
 from gridwarden.rules.model.ruling import Corrected, Ruling
-from gridwarden.rules.model.state import Question
+from gridwarden.rules.model.seating import reseated
+from gridwarden.rules.model.state import Fight, Question
 from gridwarden.rules.reconcile import reversal
-from gridwarden.rules.reconcile.differences import differences, has_moved, listed, same_ground, shared_order
+from gridwarden.rules.reconcile.differences import (
+    differences,
+    has_moved,
+    listed,
+    paired_fights,
+    same_ground,
+    shared_order,
+)
 from gridwarden.rules.reconcile.past import played_since, rewound
 from gridwarden.rules.runtime.draft import Draft
 from gridwarden.rules.runtime.tasks import YES, offer
@@ -127,14 +135,24 @@ def _restore_map(draft: Draft, kept: Game, map: str) -> None:
             _restore_token(draft, kept, kept.tokens[token.id])
     if map not in kept.maps:
         return
-    fight, order = kept.fights.get(map), shared_order(kept, game, kept, map)
-    if order.seats or shared_order(kept, game, game, map).seats:
-        draft.put_fight(map, evolve(fight, order=order) if fight and order.seats else None)
+    for home, old, new in list(paired_fights(kept, game)):
+        if home == map:
+            _restore_fight(draft, kept, old, new)
     for area in kept.areas_on(map) if same_ground(kept, game, map) else ():
         if area.id in game.areas and area.mark == game.areas[area.id].mark:
             draft.put_area(area.id, evolve(game.areas[area.id], used=area.used, used_in=area.used_in))
         elif not area.mark:
             draft.put_area(area.id, area)
+
+
+def _restore_fight(draft: Draft, kept: Game, old: Fight | None, new: Fight | None) -> None:
+    order = shared_order(kept, draft.game, old)
+    if old and order.seats:
+        now = new or old
+        order = evolve(order, tracker=now.order.tracker, aside=now.order.aside)
+        draft.put_fight(evolve(reseated(old, order.seats), order=order, map=now.map))
+    elif new and shared_order(kept, draft.game, new).seats:
+        draft.drop_fight(new)
 
 
 def _restore_token(draft: Draft, kept: Game, old: Token) -> None:

@@ -2,7 +2,7 @@
 
 from attrs import evolve
 
-from gridwarden.rules.mechanics import actions, budgets, drags, hazards, triggers, turns
+from gridwarden.rules.mechanics import actions, budgets, drags, fights, hazards, skipping, triggers, turns
 from gridwarden.rules.mechanics.areas import hazard_of
 from gridwarden.rules.mechanics.movement import Walk
 from gridwarden.rules.model.effects import ConditionChanged, Moved, QuestionChanged, StatChanged
@@ -58,7 +58,7 @@ def resume(draft: Draft, task: Task) -> None:
         case TaskKind.WALK:
             drags.walk_answered(draft, task)
         case TaskKind.BEGIN:
-            turns.begin(draft, task)
+            fights.begin(draft, task)
         case TaskKind.SPRING:
             _spring_answered(draft, task)
 
@@ -78,18 +78,25 @@ def _spring_answered(draft: Draft, task: Task) -> None:
         Walk(draft, token.id, task.cells, task.move, made=True, places=still_there).go()
 
 
-def follow_up(draft: Draft) -> None:
-    """Reactions come directly after their trigger; then a fight may be over."""
+def _react(draft: Draft) -> None:
     for _ in range(MAX_REACTIONS):
         if not draft.later:
             break
         task = draft.later.popleft()
         triggers.or_tell_gm(draft, label("actions", task.name), resume, draft, task)
-    if draft.filing.stands is False or draft.game.paused:
+
+
+def follow_up(draft: Draft) -> None:
+    """Reactions come directly after their trigger. Then a turn may be over, or a whole fight."""
+    _react(draft)
+    if draft.filing.stands is False:
+        return
+    turns.settle(draft)
+    _react(draft)
+    if draft.game.paused:
         return
     changed = (each.token for each in draft.effects if isinstance(each, ConditionChanged | StatChanged))
     for id in dict.fromkeys(changed):
         token = draft.game.tokens.get(id)
-        if token and draft.game.fight_of(token) and turns.is_defeated(draft, id):
-            turns.declare_victory(draft, token.map)
-            break
+        if token and (fight := draft.game.fight_of(token)) and skipping.is_defeated(draft, id):
+            fights.declare_victory(draft, fight)

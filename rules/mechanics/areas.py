@@ -23,7 +23,7 @@ FLAGS = ("stop", "secret", "bars", "difficult")
 OPTIONS = (
     *FLAGS,
     *("damage", "type", "save", "cl", "on_save", "attack", "condition", "rounds", "until"),
-    *("on", "once", "uses", "reset", "exempt", "height", "spread", "spot", "disarm"),
+    *("on", "once", "uses", "reset", "exempt", "height", "spread", "spot", "disarm", "initiative"),
 )
 """What one area may have differently from its pack's hazard."""
 
@@ -46,6 +46,8 @@ def hazard_of(pack: Pack, area: Area) -> Hazard:
         if parsed.uses < 0:
             raise refuse("read.negative", value=parsed.uses)
         hazard = evolve(base, **{name: getattr(parsed, name) for name in raw})
+        if "initiative" in raw and "on" not in raw:
+            hazard = evolve(hazard, on=())
         if hazard.save and not hazard.cl:
             raise refuse("area.save-needs-cl")
         pack.variants[key] = hazard

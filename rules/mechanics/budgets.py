@@ -27,7 +27,7 @@ def _account(draft: Draft, token: str, budget: str) -> Account | None:
     fight = draft.game.fight_of(draft.token(token))
     if not fight or draft.chosen_mode(budget, draft.pack.budgets[budget].rule) is Mode.OFF:
         return None
-    period = fight.rounds_begun if _by_round(draft, token, budget) else fight.begun.get(token, 0)
+    period = fight.rounds_begun if _by_round(draft, token, budget) else fight.period_of(token)
     return Account(budget, fight.id, period)
 
 
@@ -45,7 +45,7 @@ def left(scope: Scope, budget: str) -> int | float:
     if _account(scope.draft, scope.actor, budget) is None:
         return UNLIMITED
     fight = scope.draft.game.fight_of(scope.draft.token(scope.actor))
-    if fight and not fight.begun.get(scope.actor) and not rule.before_first_turn:
+    if fight and not fight.period_of(scope.actor) and not rule.before_first_turn:
         return 0
     return max(number_of(scope, rule.per_turn) - spent(scope, budget), 0)
 

@@ -310,8 +310,14 @@ def round_starts(draft: Draft, map: str) -> None:
 
 
 def _round_starts_in(draft: Draft, area: Area) -> None:
-    hazard, move = hazard_of(draft.pack, area), f"{draft.number} {Contact.ROUND_START}"
-    if Contact.ROUND_START not in hazard.on or draft.mode(area.hazard, hazard.rule) is Mode.OFF:
+    if Contact.ROUND_START in hazard_of(draft.pack, area).on:
+        sweep(draft, area)
+
+
+def sweep(draft: Draft, area: Area) -> None:
+    """A hazard goes off by itself, on all who stand in it."""
+    hazard, move = hazard_of(draft.pack, area), f"{draft.number} {len(draft.effects)} {Contact.ROUND_START}"
+    if draft.mode(area.hazard, hazard.rule) is Mode.OFF:
         return
     harms = hazard.damage or hazard.condition or hazard.steps.needs_actor
     for token in draft.game.tokens_on(area.map) if harms else ():

@@ -1,9 +1,11 @@
 """Questions that belong to one moment: an offered reaction, a turn's time limit. They lapse with it."""
 
+from collections.abc import Iterable
+
 from gridwarden.rules.model.effects import QuestionChanged
-from gridwarden.rules.model.state import Question, Task, TaskKind
+from gridwarden.rules.model.state import Fight, Question, Task, TaskKind
 from gridwarden.rules.runtime.draft import Draft
-from gridwarden.rules.runtime.tasks import APPROVAL
+from gridwarden.rules.runtime.tasks import APPROVAL, YES
 from gridwarden.rules.schema.syntax import constant
 
 TIMED = "timed "
@@ -26,15 +28,36 @@ def _close(draft: Draft, question: Question) -> None:
     draft.emit(QuestionChanged(question.id, question, None))
 
 
-def lapse(draft: Draft, map: str) -> None:
-    """The turn is over."""
-    timed = [
-        question
-        for question in draft.game.questions.values()
-        if (question.timed or question.key.startswith(TIMED)) and question.task and question.task.map == map
-    ]
-    for question in (*timed, *(question for question, _ in _offers(draft, map))):
+def close_all(draft: Draft, questions: Iterable[Question]) -> None:
+    for question in questions:
         _close(draft, question)
+
+
+def on_yes(command: str, fight: Fight) -> dict[str, tuple[str, ...]]:
+    """The answers of a question whose yes gives this command to this fight."""
+    return {YES: (f'{command} map="#{fight.map}" fight="#{fight.key}"',)}
+
+
+def offered(draft: Draft, command: str, fight: Fight) -> list[Question]:
+    """The open questions whose yes gives this command to this fight. Older journals name just its map."""
+    forms = (on_yes(command, fight), {YES: (f'{command} map="#{fight.key}"',)})
+    return [question for question in draft.game.questions.values() if question.commands in forms]
+
+
+def lapse(draft: Draft, fight: Fight) -> None:
+    """Closes the questions of this fight's turn, which is over."""
+    game, maps = draft.game, draft.game.maps_of(fight)
+
+    def belongs(task: Task | None) -> bool:
+        if task is None or task.map not in maps:
+            return False
+        own = game.fight_of(game.tokens[task.actor]) if task.actor in game.tokens else None
+        return own is None or own.key == fight.key
+
+    timed = [each for each in game.questions.values() if each.timed or each.key.startswith(TIMED)]
+    reactions = [question for map in sorted(maps) for question, _ in _offers(draft, map)]
+    close_all(draft, (question for question in (*timed, *reactions) if belongs(question.task)))
+    close_all(draft, offered(draft, "next", fight))
 
 
 def lapse_for(draft: Draft, token: str) -> None:

@@ -1,359 +1,314 @@
-"""Initiative, turns and rounds. A turn that has begun once never repeats its effects."""
+"""Passing the turn on: to the next seat, back, later in the round, or wherever a table's tracker went."""
 
-from collections.abc import Iterable, Sequence
-from itertools import takewhile
+from collections.abc import Iterable
 
 from attrs import evolve
 
-from gridwarden.rules.mechanics import budgets, conditions, hazards, offers, rolls, triggers
-from gridwarden.rules.model.audience import on_stage
-from gridwarden.rules.model.board import NEUTRAL, Boundary, Order, Seat, Token
-from gridwarden.rules.model.effects import QuestionChanged
-from gridwarden.rules.model.policy import Mode
-from gridwarden.rules.model.state import Fight, Question, Task, TaskKind
+from gridwarden.rules.mechanics import boundaries, hazard_turns, initiative, offers, skipping
+from gridwarden.rules.mechanics.boundaries import guarded, is_taken
+from gridwarden.rules.model.audience import owners, who_knows
+from gridwarden.rules.model.board import Order, Seat
+from gridwarden.rules.model.effects import FightChanged
+from gridwarden.rules.model.seating import Slot, is_waiting, lineup, reseated, slots_of, with_latecomers
+from gridwarden.rules.model.state import Fight
 from gridwarden.rules.runtime.draft import Draft
-from gridwarden.rules.runtime.evaluation import number_of, value_of
-from gridwarden.rules.runtime.tasks import YES, Scope, attempt, offer, scope_for
-from gridwarden.rules.schema.pack import Contact, Moment
-from gridwarden.rules.text.names import fold
-from gridwarden.rules.text.refusal import Unresolved, refuse
+from gridwarden.rules.runtime.evaluation import value_of
+from gridwarden.rules.runtime.tasks import scope_for
+from gridwarden.rules.text.refusal import refuse
 from gridwarden.rules.text.sentences import Joined, text
 
-
-def running(draft: Draft, map: str) -> Fight:
-    fight = draft.game.fight_on(map)
-    if fight is None:
-        raise refuse("fight.none")
-    return fight
-
-
-def likely_fighters(draft: Draft, map: str) -> list[str]:
-    """Those the GM put into the table's own list, or else all who are in play."""
-    listed = draft.game.fights.get(map)
-    tokens = draft.game.tokens_on(map)
-    chosen = [token.id for token in tokens if listed and token.id in listed.tokens]
-    staged = (token.id for token in tokens if on_stage(draft.game, token))
-    return chosen or [
-        id for id in staged if not value_of(scope_for(draft, id), draft.pack.initiative.sits_out)
-    ]
-
-
-def begin_task(map: str, tokens: Iterable[str]) -> Task:
-    return Task(TaskKind.BEGIN, "", "", map, args=dict.fromkeys(tokens, True))
-
-
-def begin(draft: Draft, task: Task) -> None:
-    """A task, since players who roll their own dice are asked for them."""
-    attempt(draft, task, Mode.AUTO, lambda scope: start_fight(scope, task.map, list(task.args)))
-
-
-def start_fight(scope: Scope, map: str, tokens: Sequence[str]) -> None:
-    draft = scope.draft
-    if draft.game.fight_on(map):
-        raise refuse("fight.already")
-    present = [Seat(id) for id in tokens if id in draft.game.tokens]
-    if not present:
-        raise refuse("fight.nobody")
-    offers.lapse(draft, map)
-    draft.say(text("fight.begins"))
-    if unnamed := tuple(who for each in present if (who := draft.who(each.token)).concealed):
-        draft.tell_gm(text("fight.unnamed", tokens=Joined(unnamed)))
-    # Once they are in the fight, players may hear of those under fog.
-    draft.put_fight(map, Fight(Order(tuple(present), 1), draft.number))
-    seats = seat(scope, [], [each.token for each in present])
-    draft.put_fight(map, Fight(Order(seats, 1, seats[0].token), draft.number))
-    enter_turn(draft, map)
-
-
-def _leader(draft: Draft, token: Token) -> Token | None:
-    stat = draft.pack.initiative.follows
-    name = (
-        token.stats.get(stat)
-        if stat and draft.chosen_mode(draft.pack.stats[stat].rule) is not Mode.OFF
-        else None
-    )
-    if not name:
-        return None
-    draft.cite(draft.pack.stats[stat].rule)
-    found = [other for other in draft.game.tokens_named(token.map, str(name)) if other.id != token.id]
-    if not found:
-        raise Unresolved(text("fight.no-leader", who=draft.who(token.id), name=str(name)))
-    return found[0]
-
-
-def seat(
-    scope: Scope, seated: Sequence[Seat], joining: Sequence[str], *, quiet: bool = False
-) -> tuple[Seat, ...]:
-    """Roll for those who join, and slot them in. Those who were seated keep their order."""
-    draft, rule = scope.draft, scope.draft.pack.initiative
-    draft.cite(rule.rule)
-    rolled, followers = [], []
-    for id in joining:
-        if _leader(draft, draft.token(id)):
-            followers.append(id)
-        elif rule.roll and draft.chosen_mode(rule.rule) is not Mode.OFF:
-            rolled.append(Seat(id, rolls.roll(scope.as_(id, ""), rule.roll).total))
-        else:
-            rolled.append(Seat(id))
-    rolled = _in_their_places(scope, sorted(rolled, key=lambda each: _rank(scope, each)))
-    places = [each.token for each in rolled]
-    scope.untold.sort(key=lambda each: places.index(each.roller) if each.roller in places else -1)
-    if quiet:
-        scope.untold.clear()
-    rolls.tell(scope)
-    return _with_followers(draft, slot_in(scope, seated, rolled), followers)
-
-
-def _in_their_places(scope: Scope, seats: list[Seat]) -> list[Seat]:
-    """Whoever the story puts first or last stays there."""
-    rule = scope.draft.pack.initiative
-    scopes = ((each, scope.as_(each.token, "")) for each in seats)
-    places = {each: number_of(own, rule.place) for each, own in scopes if not number_of(own, rule.first)}
-    placed = iter(sorted((each for each in seats if places.get(each)), key=lambda each: places[each]))
-    return [next(placed) if places.get(each) else each for each in seats]
-
-
-def slot_in(scope: Scope, seated: Sequence[Seat], joining: Iterable[Seat]) -> list[Seat]:
-    seats = list(seated)
-    for new in joining:
-        behind = (index for index, each in enumerate(seats) if _rank(scope, each) > _rank(scope, new))
-        seats.insert(next(behind, len(seats)) if seated else len(seats), new)
-    return seats
-
-
-def _rank(scope: Scope, seat: Seat) -> tuple[bool, list[float], str]:
-    """Lowest first."""
-    token = scope.draft.game.tokens.get(seat.token)
-    if token is None or seat.initiative is None:
-        return True, [], fold(token.name) if token else ""
-    rule, own = scope.draft.pack.initiative, scope.as_(token.id, "")
-    ties = (number_of(own, tie) for tie in rule.ties)
-    return False, [-value for value in (number_of(own, rule.first), seat.initiative, *ties)], fold(token.name)
-
-
-def acting(draft: Draft, map: str) -> list[str]:
-    """The one whose turn it is, and its neighbours in the order who act at the same moment."""
-    fight, scope = running(draft, map), scope_for(draft, map=map)
-    seats, current = fight.order.seats, fight.order.current
-    place = fight.tokens.index(current) if current in fight.tokens else None
-    if (
-        place is None
-        or seats[place].initiative is None
-        or not value_of(scope, draft.pack.initiative.together)
-    ):
-        return [current]
-
-    def is_tied(seat: Seat) -> bool:
-        try:
-            same = seat.initiative == seats[place].initiative
-            return same and _rank(scope, seat)[:2] == _rank(scope, seats[place])[:2]
-        except Unresolved:
-            return False
-
-    tied = (*takewhile(is_tied, reversed(seats[:place])), *takewhile(is_tied, seats[place + 1 :]))
-    return [current, *(each.token for each in tied if each.token in draft.game.tokens)]
+MAX_ROUNDS_JUMPED = 10
 
 
 def acts_now(draft: Draft, token: str) -> bool:
-    map = draft.token(token).map
-    return draft.game.fight_on(map) is not None and token in acting(draft, map)
+    fight = draft.game.fight_of(draft.token(token))
+    return fight is not None and token in initiative.acting(draft, fight)
 
 
-def _with_followers(draft: Draft, seats: list[Seat], joining: list[str]) -> tuple[Seat, ...]:
-    if not joining:
-        return tuple(seats)
-    leaders = {
-        id: leader.id
-        for id in (*(each.token for each in seats), *joining)
-        if id in draft.game.tokens and (leader := _leader(draft, draft.token(id)))
-    }
-    front = [each for each in seats if each.token not in leaders]
-    places = {each.token: index for index, each in enumerate(front)}
-    back = sorted(leaders, key=lambda id: (places.get(leaders[id], len(front)), fold(draft.token(id).name)))
-    for id in joining:
-        draft.say(text("fight.follows", who=draft.who(id)))
-    return (*front, *map(Seat, back))
+def slots(draft: Draft, fight: Fight) -> list[Slot]:
+    return lineup(fight, hazard_turns.seats(draft, fight))
 
 
-def next_turn(draft: Draft, map: str) -> None:
-    order, tokens = running(draft, map).order, running(draft, map).tokens
-    place = tokens.index(order.current) + 1 if order.current in tokens else 0
-    pass_turn(
-        draft,
-        map,
-        evolve(order, round=order.round + place // len(tokens), current=tokens[place % len(tokens)]),
-    )
+def _after_current(fight: Fight, among: list[Slot]) -> list[Slot]:
+    keys = [slot.key for slot in among]
+    return among[keys.index(fight.current_key) + 1 :] if fight.current_key in keys else among
 
 
-def previous_turn(draft: Draft, map: str) -> None:
-    fight = running(draft, map)
-    order, tokens = fight.order, fight.tokens
-    place = tokens.index(order.current) - 1 if order.current in tokens else 0
-    if place < 0 and order.round == 1:
-        raise refuse("fight.first-turn")
-    back = evolve(order, round=order.round - (place < 0), current=tokens[place])
-    offers.lapse(draft, map)
-    draft.put_fight(map, evolve(fight, order=back))
-    draft.say(text("fight.back", who=draft.who(back.current), round=back.round))
+def _still_to_come(fight: Fight, among: list[Slot]) -> list[Slot]:
+    """The rest of this round: all that have not had their turn, or after a step back the same ones again."""
+    if fight.order.current and not fight.is_open:
+        return _after_current(fight, among)
+    return [slot for slot in among if is_waiting(fight, slot) and slot.key != fight.current_key]
 
 
-def pass_turn(draft: Draft, map: str, order: Order, *, seen: bool = False) -> None:
-    """On to this order's turn. The table's own tracker has announced one that is `seen`."""
-    fight = running(draft, map)
-    leaving, round = fight.order.current, fight.order.round
-    live = not draft.game.paused
-    offers.lapse(draft, map)
-    if leaving and fight.ended.get(leaving, 0) < round:
-        if live and leaving in draft.game.tokens:
-            hazards.standing_in(draft, leaving, Contact.TURN_END)
-            triggers.happen(draft, Moment.TURN_END, leaving)
-        if live:
-            conditions.tick(draft, map, Boundary.TURN_END, leaving)
-        fight = draft.game.fight_on(map) or fight
-        draft.put_fight(map, evolve(fight, ended={**fight.ended, leaving: round}))
-    if live and order.round > fight.rounds_begun:
-        conditions.tick(draft, map, Boundary.ROUND_END)
-        if value_of(scope_for(draft, map=map), draft.pack.initiative.renew):
-            order, seen = _renewed(draft, map, order), False
-    draft.put_fight(map, evolve(draft.game.fights.get(map) or fight, order=order), seen=seen)
-    enter_turn(draft, map, announce=not seen)
+def next_turn(draft: Draft, fight: Fight) -> None:
+    coming = [slot.key for slot in _still_to_come(fight, slots(draft, _note_new_hazards(draft, fight)))]
+    _leave(draft, fight.key)
+    _go_on(draft, fight.key, coming)
 
 
-def _renewed(draft: Draft, map: str, order: Order) -> Order:
-    seats: list[Seat] = []
-    present = [each.token for each in order.seats if each.token in draft.game.tokens]
-    triggers.or_tell_gm(
-        draft,
-        text("fight.order"),
-        lambda: seats.extend(seat(scope_for(draft, map=map), [], present, quiet=True)),
-    )
-    if seats and [each.token for each in seats] != present:
-        draft.say(text("fight.reordered", names=Joined(tuple(draft.who(each.token) for each in seats))))
-    return Order(tuple(seats), order.round, seats[0].token) if seats else order
+def _go_on(draft: Draft, key: str, coming: Iterable[str]) -> None:
+    """Gives the turn to the first creature among these seats, or else to the first of the next round."""
+    if not _enter_first(draft, key, coming) and _next_round(draft, key):
+        open_round(draft, draft.game.fights[key])
 
 
-def enter_turn(draft: Draft, map: str, *, announce: bool = True) -> None:
-    fight = running(draft, map)
-    token, round = fight.order.current, fight.order.round
-    new_round, new_turn = round > fight.rounds_begun, fight.begun.get(token, 0) < round
-    begun = {**fight.begun, token: round} if new_turn and token else fight.begun
-    draft.put_fight(map, evolve(fight, begun=begun, rounds_begun=max(round, fight.rounds_begun)))
-    live = not draft.game.paused
-    if new_round and live:
-        hazards.round_starts(draft, map)
-        for id in [id for id in fight.tokens if id in draft.game.tokens]:
-            triggers.happen(draft, Moment.ROUND_START, id)
-    if token not in draft.game.tokens:
+def open_round(draft: Draft, fight: Fight) -> None:
+    """Starts the fight's present round at the top of the order."""
+    boundaries.start_round(draft, fight.key)
+    if now := draft.game.fights.get(fight.key):
+        _enter_first(draft, now.key, [slot.key for slot in slots(draft, now)])
+
+
+def _enter_first(draft: Draft, key: str, coming: Iterable[str]) -> bool:
+    for name in coming:
+        if (fight := draft.game.fights.get(key)) is None:
+            break
+        slot = next((each for each in slots(draft, fight) if each.key == name), None)
+        if slot and is_taken(draft, slot):
+            draft.put_fight(_turned_to(fight, slot))
+            enter(draft, key, slot)
+            return True
+        if slot:
+            _pass_over(draft, key, slot)
+    return False
+
+
+def _turned_to(fight: Fight, slot: Slot) -> Fight:
+    order = evolve(fight.order, current=slot.token, seat=slot.seat)
+    return evolve(fight, order=order, delayed=fight.delayed - {slot.key}, cut_short=False)
+
+
+def _note_new_hazards(draft: Draft, fight: Fight) -> Fight:
+    """A hazard that was placed after its initiative had passed waits for the next round."""
+    among, last = slots(draft, fight), fight.order.round - 1
+    new = [slot for slot in among if slot.area and fight.ended.get(slot.key, -1) < last]
+    draft.put_fight(with_latecomers(fight, new, among))
+    return draft.game.fights[fight.key]
+
+
+def _leave(draft: Draft, key: str) -> None:
+    fight = draft.game.fights[key]
+    offers.lapse(draft, fight)
+    if fight.is_open:
+        slot = Slot(fight.order.current, fight.order.seat)
+        boundaries.end_turn(draft, key, slot, present=slot.token in draft.game.tokens)
+
+
+def _pass_over(draft: Draft, key: str, slot: Slot) -> None:
+    """Nobody takes this turn, and what hangs on it still happens."""
+    fight = draft.game.fights.get(key)
+    if fight is None or fight.ended.get(slot.key, 0) >= fight.order.round:
         return
-    draft.say(text("fight.turn", who=draft.who(token), round=round), chat=announce)
-    for other in acting(draft, map)[1:]:
-        draft.say(text("fight.together", who=draft.who(other)))
-    if new_turn:
-        budgets.renew(draft, token)
-    if new_turn and live:
-        conditions.tick(draft, map, Boundary.TURN_START, token)
-        triggers.happen(draft, Moment.TURN_START, token)
-        hazards.standing_in(draft, token, Contact.TURN_START)
+    if not slot.area:
+        draft.put_fight(_turned_to(fight, slot))
+    boundaries.start_turn(draft, key, slot)
+    boundaries.end_turn(draft, key, slot, present=is_taken(draft, slot))
 
 
-def end_fight(draft: Draft, map: str, *, listed: Order | None = None, seen: bool = False) -> None:
-    """Whatever lasted for turns or rounds ends with it."""
-    draft.put_fight(map, Fight(listed) if listed and listed.seats else None, seen=seen)
-    draft.say(text("fight.ends"), chat=not seen)
-    offers.lapse(draft, map)
-    for question in _offers_to_end(draft, map):
-        draft.emit(QuestionChanged(question.id, question, None))
-    for id in [token.id for token in draft.game.tokens_on(map)]:
-        budgets.renew(draft, id)
-        conditions.end(
-            draft, id, lambda each: bool(each.expiry) or conditions.rule_of(draft, each.name).ends_with_fight
-        )
-
-
-def withdraw(draft: Draft, token: str) -> None:
-    leaving = draft.token(token)
-    map, fight = leaving.map, draft.game.fight_of(leaving)
-    if fight is None:
-        raise refuse("fight.not-in", who=draft.who(token))
-    draft.say(text("fight.withdraws", who=draft.who(token)))
-    if len(fight.tokens) == 1:
-        end_fight(draft, map)
-    elif not declare_victory(draft, map, fled=token):
-        if fight.order.current == token:
-            next_turn(draft, map)
-        take_seats(draft, map, (each for each in running(draft, map).order.seats if each.token != token))
-
-
-def take_seats(draft: Draft, map: str, seats: Iterable[Seat]) -> None:
-    fight = running(draft, map)
-    draft.put_fight(map, evolve(fight, order=evolve(fight.order, seats=tuple(seats))))
-
-
-def is_defeated(draft: Draft, token: str) -> bool:
-    rule = draft.pack.victory.defeated
-    try:
-        return rule is not None and bool(value_of(scope_for(draft, token), rule))
-    except Unresolved:
+def _next_round(draft: Draft, key: str) -> bool:
+    """Passes what is left of this round and ends it. False if that has ended the fight."""
+    if (fight := draft.game.fights.get(key)) is None:
         return False
-
-
-def _ending(map: str) -> dict[str, tuple[str, ...]]:
-    return {YES: (f'end map="#{map}"',)}
-
-
-def _offers_to_end(draft: Draft, map: str) -> list[Question]:
-    return [question for question in draft.game.questions.values() if question.commands == _ending(map)]
-
-
-def declare_victory(draft: Draft, map: str, fled: str = "") -> bool:
-    """End the fight, or offer to, if just one of its sides is left standing."""
-    rule, fight = draft.pack.victory, running(draft, map)
-    mode = draft.mode("victory", rule.rule)
-    sides = {id: draft.game.side(draft.token(id)) for id in fight.tokens if id in draft.game.tokens}
-    sides = {id: side for id, side in sides.items() if side != NEUTRAL}
-    standing = {side for id, side in sides.items() if id != fled and not is_defeated(draft, id)}
-    if mode is Mode.OFF or rule.defeated is None or len(set(sides.values())) < 2 or len(standing) > 1:
+    for slot in slots(draft, fight):
+        _pass_over(draft, key, slot)
+    is_new = fight.order.round >= fight.rounds_begun
+    if is_new:
+        boundaries.end_round(draft, key)
+    if (fight := draft.game.fights.get(key)) is None:
         return False
-    draft.cite(rule.rule)
-    if mode is Mode.ASK or not value_of(scope_for(draft, map=map), rule.by_itself):
-        if not _offers_to_end(draft, map):
-            offer(draft, text("fight.over-ask"), _ending(map))
-        return False
-    draft.say(text("fight.won"))
-    end_fight(draft, map)
+    order = evolve(fight.order.at(None), round=fight.order.round + 1)
+    draft.put_fight(evolve(fight, order=order, cut_short=False))
+    if is_new and not draft.game.paused:
+        guarded(draft, text("fight.order"), _renew, draft, key)
     return True
 
 
-def order_seen(draft: Draft, map: str, order: Order) -> None:
-    """Someone used the table's own tracker."""
-    fight = draft.game.fight_on(map)
-    if order.round < 1 or not order.seats:
-        if fight:
-            end_fight(draft, map, listed=order, seen=True)
-        else:
-            draft.put_fight(map, Fight(order) if order.seats else None, seen=True)
-    elif fight is None or order.round < fight.order.round - 1:
-        # Stepping back goes a round at a time, so a longer jump is a new fight on the old list.
-        draft.put_fight(map, Fight(order, draft.number), seen=True)
-        enter_turn(draft, map, announce=False)
-    elif _is_later(fight, order):
-        pass_turn(draft, map, order, seen=True)
-    else:
-        if order.current != fight.order.current:
-            offers.lapse(draft, map)
-        draft.put_fight(map, evolve(fight, order=order), seen=True)
+def _renew(draft: Draft, key: str) -> None:
+    """Works the order out anew, in a rule set that does so each round. A further seat keeps its number."""
+    fight = draft.game.fights[key]
+    scope = scope_for(draft, map=fight.map)
+    if not value_of(scope, draft.pack.initiative.renew):
+        return
+    taken = [slot for slot in slots_of(fight.order.seats) if is_taken(draft, slot)]
+    rolling = [slot.token for slot in taken if not slot.seat]
+    rolled = initiative.roll_seats(scope, [], rolling, grouped=fight.grouped, quiet=True)
+    seats = initiative.slot_in(
+        scope, rolled, (Seat(slot.token, slot.initiative) for slot in taken if slot.seat)
+    )
+    if [seat.token for seat in seats] != [slot.token for slot in taken]:
+        draft.say(text("fight.reordered", names=Joined(tuple(draft.who(seat.token) for seat in seats))))
+    draft.put_fight(reseated(fight, seats or fight.order.seats))
 
 
-def _is_later(fight: Fight, order: Order) -> bool:
-    if order.round != fight.order.round:
-        return order.round > fight.order.round
-    return order.current not in ("", fight.order.current) and fight.begun.get(order.current, 0) < order.round
+def enter(draft: Draft, key: str, slot: Slot, *, announce: bool = True) -> None:
+    """The turn has come to this seat."""
+    if slot.token not in draft.game.tokens:
+        boundaries.start_turn(draft, key, slot)
+        return
+    skipped = skipping.is_skipped(draft, draft.game.fights[key], slot.token)
+    if not skipped:
+        _announce(draft, draft.game.fights[key], chat=announce)
+    boundaries.start_turn(draft, key, slot)
+    if (fight := draft.game.fights.get(key)) is None or fight.cut_short or fight.order.place is None:
+        return
+    if skipping.is_skipped(draft, fight, slot.token):
+        draft.say(text("fight.skipped", who=draft.who(slot.token)), chat=False)
+        draft.put_fight(evolve(fight, cut_short=True))
+        return
+    if skipped:  # the start of its turn has brought it round
+        _announce(draft, fight, chat=announce)
+    skipping.offer_to_skip(draft, fight)
+    _tell_who_is_next(draft, fight)
 
 
-def as_found(order: Order, id: int) -> Fight:
-    """A fight that was under way when we came: the turns so far have had their effects."""
-    tokens = [each.token for each in order.seats]
-    place = tokens.index(order.current) if order.current in tokens else -1
-    begun = {token: order.round - (index > place) for index, token in enumerate(tokens)}
-    ended = {token: order.round - (index >= place) for index, token in enumerate(tokens)}
-    return Fight(order, id, begun, ended, order.round) if order.round > 0 else Fight(order)
+def _announce(draft: Draft, fight: Fight, *, chat: bool) -> None:
+    draft.say(text("fight.turn", who=draft.who(fight.order.current), round=fight.order.round), chat=chat)
+    for other in initiative.acting(draft, fight)[1:]:
+        draft.say(text("fight.together", who=draft.who(other)))
+
+
+def _tell_who_is_next(draft: Draft, fight: Fight) -> None:
+    """It goes by the seats that all players know of, so that its timing betrays no hidden one."""
+
+    def is_known(id: str) -> bool:
+        return who_knows(draft.game, draft.pack, draft.token(id)).everyone
+
+    current, among = draft.token(fight.order.current), lineup(fight)
+    if not is_known(current.id) and not current.owners:
+        return
+    for slot in (*_still_to_come(fight, among), *among):
+        if not is_taken(draft, slot) or skipping.is_skipped(draft, fight, slot.token):
+            continue
+        token = draft.token(slot.token)
+        if token.owners and token.owners != current.owners:
+            draft.say(text("fight.you-are-next", who=draft.who(token.id)), owners(token))
+        if token.owners or is_known(token.id):
+            return
+
+
+def cut_short(draft: Draft, token: str) -> None:
+    """Ends this token's turn, if it has it, as soon as the rule that is running is done."""
+    fight = draft.game.fight_of(draft.token(token))
+    if fight and fight.order.current == token:
+        draft.put_fight(evolve(fight, cut_short=True))
+
+
+def settle(draft: Draft) -> None:
+    """Passes on each turn that this ruling has cut short or left empty, for one lap at most."""
+    changes = [each for each in draft.effects if isinstance(each, FightChanged)]
+    for key, earlier in {each.fight.key: each.before for each in reversed(changes)}.items():
+        cut = 0
+        while (fight := draft.game.fights.get(key)) and fight.order.round > 0 and _is_over(fight):
+            cut += not earlier or earlier.turn != fight.turn
+            if cut >= len(fight.order.seats) and fight.order.place is not None:
+                draft.put_fight(evolve(fight, cut_short=False))
+                draft.tell_gm(text("fight.nobody-acts", who=draft.who(fight.order.current)))
+                break
+            next_turn(draft, fight)
+
+
+def _is_over(fight: Fight) -> bool:
+    return fight.cut_short or (bool(fight.order.current) and fight.order.place is None)
+
+
+def previous_turn(draft: Draft, fight: Fight) -> None:
+    """Steps back to the last creature that had a turn. Nothing is undone, and nothing happens again."""
+    among, round = slots_of(fight.order.seats), fight.order.round
+    place = 1 if fight.order.place is None else fight.order.place
+    way_back = [(round, slot) for slot in reversed(among[:place])]
+    way_back += [(round - 1, slot) for slot in reversed(among) if round > 1]
+    for number, slot in way_back:
+        if is_taken(draft, slot) and not skipping.is_skipped(draft, fight, slot.token):
+            offers.lapse(draft, fight)
+            draft.put_fight(_turned_to(evolve(fight, order=evolve(fight.order, round=number)), slot))
+            draft.say(text("fight.back", who=draft.who(slot.token), round=number))
+            return
+    raise refuse("fight.first-turn")
+
+
+def delay(draft: Draft, fight: Fight, after: str = "") -> None:
+    """Moves the seat that has the turn behind another's, or last. Its turn goes on when it is reached."""
+    fight, who = _note_new_hazards(draft, fight), draft.who(fight.order.current)
+    seats, among = list(fight.order.seats), slots_of(fight.order.seats)
+    coming = _still_to_come(fight, slots(draft, fight))
+    later = [slot for slot in coming if is_taken(draft, slot) and slot.token != fight.order.current]
+    if after:
+        later = [slot for slot in later if slot.token == after][:1]
+    if not later:
+        raise (
+            refuse("fight.has-acted", who=draft.who(after))
+            if after
+            else refuse("fight.last-already", who=who)
+        )
+    assert fight.order.place is not None
+    target = among.index(later[-1]) if after else len(seats) - 1
+    own = seats[fight.order.place]
+    seats.insert(target + 1, own)
+    del seats[fight.order.place + (target < fight.order.place)]
+    offers.lapse(draft, fight)
+    fight = _with_initiative_of_neighbour(
+        reseated(evolve(fight, delayed=fight.delayed | {fight.current_key}), seats)
+    )
+    draft.put_fight(fight)
+    draft.say(
+        text("fight.delays-after", who=who, other=draft.who(after))
+        if after
+        else text("fight.delays", who=who)
+    )
+    keys = {slot.key for slot in coming}
+    _go_on(
+        draft,
+        fight.key,
+        [slot.key for slot in slots(draft, fight) if slot.key in keys or is_waiting(fight, slot)],
+    )
+
+
+def _with_initiative_of_neighbour(fight: Fight) -> Fight:
+    """A tracker that sorts by number then leaves the delayed seat where it is."""
+    seats, place = list(fight.order.seats), fight.order.place
+    if place:
+        seats[place] = evolve(seats[place], initiative=seats[place - 1].initiative)
+    return evolve(fight, order=evolve(fight.order, seats=tuple(seats)))
+
+
+def follow_tracker(draft: Draft, fight: Fight, shown: Order) -> None:
+    """The table's tracker has gone on to this turn. Each seat on the way is passed, and each round."""
+    key, target, rounds = fight.key, Slot(shown.current, shown.seat), shown.round - fight.order.round
+    way = _after_current(fight, slots(draft, _note_new_hazards(draft, fight)))
+    _leave(draft, key)
+    _go_to_round(draft, key, shown.round)
+    if (now := draft.game.fights.get(key)) is None:
+        return
+    if rounds and now.order.seats != shown.seats:
+        # Our rules have made a new order for this round, so it starts at the top of that.
+        _correct_tracker(draft, now, shown)
+        open_round(draft, now)
+        return
+    way = slots(draft, now) if rounds else way
+    keys = [slot.key for slot in way]
+    for slot in way[: keys.index(target.key)] if target.key in keys else ():
+        _pass_over(draft, key, slot)
+    if now := draft.game.fights.get(key):
+        arrived = _turned_to(now, target)
+        _correct_tracker(draft, arrived, shown)
+        if arrived.order.place is not None:
+            enter(draft, key, target, announce=False)
+
+
+def _correct_tracker(draft: Draft, fight: Fight, shown: Order) -> None:
+    """Notes what the tracker shows, so that it is written only where our rules differ."""
+    draft.put_fight(evolve(fight, order=shown), seen=True)
+    draft.put_fight(fight)
+
+
+def _go_to_round(draft: Draft, key: str, round: int) -> None:
+    rounds = round - draft.game.fights[key].order.round if key in draft.game.fights else 0
+    for count in range(min(rounds, MAX_ROUNDS_JUMPED), 0, -1):
+        if not _next_round(draft, key):
+            return
+        if count == 1 and rounds > MAX_ROUNDS_JUMPED:
+            draft.tell_gm(text("fight.long-jump", rounds=rounds, limit=MAX_ROUNDS_JUMPED))
+            fight = draft.game.fights[key]
+            draft.put_fight(evolve(fight, order=evolve(fight.order, round=round)))
+        boundaries.start_round(draft, key)

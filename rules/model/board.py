@@ -1,9 +1,9 @@
 """What a table shows: maps, tokens, marked ground and the turn order."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from enum import StrEnum
 
-from attrs import field, frozen
+from attrs import evolve, field, frozen
 
 from gridwarden.rules.model.grid import ONE_CELL, Cell, Grid, Point, Shape
 from gridwarden.rules.text.sheet import Stat
@@ -124,9 +124,33 @@ class Seat:
 
 @frozen
 class Order:
-    """A map's turn order. Round 0 is a list that the GM is still putting together."""
+    """A fight as a table's tracker shows it. Round 0 is a list that the GM is still putting together."""
 
     seats: tuple[Seat, ...] = ()
     round: int = 0
     current: str = ""
     """The token whose turn it is."""
+    seat: int = 0
+    """Which of that token's seats has the turn, counted from 0."""
+    tracker: str = ""
+    """Tells a further list on a map from the map's own, which has none."""
+    aside: bool = False
+    """The table shows another fight on this map in front of it."""
+
+    @property
+    def place(self) -> int | None:
+        """The index of the seat that has the turn, if one has."""
+        places = [index for index, seat in enumerate(self.seats) if seat.token == self.current]
+        return places[self.seat] if self.seat < len(places) else None
+
+    def at(self, place: int | None) -> "Order":
+        """Returns this order with the turn on the seat with this index, or on none."""
+        if place is None:
+            return evolve(self, current="", seat=0)
+        token = self.seats[place].token
+        return evolve(self, current=token, seat=sum(each.token == token for each in self.seats[:place]))
+
+    def only(self, keep: Callable[[str], bool]) -> "Order":
+        """Returns this order with just these tokens' seats."""
+        order = evolve(self, seats=tuple(seat for seat in self.seats if keep(seat.token)))
+        return order.at(order.place)

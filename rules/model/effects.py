@@ -133,6 +133,13 @@ class FightChanged(_Effect):
     before: Fight | None
     after: Fight | None
 
+    @property
+    def fight(self) -> Fight:
+        """The fight as it is now, or as it last was."""
+        fight = self.after or self.before
+        assert fight is not None
+        return fight
+
 
 @frozen
 class QuestionChanged(_Effect):

@@ -18,9 +18,11 @@ class TableSeen:
     tokens: tuple[Token, ...] = ()
     marks: tuple[Mark, ...] = ()
     orders: Mapping[str, Order] = field(factory=dict)
-    """By map."""
+    """By their `tracker`, or else by map."""
     showable: frozenset[str] | None = None
     """The conditions that this table can show; None for all. The rest only we keep track of."""
+    spans: bool = False
+    """As in `OrderSeen`."""
 
 
 @frozen
@@ -104,10 +106,12 @@ class MarkGone:
 
 @frozen
 class OrderSeen:
-    """Someone changed a map's turn order. An empty order ends the fight."""
+    """Someone changed a turn order. An empty order ends the fight."""
 
     map: str
     order: Order
+    spans: bool = False
+    """The list can hold tokens of other maps. If it cannot, those keep the seats that we gave them."""
 
 
 @frozen

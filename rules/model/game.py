@@ -29,6 +29,7 @@ from gridwarden.rules.text.names import fold
 Held = TypeVar("Held")
 
 _KIND_AND_ID = attrgetter("hazard", "id")
+_PRECEDENCE = attrgetter("order.aside", "id", "key")
 
 
 class Game:
@@ -72,7 +73,7 @@ class Game:
             case TweaksChanged():
                 _put(self.tweaks, effect.token, effect.after or None)
             case FightChanged():
-                _put(self.fights, effect.map, effect.after)
+                _put(self.fights, effect.fight.key, effect.after)
             case QuestionChanged():
                 _put(self.questions, effect.id, effect.after)
 
@@ -101,7 +102,7 @@ class Game:
         for ids in self._on_map.values():
             yield from (TokenChanged(id, None, self.tokens[id]) for id in ids)
         yield from (AreaChanged(id, None, each) for id, each in self.areas.items())
-        yield from (FightChanged(id, None, each) for id, each in self.fights.items())
+        yield from (FightChanged(each.map, None, each) for each in self.fights.values())
         yield from (QuestionChanged(id, None, each) for id, each in self.questions.items())
         yield from (TweaksChanged(id, (), each) for id, each in self.tweaks.items())
         yield from (NoteChanged(None, note) for note in self.notes)
@@ -166,13 +167,30 @@ class Game:
         twin = self.twin(token)
         return f"{token.name} #{twin}" if twin else token.name
 
+    def running_fights(self) -> list[Fight]:
+        """Those that the table shows in front come first, and then the older ones."""
+        running = [fight for fight in self.fights.values() if fight.order.round > 0]
+        return sorted(running, key=_PRECEDENCE) if len(running) > 1 else running
+
+    def maps_of(self, fight: Fight) -> set[str]:
+        return {fight.map, *(self.tokens[id].map for id in fight.tokens if id in self.tokens)}
+
+    def fights_on(self, map: str) -> list[Fight]:
+        """The running fights that reach this map, its own before those that only have a token on it."""
+        running = self.running_fights()
+        visiting = (fight for fight in running if fight.map != map and map in self.maps_of(fight))
+        return [*(fight for fight in running if fight.map == map), *visiting]
+
     def fight_on(self, map: str) -> Fight | None:
-        fight = self.fights.get(map)
-        return fight if fight and fight.order.round > 0 else None
+        return next(iter(self.fights_on(map)), None)
 
     def fight_of(self, token: Token) -> Fight | None:
-        fight = self.fight_on(token.map)
-        return fight if fight and any(seat.token == token.id for seat in fight.order.seats) else None
+        seated = [fight for fight in self.running_fights() if token.id in fight.tokens]
+        return next((fight for fight in seated if fight.map == token.map), seated[0] if seated else None)
+
+    def fight_near(self, token: Token) -> Fight | None:
+        """The fight by whose turns this token's time passes: its own, or else that of its map."""
+        return self.fight_of(token) or self.fight_on(token.map)
 
 
 def _put(shelf: dict[str, Held], key: str, value: Held | None) -> None:

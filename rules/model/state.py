@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from enum import StrEnum
+from functools import cached_property
 
 from attrs import field, frozen
 
@@ -37,23 +38,69 @@ class Area:
     """What the table shows, if it was made there."""
 
 
+def seat_key(token: str, seat: int = 0) -> str:
+    """Names one of a token's seats in a fight's records."""
+    return f"{token}\t{seat}" if seat else token
+
+
+@frozen
+class Vacancy:
+    """A seat that was left. Its place is still passed, so that what waits for its turn ends on time."""
+
+    token: str
+    seat: int
+    place: int
+    """How many taken seats lie before it."""
+
+
 @frozen
 class Fight:
     order: Order
     id: int = 0
     begun: Mapping[str, int] = field(factory=dict)
     ended: Mapping[str, int] = field(factory=dict)
-    """The last round in which each token's turn began and ended, so that neither happens twice."""
+    """By `seat_key`: the last round in which its turn began and ended, so that neither happens twice."""
     rounds_begun: int = 0
+    map: str = ""
+    """The map whose tracker holds it. Its tokens may stand on others."""
+    vacancies: tuple[Vacancy, ...] = ()
+    delayed: frozenset[str] = frozenset()
+    """The seats that have put off their turn in this round, by `seat_key`."""
+    cut_short: bool = False
+    """A rule has ended the present turn. It is passed on before the ruling is over."""
+    grouped: bool = False
+    """Like creatures share one roll for initiative."""
 
     @property
+    def key(self) -> str:
+        """Its name in `Game.fights`."""
+        return self.order.tracker or self.map
+
+    @cached_property
     def tokens(self) -> list[str]:
-        return [seat.token for seat in self.order.seats]
+        """Those who have a seat, each once."""
+        return list(dict.fromkeys(seat.token for seat in self.order.seats))
+
+    @property
+    def current_key(self) -> str:
+        return seat_key(self.order.current, self.order.seat)
 
     @property
     def turn(self) -> str:
         """Names this turn and no other."""
-        return f"{self.id}/{self.order.round}/{self.order.current}"
+        return f"{self.id}/{self.order.round}/{self.current_key}"
+
+    @property
+    def is_open(self) -> bool:
+        """Somebody has the turn, and its end is still to come."""
+        return bool(self.order.current) and self.ended.get(self.current_key, 0) < self.order.round
+
+    def seats_of(self, token: str) -> int:
+        return sum(seat.token == token for seat in self.order.seats)
+
+    def period_of(self, token: str) -> int:
+        """A number that grows with each of this token's turns, and is 0 before its first."""
+        return sum(self.begun.get(seat_key(token, seat), 0) for seat in range(self.seats_of(token)))
 
 
 @frozen

@@ -35,5 +35,5 @@ def _touches(ruling: Ruling) -> set[tuple[str, ...]]:
             case Moved():
                 touched.add(("place", effect.token))
             case FightChanged():
-                touched.add(("fight", effect.map))
+                touched.add(("fight", effect.fight.key))
     return touched

@@ -8,6 +8,7 @@ from gridwarden.rules.mechanics.health import change_of
 from gridwarden.rules.model.audience import who
 from gridwarden.rules.model.board import Order, Token
 from gridwarden.rules.model.game import Game
+from gridwarden.rules.model.state import Fight
 from gridwarden.rules.schema.pack import Pack, label
 from gridwarden.rules.text.sentences import Joined, Part, text
 
@@ -27,9 +28,8 @@ def differences(pack: Pack, kept: Game, game: Game) -> list[Difference]:
     """On the maps that both have. Turn orders come first, since they tell an older save at a glance."""
     found = [
         Difference(map, text("recovery.turn", map=game.maps[map].name, before=before, after=after))
-        for map in game.maps
-        if map in kept.maps
-        for before, after in _turns(kept, game, map)
+        for map, old, new in paired_fights(kept, game)
+        for before, after in _turns(game, shared_order(kept, game, old), shared_order(kept, game, new))
     ]
     for old in kept.tokens.values():
         token = game.tokens.get(old.id)
@@ -73,22 +73,30 @@ def _changes(pack: Pack, kept: Game, game: Game, old: Token) -> Iterator[Part]:
             yield text(key, condition=label("conditions", name))
 
 
-def shared_order(kept: Game, game: Game, of: Game, map: str) -> Order:
-    """Without the tokens that only one of the two has there."""
-    fight = of.fights.get(map)
-    seats = tuple(
-        seat
-        for seat in (fight.order.seats if fight else ())
-        if all(seat.token in each.tokens and each.tokens[seat.token].map == map for each in (kept, game))
-    )
-    if not fight or not seats:
-        return Order()
-    seated = any(seat.token == fight.order.current for seat in seats)
-    return Order(seats, fight.order.round, fight.order.current if seated else "")
+def paired_fights(kept: Game, game: Game) -> Iterator[tuple[str, Fight | None, Fight | None]]:
+    """Each fight with its map, as it was and as it is. Its list may have another name by now."""
+    unpaired = dict(game.fights)
+    pairs: list[tuple[str, Fight | None, Fight | None]] = []
+    for old in kept.fights.values():
+        renamed = (
+            key for key, new in unpaired.items() if new.id == old.id and set(new.tokens) & set(old.tokens)
+        )
+        pairs.append((old.map, old, unpaired.pop(next(renamed, old.key), None)))
+    pairs += ((new.map, None, new) for new in unpaired.values())
+    return (pair for pair in pairs if pair[0] in kept.maps and pair[0] in game.maps)
 
 
-def _turns(kept: Game, game: Game, map: str) -> Iterator[tuple[Part, Part]]:
-    old, new = (shared_order(kept, game, each, map) for each in (kept, game))
+def shared_order(kept: Game, game: Game, fight: Fight | None) -> Order:
+    """A fight's order without the tokens that the two games do not have on the same map."""
+
+    def is_shared(id: str) -> bool:
+        return id in kept.tokens and id in game.tokens and kept.tokens[id].map == game.tokens[id].map
+
+    order = fight.order.only(is_shared) if fight else Order()
+    return order if order.seats else Order()
+
+
+def _turns(game: Game, old: Order, new: Order) -> Iterator[tuple[Part, Part]]:
     if (old.round, bool(old.seats)) != (new.round, bool(new.seats)) or old.current not in ("", new.current):
         yield _turn(game, old), _turn(game, new)
     elif [seat.token for seat in old.seats] != [seat.token for seat in new.seats]:

@@ -6,9 +6,9 @@ from itertools import islice
 
 from attrs import evolve, fields_dict
 
-from gridwarden.rules.mechanics import conditions, turns
+from gridwarden.rules.mechanics import conditions, tracker
 from gridwarden.rules.mechanics.health import change_of
-from gridwarden.rules.model.board import Condition, Map, Mark, Order, Token
+from gridwarden.rules.model.board import Condition, Map, Mark, Token
 from gridwarden.rules.model.effects import ConditionChanged, MapChanged, Moved, StatChanged, TokenChanged
 from gridwarden.rules.model.events import TableSeen, TokenSeen
 from gridwarden.rules.model.notes import Campaign, PlacedEncounter, Twin
@@ -40,8 +40,7 @@ def table_seen(draft: Draft, table: TableSeen) -> None:
         draft.see(TokenChanged(id, game.tokens[id], None))
     for map in table.maps:
         map_seen(draft, map)
-    for id in sorted(set(game.maps) | set(game.fights)):
-        _catch_up_order(draft, id, table.orders.get(id))
+    tracker.catch_up(draft, table)
     arrivals = [token for token in table.tokens if token.id not in game.tokens]
     for token in [token for token in table.tokens if token.id in game.tokens]:
         _catch_up(draft, token, table.showable)
@@ -59,16 +58,6 @@ def table_seen(draft: Draft, table: TableSeen) -> None:
         draft.tell_gm(text("recovery.away", maps=Joined(names)))
     if had_maps and draft.effects:
         choice.ask(draft)
-
-
-def _catch_up_order(draft: Draft, map: str, order: Order | None) -> None:
-    fight = draft.game.fights.get(map)
-    if not order or not order.seats:
-        draft.put_fight(map, None, seen=True)
-    elif fight and (fight.order.round, fight.order.current) == (order.round, order.current):
-        draft.put_fight(map, evolve(fight, order=order), seen=True)
-    else:
-        draft.put_fight(map, turns.as_found(order, draft.number), seen=True)
 
 
 def _catch_up(draft: Draft, token: Token, showable: frozenset[str] | None) -> None:
@@ -121,7 +110,8 @@ def _number_twins(draft: Draft, map: str, name: str) -> None:
     twins = draft.game.tokens_named(map, name)
     taken: set[int] = set()
     highest = max((draft.game.twin(token) for token in twins), default=0)
-    for token in twins if len(twins) > 1 else ():
+    # Hidden ones come last, so that no gap in the numbers betrays them.
+    for token in sorted(twins, key=lambda each: not each.visible) if len(twins) > 1 else ():
         number = draft.game.twin(token)
         if not number or number in taken:
             number = highest = highest + 1
@@ -219,7 +209,8 @@ def map_gone(draft: Draft, id: str) -> None:
     for area in draft.game.areas_on(id):
         if area.mark:
             draft.put_area(area.id, None, seen=True)
-    draft.put_fight(id, None, seen=True)
+    for fight in [each for each in draft.game.fights.values() if each.map == id]:
+        draft.drop_fight(fight, seen=True)
     draft.see(MapChanged(id, draft.game.maps.get(id), None))
 
 

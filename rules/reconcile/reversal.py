@@ -20,6 +20,7 @@ from gridwarden.rules.model.effects import (
 from gridwarden.rules.model.notes import (
     Spent,
 )
+from gridwarden.rules.reconcile import fight_undo
 from gridwarden.rules.reconcile.mirror import shifted
 from gridwarden.rules.runtime.draft import Draft
 from gridwarden.rules.runtime.tasks import YES, offer
@@ -129,11 +130,8 @@ def _reverse_one(draft: Draft, effect: Effect, seen: bool) -> None:
             draft.emit(TweaksChanged(token, held, back))
         case AreaChanged():
             _reverse_area(draft, effect)
-        case FightChanged(map, before, after):
-            fight = game.fights.get(map)
-            started = after and fight and fight.id == after.id and (before is None or before.id != after.id)
-            if fight == after or started:
-                draft.put_fight(map, before)
+        case FightChanged():
+            fight_undo.reverse(draft, effect)
         case QuestionChanged(id, before, _) if before is None or not _is_void(draft, id):
             # A question that is open again waits for a person; its time ran out once already.
             draft.emit(

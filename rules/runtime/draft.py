@@ -129,8 +129,11 @@ class Draft:
     def put_area(self, id: str, area: Area | None, *, seen: bool = False) -> None:
         self.emit(AreaChanged(id, self.game.areas.get(id), area, seen=seen))
 
-    def put_fight(self, map: str, fight: Fight | None, *, seen: bool = False) -> None:
-        self.emit(FightChanged(map, self.game.fights.get(map), fight, seen=seen))
+    def put_fight(self, fight: Fight, *, seen: bool = False) -> None:
+        self.emit(FightChanged(fight.map, self.game.fights.get(fight.key), fight, seen=seen))
+
+    def drop_fight(self, fight: Fight, *, seen: bool = False) -> None:
+        self.emit(FightChanged(fight.map, self.game.fights.get(fight.key), None, seen=seen))
 
     def say(self, part: Part, to: Audience = EVERYONE, *, chat: bool = True) -> None:
         """To those in `to` who know of every token that it names."""

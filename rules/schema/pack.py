@@ -286,6 +286,8 @@ class Hazard(Named):
     """Placed with no cells, it covers the map."""
     says: Message | None = None
     on: tuple[Contact, ...] = (Contact.ENTER,)
+    initiative: int | None = None
+    """It has a seat in the order, and goes off on its turn."""
     once: Once = Once.MOVE
     uses: int = 0
     """0: no limit."""

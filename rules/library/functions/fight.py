@@ -22,7 +22,12 @@ def in_fight(scope: Scope, creature: WhoOrActor = None) -> bool:
 
 def round_(scope: Scope) -> int:
     """The round of the fight on this map, or 0."""
-    fight = scope.draft.game.fight_on(scope.task.map)
+    game = scope.draft.game
+    fight = (
+        game.fight_near(game.tokens[scope.actor])
+        if scope.actor in game.tokens
+        else game.fight_on(scope.task.map)
+    )
     return fight.order.round if fight else 0
 
 

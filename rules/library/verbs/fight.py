@@ -1,7 +1,7 @@
 """Steps that change the fight and its budgets."""
 
 from gridwarden.rules.library.arguments import ForActor, known
-from gridwarden.rules.mechanics import budgets, rolls, turns
+from gridwarden.rules.mechanics import budgets, fights, rolls, turns
 from gridwarden.rules.runtime.tasks import Scope
 from gridwarden.rules.schema.signatures import BudgetName, Number, Who
 from gridwarden.rules.schema.values import creature_id, number
@@ -23,18 +23,16 @@ def begin_fight(scope: Scope) -> None:
     draft, map = scope.draft, scope.task.map
     if not draft.game.fight_on(map):
         rolls.tell(scope)
-        wanted = {*turns.likely_fighters(draft, map), scope.actor, scope.target}
-        turns.start_fight(scope, map, [token.id for token in draft.game.tokens_on(map) if token.id in wanted])
+        wanted = {*fights.likely_fighters(draft, map), scope.actor, scope.target}
+        fights.start(scope, map, [token.id for token in draft.game.tokens_on(map) if token.id in wanted])
 
 
 def end_turn(scope: Scope) -> None:
     """Pass on to the next, if it is the actor's turn."""
-    fight = scope.draft.game.fight_on(scope.task.map)
-    if fight and fight.order.current == scope.actor:
-        rolls.tell(scope)
-        turns.next_turn(scope.draft, scope.task.map)
+    if scope.actor:
+        turns.cut_short(scope.draft, scope.actor)
 
 
 def withdraw(scope: Scope, creature: Who) -> None:
     """Take it out of the fight."""
-    turns.withdraw(scope.draft, creature_id(creature))
+    fights.withdraw(scope.draft, creature_id(creature))
