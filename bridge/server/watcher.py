@@ -70,6 +70,8 @@ class Watcher(FileSystemEventHandler):
             # Its watch has ended, and a new folder may get the same id.
             self._loop.call_soon_threadsafe(self._forget_folders)
         paths = {os.path.normcase(os.fsdecode(path)) for path in (event.src_path, event.dest_path)}
+        # In a folder that is watched as a whole, any rule file counts, a new one too.
+        paths |= {str(Path(path).parent) for path in paths if path.lower().endswith(".toml")}
         if event.event_type not in ("opened", "closed_no_write") and not paths.isdisjoint(self._paths):
             self._loop.call_soon_threadsafe(self._wait_for_silence)
 

@@ -36,6 +36,8 @@ _CHARGE = "charged"
 """No shipped procedure read this one itself, so not even `do` hands it on."""
 _CHARGE_SETTING = Name("rounds_charged")
 """A GM's rule that works it out from this setting is a copy of the shipped charge, and means it."""
+_NEWER_NAMES = ("immunities", "round_seconds")
+"""Stats and settings that were shipped after format 1, in which a variable may therefore have these names."""
 
 
 @define
@@ -47,6 +49,10 @@ class SharingLinker(Linker):
         if layer.format > 1 or key is None:
             return super().meaning(name, layer)
         return self._nearby(name, layer) or Variable(key)
+
+    def _is_older(self, key: str, layer: Layer) -> bool:
+        is_variable = layer.format == 1 and layer.number and self.known.names.find(key, "variables")
+        return super()._is_older(key, layer) and not (is_variable and key in _NEWER_NAMES)
 
 
 def with_shared_variables(pack: Pack, origins: Origins) -> Pack:

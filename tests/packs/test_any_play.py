@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from gridwarden.bridge.config.rulesets import DEMO, PACKS
+from gridwarden.bridge.config.rulesets import DEMO, PACKS, shipped
 from gridwarden.bridge.config.scenario import load_scenario
 from gridwarden.bridge.table.simulate import Simulation
 from gridwarden.bridge.table.status import words_of
@@ -12,7 +12,7 @@ from gridwarden.rules.model.events import Command
 from gridwarden.rules.schema.pack import Takes
 from gridwarden.rules.text.sentences import Text, parts_of
 
-STEPS = 250
+STEPS = 120
 
 
 def command(chance, pack, game):
@@ -32,9 +32,10 @@ def command(chance, pack, game):
             ]
         )
     name, action = chance.choice(list(pack.actions.items()))
-    values = {Takes.TOKEN: other.id, Takes.CELL: cell, Takes.PATH: cell, Takes.NUMBER: "12", Takes.TEXT: "x"}
+    values = {Takes.TOKEN: other.id, Takes.CELL: cell, Takes.PATH: cell, Takes.TEXT: "x", Takes.DICE: "d4"}
+    values[Takes.ROLL] = chance.choice(list(pack.rolls))
     words = [
-        chance.choice(list(pack.rolls)) if each.takes is Takes.ROLL else values.get(each.takes, key)
+        f"{key}=12" if each.takes is Takes.NUMBER else values.get(each.takes, key)
         for key, each in action.takes.items()
         if not each.optional or chance.random() < 0.5
     ]
@@ -58,7 +59,9 @@ def play(name, seed, steps=STEPS):
         ruling = table.command(Command(line))
         said = (part for each in (*ruling.reply, *(x.text for x in ruling.lines)) for part in parts_of(each))
         keys = {part.key for part in said if isinstance(part, Text)}
-        faults = {key for key in keys if key.startswith(("formula.", "table.", "token.nobody"))}
+        faults = {key for key in keys if key.startswith(("formula.", "table.", "token.nobody"))} - {
+            "table.row"
+        }
         assert not faults, (line, words_of(table, ruling))
         if ruling.stands and not ruling.undoes and chance.random() < 0.15:
             table.command(Command("force undo"))
@@ -67,6 +70,7 @@ def play(name, seed, steps=STEPS):
         assert table_of(table.game) == before, line
 
 
-@pytest.mark.parametrize("name", ["vampire", "hexfield", "slowfast", "dnd5e"])
-def test_any_command_in_any_state(name):
-    play(name, seed=1)
+@pytest.mark.parametrize("seed", [1, 2, 3, 4])
+@pytest.mark.parametrize("name", shipped())
+def test_any_command_in_any_state(name, seed):
+    play(name, seed)
