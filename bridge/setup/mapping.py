@@ -170,8 +170,8 @@ class Mapper:
                 self._talk.say(self._row(stat, proposal), indent=2)
 
     def _write(self, sections: dict[tuple[str, ...], dict[str, object]], stat: str, by_type: ByType) -> None:
-        """One line for the whole table, unless that would take the stat away from another type."""
-        others = [each for each in self._types if each.name not in by_type and stat in each.read]
+        """One line for the whole table, if it is right for every type that has tokens or that stat."""
+        others = [each for each in self._types if each.name not in by_type and (each.tokens or stat in each.read)]
         if len({*by_type.values()}) == 1 and not others:
             sections.setdefault(("stats",), {})[stat] = as_written(next(iter(by_type.values())))
             return
