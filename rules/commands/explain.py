@@ -4,13 +4,11 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
-from attrs import evolve
-
 from gridwarden.rules.commands import naming, play
+from gridwarden.rules.commands.evident import evident
 from gridwarden.rules.commands.request import Request, usage_of, whole_number
 from gridwarden.rules.mechanics import actions, budgets
 from gridwarden.rules.mechanics.conditions import rule_of
-from gridwarden.rules.model.audience import named_in, owns
 from gridwarden.rules.model.board import Token
 from gridwarden.rules.model.hearing import Listener
 from gridwarden.rules.model.ruling import Ruling
@@ -18,11 +16,10 @@ from gridwarden.rules.model.state import Task, TaskKind
 from gridwarden.rules.runtime.draft import Draft
 from gridwarden.rules.runtime.evaluation import value_of
 from gridwarden.rules.runtime.tasks import scope_for, scope_of
-from gridwarden.rules.schema.pack import SWITCHABLE, Action, Pack, about, label
-from gridwarden.rules.schema.syntax import Formula
+from gridwarden.rules.schema.pack import Action, Pack, about, label
 from gridwarden.rules.text.names import closest
 from gridwarden.rules.text.refusal import Refused, refuse, suggestion
-from gridwarden.rules.text.sentences import Joined, Part, Text, parts_of, text
+from gridwarden.rules.text.sentences import Joined, Part, Text, text
 
 LOOK_BACK = 500
 LOG_LENGTH = 10
@@ -122,7 +119,9 @@ def _is_possible(draft: Draft, token: Token, name: str, action: Action) -> bool:
         return False
     for need in action.needs:
         try:
-            if action.takes.keys().isdisjoint(_names_in(need.test)) and not value_of(scope, need.test):
+            if action.takes.keys().isdisjoint(re.findall(r"[\w-]+", need.test.source)) and not value_of(
+                scope, need.test
+            ):
                 return False
         except Refused:
             continue  # it depends on the target
@@ -136,9 +135,11 @@ def _told(request: Request, ruling: Ruling) -> tuple[Part, ...]:
     return tuple(heard.quotation for heard in Listener(request.command.player).of(ruling.lines))
 
 
-def _heard_of(request: Request) -> Iterator[Ruling]:
+def _heard_of(request: Request, *, records: bool = False) -> Iterator[Ruling]:
+    """The latest rulings; with `records`, also the turns and edits that only `undo NUMBER` takes back."""
     recent = islice(request.draft.history.recent(), LOOK_BACK)
-    return (ruling for ruling in recent if (ruling.stands or ruling.dice) and _told(request, ruling))
+    listed = (each for each in recent if each.stands or each.dice or (records and each.can_be_undone))
+    return (ruling for ruling in listed if _told(request, ruling))
 
 
 def _summary(request: Request, ruling: Ruling) -> Part:
@@ -148,7 +149,10 @@ def _summary(request: Request, ruling: Ruling) -> Part:
 
 def log(request: Request) -> None:
     request.done()
-    latest = [_summary(request, ruling) for ruling in islice(_heard_of(request), LOG_LENGTH)]
+    latest = [
+        _summary(request, ruling)
+        for ruling in islice(_heard_of(request, records=request.command.gm), LOG_LENGTH)
+    ]
     request.draft.reply += latest[::-1] or [text("log.empty")]
 
 
@@ -158,48 +162,9 @@ def why(request: Request) -> None:
     if ruling is None or not _told(request, ruling):
         raise refuse("log.empty")
     draft.reply.append(_summary(request, ruling))
-    draft.reply += reasons(draft.pack, ruling if request.command.gm else _evident(request, ruling))
-
-
-def _evident(request: Request, ruling: Ruling) -> Ruling:
-    """The ruling with only the rules behind what a player heard, since another could betray a secret."""
-    pack, heard = request.draft.pack, Listener(request.command.player).of(ruling.lines)
-    said = [part for each in heard for part in parts_of(each.part)]
-    shown = {
-        entry.rule
-        for section in (*SWITCHABLE, "rolls", "settings", "stats", "weapons")
-        for name, entry in pack.section(section).items()
-        if entry.rule and label(section, name) in said
-    }
-    for name, roll in pack.rolls.items():
-        if label("rolls", name) in said and (formula := roll.pool or roll.sum):
-            shown |= {pack.settings[each].rule for each in _settings_in(pack, formula)}
-    task, named = ruling.task, {id for each in heard for id in named_in(each.part)}
-    if task and task.kind in (TaskKind.ACTION, TaskKind.REACTION) and task.actor in named:
-        action, actor = pack.actions.get(task.name), request.draft.game.tokens.get(task.actor)
-        if action and (not action.secret or (actor and owns(request.command.player, actor))):
-            shown |= {action.rule, ""}  # and the assumptions that belong to no one rule
-    rules = tuple(rule for rule in ruling.rules if rule in shown)
-    assumptions = {
-        name: value
-        for name, value in ruling.assumptions.items()
-        if name in pack.settings and pack.settings[name].rule in shown
-    }
-    return evolve(ruling, rules=rules, assumptions=assumptions)
-
-
-def _settings_in(pack: Pack, formula: Formula) -> set[str]:
-    """The settings that a formula reads, itself or through others."""
-    found, waiting = set[str](), [formula]
-    while waiting:
-        new = (pack.settings.keys() & _names_in(waiting.pop())) - found
-        found |= new
-        waiting += (pack.settings[name].value for name in new)
-    return found
-
-
-def _names_in(formula: Formula) -> list[str]:
-    return re.findall(r"[\w-]+", formula.source)
+    if not request.command.gm:
+        ruling = evident(draft.game, draft.pack, ruling, request.command.player)
+    draft.reply += reasons(draft.pack, ruling)
 
 
 def reasons(pack: Pack, ruling: Ruling) -> Iterator[Part]:
