@@ -34,7 +34,7 @@ def build(merged: Raw, *, checked: bool = True) -> Pack:
         check_entries(pack, origins)
         check_circles(pack, sites)
         TypeChecker(pack, origins, sites).check()
-        check_context(pack, sites, VERBS)
+        check_context(pack, origins, sites, VERBS)
     with_actor = {key for key, hazard in pack.hazards.items() if needs_actor(hazard.steps, pack)}
     pack = with_shared_variables(pack, origins)
     hazards = {

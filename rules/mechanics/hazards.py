@@ -304,7 +304,8 @@ def standing_in(draft: Draft, token: str, contact: Contact) -> None:
 
 def round_starts(draft: Draft, map: str) -> None:
     """Hazards that go off with each round strike those who stand in them; then their ground may change."""
-    for id in [area.id for area in draft.game.areas_on(map)]:
+    kinds = {name for name, hazard in draft.pack.hazards.items() if Contact.ROUND_START in hazard.on}
+    for id in [area.id for area in draft.game.areas_on(map) if area.hazard in kinds or "on" in area.options]:
         if (area := draft.game.areas.get(id)) and area.armed and area.hazard in draft.pack.hazards:
             or_tell_gm(draft, label("hazards", area.hazard), _round_starts_in, draft, area)
 

@@ -294,7 +294,9 @@ class Linker:
             return self._message(self.known.sentences.message(name))
         if section == "anything":
             return Const(name)
-        if names.find(name, section) or not names.find(name, "variables", "settings"):
+        key = names.find(name, section)
+        is_older = key and self.known.origins.adder(section, key).number <= (layer or self.site.layer).number
+        if is_older or not names.find(name, "variables", "settings"):
             return Const(names.key(name, section))
         return self._node(node, in_steps, layer)
 

@@ -64,7 +64,7 @@ _RESULTS: Mapping[object, Kind] = {
     ItemRef: Kind.ITEM,
     Creature: Kind.CREATURE,
     CellRef: Kind.CELL,
-    CellRef | None: Kind.CELL,
+    CellRef | int: Kind.CELL,
     AreaRef: Kind.AREA,
     list[Creature]: Kind.CREATURES,
     list[CellRef]: Kind.CELLS,

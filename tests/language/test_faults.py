@@ -27,6 +27,8 @@ IN_ANY_FORMAT = [
     (AIMED + "steps = 'damage(enemies, 2)'", 5, "a list of creatures", "Liste von Figuren"),
     (AIMED + "steps = 'heal(actor, target.natural)'", 5, "needs a roll", "ein Wurf"),
     (AIMED + "steps = 'if 3 is prone: heal(actor, 1)'", 5, "needs a creature", "eine Figur"),
+    (AIMED + "steps = 'set(actor, hp, target)'", 5, "needs a number", "eine Zahl"),
+    (AIMED + "steps = 'change(target, class, 1)'", 5, "needs a number", "eine Zahl"),
     ("[modifiers.m]\nrolls = 'any'\nadd = 'target'", 5, "needs a number", "eine Zahl"),
     ("[settings]\n\nfree_movement = \"'fast'\"", 5, "needs a number", "eine Zahl"),
     ("[hazards.gas]\ndamage = 'dice(5000, 6)'", 4, "at most 1000 dice", "1000"),
@@ -174,3 +176,11 @@ def test_a_variable_named_like_a_function_leaves_the_shipped_rules_alone(tmp_pat
     rules = "[actions.x]\nsteps = ['distance = 2', 'heal(actor, distance)']"
     scene = table_with(tmp_path, rules, version, tokens={"Mara": hero(), "Orc": foe(9, 0)})
     scene.do("Mara: attack Orc", refused=True)
+
+
+@EITHER_FORMAT
+def test_a_roll_named_like_a_shipped_variable_is_not_made_in_its_place(tmp_path, version):
+    scene = table_with(tmp_path, "[rolls.resist]\nsum = 9\n[rolls.pool]\nsum = 9", version)
+    scene.do("Mara: attack Orc", dice=[15, 6, 6, 6])
+    assert scene.hp("Orc") == 7
+    assert "3 successes" in scene.do("Mara: check str", dice=[6, 6, 6])

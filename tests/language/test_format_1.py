@@ -1,9 +1,13 @@
 """House rules in format 1 keep their meaning. The expected values are those of release 82eccce."""
 
+import shutil
+
 import pytest
 
 from gridwarden.bridge.config.rulesets import DEMO, PACKS, shipped
 from gridwarden.bridge.config.scenario import load_scenario
+from gridwarden.bridge.journal.store import Journal
+from gridwarden.bridge.review.rulebook import Rulebooks
 from gridwarden.bridge.table.simulate import Simulation
 from tests.harness import ROOT
 from tests.language.support import table_with
@@ -35,6 +39,9 @@ def test_a_shipped_pack_plays_the_same_under_a_file_in_format_1(tmp_path, name):
         "[actions.x]\nsteps = 'if not crosses(fire): heal(actor, amount + landed + 1)'",
         "[actions.x]\nsteps = 'place(no-cover)'",
         "[hazards.gas]\nsecret = true\ncolour = 'none'\n[actions.x]",
+        "[actions.x]\nsteps = ['round_seconds = 2', 'heal(actor, round_seconds)']",
+        "[settings]\nextra = false\n[actions.x]\nsteps = 'if extra: roll(extra)'",
+        "[triggers.wounded]\non = 'turn-end'\n[actions.x]",
         "[actions.x]\nsteps = ['first = 1', 'cell = 2', 'heal(actor, first + cell)']",
     ],
 )
@@ -55,3 +62,11 @@ def test_a_file_in_format_2_can_extend_one_in_format_1_and_the_other_way_round(t
     scene = table_with(tmp_path, "[actions.x]\nsteps = 'damage(actor, do(double, 2))'", 1, base="new.toml")
     scene.do("Mara: x")
     assert scene.hp("Mara") == 6
+
+
+def test_the_rules_that_an_old_journal_has_stored_are_still_read(tmp_path):
+    stored = ROOT / "tests" / "samples" / "1" / "every-tag" / "data" / "table-fight.sqlite"
+    journal = Journal(shutil.copy(stored, tmp_path / stored.name))
+    books = [Rulebooks(journal, "en")[digest] for digest in {entry.rules for entry in journal.entries()}]
+    journal.close()
+    assert {(book.readable, "gamble" in book.pack.actions) for book in books} == {(True, True)}

@@ -23,9 +23,9 @@ def cell(scope: Scope, x: Number, y: Number) -> CellRef:
     return CellRef((whole(x), whole(y)))
 
 
-def command_cell(scope: Annotated[Scope, Given.CELL]) -> CellRef | None:
-    """The cell that came with the command, or the end of its path. False if it was left out."""
-    return CellRef(scope.task.cells[-1]) if scope.task.cells else None
+def command_cell(scope: Annotated[Scope, Given.CELL]) -> CellRef | int:
+    """The cell that came with the command, or the end of its path. 0 if it was left out."""
+    return CellRef(scope.task.cells[-1]) if scope.task.cells else 0
 
 
 def cell_of(scope: Scope, creature: WhoOrActor = None) -> CellRef:

@@ -6,6 +6,7 @@ from attrs import frozen
 
 from gridwarden.rules.schema.checks.calls import EntryKey, named_by, steps_run_by
 from gridwarden.rules.schema.kinds import Given
+from gridwarden.rules.schema.layers import Origins
 from gridwarden.rules.schema.linking import Functions, blaming
 from gridwarden.rules.schema.pack import Pack
 from gridwarden.rules.schema.signatures import signature_of
@@ -45,15 +46,17 @@ class Use:
     guarded: Given
 
 
-def check_context(pack: Pack, sites: Sequence[tuple[Site, Code]], verbs: Functions) -> None:
+def check_context(pack: Pack, origins: Origins, sites: Sequence[tuple[Site, Code]], verbs: Functions) -> None:
     """Raises `BadValue`. Steps that several rules run are at fault only if none gives them what they need."""
     contexts = _contexts(pack, sites)
     for site, code in sites:
-        context = contexts.get(site.entry) if isinstance(code, Script) else None
-        if context is None and (context := own_context(pack, site)):
-            context |= contexts.get(site.entry, context)
-        for use in _uses(code, "", Given(0)) if context else ():
-            assert context is not None
+        context = own_context(pack, site)
+        if context or isinstance(code, Script):
+            context = contexts.get(site.entry, context)
+        # A shipped rule is not at fault for the use that a GM's file puts it to.
+        if context is None or (len(origins.layers) > 1 and not site.layer.number):
+            continue
+        for use in _uses(code, "", Given(0)):
             with blaming(site.path, use.line):
                 _check_use(pack, site, use, context, verbs)
 

@@ -135,6 +135,17 @@ class TypeChecker:
                     ):
                         parse_amount(node.value)
                 yield from self._handed(site, tree)
+                yield from self._written(tree)
+
+    def _written(self, call: Call) -> Iterator[tuple[Node, Kind]]:
+        """What `set` puts on a sheet must suit the stat, and `change` needs a stat that is a number."""
+        assert call.function is not None
+        passed = {slot.name: node for slot, node in signature_of(call.function).arguments(call)}
+        for key in named_by(call, "stats"):
+            if call.name == "change":
+                yield Name(key), NUMERIC
+            elif call.name == "set" and self._pack.stats[key].kind is StatKind.NUMBER:
+                yield passed["to"], NUMERIC | Kind.TEXT
 
     def _handed(self, site: Site, call: Call) -> Iterator[tuple[Node, Kind]]:
         """The arguments that the named procedure, roll or reaction declares."""
@@ -223,6 +234,8 @@ class TypeChecker:
     def _on_sheet(self, name: str) -> Kind:
         if name in self._pack.stats:
             return _OF_STAT[self._pack.stats[name].kind]
+        if self._pack.settings[name].value.tree == Const(False):
+            return ANY  # it may stand for "none", and be read only after a test
         return self._once(
             name, lambda: self._kind(self._settings[name], self._pack.settings[name].value.tree)
         )
