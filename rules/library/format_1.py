@@ -3,6 +3,8 @@
 Such a file may set a variable for a shipped procedure, read one that the procedure has set, or replace the
 procedure. So the file, and the layers under it, keep their variables among the scope's facts, where every
 rule finds them by name. So the shipped packs must keep the names of their variables and parameters.
+
+The checks know of format 1 only through `Layer.is_strict`.
 """
 
 from attrs import define, evolve, frozen

@@ -53,7 +53,7 @@ def _colour(key: str, hazard: Hazard, origins: Origins, *, checked: bool) -> str
     if code := colour_code(hazard.colour):
         return code
     is_drawn = hazard.drawn and (hazard.shows or not hazard.secret)
-    if checked and (is_drawn or origins.writer(path).format > 1):
+    if checked and (is_drawn or origins.writer(path).is_strict):
         raise BadValue(path, text("pack.not-colour", value=hazard.colour))
     return Hazard().colour
 

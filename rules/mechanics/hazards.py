@@ -14,7 +14,6 @@ from gridwarden.rules.model.grid import Cell
 from gridwarden.rules.model.notes import Touched
 from gridwarden.rules.model.policy import Mode
 from gridwarden.rules.model.ruling import GM_ONLY, Line
-from gridwarden.rules.model.sight import in_sight
 from gridwarden.rules.model.state import Area, Question, Task, TaskKind
 from gridwarden.rules.runtime.dice import throw
 from gridwarden.rules.runtime.draft import Draft
@@ -32,14 +31,12 @@ from gridwarden.rules.runtime.tasks import (
     scope_of,
 )
 from gridwarden.rules.schema.pack import Contact, Hazard, Once, OnSave, Reset, label
-from gridwarden.rules.schema.syntax import Formula
-from gridwarden.rules.schema.values import Rolled, number, whole
+from gridwarden.rules.schema.values import number, whole
 from gridwarden.rules.text.names import fold
 from gridwarden.rules.text.sentences import Part, Secret, text
 from gridwarden.rules.text.sheet import read_stat
 
 OWNER = "owner"
-SHORT_RANGE = 5
 
 
 class Outcome(Enum):
@@ -331,60 +328,3 @@ def sweep(draft: Draft, area: Area) -> None:
     if hazard.steps.steps and not hazard.steps.needs_actor:
         ground = Task(TaskKind.HAZARD, area.hazard, "", area.map, cells=tuple(sorted(area.cells)), area=area)
         or_tell_gm(draft, label("hazards", area.hazard), strike, draft, ground)
-
-
-def _near(draft: Draft, token: Token, radius: int) -> Iterable[Cell]:
-    """The cells in range that could hold a hazard. For a long range, it is quicker to go by the hazards."""
-    grid, own = draft.game.grid(token.map), draft.game.cells(token)
-    if radius <= SHORT_RANGE:
-        return grid.within(own, radius)
-    unknown = (area for area in draft.game.areas_on(token.map) if token.id not in area.known_to)
-    spottable = (
-        area for area in unknown if area.hazard in draft.pack.hazards and hazard_of(draft.pack, area).spot
-    )
-    return [cell for area in spottable for cell in area.cells if grid.gap(own, [cell]) <= radius]
-
-
-def spot(draft: Draft, token: str, at: Cell, result: Rolled | int | float, radius: int) -> list[Area]:
-    """The secret hazards in sight that this result finds. Only its player and the GM hear of them."""
-    spotter, grid = evolve(draft.token(token), at=at), draft.game.grid(draft.token(token).map)
-    found = []
-    for area, hazard in touching(draft, spotter, _near(draft, spotter, radius)):
-        unknown = (
-            hazard.secret and token not in (area.owner, *area.known_to) and is_ready(draft, area, hazard)
-        )
-        if (
-            unknown
-            and area.cells
-            and hazard.spot
-            and _finds(scope_for(draft, token), hazard, hazard.spot, result)
-            and in_sight(draft.game.maps[area.map], draft.game.cells(spotter), area.cells, spotter.level)
-        ):
-            draft.put_area(area.id, evolve(area, known_to=area.known_to | {token}))
-            nearest = min(sorted(area.cells), key=lambda cell: grid.distance(at, cell))
-            where = text(
-                "hazard.where", count=grid.distance(at, nearest), way=_bearing(draft, spotter, nearest)
-            )
-            name = label("hazards", area.hazard)
-            draft.tell_owner(token, text("hazard.spotted", who=draft.who(token), hazard=name, where=where))
-            found.append(area)
-    return found
-
-
-def _finds(scope: Scope, hazard: Hazard, needed: Formula, result: Rolled | int | float) -> bool:
-    """A mere number is what it notices in passing."""
-    if hazard.spot_by and isinstance(result, Rolled):
-        return result.roll == hazard.spot_by and result.total >= number_of(scope, needed)
-    if hazard.spot_by:
-        passive = scope.draft.pack.rolls[hazard.spot_by].passive
-        result = number_of(scope, passive) if passive else 0
-    return number(result) >= number_of(scope, needed)
-
-
-def _bearing(draft: Draft, token: Token, cell: Cell) -> Part:
-    grid = draft.game.grid(token.map)
-    (x, y), (to_x, to_y) = grid.centre(token.at), grid.centre(cell)
-    across, down = to_x - x, to_y - y
-    north_south = "" if abs(down) * 2 <= abs(across) else "s" if down > 0 else "n"
-    east_west = "" if abs(across) * 2 <= abs(down) else "e" if across > 0 else "w"
-    return text(f"bearing.{north_south + east_west or 'here'}")

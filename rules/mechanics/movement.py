@@ -7,6 +7,7 @@ from attrs import define
 
 from gridwarden.rules.mechanics import conditions, hazards, triggers
 from gridwarden.rules.mechanics.hazards import Outcome
+from gridwarden.rules.mechanics.spotting import spot
 from gridwarden.rules.model.board import Token
 from gridwarden.rules.model.effects import Moved
 from gridwarden.rules.model.grid import Cell
@@ -198,7 +199,7 @@ class Walk:
 
         def look() -> list[Area]:
             radius = whole(setting(scope, "spotting_range"))
-            return hazards.spot(draft, token.id, self.path[index], result, radius)
+            return spot(draft, token.id, self.path[index], result, radius)
 
         found = or_else(draft, text("gap.spotting"), look, list[Area]())
         grid = draft.game.grid(token.map)

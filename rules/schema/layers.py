@@ -37,6 +37,11 @@ class Layer:
     writes: frozenset[str] = frozenset()
     adds: frozenset[str] = frozenset()
 
+    @property
+    def is_strict(self) -> bool:
+        """Whether its harmless slips are refused too. Format 1 has always loaded them."""
+        return self.format > 1
+
 
 @frozen
 class Origins:

@@ -4,6 +4,7 @@ from attrs import evolve
 
 from gridwarden.rules.library.arguments import ForActor, cells_named, known
 from gridwarden.rules.mechanics import areas, hazards, rolls
+from gridwarden.rules.mechanics.spotting import spot
 from gridwarden.rules.runtime.evaluation import number_of
 from gridwarden.rules.runtime.tasks import Scope
 from gridwarden.rules.schema.signatures import Amount, HazardName, Number, WhereOrCommand
@@ -69,4 +70,4 @@ def search(scope: ForActor, result: Number, radius: Number) -> int:
         scope.draft.token(scope.actor).at,
         result if isinstance(result, Rolled) else number(result),
     )
-    return len(hazards.spot(scope.draft, scope.actor, at, found_with, min(whole(radius), areas.MAX_SPREAD)))
+    return len(spot(scope.draft, scope.actor, at, found_with, min(whole(radius), areas.MAX_SPREAD)))

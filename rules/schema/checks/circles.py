@@ -27,7 +27,7 @@ def check_circles(pack: Pack, sites: Sequence[tuple[Site, Code]]) -> None:
             continue
         circle = [path for path in reached if site.path in _reached(path, leads_to)]
         # Format 1 has always loaded the other circles, and stopped them in play.
-        if site.layer.format > 1 or any(path[0] == "budgets" for path in circle):
+        if site.layer.is_strict or any(path[0] == "budgets" for path in circle):
             names = ", ".join(sorted({str(path[1]) for path in circle}))
             raise BadValue(site.path, text("formula.circle", names=names))
 

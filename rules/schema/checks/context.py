@@ -62,7 +62,7 @@ def check_context(pack: Pack, origins: Origins, sites: Sequence[tuple[Site, Code
 
 
 def _check_use(pack: Pack, site: Site, use: Use, context: Context, verbs: Functions) -> None:
-    tree, strict = use.tree, site.layer.format > 1
+    tree, strict = use.tree, site.layer.is_strict
     if strict and isinstance(tree, Fact) and tree.name not in context.facts:
         raise refuse("formula.not-given", name=tree.name)
     missing = _wants(tree, pack) & ~(context.given | use.guarded)

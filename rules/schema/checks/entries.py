@@ -20,7 +20,7 @@ def check_entries(pack: Pack, origins: Origins) -> None:
         _among(condition.ends_on, action_tags, ("conditions", key, "ends_on"))
     for key, procedure in pack.procedures.items():
         # In format 1 the steps may leave the result to another procedure.
-        if procedure.gives and origins.writer(("procedures", key, "steps")).format > 1:
+        if procedure.gives and origins.writer(("procedures", key, "steps")).is_strict:
             own = {*procedure.takes, *assigned_in(procedure.steps)}
             _among([procedure.gives], own, ("procedures", key, "gives"))
     for path, reason in (*_incomplete(pack), *_clashes(pack, origins)):

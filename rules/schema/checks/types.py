@@ -123,7 +123,7 @@ class TypeChecker:
                 yield creature, Kind.CREATURE
             case Trait(owner, name):
                 yield owner, self._owners_of(name)
-            case Let(_, value) if site.layer.format > 1 and not self._kind(site, value):
+            case Let(_, value) if site.layer.is_strict and not self._kind(site, value):
                 raise refuse("formula.no-result")
             case Call(function=function) if function:
                 for slot, node in signature_of(function).arguments(tree):
@@ -150,7 +150,7 @@ class TypeChecker:
     def _handed(self, site: Site, call: Call) -> Iterator[tuple[Node, Kind]]:
         """The arguments that the named procedure, roll or reaction declares."""
         assert call.function is not None
-        pack, extra, strict = self._pack, signature_of(call.function).extra(call), site.layer.format > 1
+        pack, extra, strict = self._pack, signature_of(call.function).extra(call), site.layer.is_strict
         for key in named_by(call, "procedures"):
             for name, parameter in pack.procedures[key].takes.items():
                 if name in extra:
@@ -242,7 +242,7 @@ class TypeChecker:
 
     def _variable(self, site: Site, name: str) -> Kind:
         """In format 1, any rule of the pack may have given it its value."""
-        entry: EntryKey | None = site.entry if site.layer.format > 1 else None
+        entry: EntryKey | None = site.entry if site.layer.is_strict else None
 
         def kinds() -> Iterator[Kind]:
             for where, step in self._assignments[name]:

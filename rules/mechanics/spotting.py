@@ -1,0 +1,82 @@
+"""Finding secret hazards, by a search or in passing."""
+
+from collections.abc import Iterable
+
+from attrs import evolve
+
+from gridwarden.rules.mechanics.areas import hazard_of
+from gridwarden.rules.mechanics.hazards import is_ready, touching
+from gridwarden.rules.model.board import Token
+from gridwarden.rules.model.grid import Cell
+from gridwarden.rules.model.sight import in_sight
+from gridwarden.rules.model.state import Area
+from gridwarden.rules.runtime.draft import Draft
+from gridwarden.rules.runtime.evaluation import number_of
+from gridwarden.rules.runtime.tasks import (
+    Scope,
+    scope_for,
+)
+from gridwarden.rules.schema.pack import Hazard, label
+from gridwarden.rules.schema.syntax import Formula
+from gridwarden.rules.schema.values import Rolled, number
+from gridwarden.rules.text.sentences import Part, text
+
+SHORT_RANGE = 5
+"""Up to this many cells, looking at each cell is quicker than looking at each hazard."""
+
+
+def _near(draft: Draft, token: Token, radius: int) -> Iterable[Cell]:
+    """The cells in range that could hold a hazard."""
+    grid, own = draft.game.grid(token.map), draft.game.cells(token)
+    if radius <= SHORT_RANGE:
+        return grid.within(own, radius)
+    unknown = (area for area in draft.game.areas_on(token.map) if token.id not in area.known_to)
+    spottable = (
+        area for area in unknown if area.hazard in draft.pack.hazards and hazard_of(draft.pack, area).spot
+    )
+    return [cell for area in spottable for cell in area.cells if grid.gap(own, [cell]) <= radius]
+
+
+def spot(draft: Draft, token: str, at: Cell, result: Rolled | int | float, radius: int) -> list[Area]:
+    """The secret hazards in sight that this result finds. Only its player and the GM hear of them."""
+    spotter, grid = evolve(draft.token(token), at=at), draft.game.grid(draft.token(token).map)
+    found = []
+    for area, hazard in touching(draft, spotter, _near(draft, spotter, radius)):
+        unknown = (
+            hazard.secret and token not in (area.owner, *area.known_to) and is_ready(draft, area, hazard)
+        )
+        if (
+            unknown
+            and area.cells
+            and hazard.spot
+            and _finds(scope_for(draft, token), hazard, hazard.spot, result)
+            and in_sight(draft.game.maps[area.map], draft.game.cells(spotter), area.cells, spotter.level)
+        ):
+            draft.put_area(area.id, evolve(area, known_to=area.known_to | {token}))
+            nearest = min(sorted(area.cells), key=lambda cell: grid.distance(at, cell))
+            where = text(
+                "hazard.where", count=grid.distance(at, nearest), way=_bearing(draft, spotter, nearest)
+            )
+            name = label("hazards", area.hazard)
+            draft.tell_owner(token, text("hazard.spotted", who=draft.who(token), hazard=name, where=where))
+            found.append(area)
+    return found
+
+
+def _finds(scope: Scope, hazard: Hazard, needed: Formula, result: Rolled | int | float) -> bool:
+    """A mere number is what it notices in passing."""
+    if hazard.spot_by and isinstance(result, Rolled):
+        return result.roll == hazard.spot_by and result.total >= number_of(scope, needed)
+    if hazard.spot_by:
+        passive = scope.draft.pack.rolls[hazard.spot_by].passive
+        result = number_of(scope, passive) if passive else 0
+    return number(result) >= number_of(scope, needed)
+
+
+def _bearing(draft: Draft, token: Token, cell: Cell) -> Part:
+    grid = draft.game.grid(token.map)
+    (x, y), (to_x, to_y) = grid.centre(token.at), grid.centre(cell)
+    across, down = to_x - x, to_y - y
+    north_south = "" if abs(down) * 2 <= abs(across) else "s" if down > 0 else "n"
+    east_west = "" if abs(across) * 2 <= abs(down) else "e" if across > 0 else "w"
+    return text(f"bearing.{north_south + east_west or 'here'}")
