@@ -269,6 +269,8 @@ class Mirror:
             name_concealed=figure.display_name not in _NAME_SHOWN and not sheet.owners,
             elevation=float(figure.elevation),
             level=figure.level,
+            # The sheet of an unlinked token has an id that begins with the token's own.
+            creature="" if sheet.id.startswith(f"{figure.id}.") else sheet.id,
         )
 
     def _is_new(self, leg: Leg, regridded: Container[str]) -> bool:

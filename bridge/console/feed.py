@@ -10,6 +10,7 @@ from gridwarden.bridge.review import narration
 from gridwarden.bridge.review.scene import Json, Scene
 from gridwarden.bridge.support.errors import Problem
 from gridwarden.bridge.table.loop import Table
+from gridwarden.rules.commands.rewording import is_repeatable
 from gridwarden.rules.model.effects import FightChanged
 from gridwarden.rules.model.events import TokensMoved
 from gridwarden.rules.model.ruling import Ruling
@@ -87,6 +88,9 @@ def _told(entry: Entry, scene: Scene) -> Json | None:
         "ways": [{"map": game.tokens[id].map, "cells": way} for id, way in walks.items()],
         "stands": ruling.can_be_undone,
         "deed": ruling.stands or is_drag,
-        "amendable": bool(ruling.task) or (is_drag and bool(ruling.dice)),
+        "amendable": bool(ruling.task)
+        or is_repeatable(book.pack, ruling.cause)
+        or ruling.is_amendment
+        or (is_drag and bool(ruling.dice)),
         "undone": entry.undone_by is not None,
     }

@@ -15,6 +15,7 @@ from gridwarden.rules.commands.explain import possible_actions
 from gridwarden.rules.commands.registry import BUILTINS
 from gridwarden.rules.commands.request import usage_of
 from gridwarden.rules.mechanics import areas, budgets
+from gridwarden.rules.mechanics.conditions import described
 from gridwarden.rules.model.state import Area, Question
 from gridwarden.rules.runtime.draft import Draft
 from gridwarden.rules.runtime.evaluation import number_of
@@ -106,16 +107,17 @@ def sheet_of(table: Table, book: Rulebook, id: str) -> Json:
     if token is None:
         return {"stats": [], "conditions": [], "actions": []}
     with trial(table) as draft:
-        possible = possible_actions(draft, token)
+        possible, held = possible_actions(draft, token), described(draft, token)
     stats = []
     for name, rule in pack.stats.items():
         if (value := token.stats.get(name)) is not None and rule.kind is not StatKind.FLAG:
             weapon = pack.find("weapons", str(value)) if rule.kind is StatKind.WEAPON else None
             stats.append([book.name("stats", name), book.name("weapons", weapon) if weapon else value])
-    held = dict.fromkeys(each.name for each in token.conditions if book.shows(each.name))
     return {
         "stats": stats,
-        "conditions": [[name, book.name("conditions", name)] for name in held],
+        "conditions": [
+            [name, book.name("conditions", name), book.words.render(told)] for name, told in held.items()
+        ],
         "actions": possible,
     }
 

@@ -51,6 +51,7 @@ _TAGGED: dict[type, tuple[str, str]] = {
     notes.RuleMode: ("RuleMode", "rule mode"),
     notes.PlacedEncounter: ("PlacedEncounter", "name areas"),
     notes.MapAway: ("MapAway", "map entry"),
+    notes.Offstage: ("Offstage", "creature last_token conditions"),
     notes.Side: ("Side", "token name"),
     notes.Twin: ("Twin", "token number"),
     notes.OwnDice: ("OwnDice", "token"),
@@ -74,9 +75,11 @@ _UNTAGGED: dict[type, str] = {
     grid.Grid: "layout units frame",
     board.Map: "id name grid visible fog walls",
     board.Wall: "start end blocks_move blocks_sight door secret levels",
-    board.Token: "id name map at shape stats conditions side owners visible name_concealed elevation level",
-    board.Condition: "name id value other expiry",
-    board.Expiry: "boundary token count",
+    board.Token: "id name map at shape stats conditions side owners visible name_concealed elevation level "
+    "creature",
+    # Format 1 kept a trap's CL as "value", which must never be read as a level.
+    board.Condition: "name id level:value other expiry value:difficulty save damage damage_type",
+    board.Expiry: "boundary token count timed seat short_by",
     board.Mark: "id map hazard cells visible bottom top levels",
     board.Order: "seats round current seat tracker aside",
     board.Seat: "token initiative",
@@ -86,7 +89,7 @@ _UNTAGGED: dict[type, str] = {
     state.Fight: "order id begun ended rounds_begun map vacancies delayed cut_short grouped",
     state.Vacancy: "token seat place",
     state.Die: "sides face token typed",
-    state.Tweak: "add edge reason roll",
+    state.Tweak: "add edge reason roll token",
     state.Task: "kind name actor map target args cells area move answers dice faces own_dice tweaks paid",
     state.Question: "id text options default decider key task commands dice due timed takes_number "
     "outage base",

@@ -1,17 +1,17 @@
-"""`amend`: rules an action or a drag again, with the same dice."""
+"""`amend`: rules an action, a drag or a command again, with the same dice."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from attrs import evolve
 
-from gridwarden.rules.commands import play
+from gridwarden.rules.commands import naming, play, rewording
 from gridwarden.rules.commands.corrections import chosen_ruling, named
-from gridwarden.rules.commands.request import Request
+from gridwarden.rules.commands.request import Request, split
 from gridwarden.rules.mechanics import actions, answers, movement
 from gridwarden.rules.mechanics.movement import Walk
 from gridwarden.rules.model.effects import Effect, NoteChanged, QuestionChanged
-from gridwarden.rules.model.events import TokensMoved, Way
+from gridwarden.rules.model.events import Command, TokensMoved, Way
 from gridwarden.rules.model.notes import Account, Spent
 from gridwarden.rules.model.ruling import GM_ONLY, Ruling
 from gridwarden.rules.model.state import Question, Task, TaskKind, Tweak
@@ -23,12 +23,23 @@ from gridwarden.rules.schema.pack import MOVE
 from gridwarden.rules.text.refusal import refuse
 from gridwarden.rules.text.sentences import text
 
-_ROLLING = (TaskKind.ACTION, TaskKind.REACTION, TaskKind.TRIGGER, TaskKind.HAZARD)
+_ROLLING = (
+    TaskKind.ACTION,
+    TaskKind.REACTION,
+    TaskKind.TRIGGER,
+    TaskKind.HAZARD,
+    TaskKind.SAVE,
+    TaskKind.DAMAGE,
+)
 
 
 def amend(request: Request) -> None:
     draft, ruling = request.draft, chosen_ruling(request)
-    task, first = ruling.task, _first_of(draft, ruling)
+    chain = _chain_of(draft, ruling)
+    task, first = ruling.task, chain[0]
+    if task is None and rewording.is_repeatable(draft.pack, first.cause):
+        _command_again(request, chain)
+        return
     if task is None and not isinstance(first.cause, TokensMoved):
         raise refuse("amend.cannot", number=ruling.number)
     if task:
@@ -37,12 +48,7 @@ def amend(request: Request) -> None:
         request.actor, request.map = task.actor, task.map
         task = play.with_arguments(request, task, amending=True)
     tweaks = play.take_tweaks(request)
-    request.done()
-    if not request.forced and (later := dependants(draft, ruling)):
-        raise refuse("amend.dependants", number=ruling.number, later=named(later))
-    _make_way(draft, ruling)
-    draft.filing.tweaks = (*ruling.tweaks, *tweaks)
-    draft.tray.tweaks = list(draft.filing.tweaks)
+    _make_way(request, ruling, tweaks)
     draft.tray.tweaked = _rollers(task) if task else frozenset(first.shares)
     if task:
         _perform_again(draft, task)
@@ -56,15 +62,36 @@ def _rollers(task: Task) -> frozenset[str]:
     return frozenset(task.args if task.kind is TaskKind.BEGIN else [task.actor])
 
 
-def _first_of(draft: Draft, ruling: Ruling) -> Ruling:
-    """The ruling that a chain of amendments began with."""
-    while ruling.is_amendment and (earlier := draft.history.entry(ruling.undoes[0])):
-        ruling = earlier
-    return ruling
+def _chain_of(draft: Draft, ruling: Ruling) -> list[Ruling]:
+    """The first ruling, and its amendments up to this one."""
+    chain = [ruling]
+    while chain[0].is_amendment and (earlier := draft.history.entry(chain[0].undoes[0])):
+        chain.insert(0, earlier)
+    return chain
 
 
-def _make_way(draft: Draft, ruling: Ruling) -> None:
-    """Takes the ruling back, and puts all its dice at hand."""
+def _command_again(request: Request, chain: list[Ruling]) -> None:
+    """Carries out the first command again, with the options and modifiers of all its amendments."""
+    draft, (first, *amendments) = request.draft, (each.cause for each in chain)
+    assert isinstance(first, Command)
+    roller, tweaks = naming.try_token(request, keep=1, anywhere=True), play.take_tweaks(request)
+    tweaks = tuple(evolve(each, token=roller.id) for each in tweaks) if roller else tweaks
+    changes = [*(split(each.text)[1] for each in amendments if isinstance(each, Command)), request.options]
+    request.options = {}
+    _make_way(request, chain[-1], tweaks)
+    draft.tray.tweaked = frozenset(draft.game.tokens)
+    request.run(rewording.reworded(draft.pack, first, changes))
+    _hand_on(draft, chain[-1], tweaks)
+
+
+def _make_way(request: Request, ruling: Ruling, tweaks: tuple[Tweak, ...]) -> None:
+    """Takes the ruling back, and puts all its dice and modifiers at hand."""
+    draft = request.draft
+    request.done()
+    if not request.forced and (later := dependants(draft, ruling)):
+        raise refuse("amend.dependants", number=ruling.number, later=named(later))
+    draft.filing.tweaks = (*ruling.tweaks, *tweaks)
+    draft.tray.tweaks = list(draft.filing.tweaks)
     heard = [line.audience for line in ruling.lines]
     audience = next((each for each in heard if each.everyone), heard[0] if heard else GM_ONLY)
     draft.say(text("amend.done", number=ruling.number), audience)
@@ -92,6 +119,8 @@ def _price_in(draft: Draft, ruling: Ruling) -> Iterator[Effect]:
     """The effects that paid for the action or drag. Its turn may be over, so that is not paid again."""
     task = ruling.task
     if ruling.is_amendment or (task and (task.paid or task.kind not in (TaskKind.ACTION, TaskKind.REACTION))):
+        return
+    if task is None and not isinstance(ruling.cause, TokensMoved):
         return
     cost = draft.pack.actions[task.name if task else MOVE].cost
     budgets = {*cost, *(other for name in cost for other in draft.pack.budgets[name].borrows)}

@@ -1,53 +1,28 @@
-"""The GM's hand edits."""
+"""The GM's edits to sheets: `set`, `damage`, `heal` and `side`."""
 
-from gridwarden.rules.commands import naming
+import re
+
+from gridwarden.rules.commands import naming, targets
+from gridwarden.rules.commands.conditions import take_amount, take_save
 from gridwarden.rules.commands.request import Request, usage_of
-from gridwarden.rules.mechanics import conditions, health, rolls
+from gridwarden.rules.mechanics import health, rolls, saved_damage
 from gridwarden.rules.mechanics.areas import find
+from gridwarden.rules.model.board import Token
 from gridwarden.rules.model.notes import Side
 from gridwarden.rules.runtime.tasks import Scope, scope_for
-from gridwarden.rules.schema.pack import StatKind, Until, label
+from gridwarden.rules.schema.pack import OnSave, StatKind
 from gridwarden.rules.schema.parsing import parse_amount
 from gridwarden.rules.text.reading import pick, read_flag
 from gridwarden.rules.text.refusal import refuse
 from gridwarden.rules.text.sentences import Part, text
 from gridwarden.rules.text.sheet import Stat, read_stat
 
+_NAME = re.compile(r"[^\W\d]{2}")
+"""How a word begins that cannot be a number or dice."""
+
 
 def _gm_scope(request: Request, map: str) -> Scope:
     return scope_for(request.draft, map=map)
-
-
-def condition(request: Request) -> None:
-    draft, token = request.draft, naming.take_token(request, usage_of("condition"), keep=1)
-    name = request.entry("conditions", usage_of("condition"))
-    rounds, until, partner = request.number("rounds"), request.option("until"), request.option("with")
-    value = request.number("cl") or request.number("value") or 0
-    request.done(("rounds", "until", "with", "cl"))
-    if rounds is not None and rounds < 1:
-        raise refuse("read.negative", value=rounds)
-    request.words, request.map = [partner] if partner else [], token.map
-    other = naming.take_token(request, usage_of("condition"), anywhere=False).id if partner else ""
-    fight = draft.game.fight_on(token.map)
-    current = fight.order.current if fight and fight.order.current in draft.game.tokens else token.id
-    scope = scope_for(draft, other or current)
-    lasting = Until(request.one_of(until, Until)) if until else None
-    new = conditions.new_condition(
-        scope, token.id, name, value=value, other=other, rounds=rounds, until=lasting
-    )
-    conditions.give(scope, token.id, new)
-
-
-def clear(request: Request) -> None:
-    draft, token = request.draft, naming.take_token(request, usage_of("clear"), keep=1)
-    # It may be left over from a house rule that is gone.
-    name = pick(" ".join(request.words), (each.name for each in token.conditions))
-    if name:
-        request.rest()
-    name = name or request.entry("conditions", usage_of("clear"))
-    request.done()
-    if not conditions.clear(draft, token.id, name):
-        raise refuse("condition.lacking", who=draft.who(token.id), condition=label("conditions", name))
 
 
 def set_(request: Request) -> None:
@@ -75,24 +50,43 @@ def _value(request: Request, stat: str, raw: str) -> Stat | None:
     return value
 
 
-def _amount(request: Request, name: str) -> tuple[Scope, str, int | float, Part]:
-    token = naming.take_token(request, usage_of(name), keep=1)
-    scope, typed = _gm_scope(request, token.map), request.rest()
-    request.done()
-    amount, how = rolls.amount(scope, parse_amount(typed))
+def _amount(request: Request, tokens: list[Token]) -> tuple[int | float, Part]:
+    """Rolls the amount once for all of them, and says how it fell."""
+    if len(request.words) > 1 and _NAME.match(request.words[0]):
+        raise naming.unknown_token(request, request.words[:-1])
+    typed = take_amount(request)
+    request.done(("type", "save", "cl", "on_save"))
+    amount, how = rolls.amount(_gm_scope(request, tokens[0].map), parse_amount(typed))
     if amount < 0 and not how:
         raise refuse("read.negative", value=amount)
-    return scope, token.id, amount, how
+    return amount, how
 
 
 def damage(request: Request) -> None:
-    type = request.option("type") or ""
-    scope, token, amount, how = _amount(request, "damage")
-    health.hurt(scope, token, amount, type, how)
+    type, save = request.option("type") or "", take_save(request)
+    needed, share = (request.number("cl"), request.option("on_save")) if save else (0, None)
+    if needed is None:
+        raise refuse("area.save-needs-cl")
+    on_save = OnSave(request.one_of(share, OnSave)) if share else OnSave.HALF
+    tokens = targets.take(request, usage_of("damage"))
+    amount, how = _amount(request, tokens)
+
+    def strike(token: Token) -> None:
+        if save:
+            task = saved_damage.task_for(token, amount, type, save, needed, on_save)
+            saved_damage.strike(request.draft, task, how)
+        else:
+            health.hurt(_gm_scope(request, token.map), token.id, amount, type, how)
+
+    targets.for_each(request, tokens, strike)
 
 
 def heal(request: Request) -> None:
-    health.heal(*_amount(request, "heal"))
+    tokens = targets.take(request, usage_of("heal"))
+    amount, how = _amount(request, tokens)
+    targets.for_each(
+        request, tokens, lambda token: health.heal(_gm_scope(request, token.map), token.id, amount, how)
+    )
 
 
 def side(request: Request) -> None:

@@ -8,7 +8,7 @@ from gridwarden.rules.commands import naming, play
 from gridwarden.rules.commands.evident import evident
 from gridwarden.rules.commands.request import Request, usage_of, whole_number
 from gridwarden.rules.mechanics import actions, budgets
-from gridwarden.rules.mechanics.conditions import rule_of
+from gridwarden.rules.mechanics.conditions import described
 from gridwarden.rules.model.board import Token
 from gridwarden.rules.model.hearing import Listener
 from gridwarden.rules.model.ruling import Ruling
@@ -94,9 +94,8 @@ def _standing(draft: Draft, token: Token) -> Iterator[Part]:
             text("term", name=label("budgets", name), value=n) for name, n in left if n < budgets.UNLIMITED
         )
         yield text("help.left", who=who, budgets=Joined(tuple(terms)))
-    shown = dict.fromkeys(each.name for each in token.conditions if rule_of(draft, each.name).shown)
-    if shown:
-        yield text("help.conditions", conditions=Joined(tuple(label("conditions", name) for name in shown)))
+    if shown := described(draft, token):
+        yield text("help.conditions", conditions=Joined(tuple(shown.values())))
     names = tuple(label("actions", name) for name in possible_actions(draft, token))
     yield text("help.actions", who=who, actions=Joined(names)) if names else text("help.no-actions", who=who)
 

@@ -2,6 +2,7 @@
 
 from gridwarden.rules.commands import (
     amending,
+    conditions,
     corrections,
     edits,
     explain,
@@ -29,8 +30,9 @@ BUILTINS = {
     "pause": Builtin(switches.pause),
     "resume": Builtin(switches.resume),
     "rule": Builtin(switches.rule),
-    "condition": Builtin(edits.condition),
-    "clear": Builtin(edits.clear),
+    "condition": Builtin(conditions.condition),
+    "clear": Builtin(conditions.clear),
+    "time": Builtin(conditions.time),
     "set": Builtin(edits.set_),
     "damage": Builtin(edits.damage),
     "heal": Builtin(edits.heal),

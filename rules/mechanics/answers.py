@@ -2,7 +2,18 @@
 
 from attrs import evolve
 
-from gridwarden.rules.mechanics import actions, budgets, drags, fights, hazards, skipping, triggers, turns
+from gridwarden.rules.mechanics import (
+    actions,
+    budgets,
+    drags,
+    fights,
+    hazards,
+    ongoing,
+    saved_damage,
+    skipping,
+    triggers,
+    turns,
+)
 from gridwarden.rules.mechanics.areas import hazard_of
 from gridwarden.rules.mechanics.movement import Walk
 from gridwarden.rules.model.effects import ConditionChanged, Moved, QuestionChanged, StatChanged
@@ -59,6 +70,12 @@ def resume(draft: Draft, task: Task) -> None:
             drags.walk_answered(draft, task)
         case TaskKind.BEGIN:
             fights.begin(draft, task)
+        case TaskKind.ONGOING:
+            ongoing.harm(draft, task)
+        case TaskKind.SAVE:
+            ongoing.shake_off(draft, task)
+        case TaskKind.DAMAGE:
+            saved_damage.strike(draft, task)
         case TaskKind.SPRING:
             _spring_answered(draft, task)
 

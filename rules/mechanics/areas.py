@@ -19,10 +19,11 @@ from gridwarden.rules.text.sentences import Joined, Part, Secret, text
 MAX_CELLS = 10_000
 MAX_SPREAD = 50
 
-FLAGS = ("stop", "secret", "bars", "difficult")
+FLAGS = ("stop", "secret", "bars", "difficult", "save_ends")
 OPTIONS = (
     *FLAGS,
     *("damage", "type", "save", "cl", "on_save", "attack", "condition", "rounds", "until"),
+    *("minutes", "hours", "value", "ongoing"),
     *("on", "once", "uses", "reset", "exempt", "height", "spread", "spot", "disarm", "initiative"),
 )
 """What one area may have differently from its pack's hazard."""
@@ -50,6 +51,10 @@ def hazard_of(pack: Pack, area: Area) -> Hazard:
             hazard = evolve(hazard, on=())
         if hazard.save and not hazard.cl:
             raise refuse("area.save-needs-cl")
+        if hazard.save_ends and not (hazard.save and hazard.condition):
+            raise refuse("area.save-ends-needs-save")
+        if not hazard.condition and (hazard.minutes or hazard.hours or hazard.value or hazard.ongoing):
+            raise refuse("area.needs-condition")
         pack.variants[key] = hazard
     return pack.variants[key]
 

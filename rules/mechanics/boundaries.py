@@ -7,7 +7,7 @@ from collections.abc import Callable
 
 from attrs import evolve
 
-from gridwarden.rules.mechanics import budgets, conditions, hazard_turns, hazards, triggers
+from gridwarden.rules.mechanics import budgets, conditions, hazard_turns, hazards, ongoing, triggers
 from gridwarden.rules.model.board import Boundary
 from gridwarden.rules.model.seating import Slot
 from gridwarden.rules.runtime.draft import Draft
@@ -33,8 +33,7 @@ def _apply(draft: Draft, rule: Callable[..., object], *args: object) -> None:
 
 def _tick(draft: Draft, key: str, boundary: Boundary, slot: Slot) -> None:
     if fight := draft.game.fights.get(key):
-        for map in hazard_turns.maps_ruled_by(draft, fight):
-            conditions.tick(draft, map, boundary, slot.token)
+        conditions.tick(draft, fight, boundary, slot.token, slot.seat)
 
 
 def is_taken(draft: Draft, slot: Slot) -> bool:
@@ -56,6 +55,8 @@ def start_turn(draft: Draft, key: str, slot: Slot) -> None:
         _apply(draft, _tick, key, Boundary.TURN_START, slot)
     else:
         guarded(draft, text("fight.turn-effects"), budgets.renew, draft, slot.token)
+        # Before durations count, so that two rounds of it hurt twice on whichever turn they began.
+        _apply(draft, ongoing.turn_starts, slot.token)
         _apply(draft, _tick, key, Boundary.TURN_START, slot)
         _apply(draft, triggers.happen, Moment.TURN_START, slot.token)
         _apply(draft, hazards.standing_in, slot.token, Contact.TURN_START)
@@ -73,6 +74,8 @@ def end_turn(draft: Draft, key: str, slot: Slot, *, present: bool) -> None:
         _apply(draft, triggers.happen, Moment.TURN_END, slot.token)
     if not slot.area:
         _apply(draft, _tick, key, Boundary.TURN_END, slot)
+    if present:
+        _apply(draft, ongoing.turn_ends, slot.token)
 
 
 def end_round(draft: Draft, key: str) -> None:

@@ -141,11 +141,7 @@ def end(draft: Draft, fight: Fight, *, listed: Order | None = None, seen: bool =
     for token in (token for map in sorted(maps) for token in game.tokens_on(map)):
         if not game.fight_of(token):
             boundaries.guarded(draft, text("fight.turn-effects"), budgets.renew, draft, token.id)
-            conditions.end(
-                draft,
-                token.id,
-                lambda each: bool(each.expiry) or conditions.rule_of(draft, each.name).ends_with_fight,
-            )
+    boundaries.guarded(draft, text("fight.turn-effects"), conditions.fight_ends, draft, fight)
 
 
 def declare_victory(draft: Draft, fight: Fight, fled: str = "") -> bool:

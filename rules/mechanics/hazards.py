@@ -9,7 +9,7 @@ from gridwarden.rules.mechanics import conditions, health, rolls
 from gridwarden.rules.mechanics.areas import hazard_of, place
 from gridwarden.rules.mechanics.triggers import or_tell_gm
 from gridwarden.rules.model.audience import private, who_knows
-from gridwarden.rules.model.board import Token
+from gridwarden.rules.model.board import Condition, Token
 from gridwarden.rules.model.grid import Cell
 from gridwarden.rules.model.notes import Touched
 from gridwarden.rules.model.policy import Mode
@@ -31,8 +31,11 @@ from gridwarden.rules.runtime.tasks import (
     scope_of,
 )
 from gridwarden.rules.schema.pack import Contact, Hazard, Once, OnSave, Reset, label
+from gridwarden.rules.schema.parsing import parse_amount
+from gridwarden.rules.schema.syntax import Formula
 from gridwarden.rules.schema.values import number, whole
 from gridwarden.rules.text.names import fold
+from gridwarden.rules.text.refusal import Refused
 from gridwarden.rules.text.sentences import Part, Secret, text
 from gridwarden.rules.text.sheet import read_stat
 
@@ -223,17 +226,41 @@ def strike(draft: Draft, task: Task) -> None:
                 amount, how = amount // 2, text("hazard.halved", full=how or amount)
             scope.names["amount"] = health.hurt(scope, task.actor, amount, hazard.type, how)
         for name in () if saved else hazard.condition:
-            rounds = whole(rolls.amount(scope, hazard.rounds)[0]) if hazard.rounds else None
-            new = conditions.new_condition(
-                scope, task.actor, name, value=whole(needed), rounds=rounds, until=hazard.until
-            )
-            conditions.give(scope, task.actor, new)
+            conditions.give(scope, task.actor, _condition(scope, hazard, name, whole(needed)))
         # Steps that concern just the ground run once in a round, not for each victim.
         if hazard.steps.needs_actor or not task.move.endswith(Contact.ROUND_START):
             run(scope, hazard.steps.steps)
         rolls.tell(scope)
 
     attempt(draft, task, draft.mode(task.name, hazard.rule), body)
+
+
+def _condition(scope: Scope, hazard: Hazard, name: str, difficulty: int) -> Condition:
+    def rolled(formula: Formula | None) -> int | float | None:
+        return rolls.amount(scope, formula)[0] if formula else None
+
+    rounds = rolled(hazard.rounds)
+    return conditions.new_condition(
+        scope,
+        scope.actor,
+        name,
+        value=whole(rolled(hazard.value) or 0),
+        rounds=None if rounds is None else whole(rounds),
+        seconds=conditions.in_seconds(minutes=rolled(hazard.minutes), hours=rolled(hazard.hours)),
+        until=hazard.until,
+        difficulty=difficulty,
+        save=hazard.save if hazard.save_ends else (),
+        damage=_ongoing(scope, hazard.ongoing) if hazard.ongoing else "",
+        damage_type=hazard.type if hazard.ongoing else "",
+    )
+
+
+def _ongoing(scope: Scope, formula: Formula) -> str:
+    """Plain dice are rolled anew on each turn. A formula that names anything is worked out now."""
+    try:
+        return parse_amount(formula.source).source
+    except Refused:
+        return str(max(rolls.amount(scope, formula)[0], 0))
 
 
 def _hits(scope: Scope, hazard: Hazard) -> bool:

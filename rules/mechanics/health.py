@@ -109,7 +109,8 @@ def heal(scope: Scope, patient: str, amount: int | float, how: Part = "") -> Non
     own, most = scope.as_(patient), token.stats.get(HEALTH_MAX)
     if most is None:
         most = number(setting(own, "full_health")) or None
-    healing = Healing(max(amount, 0), None if isinstance(most, str) else most)
+    floor = 0 if setting(own, "heals_from_zero") else None
+    healing = Healing(max(amount, 0), None if isinstance(most, str) else most, floor)
     wanted, after = healed(before, evolve(healing, most=None)), healed(before, healing)
     rolls.tell(scope)
     who, change = draft.who(patient), shown_change(draft, patient, HEALTH, before, after)
@@ -117,9 +118,8 @@ def heal(scope: Scope, patient: str, amount: int | float, how: Part = "") -> Non
         draft.say(text("health.full", who=who, how=_bracketed(how)))
     else:
         change = change if after == wanted else text("health.capped", change=change)
-        draft.say(
-            text("health.healed", who=who, amount=tidy(after - before), how=_bracketed(how), change=change)
-        )
+        gained = min(tidy(after - before), healing.amount)
+        draft.say(text("health.healed", who=who, amount=gained, how=_bracketed(how), change=change))
     with conditions.Settling(draft, patient):
         draft.emit(
             StatChanged(
@@ -145,7 +145,7 @@ def set_stat(scope: Scope, token: str, stat: str, value: Stat | None, *, relativ
     before = draft.token(token).stats.get(stat)
     rolls.tell(scope)
     if value != before or not scope.actor:
-        tell_change(draft, token, stat, before, value)
+        tell_change(draft, token, stat, before, value, public=bool(scope.actor))
     with conditions.Settling(draft, token):
         draft.emit(
             StatChanged(token, stat, before, value, by=scope.actor, through=scope.task.name, intent=intent)
@@ -161,9 +161,12 @@ def change_of(stat: str, before: Stat | None, after: Stat | None) -> Text:
     return text("stat.change", stat=label("stats", stat), before=shown(before), after=shown(after))
 
 
-def tell_change(draft: Draft, token: str, stat: str, before: Stat | None, after: Stat | None) -> None:
+def tell_change(
+    draft: Draft, token: str, stat: str, before: Stat | None, after: Stat | None, *, public: bool = True
+) -> None:
+    """Says how a stat changed. Players hear it only of their own tokens, and only if it is `public`."""
     line = text("stat.set", who=draft.who(token), change=change_of(stat, before, after))
-    draft.say(line, EVERYONE if is_players(draft.token(token)) else GM_ONLY)
+    draft.say(line, EVERYONE if public and is_players(draft.token(token)) else GM_ONLY)
 
 
 def shown_change(draft: Draft, token: str, stat: str, before: Stat | None, after: Stat | None) -> Part:

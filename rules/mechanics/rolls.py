@@ -329,8 +329,9 @@ def _tweaks(scope: Scope, tags: tuple[str, ...]) -> list[Tweak]:
     own = scope.tweaks if scope.actor == scope.task.actor else []
     amending = draft.tray.tweaks if scope.actor in draft.tray.tweaked else []
     for source in (waiting, own, amending):
-        taken += [tweak for tweak in source if tweak.roll in tags]
-        source[:] = [tweak for tweak in source if tweak.roll not in tags]
+        fitting = [tweak for tweak in source if tweak.roll in tags and tweak.token in ("", scope.actor)]
+        taken += fitting
+        source[:] = [tweak for tweak in source if tweak not in fitting]
     draft.emit(TweaksChanged(scope.actor, draft.game.tweaks.get(scope.actor, ()), tuple(waiting)))
     draft.outcomes.tweaks += taken
     return taken

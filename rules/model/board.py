@@ -57,6 +57,12 @@ class Expiry:
     token: str = ""
     """Whose turn; empty for anybody's, and for the end of a round."""
     count: int = 1
+    timed: bool = False
+    """It was given in rounds, minutes or hours, so it counts at one of that token's seats only."""
+    seat: int = 0
+    """Which of that token's seats, counted from 0."""
+    short_by: int = 0
+    """The seconds by which the last round is less than a whole one."""
 
 
 @frozen
@@ -66,9 +72,17 @@ class Condition:
     name: str
     id: str = ""
     value: int = 0
+    """Its level, as in frightened 2, or a number that a rule keeps with it."""
     other: str = ""
     """The token it is shared with or owed to, such as the holder of a grab."""
     expiry: Expiry | None = None
+    difficulty: int = 0
+    """The CL of ending it, by a save or an escape."""
+    save: tuple[str, ...] = ()
+    """The bearer makes one of these rolls as each of its turns ends, and a success ends this."""
+    damage: str = ""
+    """The number or dice of the damage that the bearer takes as each of its turns starts."""
+    damage_type: str = ""
 
     @property
     def ruling(self) -> int:
@@ -98,6 +112,8 @@ class Token:
     elevation: float = 0.0
     """In the map's unit of distance."""
     level: str = ""
+    creature: str = ""
+    """The same for all tokens that share one sheet, such as those of a linked actor. Otherwise empty."""
 
 
 @frozen

@@ -5,6 +5,7 @@ from typing import ClassVar, TypeVar
 
 from attrs import frozen
 
+from gridwarden.rules.model.board import Condition
 from gridwarden.rules.model.policy import Mode
 from gridwarden.rules.text.sheet import Stat
 
@@ -77,6 +78,19 @@ class MapAway(_TableNote):
     @property
     def subject(self) -> str:
         return self.map
+
+
+@frozen
+class Offstage(_TableNote):
+    """The conditions of a creature whose token is gone, kept for when it gets a new one."""
+
+    creature: str
+    last_token: str
+    conditions: tuple[Condition, ...]
+
+    @property
+    def subject(self) -> str:
+        return self.creature
 
 
 @frozen
@@ -179,6 +193,7 @@ Note = (
     | RuleMode
     | PlacedEncounter
     | MapAway
+    | Offstage
     | Side
     | Twin
     | OwnDice

@@ -121,6 +121,8 @@ class Tweak:
     reason: str = ""
     roll: str = ""
     """Empty: the next one."""
+    token: str = ""
+    """In the amendment of a ruling in which several roll: whose roll it is for."""
 
 
 class TaskKind(StrEnum):
@@ -130,6 +132,9 @@ class TaskKind(StrEnum):
     WALK = "walk"
     BEGIN = "begin"
     REACTION = "reaction"
+    ONGOING = "ongoing"  # a condition's damage as a turn starts
+    SAVE = "save"  # the save that may end a condition as a turn ends
+    DAMAGE = "damage"  # the GM's damage, against which one creature has a save
     SPRING = "spring"  # a hazard that waits for the GM's word
 
 

@@ -17,9 +17,8 @@ from gridwarden.rules.model.state import Area
 from gridwarden.rules.reconcile import choice, past
 from gridwarden.rules.reconcile.differences import MAX_LISTED
 from gridwarden.rules.runtime.draft import Draft
-from gridwarden.rules.runtime.tasks import YES, offer, scope_for
-from gridwarden.rules.schema.pack import Until, label
-from gridwarden.rules.text.refusal import Refused
+from gridwarden.rules.runtime.tasks import YES, offer
+from gridwarden.rules.schema.pack import label
 from gridwarden.rules.text.sentences import Joined, Part, text
 from gridwarden.rules.text.sheet import Stat, tidy
 
@@ -37,7 +36,7 @@ def table_seen(draft: Draft, table: TableSeen) -> None:
     there = {map.id for map in table.maps}
     missed = [map.name for map in game.maps.values() if map.id not in there and game.tokens_on(map.id)]
     for id in [id for id in game.tokens if id not in tokens]:
-        draft.see(TokenChanged(id, game.tokens[id], None))
+        _leave(draft, game.tokens[id])
     for map in table.maps:
         map_seen(draft, map)
     tracker.catch_up(draft, table)
@@ -101,8 +100,12 @@ def _arrive(draft: Draft, tokens: Iterable[Token]) -> None:
     for map, name in dict.fromkeys((token.map, token.name) for token in tokens):
         _number_twins(draft, map, name)
     for token in tokens:
-        for condition in token.conditions:
-            _toggle_on(draft, token.id, condition)
+        conditions.token_arrives(draft, token)
+
+
+def _leave(draft: Draft, token: Token) -> None:
+    conditions.token_leaves(draft, token)
+    draft.see(TokenChanged(token.id, token, None))
 
 
 def _number_twins(draft: Draft, map: str, name: str) -> None:
@@ -119,24 +122,12 @@ def _number_twins(draft: Draft, map: str, name: str) -> None:
         taken.add(number)
 
 
-def _toggle_on(draft: Draft, token: str, shown: Condition) -> None:
-    """Takes over a condition that the table shows, with its value if the table has one."""
-    causes = [each for each in draft.token(token).conditions if each.name == shown.name]
-    if not causes:
-        scope = scope_for(draft, token)
-        try:
-            new = conditions.new_condition(scope, token, shown.name, value=shown.value)
-        except Refused:
-            new = conditions.new_condition(scope, token, shown.name, value=shown.value, until=Until.CLEARED)
-        draft.see(ConditionChanged(token, None, new))
-    elif shown.value:
-        draft.see(ConditionChanged(token, causes[0], evolve(causes[0], value=shown.value)))
-
-
 def token_seen(draft: Draft, event: TokenSeen) -> None:
     token = event.token
     if token.id not in draft.game.tokens:
         _arrive(draft, [token])
+        if token.id in draft.game.tokens:
+            conditions.end_overdue(draft, token.id)
         return
     before, start = event.before or draft.token(token.id), len(draft.effects)
     if event.quiet or draft.game.paused:
@@ -172,7 +163,7 @@ def _take_over(draft: Draft, before: Token, after: Token) -> None:
     had, has = ({each.name: each for each in token.conditions} for token in (before, after))
     for name, shown in sorted(has.items()):
         if name not in had or shown.value != had[name].value:
-            _toggle_on(draft, id, shown)
+            conditions.toggled_on(draft, id, shown)
     for name in sorted(had.keys() - has.keys()):
         conditions.clear(draft, id, name, seen=True)
 
@@ -186,7 +177,7 @@ def shifted(held: Stat | None, was: Stat | None, now: Stat | None) -> Stat | Non
 
 def token_gone(draft: Draft, id: str) -> None:
     if id in draft.game.tokens:
-        draft.see(TokenChanged(id, draft.game.tokens[id], None))
+        _leave(draft, draft.token(id))
         conditions.check_bonds(draft, id)
 
 
@@ -205,7 +196,7 @@ def map_seen(draft: Draft, map: Map) -> None:
 
 def map_gone(draft: Draft, id: str) -> None:
     for token in draft.game.tokens_on(id):
-        draft.see(TokenChanged(token.id, token, None))
+        _leave(draft, token)
     for area in draft.game.areas_on(id):
         if area.mark:
             draft.put_area(area.id, None, seen=True)

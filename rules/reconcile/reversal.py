@@ -116,11 +116,8 @@ def _reverse_move(draft: Draft, steps: list[Moved], seen: bool) -> None:
 def _reverse_one(draft: Draft, effect: Effect, seen: bool) -> None:
     game = draft.game
     match effect:
-        case ConditionChanged(token, before, after) if token in game.tokens:
-            held_now = game.tokens[token].conditions
-            now = next((each for each in held_now if each.id == effect.condition.id), None)
-            if before is None or (now == after and not draft.is_void(before.ruling)):
-                draft.emit(ConditionChanged(token, now, before, seen=seen))
+        case ConditionChanged():
+            conditions.revert(draft, effect, seen=seen)
         case NoteChanged():
             _reverse_note(draft, effect)
         case TweaksChanged(token, before, after):

@@ -101,7 +101,7 @@ class _Earlier:
     @classmethod
     def of(cls, draft: Draft, stretch: Stretch, id: str) -> "_Earlier":
         token = draft.token(id)
-        return cls(stretch.sheet(token, draft.is_void), conditions._holding(draft, id), token.conditions)
+        return cls(stretch.sheet(token, draft.is_void), conditions.holding(draft, id), token.conditions)
 
 
 def _recount(draft: Draft, stretch: Stretch, id: str, earlier: Sheet, effects: Sequence[Effect]) -> bool:
@@ -129,12 +129,11 @@ def _follow_stats(
     """Settles the conditions that follow stats. On an `untouched` token, what the GM cleared stays off."""
     ended = {e.condition.name for e in effects if isinstance(e, ConditionChanged) and e.after is None}
     had = {each.name for each in earlier.causes}
-    for name, holds in conditions._holding(draft, id).items():
+    for name, holds in conditions.holding(draft, id).items():
         held = earlier.holding.get(name, False)
         if holds and not has(draft, draft.token(id), name):
             if name in ended or (not untouched and (name in had or not held)):
-                scope = scope_for(draft, id)
-                conditions.give(scope, id, conditions.new_condition(scope, id, name))
+                conditions.give_if_lacking(scope_for(draft, id), id, name)
         elif not holds and (held or name in ended):
             _end_fall(draft, id, name)
 

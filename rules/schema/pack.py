@@ -313,7 +313,15 @@ class Hazard(Named):
     damage: Formula | None = None
     type: str = ""
     condition: tuple[str, ...] = ()
+    value: Formula | None = None
+    """The level of its condition."""
+    save_ends: bool = False
+    """The victim repeats the save as each of its turns ends, and a success ends the condition."""
+    ongoing: Formula | None = None
+    """The damage, of this hazard's type, that its condition deals as each of the victim's turns starts."""
     rounds: Formula | None = None
+    minutes: Formula | None = None
+    hours: Formula | None = None
     until: Until | None = None
     spot: Formula | None = None
     spot_by: str = ""

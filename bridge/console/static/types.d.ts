@@ -67,5 +67,5 @@ export interface Ruling {
   undone: boolean;
 }
 
-export interface Sheet { stats: [string, Value][]; conditions: [string, string][]; actions: string[] }
+export interface Sheet { stats: [string, Value][]; conditions: [string, string, string][]; actions: string[] }
 export interface Answer { said: string[]; refused?: boolean; exists?: boolean; chance?: number; exact?: boolean; attack?: boolean }

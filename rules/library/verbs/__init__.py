@@ -20,6 +20,7 @@ VERBS: Functions = {
     "change": sheets.change,
     "give": sheets.give,
     "clear": sheets.clear,
+    "pass_time": sheets.pass_time,
     "unmask": sheets.unmask,
     "walk": moves.walk,
     "approach": moves.approach,

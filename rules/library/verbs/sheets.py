@@ -11,6 +11,7 @@ from gridwarden.rules.schema.signatures import (
     Amount,
     ConditionName,
     Number,
+    RollName,
     Sentence,
     SheetValue,
     StatName,
@@ -70,9 +71,16 @@ def give(
     other: Who = None,
     rounds: Number = None,
     until: UntilName = "",
+    minutes: Number = None,
+    hours: Number = None,
+    save: RollName = "",
+    cl: Number = None,
+    dc: Number = None,
+    damage: Amount = "",
+    type: Word = "",
 ) -> None:
-    """Give it a condition, which may have a value, be shared with `other`, and last for a time."""
-    bearer = creature_id(creature)
+    """Give it a condition, with the options of the `condition` command. `other` is its `with`."""
+    bearer, needed = creature_id(creature), dc if cl is None else cl
     new = conditions.new_condition(
         scope,
         bearer,
@@ -80,11 +88,27 @@ def give(
         value=whole(value),
         other="" if other is None else creature_id(other),
         rounds=None if rounds is None else whole(rounds),
+        seconds=conditions.in_seconds(minutes=_optional(minutes), hours=_optional(hours)),
         until=read(Until, until) if until else None,
+        difficulty=None if needed is None else whole(needed),
+        save=(known(scope, "rolls", save),) if save else (),
+        damage=damage if isinstance(damage, str) else str(max(number(damage), 0)),
+        damage_type=type,
     )
     if conditions.rule_of(scope.draft, new.name).shown:
         rolls.tell(scope)
     conditions.give(scope, bearer, new)
+
+
+def pass_time(scope: Scope, minutes: Number = None, hours: Number = None, rounds: Number = None) -> None:
+    """Let game time pass for the whole table, as the `time` command does."""
+    times = {"minutes": _optional(minutes), "hours": _optional(hours), "rounds": _optional(rounds)}
+    rolls.tell(scope)
+    conditions.pass_time(scope.draft, conditions.game_seconds(scope.draft, **times))
+
+
+def _optional(given: object) -> float | None:
+    return None if given is None else number(given)
 
 
 def clear(scope: Scope, creature: Who, condition: ConditionName, other: Who = None) -> None:
