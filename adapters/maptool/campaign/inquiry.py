@@ -20,6 +20,7 @@ MACROS_KEPT_FOR = 30.0
 """The GM may edit a macro, so an older copy does not count as vetted."""
 
 Step = dict[str, Any]
+"""One thing for the add-on to do: `do` names it, and `map` is where."""
 
 
 class Inquiry:

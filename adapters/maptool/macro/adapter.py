@@ -11,6 +11,8 @@ import structlog
 from aiohttp import web
 
 from gridwarden.adapters.contract import Adapter, Context, Guide, Vocabulary
+from gridwarden.adapters.inventory import Inventory
+from gridwarden.adapters.maptool.campaign.inventory import inventory_of
 from gridwarden.adapters.maptool.macro import packing
 from gridwarden.adapters.maptool.macro.session import Session
 from gridwarden.adapters.maptool.macro.settings import Settings
@@ -51,6 +53,10 @@ class MapToolMacroAdapter(Adapter[Settings]):
 
     def gm_map(self) -> str:
         return self._session.gm_map
+
+    async def inventory(self) -> Inventory | None:
+        mirror = self._session.mirror
+        return inventory_of(mirror) if mirror else None
 
     def instructions(self) -> Text:
         return text("maptool-macro.instructions", link=f"{self.context.address}/{self.context.secret}")

@@ -23,6 +23,8 @@ _LOOKS = (
     "yield {}",
 )
 _ASKED_IF_OPTIONAL = (Takes.TOKEN, Takes.CELL, Takes.CARD)
+_ONLY_FOR = {"is_player": "players", "not is_player": "others"}
+"""The needs of an action that the panel can check by itself, so as to offer no button that must fail."""
 _GOLDEN = 0.381966
 
 
@@ -62,6 +64,7 @@ def menu_of(pack: Pack, language: str) -> dict[str, Any]:
             "word": f'"{key}"' if " " in key else key,
             "label": _html(name("actions", key).replace("-", " ")),
             "about": _html(words.render(about("actions", key))) if action.about else "",
+            "only": next((_ONLY_FOR[n.test.source] for n in action.needs if n.test.source in _ONLY_FOR), ""),
             "steps": [step(each) for each in action.takes.values() if _is_asked(each)],
         }
         for key, action in pack.actions.items()

@@ -26,7 +26,6 @@ from gridwarden.rules.model.board import Token
 from gridwarden.rules.model.events import (
     Event,
     MapGone,
-    MapSeen,
     MarkGone,
     Move,
     OrderSeen,
@@ -40,11 +39,15 @@ ECHO_WITHIN = 3.0
 """The server sends back each drawing, and each half-built initiative list, a moment after we wrote it."""
 CROSSING_WITHIN = 3.0
 """A player's drop sends their whole copy of the token, which may lack a write as young as this."""
+REPORTED_WITHIN = 3.0
+"""A player's drag is reported this soon, once their MapTool knows whether the framework allows it."""
+RETRACED_WITHIN = 10.0
+"""After a drag whose fog was withheld, the dragger's MapTool walks the token along its path once more."""
 
 
 @frozen
 class Occasion:
-    """Why we are looking."""
+    """The event that makes us look, and what it says about drags that we find."""
 
     event: Happening
     by_host: bool
@@ -62,9 +65,14 @@ class MacroMirror(Mirror):
         self.unannounced = 0
         """Drags in a row for which MapTool should have called our `onTokenMove`, and did not."""
         self._out = out
+        self._carriers: dict[str, list[NativeToken]] = {}
+        self._unreported: dict[Slot, float] = {}
+        """When we first saw each drag whose report we are waiting for."""
+        self._withheld: dict[Slot, float] = {}
+        """When each token's last drag was reported, if its fog was withheld."""
 
     def settle(self, looks: Iterable[Look], remembered: TableSeen | None, rewind: Happening | None) -> None:
-        """The table as it was just before `rewind`, so that the event that woke us is still ruled."""
+        """Takes the table as it was just before `rewind`, so that the event that woke us is still ruled."""
         known = {token.id: token for token in remembered.tokens} if remembered else {}
         taken = known.keys() | {mark.id for mark in remembered.marks} if remembered else set()
         for look in sorted(looks, key=lambda look: (look.map.creation_time, look.map.id)):
@@ -86,7 +94,7 @@ class MacroMirror(Mirror):
         self.bar = _bar_in(campaign, health_bar)
 
     def has_seen(self, drop: Happening) -> bool:
-        """Each token of a group is announced, and the first look finds them all."""
+        """True if we know of this drop. Each token of a group is announced, and the first look finds all."""
         slot = self.find(drop.map, drop.token)
         row = _row_of(drop, self.looks[drop.map]) if slot else None
         # Once we have put it back, the same drag is a new one.
@@ -95,10 +103,27 @@ class MacroMirror(Mirror):
         )
 
     def scenery_wanted(self, look: Look) -> set[str]:
-        """Markers, and what the GM put into the initiative list."""
+        """The scenery to read: markers, what carries blocking, and what is in the initiative list."""
         seated = {seat.tokenId for seat in look.initiative.tokens}
         named = zip(look.scenery, look.scenery_names, strict=False)
-        return {id for id, name in named if id in seated or self.sheets.vocabulary.hazard_named(name)}
+        wanted = {id for id, name in named if id in seated or self.sheets.vocabulary.hazard_named(name)}
+        return wanted | {row.id for row in look.tokens if row.carried and row.id not in look.creatures}
+
+    def inputs(self, look: Look) -> set[str]:
+        """The properties that the sheets on this map depend on. Only new and changed tokens are looked at."""
+        earlier = self.looks[look.map.id].tokens if look.map.id in self.looks else ()
+        known = {(row.type, row.names, row.values) for row in earlier}
+        grid = lattice_of(look.map.grid).kind
+        return {
+            name
+            for row, native in zip(look.tokens, self._natives(look), strict=True)
+            if row.id in look.creatures and (row.type, row.names, row.values) not in known
+            for name in self.sheets.inputs(native, grid)
+        }
+
+    def note_withheld(self, drop: Happening) -> None:
+        if slot := self.find(drop.map, drop.token):
+            self._withheld[slot] = self._out.now
 
     def is_as_known(self, glance: Look) -> bool:
         zone = self.zones.get(glance.map.id)
@@ -115,7 +140,7 @@ class MacroMirror(Mirror):
             yield MapGone(id)
 
     def take(self, looks: Mapping[str, Look], occasion: Occasion) -> list[Event]:
-        """Edits come first, then moves, then the turn."""
+        """Returns what has happened on these maps: edits first, then moves, then the turn."""
         events: list[Event] = []
         regridded = {id for id, look in looks.items() if self._take_map(look, events)}
         natives = {id: {native.guid: native for native in self._natives(look)} for id, look in looks.items()}
@@ -133,10 +158,11 @@ class MacroMirror(Mirror):
                 if was := next((each for each in left if each.id == slot.id), None):
                     left.remove(was)
                     slot.view = was.view
-                slot.native = native
+                slot.take(native)
                 events += self.refresh(slot)
         events += [event for slot in left for event in changes(slot.view, None)]
         for look in looks.values():
+            events += self._take_walls(self.zones[look.map.id])
             events += [MarkGone(self._out.drawn.pop(name).id) for name in self._rubbed_out(look)]
         dragged_openly = any(move.id and _is_announced(self.slots[move.token].native) for move in moves)
         self.unannounced += dragged_openly and occasion.event.kind is not Kind.MOVE
@@ -175,13 +201,34 @@ class MacroMirror(Mirror):
         if zone is None:
             zone = self._add_zone(look)
             zone.initiative = Initiative()
-            events.append(MapSeen(self.map(zone)))
+            events += self.refresh_map(zone)
             return False
         before = evolve(zone)
         self._reshape(zone, look)
-        if _shape(before) != _shape(zone) and (after := self.map(zone)) != self.map(before):
-            events.append(MapSeen(after))
+        if _shape(before) != _shape(zone):
+            events += self.refresh_map(zone)
         return zone.lattice != before.lattice
+
+    def _take_walls(self, zone: Zone) -> list[Event]:
+        """Reports the map if a token that carries blocking has come, gone or changed."""
+        before, self._carriers[zone.id] = (
+            self._carriers.get(zone.id),
+            [s.native for s in zone.slots.values() if s.blocks],
+        )
+        return [] if before == self._carriers[zone.id] else self.refresh_map(zone)
+
+    def _is_unsettled(self, slot: Slot, native: NativeToken, event: Happening) -> bool:
+        """True if the token is only passing, so that we had better see it later."""
+        old, now = slot.native, self._out.now
+        if native.position == old.position or (event.kind is Kind.MOVE and event.token == native.guid):
+            return False
+        if native.trail == old.trail:
+            retracing = now - self._withheld.get(slot, float("-inf")) <= RETRACED_WITHIN
+            return retracing and slot.zone.lattice.snap(*native.position) in native.trail.points
+        will_be_reported = bool(native.trail.points and native.owners) and _is_announced(native)
+        if event.kind in (Kind.TICK, Kind.CHANGED) and will_be_reported and not self.unannounced:
+            return now - self._unreported.setdefault(slot, now) <= REPORTED_WITHIN
+        return False
 
     def _take_token(
         self,
@@ -193,13 +240,17 @@ class MacroMirror(Mirror):
         moves: list[Move],
     ) -> None:
         old, before = slot.native, slot.view
+        if self._is_unsettled(slot, native, occasion.event):
+            native = evolve(native, position=old.position, trail=old.trail)
+        else:
+            self._unreported.pop(slot, None)
         if native == old:
             return
         stirred = (native.position, native.trail) != (
             old.position,
             old.trail,
         ) and native.snapped == old.snapped
-        slot.native = native
+        slot.take(native)
         if stirred and occasion.event.kind is Kind.MOVE and not occasion.by_host:
             self._mend(slot, old)
         if self.follow_concealment(slot, old):
@@ -261,7 +312,7 @@ def _row_of(drop: Happening, look: Look) -> wire.Row | None:
 
 
 def _is_announced(native: NativeToken) -> bool:
-    """MapTool calls `onTokenMove` for no other token."""
+    """True if MapTool calls `onTokenMove` for this token."""
     return native.visible and native.layer == "TOKEN"
 
 

@@ -5,8 +5,11 @@ from collections.abc import Iterable
 from itertools import accumulate
 
 from gridwarden.adapters.contract import HEALTH, HEALTH_MAX, PLAYER_CHARACTER, Vocabulary
+from gridwarden.adapters.maptool.campaign.furniture import SWITCHES
 from gridwarden.adapters.maptool.campaign.layout import TYPED_PREFIX
 from gridwarden.rules.text.names import fold
+
+EVERY_NAME = "(?s).*"
 
 _GAP = r"[\s_-]*"
 _ACCENTED = {
@@ -32,17 +35,21 @@ def pattern_for(names: Iterable[str]) -> str:
     return f"(?iu){_GAP}(?:{'|'.join(map(_spellings, spellings)) or '(?!)'})"
 
 
-def stat_pattern(vocabulary: Vocabulary) -> str:
-    """Frameworks keep hundreds of properties on a token, and a macro is slow to read each."""
+def is_among(name: str, pattern: str) -> bool:
+    return re.fullmatch(pattern, name) is not None
+
+
+def stat_pattern(vocabulary: Vocabulary, more: Iterable[str] = ()) -> str:
+    """The properties to read. Frameworks keep hundreds on a token, and a macro is slow to read each."""
     if vocabulary.every_property:
-        return "(?s).*"
+        return EVERY_NAME
     aliases = (name for names in vocabulary.stats.values() for name in names)
     own = (*vocabulary.stats, HEALTH, HEALTH_MAX, PLAYER_CHARACTER)
     # "Vitals.now" may be a property, or a place inside "Vitals".
     mapped = (
         head for name in vocabulary.mapped_names() for head in accumulate(name.split("."), "{}.{}".format)
     )
-    return pattern_for((*own, *aliases, *mapped, *(TYPED_PREFIX + stat for stat in own)))
+    return pattern_for((*own, *aliases, *mapped, *SWITCHES, *more, *(TYPED_PREFIX + stat for stat in own)))
 
 
 def _spellings(folded: str) -> str:

@@ -6,10 +6,13 @@ from itertools import pairwise
 from gridwarden.adapters.maptool.campaign import initiative
 from gridwarden.adapters.maptool.campaign.areas import Line
 from gridwarden.adapters.maptool.campaign.lattice import Kind, Lattice
+from gridwarden.adapters.maptool.campaign.pose import FACING_DOWN, Carried, Pose
 from gridwarden.adapters.maptool.campaign.sheets import Definitions
+from gridwarden.adapters.maptool.campaign.sizes import SIZE_IDS
 from gridwarden.adapters.maptool.campaign.tokens import NativeToken, Trail
 from gridwarden.adapters.maptool.campaign.walls import Blocking
 from gridwarden.adapters.maptool.macro import wire
+from gridwarden.rules.model.grid import Point
 
 _KINDS = {
     "Vertical Hex": Kind.HEX_COLUMNS,
@@ -18,28 +21,6 @@ _KINDS = {
     "Isometric": Kind.ISOMETRIC,
     "None": Kind.GRIDLESS,
 }
-# Macros know a size by its English name, and the footprints by its id.
-_SQUARE_SIZES = {
-    "Fine": "7F000101CD65152A010000002A000101",
-    "Diminutive": "7F000101CD65152A020000002A000101",
-    "Tiny": "7F000101CE65152A030000002A000100",
-    "Small": "7F000101CE65152A040000002A000100",
-    "Large": "7F000101D065152A060000002A000100",
-    "Huge": "7F000101D065152A070000002A000100",
-    "Gargantuan": "7F000101D165152A080000002A000101",
-    "Colossal": "7F000101E165152A090000002A000101",
-}
-_HEX_SIZES = {
-    "1/6": "C0A80F0E0CB9FB560100000040A8090C",
-    "1/4": "C0A80F0E0CB9FB560200000040A8090C",
-    "1/3": "C0A80F0E0CB9FB560300000040A8090C",
-    "1/2": "C0A80F0E0CB9FB560400000040A8090C",
-    "2/3": "C0A80F0E0CB9FB560500000040A8090C",
-    "Large": "7F00010109655C380200000038000101",
-    "Huge": "7F00010109655C380300000038000101",
-    "Humongous": "C0A80F464BAAC1B10900000080800A42",
-}
-_GRIDLESS_SIZES = {str(step): f"C0A80F0EBEFED0A2{step + 12:02X}00000080800E0E" for step in range(-11, 21)}
 
 
 def definitions_of(campaign: wire.Campaign) -> Definitions:
@@ -56,7 +37,9 @@ def lattice_of(grid: wire.GridInfo) -> Lattice:
 
 
 def token_of(row: wire.Row, lattice: Lattice, bar: str, spellings: Mapping[str, str]) -> NativeToken:
-    """`bar` counts as shown, since the add-on looks for itself before it sets one.
+    """Reads a token.
+
+    `bar` counts as shown, since the add-on looks for itself before it sets one.
 
     Names of properties come in lower case, and a write would keep that spelling.
     """
@@ -68,7 +51,6 @@ def token_of(row: wire.Row, lattice: Lattice, bar: str, spellings: Mapping[str, 
     else:
         x, y = row.corner
         position = x - int(row.layout.get("xOffset", 0)), y - int(row.layout.get("yOffset", 0))
-    sizes = _GRIDLESS_SIZES if gridless else _HEX_SIZES if lattice.is_hex else _SQUARE_SIZES
     states: dict[str, bool | float] = dict.fromkeys(row.states, True)
     return NativeToken(
         guid=row.id,
@@ -83,13 +65,32 @@ def token_of(row: wire.Row, lattice: Lattice, bar: str, spellings: Mapping[str, 
         owned_by_all=row.owned_by_all,
         snapped=row.snapped,
         sized=bool(row.size),
-        sizes={lattice.kind: sizes.get(row.size, "")},
+        sizes={lattice.kind: SIZE_IDS[lattice.kind].get(row.size, "")},
         picture=row.picture,
         scale=(1.0, 1.0),
         property_type=row.type,
         properties={spellings.get(name, name): raw for name, raw in zip(row.names, row.values, strict=False)},
         states=states | ({bar: 1.0} if bar else {}),
+        pose=_pose(row.carried, row.layout) if row.carried else Pose(),
+        carried=_carried(row.carried) if row.carried else Carried(),
+        has_sight=row.has_sight,
+        gm_notes=row.gm_notes,
     )
+
+
+def _pose(carried: wire.OnToken, layout: Mapping[str, float]) -> Pose:
+    facing = int(carried.facing) if carried.facing.lstrip("-").isdecimal() else FACING_DOWN
+    offset = int(layout.get("xOffset", 0)), int(layout.get("yOffset", 0))
+    shape = carried.shape.upper().replace(" ", "_")
+    return Pose(facing, shape, *carried.flipped, offset, layout.get("scale", 1.0))
+
+
+def _carried(carried: wire.OnToken) -> Carried:
+    sight, move = (
+        tuple(line for each in polygons for line in _lines([(point.x, point.y) for point in each.points]))
+        for polygons in (carried.sight, carried.move)
+    )
+    return Carried(sight, move, carried.size)
 
 
 def initiative_of(listed: wire.InitiativeList) -> initiative.Initiative:
@@ -98,12 +99,13 @@ def initiative_of(listed: wire.InitiativeList) -> initiative.Initiative:
 
 
 def blocking_of(sight: tuple[float, ...], move: tuple[float, ...]) -> Blocking:
-    return Blocking(sight=tuple(_lines(sight)), move=tuple(_lines(move)))
+    """A map's own blocking, from x and y in turn."""
+    lines = [tuple(_lines(list(zip(each[::2], each[1::2], strict=False)))) for each in (sight, move)]
+    return Blocking(sight=lines[0], move=lines[1])
 
 
-def _lines(numbers: tuple[float, ...]) -> Iterator[Line]:
-    """MapTool lists closed loops, and before each further loop the very first point again."""
-    points = list(zip(numbers[::2], numbers[1::2], strict=False))
+def _lines(points: list[Point]) -> Iterator[Line]:
+    """An area's edges. MapTool lists closed loops, and the very first point again before each new one."""
     start = 0
     for index, point in enumerate(points):
         # A loop may touch its own start; it is closed only if the list ends or goes home after that.

@@ -11,38 +11,34 @@ from typing import Any
 from attrs import evolve
 
 from gridwarden.adapters.contract import Context, Link, Notice, Vocabulary
-from gridwarden.adapters.maptool.campaign.chat import command_in
-from gridwarden.adapters.maptool.campaign.schema import wire as network
+from gridwarden.adapters.maptool.campaign.chat import command_from_addon
+from gridwarden.adapters.maptool.campaign.inquiry import Step
+from gridwarden.adapters.maptool.campaign.unreadable import unreadable_notice
 from gridwarden.adapters.maptool.campaign.writer import Writer
 from gridwarden.adapters.maptool.macro import wire
 from gridwarden.adapters.maptool.macro.menu import menu_of
 from gridwarden.adapters.maptool.macro.mirror import CROSSING_WITHIN, MacroMirror, Occasion
-from gridwarden.adapters.maptool.macro.names import stat_pattern
+from gridwarden.adapters.maptool.macro.reader import Reader, read_campaign
 from gridwarden.adapters.maptool.macro.reading import definitions_of
 from gridwarden.adapters.maptool.macro.settings import Settings
-from gridwarden.adapters.maptool.macro.step_writer import SPEAKER, StepWriter
-from gridwarden.adapters.maptool.macro.wire import Client, Happening, Kind, Look, Malformed, Step
+from gridwarden.adapters.maptool.macro.step_writer import StepWriter
+from gridwarden.adapters.maptool.macro.wire import Client, Happening, Kind, Malformed
 from gridwarden.adapters.writes import Channel, Draw, Erase, Failed, Place, Say, SetOrder, Write
-from gridwarden.rules.model.events import Command, Event, OrderSeen, TokensMoved
+from gridwarden.rules.model.events import Command, Event, OrderSeen, TokenSeen, TokensMoved
 from gridwarden.rules.text.catalogue import LANGUAGES
 from gridwarden.rules.text.sentences import Text, text
 
 PROMPT_WITHIN = 5.0
 SILENT_AFTER = 60.0
 """For a MapTool whose timer was running. Without one, silence means nothing."""
-REREAD_EVERY = 30.0
-"""Walls and the campaign's defaults seldom change, and take long to read."""
 
 Talk = Generator[list[Step], list[Any], None]
-Looking = Generator[list[Step], list[Any], dict[str, Look]]
-
-_WHISPER = 5
 
 
 class Session:
     def __init__(self, settings: Settings, context: Context, clock: Callable[[], float]) -> None:
         self._settings, self._context, self._clock = settings, context, clock
-        self._vocabulary, self._pattern = context.vocabulary, stat_pattern(context.vocabulary)
+        self._vocabulary = context.vocabulary
         self.gm_map = ""
         self._link: Link | None = None
         self._out = StepWriter()
@@ -50,7 +46,8 @@ class Session:
         self._pending: list[Write] = []
         self._relearning = self._ticking = False
         self._heard = float("-inf")
-        self._read_at: dict[str, float] = {}
+        self._owes_notice = False
+        """The GM has yet to hear which stats cannot be worked out."""
         self._seen: set[str] = set()
         """The maps that this conversation has looked at."""
         self._talk: Talk | None = None
@@ -60,6 +57,11 @@ class Session:
     def connected(self) -> bool:
         return bool(self._link and self._link.connected)
 
+    @property
+    def mirror(self) -> MacroMirror | None:
+        """The campaign as we last saw it, while MapTool is connected."""
+        return self._mirror if self.connected else None
+
     def send(self, writes: Sequence[Write]) -> None:
         self._pending += writes
 
@@ -67,7 +69,7 @@ class Session:
         self._vocabulary, self._relearning = vocabulary, True
 
     def lose(self, cause: Text) -> None:
-        """The bridge decides what became of the writes that we still hold."""
+        """Reports the link as down. The bridge decides what became of the writes that we still hold."""
         self._pending.clear()
         self._talk, self._ticking = None, False
         if self._link != (link := Link(connected=False, cause=cause)):
@@ -118,6 +120,7 @@ class Session:
         if not self.connected:
             yield from self._join(client, occasion)
         assert self._mirror is not None
+        self._out.known_steps = client.steps
         if event.kind is Kind.MOVE:
             self._mirror.unannounced = 0
         self._report(self._mirror.drop_maps(client.maps))
@@ -128,6 +131,13 @@ class Session:
         if self._relearning or client.sight_blocks_move != self._mirror.sight_blocks_move:
             yield from self._write(client, occasion)
             yield from self._read_all(client, occasion)
+        if event.withheld:
+            self._mirror.note_withheld(event)
+        self._report((yield from self._reader.inquire(client)))
+        if self._owes_notice and not self._reader.is_inquiring(client):
+            self._owes_notice = False
+            if notice := unreadable_notice(self._mirror):
+                self._context.report(notice)
         if event.kind is Kind.COMMAND:
             self._command(event, client)
         if self._mirror.unannounced > 2:
@@ -136,7 +146,7 @@ class Session:
 
     def _join(self, client: Client, occasion: Occasion) -> Talk:
         now, self._out = self._out.now, StepWriter()
-        self._out.now = now
+        self._out.now, self._out.known_steps, self._owes_notice = now, client.steps, True
         yield from self._read_all(client, occasion)
         if occasion.event.kind is not Kind.MOVE:
             self._out.say(Say(self._context.render(text("maptool-macro.connected")), Channel.GM))
@@ -144,18 +154,28 @@ class Session:
             self._out.steps.append({"do": "timer"})
 
     def _read_all(self, client: Client, occasion: Occasion) -> Talk:
-        self._relearning, self._pattern = False, stat_pattern(self._vocabulary)
-        vocabulary, old, event = self._vocabulary, self._mirror, occasion.event
-        (raw,) = yield [{"do": "campaign", "pattern": self._pattern}]
-        mirror = MacroMirror(wire.read(wire.Campaign, raw), vocabulary, self._settings.health_bar, self._out)
+        """Reads the whole campaign afresh, and reports it."""
+        self._relearning, old, event = False, self._mirror, occasion.event
+        campaign = yield from read_campaign()
+        mirror = MacroMirror(campaign, self._vocabulary, self._settings.health_bar, self._out)
+        self._reader = Reader(mirror, self._out, self._clock)
         mirror.sight_blocks_move = client.sight_blocks_move
-        self._read_at = {"": self._clock()}
-        looks = yield from self._look(mirror, client.maps)
+        looks = yield from self._reader.look(client.maps)
         ruled = event.map in self._seen or (old and event.kind is Kind.MOVE and old.has_seen(event))
         mirror.settle(looks.values(), self._context.remembered(), None if ruled else event)
         self._mirror, self._seen = mirror, self._seen | looks.keys()
         out, bar = self._out, self._settings.health_bar
-        self._writer = Writer(mirror, out, out, tell=out.tell, overrule=out.overrule, bar=bar)
+        self._writer = Writer(
+            mirror,
+            out,
+            out,
+            tell=out.tell,
+            overrule=out.overrule,
+            bar=bar,
+            after_damage=self._settings.after_damage,
+        )
+        mirror.table()
+        yield from self._reader.inquire(client)
         if pack := self._context.pack():
             menu = {language: menu_of(pack, language) for language in LANGUAGES}
             self._out.steps.append({"do": "menu", "menu": menu, "language": self._context.language})
@@ -164,8 +184,8 @@ class Session:
             self._context.report(self._link)
         elif self._pending:
             # A table that lacks these writes would read as hand edits. They came while we looked.
-            mirror.table()
-            self._plan(client)
+            self._plan(client, event)
+            out.reports = [report for report in out.reports if not isinstance(report, TokenSeen)]
         self._context.report(mirror.table())
         if not ruled and event.map in looks:
             self._report(mirror.take({event.map: looks[event.map]}, occasion))
@@ -175,49 +195,14 @@ class Session:
         if event.map in self._seen:
             return False
         if event.kind in (Kind.TICK, Kind.CHANGED):
-            (raw,) = yield [self._look_step(self._mirror, event.map, glance=True)]
-            return not self._mirror.is_as_known(wire.read(Look, raw))
+            return not self._mirror.is_as_known((yield from self._reader.glance(event.map)))
         return not (event.kind is Kind.MOVE and self._mirror.has_seen(event))
-
-    def _look_step(
-        self, mirror: MacroMirror, map: str, *, glance: bool = False, last: Look | None = None
-    ) -> Step:
-        last = last or mirror.looks.get(map)
-        return {
-            "do": "look",
-            "map": map,
-            "pattern": self._pattern,
-            "glance": int(glance),
-            "walls": int(not glance and self._is_due(map)),
-            "also": sorted(mirror.scenery_wanted(last)) if last else [],
-            "drawings": [name for name, drawn in self._out.drawn.items() if drawn.map == map],
-        }
-
-    def _is_due(self, what: str) -> bool:
-        due = self._clock() - self._read_at.get(what, float("-inf")) > REREAD_EVERY
-        if due:
-            self._read_at[what] = self._clock()
-        return due
-
-    def _look(self, mirror: MacroMirror, maps: Iterable[str]) -> Looking:
-        """One map to a request, which keeps each short."""
-        looks = {}
-        for map in maps:
-            (raw,) = yield [self._look_step(mirror, map)]
-            look = wire.read(Look, raw)
-            if mirror.scenery_wanted(look) - {row.id for row in look.tokens}:
-                (raw,) = yield [self._look_step(mirror, map, last=look)]
-                look = evolve(wire.read(Look, raw), walls=look.walls)
-            if look.map.id != map:
-                raise Malformed("map")
-            looks[map] = look
-        return looks
 
     def _catch_up(self, maps: Iterable[str], client: Client, occasion: Occasion) -> Talk:
         mirror = self._mirror
         assert mirror is not None
         maps = [id for id in dict.fromkeys(maps) if id in client.maps and id not in self._seen]
-        looks = yield from self._look(mirror, maps)
+        looks = yield from self._reader.look(maps)
         # A token that changed maps must not seem deleted, or to have a twin.
         strays = {
             guid
@@ -229,13 +214,15 @@ class Session:
             found = yield [{"do": "where", "token": guid} for guid in sorted(strays)]
             homes = {id for each in found for id in wire.read(tuple[str, ...], each)}
             homes |= {mirror.slots[guid].zone.id for guid in strays}
-            looks |= yield from self._look(mirror, sorted(homes.intersection(client.maps) - looks.keys()))
+            looks |= yield from self._reader.look(sorted(homes.intersection(client.maps) - looks.keys()))
         self._seen.update(looks)
-        self._report(mirror.take(looks, occasion))
+        events = mirror.take(looks, occasion)
+        # Values that follow from the edits must be known before a move or a turn is ruled.
+        edits = next((i for i, e in enumerate(events) if isinstance(e, TokensMoved | OrderSeen)), len(events))
+        self._report([*events[:edits], *(yield from self._reader.inquire(client)), *events[edits:]])
         states = set(mirror.sheets.definitions.states)
-        if looks and (any(look.states != states for look in looks.values()) or self._is_due("")):
-            (raw,) = yield [{"do": "campaign", "pattern": self._pattern}]
-            campaign = wire.read(wire.Campaign, raw)
+        if looks and (any(look.states != states for look in looks.values()) or self._reader.is_due("")):
+            campaign = yield from read_campaign()
             # The states that are left are the only ones that can be written without an error.
             if (campaign.id, definitions_of(campaign)) != (mirror.campaign, mirror.sheets.definitions):
                 mirror.redefine(campaign, self._settings.health_bar)
@@ -249,7 +236,7 @@ class Session:
             self._context.report(event)
 
     def _give_way(self, event: Event) -> None:
-        """The GM's hand outranks a write that was still waiting for MapTool to call."""
+        """Drops the waiting writes that this event has overtaken, since the GM's hand outranks them."""
         for write in list(self._pending):
             change = write.change
             overtaken = False
@@ -263,23 +250,18 @@ class Session:
 
     def _command(self, event: Happening, client: Client) -> None:
         assert self._mirror is not None
-        whisper = {
-            "channel": _WHISPER,
-            "target": {"value": SPEAKER},
-            "transform": [f"w {SPEAKER} {event.line}"],
-        }
-        if typed := command_in(network.Message(chat={"line": whisper}).chat.line, SPEAKER):
+        if typed := command_from_addon(event.line):
             actor = self._mirror.find(event.map, event.token)
             gm = str(event.player) in client.gms
             self._context.report(
-                Command(typed.text, event.player, gm, False, actor.id if actor else "", event.map)
+                Command(typed, event.player, gm, False, actor.id if actor else "", event.map)
             )
 
     def _write(self, client: Client, occasion: Occasion) -> Talk:
         while self._pending or self._out.steps or self._out.reports:
             while unseen := self._maps_written().intersection(client.maps) - self._seen:
                 yield from self._catch_up(sorted(unseen), client, occasion)
-            self._plan(client)
+            self._plan(client, occasion.event)
             out = self._out
             steps, reports, out.steps, out.reports = out.steps, out.reports, [], []
             if steps:
@@ -303,7 +285,7 @@ class Session:
                 maps.add(self._mirror.slots[change.token].zone.id)
         return maps
 
-    def _plan(self, client: Client) -> None:
+    def _plan(self, client: Client, event: Happening) -> None:
         writes, self._pending = self._pending, []
         self._writer.strict_ownership = client.strict
         for write in writes:
@@ -313,3 +295,11 @@ class Session:
                 self._writer.to_map(write.id, write.change)
             else:
                 self._writer.to_token(write.id, write.change)
+                if isinstance(write.change, Place) and write.change.back_to and client.reveals:
+                    self._warn_of_fog(write.change.token, event)
+
+    def _warn_of_fog(self, token: str, event: Happening) -> None:
+        """No macro can cover fog, so the GM has to, unless the add-on has kept this drag from lifting it."""
+        slot = self._mirror and self._mirror.slots.get(token)
+        if slot and slot.zone.fog and slot.native.pc and not event.withheld:
+            self._out.tell(Notice(text("maptool-macro.fog-stays")))

@@ -6,13 +6,14 @@ from typing import Any
 
 from attrs import define, evolve
 
-from gridwarden.adapters.contract import Report
+from gridwarden.adapters.contract import Notice, Report
 from gridwarden.adapters.maptool.campaign.chat import saying
 from gridwarden.adapters.maptool.campaign.initiative import Initiative
+from gridwarden.adapters.maptool.campaign.inquiry import Step
 from gridwarden.adapters.maptool.campaign.mirror import Slot, Zone
 from gridwarden.adapters.maptool.campaign.tokens import Field, Held, Part
-from gridwarden.adapters.maptool.macro.wire import Step
 from gridwarden.adapters.writes import Channel, Draw, Landed, Say
+from gridwarden.rules.text.sentences import text
 
 SPEAKER = "Gridwarden"
 
@@ -20,7 +21,7 @@ SPEAKER = "Gridwarden"
 _GROUPS = re.compile("all|self|none|gm|gm-self|not-self|not-gm|not-gm-self", re.IGNORECASE)
 _GUILLEMETS = str.maketrans("«»", '""')
 # No macro can read the chat, so "Type: !yes" would be bad advice here.
-_PREFIX = re.compile(r'(?<![^\s(`“„"])!(?=[^\W\d])')
+_PREFIX_OR_QUOTE = re.compile(r'(?P<prefix>(?<![^\s(`])!(?=[^\W\d]))|"[^"]*"|“[^”]*”|„[^“]*“')
 
 
 @define
@@ -39,10 +40,11 @@ class Replaced:
 
 
 class StepWriter:
-    """Takes the place of the socket behind the network adapter's `Writer`."""
+    """Collects what `Writer` decides as steps, and remembers what the add-on cannot read back."""
 
     def __init__(self) -> None:
         self.now = 0.0
+        self.known_steps: frozenset[str] = frozenset()
         self.steps: list[Step] = []
         self.reports: list[Report] = []
         """True once the add-on has taken the steps."""
@@ -58,8 +60,15 @@ class StepWriter:
     def confirm(self, landed: Landed, slot: Slot, fields: Iterable[Field]) -> None:
         self.tell(landed)
 
+    def call_macro(self, slot: Slot, macro: str) -> None:
+        """Has the GM's macro run on this token, once the conversation is over."""
+        if "call" in self.known_steps:
+            self._to(slot, {"do": "call", "macro": macro})
+        else:
+            self.tell(Notice(text("maptool-macro.cannot-call")))
+
     def overrule(self, slot: Slot) -> None:
-        """Each move is reported before anything is written."""
+        """Does nothing, since on this route each move is reported before anything is written."""
 
     def write(self, slot: Slot, field: Field, value: Any) -> None:
         step: Step
@@ -85,9 +94,6 @@ class StepWriter:
                 self.now, [*(earlier.old if earlier else ()), slot.native.get(field)]
             )
         slot.native = slot.native.holding(field, value)
-
-    def call_macro(self, slot: Slot, macro: str) -> None:
-        self._to(slot, {"do": "call", "macro": macro})
 
     def set_order(self, zone: Zone, listed: Initiative, write: str) -> None:
         anew = listed.rows != zone.initiative.rows
@@ -122,7 +128,9 @@ class StepWriter:
         to = "all" if say.channel is Channel.PUBLIC else "gm"
         if say.channel is Channel.WHISPER and say.player and not _GROUPS.fullmatch(say.player):
             to = say.player
-        words = _PREFIX.sub("/gw ", say.text).translate(_GUILLEMETS)
+        words = _PREFIX_OR_QUOTE.sub(
+            lambda found: "/gw " if found["prefix"] else found[0], say.text
+        ).translate(_GUILLEMETS)
         html = saying(evolve(say, text=words), SPEAKER).chat.line.html
         self.steps.append({"do": "say", "html": html, "to": [to]})
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from enum import StrEnum
-from typing import Any, NewType, TypeVar
+from typing import NewType, TypeVar
 
 import cattrs
 from attrs import field, frozen
@@ -15,8 +15,6 @@ Loose = NewType("Loose", str)
 """A name in a list that MapTool made. It is a number there if it looks like one."""
 
 Pair = tuple[int, int]
-Step = dict[str, Any]
-"""One thing for the add-on to do: `do` names it, and `map` is where."""
 
 T = TypeVar("T")
 
@@ -54,6 +52,8 @@ class Happening:
     old: Pair = (-1, -1)
     new: Pair = (-1, -1)
     """The round, and the place in the initiative list."""
+    withheld: bool = False
+    """The add-on has kept this drag from lifting fog, and will lift it as far as the token really went."""
 
 
 @frozen
@@ -70,6 +70,10 @@ class Client:
     """The network adapter has joined this game."""
     strict: bool
     sight_blocks_move: bool
+    steps: frozenset[str] = frozenset()
+    """The steps that this add-on knows. Its first release does not say."""
+    reveals: bool = True
+    """A drag may lift fog."""
 
 
 @frozen
@@ -89,6 +93,29 @@ class Campaign:
     types: tuple[TokenType, ...]
     states: tuple[Loose, ...]
     bars: Mapping[str, tuple[Bar, ...]]
+
+
+@frozen
+class Corner:
+    x: float
+    y: float
+
+
+@frozen
+class Polygon:
+    points: tuple[Corner, ...]
+
+
+@frozen
+class OnToken:
+    """The blocking on a token, in the pixels of its picture file, and how that picture is turned."""
+
+    sight: tuple[Polygon, ...]
+    move: tuple[Polygon, ...]
+    size: Pair
+    facing: Typed
+    shape: Typed
+    flipped: tuple[bool, bool, bool]
 
 
 @frozen
@@ -114,6 +141,9 @@ class Row:
     names: tuple[Loose, ...]
     values: tuple[Typed, ...]
     states: tuple[Loose, ...]
+    has_sight: bool = False
+    gm_notes: Typed = Typed("")
+    carried: OnToken | None = None
 
 
 @frozen

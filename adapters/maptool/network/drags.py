@@ -1,16 +1,17 @@
 """Telling a drag from a teleport, an edit and a veto, and finding the cells that it crossed.
 
 A drag is a start that lists its tokens, a stop, and then one put for each token. A put's path counts
-only in that sequence, since every later put still carries it.
+only in that sequence, since every later put still carries it. If the campaign has a macro that can veto
+a drag, the drag is reported only when the dragger's MapTool has finished with it.
 """
 
 from attrs import define, evolve, field
 
-from gridwarden.adapters.maptool.campaign.mirror import Slot
+from gridwarden.adapters.maptool.campaign.mirror import Mirror, Slot
 from gridwarden.adapters.maptool.campaign.tokens import NativeToken
 from gridwarden.adapters.maptool.network.fog import Fog
+from gridwarden.adapters.maptool.network.peers import ADDON, Peers
 from gridwarden.adapters.maptool.network.port import Port
-from gridwarden.adapters.maptool.network.vetoes import Vetoes
 from gridwarden.rules.model.events import Move, TokensMoved
 from gridwarden.rules.model.grid import Cell
 
@@ -18,6 +19,8 @@ GROUP_WAIT = 0.5
 """How long a group waits for its next token."""
 PUT_WITHIN = 10.0
 """A drag that was called off has a stop and no puts."""
+VERDICT_WITHIN = 5.0
+"""How long a drag waits for a client that may veto it, and does not answer."""
 VETO_WITHIN = 10.0
 """Revert Last Move looks just like a veto. Later than this, it is a teleport and undoes nothing."""
 
@@ -45,8 +48,8 @@ class Drop:
 
 
 class Drags:
-    def __init__(self, port: Port, vetoes: Vetoes, fog: Fog) -> None:
-        self._port, self._vetoes, self._fog = port, vetoes, fog
+    def __init__(self, mirror: Mirror, port: Port, peers: Peers, fog: Fog) -> None:
+        self._mirror, self._port, self._peers, self._fog = mirror, port, peers, fog
         self._lifted: dict[tuple[str, str], Drag] = {}
         self._stopped: dict[Slot, Drag] = {}
         self._held: dict[Slot, Drag] = {}
@@ -62,7 +65,11 @@ class Drags:
         drag = self._lifted.pop(key, None) or Drag("", [leader] if leader else [], now)
         drag.stopped, drag.awaited = now, set(drag.slots)
         self._stopped.update(dict.fromkeys(drag.slots, drag))
-        drag.on_trial = self._vetoes.wait(drag.player, lambda: self._judged(drag))
+        # What another add-on does after a drag cannot be seen from here.
+        may_veto = self._mirror.judges or self._peers.libraries - {ADDON}
+        if may_veto and (client := self._peers.connected(drag.player)):
+            drag.on_trial = True
+            self._peers.when_idle(client, VERDICT_WITHIN, lambda: self._judged(drag))
         self._fog.let_go(drag.slots)
 
     def _judged(self, drag: Drag) -> None:
@@ -121,7 +128,7 @@ class Drags:
             self.release(slot, on_trial_too=on_trial_too)
 
     def overrule(self, slot: Slot) -> None:
-        """We are placing a token whose move nobody has heard of yet."""
+        """Forgets this token's move, if it is not reported yet."""
         if drag := self._held.pop(slot, None):
             del drag.moves[slot]
 

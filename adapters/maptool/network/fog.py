@@ -138,7 +138,7 @@ class Fog:
 
     def _wait_for_exposures(self, slot: Slot, walk: _Walk) -> None:
         if client := self._client(slot, walk.player):
-            self._peers.ask(client, "", "1", EXPOSED_WITHIN, lambda _: self._all_exposed(slot, walk))
+            self._peers.when_idle(client, EXPOSED_WITHIN, lambda: self._all_exposed(slot, walk))
         else:
             self._port.after(QUIET, walk, lambda: self._all_exposed(slot, walk))
 
@@ -171,7 +171,7 @@ class Fog:
             self._ledger.write(slot, POSITION, stands)
         for each in (slot, *self._onlookers(slot, struck)):
             self._expose(client, each)
-        self._peers.ask(client, "", "1", QUIET, lambda _: self._cover(slot, walk, struck))
+        self._peers.when_idle(client, QUIET, lambda: self._cover(slot, walk, struck))
 
     def _onlookers(self, mover: Slot, struck: list[Change]) -> list[Slot]:
         """The other player characters on explored ground. One that is parked in the fog reveals nothing."""

@@ -20,7 +20,6 @@ from gridwarden.adapters.maptool.network.port import Port
 from gridwarden.adapters.maptool.network.remote_macros import RemoteMacros
 from gridwarden.adapters.maptool.network.settings import Settings
 from gridwarden.adapters.maptool.network.token_changes import TokenChanges
-from gridwarden.adapters.maptool.network.vetoes import Vetoes
 from gridwarden.adapters.writes import Draw, Erase, Place, SetCondition, SetOrder, SetStat
 from gridwarden.rules.model.board import Token
 from gridwarden.rules.model.events import MapGone, MarkGone, OrderSeen, TableSeen
@@ -55,7 +54,7 @@ class LiveCampaign:
         self._fog = Fog(self.mirror, port, peers, self._ledger, release)
         for zone in campaign.zones:
             self._fog.load(zone)
-        self._drags = Drags(port, Vetoes(self.mirror, port, peers), self._fog)
+        self._drags = Drags(self.mirror, port, peers, self._fog)
         self._echoes = Echoes(port, release)
         self._tokens = TokenChanges(self.mirror, port, self._ledger, self._drags)
         self._writer = Writer(

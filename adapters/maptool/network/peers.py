@@ -17,6 +17,10 @@ from gridwarden.adapters.maptool.network.port import Port
 
 ADDON = "gridwarden"
 """The namespace of our add-on."""
+ASK_AGAIN_AFTER = 0.25
+DIALOG_WITHIN = 60.0
+_OUR_DEPTH = 2
+"""How many macros are running in a client that runs nothing but our question."""
 
 Answered = Callable[[object], None]
 """Takes what the macro returned, as JSON, or None if no answer came in time."""
@@ -46,6 +50,7 @@ class Peers:
         self.libraries: set[str] = set()
         """The namespaces of the campaign's add-ons."""
         self._questions: dict[str, Answered] = {}
+        self._idle_depths: dict[str, int] = {}
         self._ids = map(f"{token_hex(4)}-{{}}".format, count())
 
     def receive(self, message: wire.Message) -> None:
@@ -93,6 +98,24 @@ class Peers:
         link = f'"gridwarden:answer:{id}:" + base64.encode(json.append("", {value}))'
         # No client has this name, so none follows the link; but all are sent it, and we too.
         self.call(client, "evalMacro", f'{code}[h: execLink({link}, 0, "gridwarden:")]')
+
+    def when_idle(self, client: str, within: float, then: Callable[[], None]) -> None:
+        """Calls `then` once this client has finished what it was doing, or is silent for `within` seconds."""
+        until = self._port.now() + DIALOG_WITHIN
+
+        def ask() -> None:
+            self.ask(client, "", 'json.get(getMacroContext(), "stackSize")', within, answered)
+
+        def answered(depth: object) -> None:
+            if isinstance(depth, int) and depth > self._idle_depths.get(client, _OUR_DEPTH):
+                # Another macro is under way there, and showing a dialog.
+                if self._port.now() < until:
+                    self._port.after(ASK_AGAIN_AFTER, ask, ask)
+                    return
+                self._idle_depths[client] = depth
+            then()
+
+        ask()
 
     def forget_questions(self) -> None:
         self._questions.clear()

@@ -15,6 +15,17 @@ PAUSE = 0.1
 """Between two questions, in which MapTool's window has time for the GM."""
 MACRO_DONE_WITHIN = 15.0
 
+# Macros know only the tokens of the current map, so it goes there, and back even if the macro fails.
+# Many macros end with abort(0), which is no failure.
+_CALL = (
+    "[h: gw_map = {map}][h: gw_macro = {macro}][h: macro.catchAbort = 1]"
+    "[h: gw_home = getCurrentMapID()]"
+    '[h, if(gw_map != gw_home): execFunction("setCurrentMap", json.append("", gw_home), 1)]'
+    "[h, if(gw_map != gw_home): setCurrentMap(gw_map)]"
+    # macro() hands on the token with which its line began, so it needs a line of its own.
+    """[h: switchToken({token})][h: evalMacro('[h, macro(gw_macro): ""]')]"""
+)
+
 
 class RemoteMacros:
     def __init__(self, mirror: Mirror, port: Port, peers: Peers) -> None:
@@ -47,9 +58,7 @@ class RemoteMacros:
                 self._port.tell(Notice(text("maptool.macro-failed", macro=macro)))
 
         if client := self._peers.gm(slot.zone.id):
-            place = f"{quoted(slot.native.guid)}, {quoted(slot.zone.id)}"
-            # Many macros end with abort(0), which is no failure.
-            code = f'[h: macro.catchAbort = 1][h: switchToken({place})][h, macro({quoted(macro)}): ""]'
+            code = _CALL.format(token=quoted(slot.native.guid), map=quoted(slot.zone.id), macro=quoted(macro))
             self._peers.ask(client, code, "1", MACRO_DONE_WITHIN, done)
         else:
             done(None)

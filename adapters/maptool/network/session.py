@@ -170,7 +170,8 @@ class Session:
         match decoded(link.link.removeprefix(COMMAND_LINK)):
             case {"line": str(line), "token": str(guid), "map": str(map)} if sender and ours:
                 if typed := chat.command_from_addon(line.removeprefix("=")):
-                    actor = live.mirror.find(map, guid)
+                    map = map.removeprefix("=")
+                    actor = live.mirror.find(map, guid.removeprefix("="))
                     live.catch_up()
                     self.port.tell(
                         Command(typed, sender.name, sender.gm, False, actor.id if actor else "", map)

@@ -60,13 +60,14 @@ def test_macros_keep_within_what_the_parser_takes(macros):
         assert all(each.startswith(("gw_", "macro.")) for each in re.findall(r"([\w.]+) = ", code)), name
 
 
-def test_no_macro_evaluates_what_the_daemon_sends(files, macros):
+def test_only_the_macros_that_must_can_run_text_as_code(files, macros):
     evaluating = re.compile(
         r"\b(eval|evalMacro|execMacro|execFunction|chat|getProperty|strformat|json.evaluate)\("
     )
     assert {name for name, macro in macros.items() if evaluating.search(macro)} == {
-        "command",
+        "do/evaluate",
         "states",
+        "public/call",
         "public/onTokenMove",
     }
     assert "mts_properties.json" not in files, "no link may run without a click"

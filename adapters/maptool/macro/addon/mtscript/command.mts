@@ -2,9 +2,11 @@
 [h: gw_line = replace(json.get(macro.args, "line"), "[\\x5b\\x5d\\x7b\\x7d]", "")]
 [h, macro("route@lib:gridwarden"): ""]
 [h: gw_route = macro.return]
-[h: gw_bot = replace(json.get(gw_route, "bot"), "[\\x5b\\x5d\\x7b\\x7d\\x22]", "")]
 [h, if(json.get(gw_route, "joined")), code: {
-  [h: chat('w "' + substring(gw_bot, 1) + '" ' + substring(gw_line, 1))]
+  <!-- As a link, which the daemon reads and no chat shows. A whisper would echo the ids of tokens. -->
+  [h, if(getAllMapIDs() == ""): gw_map = ""; gw_map = getCurrentMapID()]
+  [h: gw_sent = json.set("", "line", gw_line, "token", "=" + getImpersonated(), "map", "=" + gw_map)]
+  [h: execLink("gridwarden:command:" + base64.encode(gw_sent), 0, json.append("", substring(json.get(gw_route, "bot"), 1)), "json")]
   [h: return(0)]
 }]
 [h, if(json.get(gw_route, "host") == "="), code: {

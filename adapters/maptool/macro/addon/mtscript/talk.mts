@@ -3,14 +3,15 @@
 [h: gw_link = json.get(macro.args, "link")]
 [h: gw_home = getCurrentMapID()]
 [h: gw_server = getInfo("server")]
+[h: gw_known = json.append("", "campaign", "look", "where", "functions", "evaluate", "property", "reset", "state",
+  "bar", "move", "owner-only", "order", "draw", "erase", "say", "menu", "timer", "call")]
 [h: gw_body = json.set("", "protocol", 1, "event", json.get(macro.args, "event"), "client", json.set("",
   "name", "=" + getPlayerName(), "gms", json.get(gw_server, "gm"), "time", json.get(gw_server, "timeInMs"),
   "map", gw_home, "maps", getAllMapIDs("json"),
   "fresh", json.get(macro.args, "fresh"), "aside", json.get(macro.args, "aside"),
+  "steps", gw_known, "reveals", json.get(gw_server, "auto reveal on movement") || json.get(gw_server, "personal server"),
   "strict", json.get(gw_server, "strict token management"),
   "sight_blocks_move", json.get(gw_server, "vbl blocks movement")))]
-[h: gw_known = json.append("", "campaign", "look", "where", "property", "reset", "state", "bar", "move",
-  "owner-only", "order", "draw", "erase", "say", "menu", "timer")]
 [h: gw_waited = 0]
 [h: gw_trouble = ""]
 [h: gw_more = 1]

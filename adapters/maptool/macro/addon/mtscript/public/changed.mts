@@ -1,5 +1,5 @@
 <!-- The open panel hears of every change to a token, also of an invisible one. Many become one call. -->
-[h, if(!isGM()): return(0)]
+[h, if(!isGM() || !isFrameVisible("Gridwarden")): return(0)]
 [h, macro("memory@lib:gridwarden"): ""]
 [h, if(json.get(macro.return, "due") || json.get(macro.return, "link") == ""): return(0)]
 [h, macro("memory@lib:gridwarden"): json.set("", "due", 1)]

@@ -14,7 +14,10 @@
   [h: gw_actor = ""]
 }]
 [h, if(gw_actor != "" && json.type(gw_menu) == "OBJECT"), code: {
-  [h, foreach(gw_action, json.get(gw_menu, "actions")): gw_buttons = json.append(gw_buttons, json.set("",
+  [h: gw_hero = isPC(gw_actor) || isOwnedByAll(gw_actor) || getOwners(",", gw_actor) != ""]
+  [h: gw_unfit = if(gw_hero, "others", "players")]
+  [h, foreach(gw_action, json.get(gw_menu, "actions")), if(json.get(gw_action, "only") != gw_unfit):
+    gw_buttons = json.append(gw_buttons, json.set("",
     "label", json.get(gw_action, "label"), "action", roll.count, "step", 0,
     "line", "=as #" + gw_actor, "word", json.get(gw_action, "word")))]
   [h, macro("buttons@lib:gridwarden"): gw_buttons]
@@ -35,7 +38,4 @@
   [h, macro("buttons@lib:gridwarden"): gw_buttons]
   [h: gw_body = gw_body + "<hr>" + macro.return]
 }]
-[h: macro.return = "<html><head>"
-  + "<link rel='onChangeSelection' type='macro' href='" + macroLinkText("panel@lib:gridwarden", "none") + "'>"
-  + "<link rel='onChangeToken' type='macro' href='" + macroLinkText("changed@lib:gridwarden", "none") + "'>"
-  + "</head><body>" + gw_body + "</body></html>"]
+[h: macro.return = "<html><body>" + gw_body + "</body></html>"]

@@ -31,6 +31,10 @@
   [h: setLibProperty("language", substring(gw_value, 1), "lib:gridwarden")]
   [h: gw_key = "noted"]
 }]
+[h, if(matches(gw_what, "=(fog|nebel)") && matches(gw_value, "=(on|an|off|aus)")), code: {
+  [h: setLibProperty("fog", if(gw_value == "=on" || gw_value == "=an", "on", "off"), "lib:gridwarden")]
+  [h: gw_key = "noted"]
+}]
 [h, macro("words@lib:gridwarden"): ""]
 [h: gw_shipped = json.contains(json.get(macro.return, "packs"), substring(gw_value, 1))]
 [h, if(matches(gw_what, "=(rules|regeln)") && gw_shipped), code: {

@@ -1,0 +1,1 @@
+[h: selectTokens(currentToken(), 1)]

@@ -1,0 +1,3 @@
+[h, if(isFrameVisible("Gridwarden")), code: {
+  [h, macro("panel@lib:gridwarden"): ""]
+}]
