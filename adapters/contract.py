@@ -49,6 +49,8 @@ class Vocabulary:
     """The lines of `[tables.NAME.states]`. Such a condition is shown by no other state."""
     every_property: bool = False
     """`init` is looking, so a table that reports only what is asked for has to report it all."""
+    markers: Mapping[str, tuple[str, ...]] = field(factory=dict)
+    """For each hazard, the names that make a token, region or drawing its marker."""
 
     def mapping_for(self, sheet_type: str) -> Mapping[str, Sources]:
         """The GM's lines that hold for one type of token or actor."""
@@ -66,7 +68,7 @@ class Vocabulary:
 
     @cached_property
     def _hazard_names(self) -> dict[str, str]:
-        return {fold(name): ours for ours, names in reversed([*self.hazards.items()]) for name in names}
+        return {fold(name): ours for ours, names in reversed([*self.markers.items()]) for name in names}
 
 
 @frozen

@@ -33,7 +33,7 @@ from gridwarden.rules.model.ruling import (
     Remark,
     Ruling,
 )
-from gridwarden.rules.reconcile import landing, mirror
+from gridwarden.rules.reconcile import landing, markers, mirror
 from gridwarden.rules.runtime.draft import Checkpoint, Draft
 from gridwarden.rules.runtime.tray import Tray
 from gridwarden.rules.schema.pack import Pack
@@ -94,7 +94,7 @@ def _consider(draft: Draft, cause: Cause) -> None:
         case MapGone():
             mirror.map_gone(draft, cause.map)
         case MarkSeen():
-            mirror.mark_seen(draft, cause.mark)
+            markers.mark_seen(draft, cause.mark)
         case MarkGone():
             draft.put_area(cause.mark, None, seen=True)
         case Corrected():

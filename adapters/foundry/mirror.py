@@ -44,7 +44,8 @@ _NAME_SHOWN = (30, 50)
 """The display modes in which every player can read a token's name."""
 _SIDES = {1: PARTY, 0: NEUTRAL}
 _OPEN = 1
-_SEE_THROUGH = (0, 10)
+_SEE_THROUGH = (0, 10, 30)
+"""No restriction, terrain, and the proximity walls that windows are made of."""
 _NO_SHEET = Sheet("")
 RECENT_LEGS = 256
 _TOKEN = attrgetter("token")

@@ -237,6 +237,10 @@ class Session:
         mappings = (self._vocabulary.mapped_stats, *self._vocabulary.mapped_types.values())
         if not mirror.stats.system.known and not any(HEALTH in each for each in mappings):
             yield Notice(text("foundry.unknown-system", system=hello.system))
+        elif mirror.sheets and not any(HEALTH in token.stats for token in mirror.tokens.values()):
+            yield Notice(text("foundry.no-health"))
+        if hello.edition < wire.EDITION:
+            yield Notice(text("foundry.update"))
 
     def send(self, writes: Sequence[Write]) -> None:
         if self._mirror is None:

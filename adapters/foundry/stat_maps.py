@@ -23,6 +23,7 @@ class System:
     characters: tuple[str, ...] = ()
     scenery: tuple[str, ...] = ()
     named: tuple[str, ...] = ()
+    rows: tuple[str, ...] = ()
     stats: Mapping[str, tuple[str, ...]] = field(factory=dict)
     sums: Mapping[str, tuple[str, ...]] = field(factory=dict)
     tracks: Mapping[str, Track] = field(factory=dict)
@@ -59,6 +60,7 @@ def system_named(name: str) -> System:
         characters=tuple(data.get("characters", ())),
         scenery=tuple(data.get("scenery", ())),
         named=paths(data.get("named", [])),
+        rows=paths(data.get("rows", [])),
         stats={stat: paths(listed) for stat, listed in data.get("stats", {}).items()},
         sums={stat: paths(listed) for stat, listed in data.get("sums", {}).items()},
         tracks={

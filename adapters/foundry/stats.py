@@ -7,6 +7,7 @@ from attrs import frozen
 from gridwarden.adapters.contract import HEALTH, HEALTH_MAX, HEALTH_TEMP, PLAYER_CHARACTER, Vocabulary
 from gridwarden.adapters.foundry.stat_maps import System, Track, actor_path
 from gridwarden.adapters.foundry.stat_places import PathFinder, Place, Values, paths_for, stat_in
+from gridwarden.adapters.foundry.stat_rows import Rows
 from gridwarden.adapters.foundry.wire import Sheet
 from gridwarden.adapters.sources import Source, Wounds, each_source, names_in
 from gridwarden.adapters.writes import SetStat
@@ -108,6 +109,7 @@ class StatMap:
             *mapped,
             *of_types,
             self.system.named,
+            self.system.rows,
         )
         return sorted({path for group in groups for path in group})
 
@@ -158,7 +160,20 @@ class StatMap:
         places |= {stat: finder.mapped(sources, values) for stat, sources in self._mapped.items()}
         if HEALTH in places and (maximum := places[HEALTH].maximum) and HEALTH_MAX not in self._mapped:
             places[HEALTH_MAX] = maximum
-        return places
+        return places | self._in_rows(places, values) if self.system.rows else places
+
+    def _in_rows(self, places: dict[str, Place], values: Values) -> dict[str, Place]:
+        """The stats that have no field of their own, but a row in one of the sheet's tables."""
+        rows, found = Rows(self.system.rows, values), dict[str, Place]()
+        unplaced = [stat for stat, place in places.items() if place == Place()]
+        for stat in unplaced:
+            usual = (*self._vocabulary.stats.get(stat, ()), stat)
+            value, maximum = rows.find(names_in(self._mapped[stat]) if stat in self._mapped else usual)
+            if value.path:
+                found[stat] = value
+            if value.path and maximum.path and f"{stat}_max" in unplaced:
+                found.setdefault(f"{stat}_max", maximum)
+        return found
 
     def stored_at(self, paths: frozenset[str], values: Values) -> set[str]:
         """The stats that are kept at one of these paths."""

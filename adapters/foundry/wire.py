@@ -14,6 +14,8 @@ from cattrs.gen import make_dict_structure_fn, make_hetero_tuple_structure_fn, m
 from gridwarden.rules.text.reading import made_from
 
 PROTOCOL = 1
+EDITION = 1
+"""Counts what was added to the protocol. The first released module has edition 0."""
 MESSAGE_LIMIT = 16 * 1024 * 1024
 NUMBER_LIMIT = 10**15
 
@@ -180,6 +182,7 @@ class Hello:
     system: str = ""
     user: str = ""
     active_gm: bool = False
+    edition: int = 0
 
 
 @frozen

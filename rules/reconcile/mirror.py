@@ -8,13 +8,13 @@ from attrs import evolve, fields_dict
 
 from gridwarden.rules.mechanics import conditions, tracker
 from gridwarden.rules.mechanics.health import change_of
-from gridwarden.rules.model.board import Condition, Map, Mark, Token
+from gridwarden.rules.model.board import Condition, Map, Token
 from gridwarden.rules.model.effects import ConditionChanged, MapChanged, Moved, StatChanged, TokenChanged
 from gridwarden.rules.model.events import TableSeen, TokenSeen
 from gridwarden.rules.model.notes import Campaign, PlacedEncounter, Twin
 from gridwarden.rules.model.ruling import EncounterRead
 from gridwarden.rules.model.state import Area
-from gridwarden.rules.reconcile import choice, past
+from gridwarden.rules.reconcile import choice, markers, past
 from gridwarden.rules.reconcile.differences import MAX_LISTED
 from gridwarden.rules.runtime.draft import Draft
 from gridwarden.rules.runtime.tasks import YES, offer
@@ -44,11 +44,7 @@ def table_seen(draft: Draft, table: TableSeen) -> None:
     for token in [token for token in table.tokens if token.id in game.tokens]:
         _catch_up(draft, token, table.showable)
     _arrive(draft, arrivals)
-    marks = {mark.id for mark in table.marks}
-    for area in [area for area in game.areas.values() if area.mark and area.id not in marks]:
-        draft.put_area(area.id, None, seen=True)
-    for mark in table.marks:
-        mark_seen(draft, mark)
+    markers.markers_seen(draft, table.marks)
     # Hazards stay when their map is missing: it may belong to a campaign that is loaded again.
     for id in sorted(game.maps.keys() - there):
         past.put_away(draft, id)
@@ -203,16 +199,6 @@ def map_gone(draft: Draft, id: str) -> None:
     for fight in [each for each in draft.game.fights.values() if each.map == id]:
         draft.drop_fight(fight, seen=True)
     draft.see(MapChanged(id, draft.game.maps.get(id), None))
-
-
-def mark_seen(draft: Draft, mark: Mark) -> None:
-    known = draft.game.areas.get(mark.id)
-    if not mark.cells:
-        draft.put_area(mark.id, None, seen=True)
-    elif known is None or known.mark is None or evolve(known.mark, visible=mark.visible) != mark:
-        draft.put_area(mark.id, Area(mark.id, mark.map, mark.hazard, mark.cells, mark=mark), seen=True)
-    else:
-        draft.put_area(mark.id, evolve(known, mark=mark), seen=True)
 
 
 def _place_prepared(draft: Draft, area: Area, prepared: Container[str]) -> None:

@@ -284,6 +284,8 @@ class Hazard(Named):
     """Once it has gone off in plain sight, it is a secret no more."""
     everywhere: bool = False
     """Placed with no cells, it covers the map."""
+    everyday: tuple[str, ...] = ()
+    """Those of its names that ordinary things have too. Such a name alone makes no marker this hazard."""
     says: Message | None = None
     on: tuple[Contact, ...] = (Contact.ENTER,)
     initiative: int | None = None

@@ -7,6 +7,7 @@ import os
 import shutil
 import tempfile
 import threading
+import zipfile
 from functools import cache
 from pathlib import Path
 
@@ -17,6 +18,8 @@ from playwright.async_api import async_playwright
 from gridwarden.adapters.foundry.adapter import FoundryAdapter
 
 STAND_IN = Path(__file__).parent / "standin"
+RELEASED = Path(__file__).parent / "released-module.zip"
+"""What `gridwarden addon foundry` wrote in the first release. It must go on working, so never change it."""
 PUBLIC_HOST = "foundry.test"
 """A name for the stand-in's server that is not loopback to the module and the daemon."""
 
@@ -32,6 +35,8 @@ class Chromium:
         with tempfile.TemporaryDirectory() as folder:
             module = FoundryAdapter.write_addon(Path(folder))
             files = _read(module, "/modules/gridwarden/") | _read(STAND_IN, "/")
+        with zipfile.ZipFile(RELEASED) as released:
+            files |= {f"/released/{name}": released.read(name) for name in released.namelist()}
 
         async def serve(request):
             if request.path not in files:

@@ -2,8 +2,12 @@ from contextlib import AsyncExitStack
 
 import pytest
 
+from gridwarden.bridge.config.configuration import load_config
+from gridwarden.bridge.server.daemon import Daemon
+from tests.foundry.evening import Evening
 from tests.foundry.host import Host
 from tests.foundry.world import World
+from tests.harness import until, write_config
 
 
 @pytest.fixture(params=[12, 13, 14], ids=lambda version: f"v{version}")
@@ -48,3 +52,20 @@ def linked(hosted, opened):
         return host, world
 
     return link
+
+
+@pytest.fixture
+def evening(opened, cleanup, tmp_path):
+    """A world whose GM is paired with a whole daemon. `table` has further keys of its configuration."""
+
+    async def begin(scenes, actors, table=None, **rest):
+        keys = {"adapter": "foundry", "ruleset": "chaos", "mode": "auto"} | (table or {})
+        config = load_config(write_config(tmp_path, {"friday night": keys}, language="en"))
+        world = await opened(scenes, actors, **rest)
+        daemon = await cleanup.enter_async_context(Daemon(config))
+        game = Evening(daemon, world)
+        await world.pair(game.code)
+        await until(lambda: game.table.joined)
+        return game
+
+    return begin

@@ -26,6 +26,7 @@ def vocabulary(*stats, **mapped):
         },
         concealing=frozenset({"hidden"}),
         hazards={"fire": ("Fire", "Feuer")},
+        markers={"fire": ("Fire", "Feuer")},
     )
 
 

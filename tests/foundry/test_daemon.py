@@ -3,55 +3,11 @@
 import aiohttp
 import pytest
 
-from gridwarden.bridge.config.configuration import load_config
-from gridwarden.bridge.server.daemon import Daemon
 from gridwarden.rules.model.events import Command
 from tests.foundry.world import actor, pixels, scene, token
-from tests.harness import until, write_config
+from tests.harness import until
 
-TABLES = {"friday night": {"adapter": "foundry", "ruleset": "chaos", "mode": "auto"}}
 HP = "health.value"
-
-
-class Evening:
-    def __init__(self, daemon, world):
-        self.table, self.world = daemon.tables["friday night"], world
-        self.code = self.table.adapter.pairing_code()
-
-    def do(self, line):
-        ruling = self.table.command(Command(line))
-        assert not ruling.refused, [self.table.catalogue.render(part) for part in ruling.reply]
-
-    async def until(self, name, path, value, tab="GM"):
-        """Wait for a value in Foundry, and then for the answers to all writes."""
-
-        async def shows():
-            return await self.world.value(name, path, tab) == value and not self.table.outbox.owed
-
-        await until(shows)
-
-    async def heard(self, words, tab="GM"):
-        async def lines():
-            return [line for line in await self.world.chat(tab) if words in line]
-
-        return await until(lines)
-
-    def stats(self, name):
-        return self.table.game.tokens[name].stats
-
-
-@pytest.fixture
-def evening(opened, cleanup, tmp_path):
-    async def begin(scenes, actors, **rest):
-        config = load_config(write_config(tmp_path, TABLES, language="en"))
-        world = await opened(scenes, actors, **rest)
-        daemon = await cleanup.enter_async_context(Daemon(config))
-        game = Evening(daemon, world)
-        await world.pair(game.code)
-        await until(lambda: game.table.joined)
-        return game
-
-    return begin
 
 
 def mara(**system):

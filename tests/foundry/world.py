@@ -38,14 +38,18 @@ def token(name, at=(0, 0), **fields):
 
 class World:
     def __init__(self, version=14, system="worldbuilding", language="en"):
+        """`system` may have a version after it: `dnd5e 6.0.1`."""
         self.version = version
+        system, _, release = system.partition(" ")
         self._plain = {"id": "friday", "version": version, "system": system, "language": language}
+        self._plain["systemVersion"] = release or "5.3.3"
         self.chromium = chromium()
         self.page = None
 
-    async def open(self, scenes, actors=(), combats=(), tabs=("GM",), site=None):
+    async def open(self, scenes, actors=(), combats=(), tabs=("GM",), site=None, released=False):
         users = [{"_id": f"user{name}", "name": name, "role": role} for name, role in USERS.items()]
         data = {"users": users, "scenes": list(scenes), "actors": list(actors), "combats": list(combats)}
+        data["module"] = "/released/gridwarden/" if released else "/modules/gridwarden/"
         self.page = await self.chromium.page()
         await self.do(self.page.goto(f"{site or f'http://127.0.0.1:{self.chromium.port}'}/index.html"))
         try:

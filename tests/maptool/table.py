@@ -31,6 +31,7 @@ VOCABULARY = Vocabulary(
     },
     concealing=frozenset({"hidden", "invisible"}),
     hazards={"fire": ("fire", "Feuer"), "rubble": ("rubble", "Geröll")},
+    markers={"fire": ("fire", "Feuer"), "rubble": ("rubble", "Geröll")},
 )
 
 

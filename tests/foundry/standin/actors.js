@@ -14,12 +14,13 @@ function lose(actor, amount) {
   return actor.update({ "system.attributes.hp": hp });
 }
 
+const SIXTH = server.world.systemVersion.startsWith("6.");
 const SKILLS = { acr: "dex", ath: "str", inv: "int", prc: "wis", slt: "dex", ste: "dex" };
 
 /** foundryvtt/dnd5e 5.3.3: module/documents/actor/actor.mjs and module/data/actor/templates/. */
 const dnd5e = {
   types: ["character", "npc", "group"],
-  statuses: statuses("dead unconscious prone poisoned blinded burning hiding invisible incapacitated"),
+  statuses: statuses("dead unconscious prone poisoned blinded burning hiding invisible incapacitated exhaustion concentrating"),
   config: { DND5E: { damageTypes: { fire: {}, piercing: {}, poison: {} } } },
   // Its data model drops what its schema lacks.
   closed: true,
@@ -28,7 +29,7 @@ const dnd5e = {
     attributes: {
       hp: { value: 10, max: 10, temp: 0, tempmax: 0 },
       ac: { flat: null },
-      movement: { walk: 30 },
+      movement: SIXTH ? { speeds: { walk: 30 } } : { walk: 30 },
       exhaustion: 0,
     },
     skills: Object.fromEntries(Object.keys(SKILLS).map((id) => [id, { value: 0 }])),
@@ -47,9 +48,18 @@ const dnd5e = {
     attributes.init = { total: abilities.dex.mod };
     attributes.hp.effectiveMax = attributes.hp.max + attributes.hp.tempmax;
     attributes.hp.value = Math.min(attributes.hp.value, attributes.hp.effectiveMax);
-    if (actor.statuses.has("unconscious")) attributes.movement.walk = 0;
+    if (actor.statuses.has("unconscious")) (attributes.movement.speeds ?? attributes.movement).walk = 0;
   },
   immune: (actor) => actor._source.system.traits.ci.value,
+  /** From dnd5e 6, a status with levels ignores `active` (its pull request 6699). True if that settled it. */
+  async toggleLevels(actor, id, { levels = 1 }) {
+    const held = actor.effects.find((effect) => effect.statuses.includes(id));
+    if (!SIXTH || id !== "exhaustion" || (!held && levels < 0)) return false;
+    const level = (held?.system.level ?? 0) + levels;
+    if (!held) await actor.createEmbeddedDocuments("ActiveEffect", [{ statuses: [id], system: { level } }]);
+    else await (level > 0 ? held.update({ "system.level": level }) : held.delete());
+    return true;
+  },
   methods: {
     async applyDamage(damages) {
       if (typeof damages === "number") return lose(this, damages);
@@ -161,7 +171,8 @@ class Actor extends Doc {
   }
 
   /** Without `active` it flips; an id that is not configured throws (types 14, documents/actor). */
-  async toggleStatusEffect(id, { active } = {}) {
+  async toggleStatusEffect(id, { active, ...options } = {}) {
+    if (await system.toggleLevels?.(this, id, options)) return;
     if (!CONFIG.statusEffects.some((status) => status.id === id)) throw unknown(`status ${id}`);
     const held = this.effects.filter((effect) => effect.statuses.length === 1 && effect.statuses[0] === id);
     if (held.length && !active) await this.deleteEmbeddedDocuments("ActiveEffect", held.map((effect) => effect.id));
@@ -171,7 +182,7 @@ class Actor extends Doc {
 Object.defineProperties(Actor.prototype, Object.getOwnPropertyDescriptors(system.methods));
 
 define("Actor", { name: "", type: system.types[0], system: system.template, ownership: { default: 0 } }, Actor);
-define("ActiveEffect", { name: "", statuses: [] });
+define("ActiveEffect", { name: "", statuses: [], system: {} });
 define("Item", { name: "", type: "", system: {} });
 
 export const utils = strict("foundry.utils", { getProperty, randomID });

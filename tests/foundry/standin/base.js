@@ -82,7 +82,7 @@ const KINDS = "Actor ActiveEffect ChatMessage Combat Combatant Drawing Item Regi
 // Templates became regions in v14 (release notes 14.359); movement hooks came with v13 (foundry#12240).
 if (version < 14) KINDS.push("MeasuredTemplate");
 const HOOKS = new Set([
-  ..."init ready canvasReady chatMessage combatStart combatTurn".split(" "),
+  ..."init ready canvasReady chatMessage combatStart combatTurn controlToken targetToken".split(" "),
   ...KINDS.flatMap((kind) => ["create", "update", "delete", "preCreate", "preUpdate"].map((verb) => verb + kind)),
   ...(version >= 13 ? ["moveToken"] : []),
   ...(version < 14 ? ["renderMeasuredTemplateConfig"] : []),

@@ -2,12 +2,13 @@
 
 import { system, utils } from "./actors.js";
 import { Collection, Hooks, copy, getProperty, server, strict, unknown, version } from "./base.js";
+import { enrichHTML, processMessage, type } from "./chat.js";
 import { classes, fromUuid, receive, tab, world } from "./document.js";
-import "./scenes.js";
-import { enrichHTML, processMessage, type } from "./table.js";
+import { placeables } from "./scenes.js";
+import "./table.js";
 
 const { name, user: userName, browser } = Object.fromEntries(new URLSearchParams(location.search));
-const MODULE = "/modules/gridwarden/";
+const MODULE = server.world.module;
 const load = async (path) => (await fetch(MODULE + path)).json();
 
 console.error = (...parts) => server.errors.push(parts.map((part) => part?.stack ?? typeof part).join(" "));
@@ -67,6 +68,8 @@ const client = (tab.client = {
   online: true,
   viewing: world.Scene.find((scene) => scene.active)?.id ?? null,
   warnings: [],
+  selected: [],
+  targeting: [],
   receive,
   type,
   enrichHTML,
@@ -76,6 +79,14 @@ const client = (tab.client = {
   setOnline(online) {
     client.online = online;
     client.hear(online ? "connect" : "disconnect", "null");
+  },
+  select(ids) {
+    client.selected = ids;
+    Hooks.callAll("controlToken", placeables(ids)[0], ids.length > 0);
+  },
+  target(ids) {
+    client.targeting = ids;
+    Hooks.callAll("targetToken", user, placeables(ids)[0], ids.length > 0);
   },
   view(scene) {
     client.viewing = scene;
@@ -111,13 +122,18 @@ Object.assign(window, {
     ...{ combats: world.Combat, messages: world.ChatMessage, documentTypes: { Actor: ["base", ...system.types] } },
     version: `${version}.350`,
     release: strict("release", { generation: version }),
-    system: strict("system", { id: server.world.system, version: "1.0" }),
+    system: strict("system", { id: server.world.system, version: server.world.systemVersion }),
     world: strict("world", { id: server.world.id }),
     modules: new Collection([[manifest.id, { active: true, version: manifest.version }]]),
   }),
   canvas: strict("canvas", {
     ready: true,
     mousePosition,
+    tokens: strict("tokens", {
+      get controlled() {
+        return placeables(client.selected);
+      },
+    }),
     controls: strict("controls", version < 13 ? { ruler } : {}),
     get scene() {
       return world.Scene.get(client.viewing) ?? null;

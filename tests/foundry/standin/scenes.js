@@ -35,6 +35,11 @@ define(
       ...(version < 14 ? { MeasuredTemplate: "templates" } : {}),
     };
 
+    /** In a world with no active scene, a new one becomes active unless it says otherwise (foundry#12630). */
+    static create(data, options) {
+      return super.create({ active: !world.Scene.some((scene) => scene.active), ...data }, options);
+    }
+
     get grid() {
       const grid = this._source.grid;
       return strict("grid", { ...grid, getCenterPoint: (point) => nearestCentre(grid, point) });
@@ -205,3 +210,9 @@ define(
   },
   version >= 13 ? MovingToken : Token,
 );
+
+/** The tokens with these ids as they are drawn in this tab, which has only the scene that it shows. */
+export function placeables(ids) {
+  const shown = canvas.scene?.tokens.filter((each) => ids.includes(each.id)) ?? [];
+  return shown.map((document) => strict("placeable", { document, actor: document.actor, name: document.name }));
+}

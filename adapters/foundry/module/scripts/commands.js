@@ -32,16 +32,34 @@ function bare(line) {
   return line.replace(SECRET.test(line) ? SECRET : OPEN, "") || "help";
 }
 
+/**
+ * The commands in a message that begins with one.
+ * @param {ChatMessage.Implementation} message
+ */
+function openCommands(message) {
+  const lines = message.content.includes("!") ? linesOf(plainText(message.content)) : [];
+  return OPEN.test(lines[0] ?? "") ? lines.filter((line) => OPEN.test(line)).map(bare) : [];
+}
+
 /** @param {{scene?: unknown, token?: unknown} | undefined} speaker */
-function tokenOf(speaker) {
+export function tokenOf(speaker) {
   return speaker?.token ? `${words(speaker.scene)}.${words(speaker.token)}` : "";
+}
+
+/**
+ * The token that this tab's user acts with. Foundry 14 speaks out of character even with one selected.
+ * @param {{scene?: unknown, token?: unknown} | undefined} speaker
+ */
+function actingToken(speaker) {
+  const [only, ...others] = canvas?.tokens?.controlled ?? [];
+  return tokenOf(speaker) || (only && !others.length ? keyOf(only.document) : "");
 }
 
 /**
  * Of several targets, none is meant more than another.
  * @param {User.Implementation} user
  */
-function targetOf(user) {
+export function targetOf(user) {
   const [only, ...others] = user.targets;
   return only && !others.length ? keyOf(only.document) : "";
 }
@@ -85,20 +103,25 @@ export function hearCommands(relayOf) {
     if (!lines.some((line) => SECRET.test(line) || (game.user.isGM && OPEN.test(line)))) return true;
     // Foundry goes on after a hook that throws, and would then post the secret.
     try {
-      sendSecretly(lines.map(bare), tokenOf(data.speaker));
+      sendSecretly(lines.map(bare), actingToken(data.speaker));
     } catch (error) {
       console.error(error);
     }
     return false;
   });
 
+  // A GM's tab knows selections and targets only on the scene that it shows, so the sender's tab notes them.
+  Hooks.on("preCreateChatMessage", (message) => {
+    if (flagsOf(message).ours || !openCommands(message).length) return;
+    const typedWith = { token: actingToken(message.speaker), target: targetOf(game.user), scene: canvas?.scene?.id };
+    message.updateSource(untyped({ flags: { [ID]: { typedWith } } }));
+  });
+
   Hooks.on("createChatMessage", (message, _options, userId) => {
     const [relay, user] = [relayOf(), game.users.get(userId)];
-    if (!relay?.leads || !user || flagsOf(message).ours || !message.content.includes("!")) return;
-    const lines = linesOf(plainText(message.content));
-    if (!OPEN.test(lines[0] ?? "")) return;
-    const typed = { lines: lines.filter((line) => OPEN.test(line)).map(bare), token: tokenOf(message.speaker) };
-    forward(relay, user, { ...typed, target: targetOf(user) }, message.whisper.length === 0);
+    if (!relay?.leads || !user || flagsOf(message).ours) return;
+    const { token = tokenOf(message.speaker), target, scene } = flagsOf(message).typedWith ?? {};
+    forward(relay, user, { lines: openCommands(message), token, target, scene }, message.whisper.length === 0);
   });
 
   Hooks.once("ready", () => {

@@ -7,6 +7,7 @@ import { pairing, whyUnreachable } from "./pairing.js";
 /** @import { Message } from "./common.js" */
 
 const PROTOCOL = 1;
+const EDITION = 1;
 const [FIRST_RETRY, LAST_RETRY, REFUSED_RETRY] = [250, 4000, 10000];
 const SILENCE = 45000;
 const MESSAGE_LIMIT = 16 * 2 ** 20;
@@ -74,6 +75,7 @@ export class Link {
       this.send({
         type: "hello",
         protocol: PROTOCOL,
+        edition: EDITION,
         secret: paired.secret,
         foundry: game.version,
         system: game.system.id,

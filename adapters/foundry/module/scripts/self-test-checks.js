@@ -5,6 +5,11 @@ import { valuesOf } from "./records.js";
 import { statusesOf } from "./systems.js";
 
 /** @import { Bench } from "./self-test.js" */
+/**
+ * It runs on Foundry `since` to `until`, and only in the game system that it names, if it names one.
+ * @typedef {{name: string, since?: number, until?: number, system?: string,
+ *   check: (bench: Bench) => Promise<unknown>}} Check
+ */
 
 export class Skipped extends Error {}
 
@@ -54,14 +59,14 @@ async function grid({ relay, scene }, type) {
   }
 }
 
-/** @type {{name: string, since?: number, until?: number, check: (bench: Bench) => Promise<unknown>}[]} */
+/** @type {Check[]} */
 export const CHECKS = [
   {
     name: "read the scene and its tokens",
     async check(bench) {
       const start = () => bench.watcher.start(bench.plan.paths);
       const [scene] = await bench.heard("scenes", start);
-      same([scene.grid, scene.size, scene.x, scene.y], [1, 100, 500, 500]);
+      same([scene.grid, scene.size, scene.x, scene.y, scene.active], [1, 100, 500, 500, false]);
       const tokens = await bench.heard("tokens", start);
       same(tokens.map((each) => [each.x, each.y, each.disposition]).sort(), [[500, 500, -1], [500, 700, -1]]);
       same(new Set(tokens.map((each) => each.sheet)).size, 2);
@@ -147,6 +152,16 @@ export const CHECKS = [
     },
   },
   {
+    name: "give and clear exhaustion",
+    system: "dnd5e",
+    async check(bench) {
+      for (const exhaustion of [true, false]) {
+        const done = await bench.write("statuses", { token: bench.key, statuses: { exhaustion }, veiled: false });
+        same(done.statuses.exhaustion, exhaustion);
+      }
+    },
+  },
+  {
     name: "read a door",
     async check(bench) {
       const door = await bench.create("Wall", { c: [1800, 500, 1800, 600], door: 1 });
@@ -187,7 +202,7 @@ export const CHECKS = [
       const [drawing, count] = [{ scene: bench.scene.id, drawing: "test" }, bench.scene.regions.size];
       const look = { name: "Fire", colour: "#ff6600", polygons: [[500, 2000, 600, 2000, 600, 2100, 500, 2100]] };
       const [area] = await bench.heard("areas", () => bench.write("draw", { ...drawing, ...look }));
-      same([area?.drawing, area?.hidden], ["test", false]);
+      same([area?.drawing, area?.hidden, bench.scene.regions.some((each) => each.locked)], ["test", false, false]);
       await bench.write("draw", { ...drawing, polygons: [] });
       same(bench.scene.regions.size, count);
     },

@@ -52,7 +52,9 @@ export class Bench {
     this.actor = untyped(await Actor.create(untyped({ name: NAME, type, flags })));
     await this.actor.update(untyped(values));
     const grid = { type: 1, size: 100, distance: 5 };
-    const scene = { name: NAME, width: 2000, height: 2000, padding: 0.25, grid, navigation: false, flags };
+    // In a world with no active scene, a new one becomes active unless it says otherwise.
+    const aside = { navigation: false, active: false };
+    const scene = { name: NAME, width: 2000, height: 2000, padding: 0.25, grid, ...aside, flags };
     this.scene = untyped(await Scene.create(untyped(scene)));
     scratchId = this.scene.id;
     for (const y of [500, 700]) {
@@ -144,8 +146,8 @@ export async function selfTest(relay, print) {
     if (ours) bench.posted.push(message);
   });
   if (await run("make a scratch scene", () => bench.clear().then(() => bench.build()))) {
-    for (const { name, since = 0, until = Infinity, check } of CHECKS) {
-      if (generation() >= since && generation() <= until) await run(name, () => check(bench));
+    for (const { name, since = 0, until = Infinity, system: only = game.system.id, check } of CHECKS) {
+      if (generation() >= since && generation() <= until && only === game.system.id) await run(name, () => check(bench));
     }
   }
   await run("clean up", () => bench.clear());

@@ -12,6 +12,8 @@ import { DAMAGE_CALLS, statusesOf } from "./systems.js";
  *   direct?: boolean}} Step
  */
 
+const EVERY_LEVEL = 100;
+
 /** Tells our own changes to an actor from those that other users make meanwhile. */
 class Ledger {
   /** @type {Record<string, [Scalar, Scalar]>} */
@@ -162,7 +164,9 @@ async function toggle(ledger, statuses, madeInvisible) {
   // The flag is there whenever our invisibility is, even if this tab closes halfway.
   if (madeInvisible) await flag();
   for (const [status, active] of statuses) {
-    if (!active || !statusesOf(ledger.actor).has(status)) await ledger.actor.toggleStatusEffect(status, { active });
+    if (active && statusesOf(ledger.actor).has(status)) continue;
+    // For a status with levels, dnd5e 6 ignores `active` and adds a level unless it is told to take some off.
+    await ledger.actor.toggleStatusEffect(status, untyped(active ? { active } : { active, levels: -EVERY_LEVEL }));
   }
   await flag();
 }

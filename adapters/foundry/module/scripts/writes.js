@@ -74,7 +74,8 @@ function nextTask() {
 async function writeDrawing({ scene: sceneId, drawing, name, colour, polygons }) {
   const scene = sceneAt(sceneId);
   const region = scene.regions.find((each) => drawingId(each) === drawing);
-  const look = { name, color: colour, shapes: polygons.map((points) => ({ type: "polygon", points })) };
+  // Foundry 14 cannot click a locked region, so the GM could not delete it.
+  const look = { name, color: colour, locked: false, shapes: polygons.map((points) => ({ type: "polygon", points })) };
   if (!polygons.length) {
     if (region && !(await region.delete(untyped({ [ID]: true })))) throw new Refusal("refused");
   } else if (region) {
@@ -82,7 +83,7 @@ async function writeDrawing({ scene: sceneId, drawing, name, colour, polygons })
   } else {
     const _id = foundry.utils.randomID();
     const flags = { [ID]: { drawing, home: `${sceneId}.${_id}` } };
-    const data = untyped({ _id, ...look, visibility: CONST.REGION_VISIBILITY.ALWAYS, locked: true, flags });
+    const data = untyped({ _id, ...look, visibility: CONST.REGION_VISIBILITY.ALWAYS, flags });
     await scene.createEmbeddedDocuments("Region", [data], { keepId: true });
     if (!scene.regions.has(_id)) throw new Refusal("refused");
   }

@@ -1,0 +1,77 @@
+"""Tokens, regions and drawings that the GM named after a hazard."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from attrs import evolve
+
+from gridwarden.rules.model.board import Mark
+from gridwarden.rules.model.state import Area
+from gridwarden.rules.reconcile.differences import MAX_LISTED
+from gridwarden.rules.runtime.draft import Draft
+from gridwarden.rules.schema.pack import Pack, label
+from gridwarden.rules.text.names import fold
+from gridwarden.rules.text.sentences import Joined, Part, text
+
+_PREFIXES = ("Trap: ", "Falle: ", "Hazard: ", "Gefahr: ")
+
+
+def marker_names(pack: Pack, hazard: str) -> tuple[str, ...]:
+    """The names that leave no doubt that a marker is this hazard. An everyday word needs a prefix."""
+    names, everyday = pack.names("hazards", hazard), set(map(fold, pack.hazards[hazard].everyday))
+    plain = (name for name in names if fold(name) not in everyday)
+    return (*plain, *(prefix + name for prefix in _PREFIXES for name in names))
+
+
+def markers_seen(draft: Draft, marks: Sequence[Mark]) -> None:
+    """Takes over all of a table's markers, and lists for the GM those that begin or cease to count."""
+    ids, maps = {mark.id for mark in marks}, draft.game.maps
+    gone = [area for area in draft.game.areas.values() if area.mark and area.id not in ids]
+    for area in gone:
+        draft.put_area(area.id, None, seen=True)
+    new = [mark for mark in marks if _is_new(draft, mark)]
+    for mark in marks:
+        _take(draft, mark)
+    _announce(draft, new)
+    hazards = draft.pack.hazards
+    doubtful = [a for a in gone if a.map in maps and a.hazard in hazards and hazards[a.hazard].everyday]
+    if doubtful:
+        word = hazards[doubtful[0].hazard].everyday[0]
+        draft.tell_gm(text("markers.dropped", markers=_listed(draft, doubtful), word=word))
+
+
+def mark_seen(draft: Draft, mark: Mark) -> None:
+    """Takes over one marker. A trap is announced, since nobody sees that it is one."""
+    is_new, hazard = _is_new(draft, mark), draft.pack.hazards.get(mark.hazard)
+    _take(draft, mark)
+    if is_new and hazard and hazard.secret:
+        _announce(draft, [mark])
+
+
+def _is_new(draft: Draft, mark: Mark) -> bool:
+    known = draft.game.areas.get(mark.id)
+    return bool(mark.cells) and mark.map in draft.game.maps and not (known and known.hazard == mark.hazard)
+
+
+def _take(draft: Draft, mark: Mark) -> None:
+    known = draft.game.areas.get(mark.id)
+    if not mark.cells:
+        draft.put_area(mark.id, None, seen=True)
+    elif known is None or known.mark is None or evolve(known.mark, visible=mark.visible) != mark:
+        draft.put_area(mark.id, Area(mark.id, mark.map, mark.hazard, mark.cells, mark=mark), seen=True)
+    else:
+        draft.put_area(mark.id, evolve(known, mark=mark), seen=True)
+
+
+def _announce(draft: Draft, marks: Sequence[Mark]) -> None:
+    if marks:
+        draft.tell_gm(text("markers.adopted", markers=_listed(draft, marks)))
+
+
+def _listed(draft: Draft, marks: Sequence[Mark | Area]) -> Part:
+    counts = Counter((draft.game.maps[each.map].name, each.hazard) for each in marks)
+    entries: list[Part] = [
+        text("markers.entry", count=count, hazard=label("hazards", hazard), map=map)
+        for (map, hazard), count in sorted(counts.items())
+    ]
+    return Joined((*entries[:MAX_LISTED], "…" if len(entries) > MAX_LISTED else ""))
