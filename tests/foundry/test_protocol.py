@@ -23,7 +23,14 @@ from gridwarden.rules.model.events import Command, TableSeen, TokensMoved, Way
 from gridwarden.rules.text.sentences import text
 from tests.foundry.host import SECRET, vocabulary
 
-HELLO = {"protocol": 1, "secret": SECRET, "foundry": "14.360", "system": "worldbuilding", "user": "GM"}
+HELLO = {
+    "protocol": 1,
+    "edition": 1,
+    "secret": SECRET,
+    "foundry": "14.360",
+    "system": "worldbuilding",
+    "user": "GM",
+}
 SCENE = {"id": "A", "name": "A", "grid": 1, "size": 100}
 ORC = {"id": "A.o", "scene": "A", "name": "Orc", "x": 0, "y": 0, "sheet": "o"}
 SHEET = {"id": "o", "values": {"system.health.value": 7}}

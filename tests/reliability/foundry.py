@@ -60,7 +60,7 @@ class Foundry:
         self._down = Pipe(self.clock, self.random, self._arrived, self.evening.slowest)
         self._up = Pipe(self.clock, self.random, self._serve, self.evening.slowest)
         self._jobs, self._hung = deque(), False
-        hello = Hello(1, "", "13.351", "worldbuilding", "GM", active_gm=True)
+        hello = Hello(1, "", "13.351", "worldbuilding", "GM", active_gm=True, edition=1)
         peer = self.peer = Peer(hello, self._up.send, self._closed)
         self.session.join(peer)
         self.clock.at(self.clock.now + HEARTBEAT, lambda: self._beat(peer))
