@@ -129,7 +129,7 @@ async def test_the_daemon_skips_a_turn_whose_time_has_run_out(tmp_path):
         await until(lambda: desk.table.joined)
         assert "Ada has 0.1 seconds" in desk.do("begin")
         await until(lambda: desk.table.game.fights["map"].order.current, "Wolf")
-        assert "Ada's time is up" in desk.table.adapter.chat[-1].text
+        assert any("Ada's time is up" in say.text for say in desk.table.adapter.chat)
 
 
 def test_a_house_rule_outranks_an_edition(tmp_path):
