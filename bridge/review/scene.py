@@ -216,12 +216,12 @@ class PlayersScene(Scene):
     def fight(self, map: str) -> Json | None:
         """While it is a hidden token's turn, the last turn that players know of seems to go on."""
         fight, view = self.game.fight_on(map), super().fight(map)
-        known = [id for id in fight.tokens if self.knows(id)] if fight else []
+        known = [seat.token for seat in fight.order.seats if self.knows(seat.token)] if fight else []
         if not (fight and view and known):
             return None
-        if view["turn"] or fight.order.current not in fight.tokens:
+        if view["turn"] or fight.order.place is None:
             return view
-        earlier = [id for id in fight.tokens[: fight.tokens.index(fight.order.current)] if id in known]
+        earlier = [seat.token for seat in fight.order.seats[: fight.order.place] if seat.token in known]
         if earlier or view["round"] == 1:
             return view | {"turn": earlier[-1] if earlier else known[0]}
         return {"round": view["round"] - 1, "turn": known[-1]}

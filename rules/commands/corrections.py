@@ -56,7 +56,7 @@ def _with_its_questions(draft: Draft, ruling: Ruling) -> list[Ruling]:
         own = question.task.kind not in (TaskKind.REACTION, TaskKind.TRIGGER) and len(asker.shares) <= 1
         of_a_turn = any(isinstance(each, FightChanged) for each in asker.effects)
         others = {each.number for each in dependants(draft, asker)} - {each.number for each in chain}
-        if not own or of_a_turn or others or draft.history.is_undone(asker.number):
+        if not own or of_a_turn or others or draft.is_void(asker.number):
             return chain
         chain.append(asker)
 
@@ -80,6 +80,8 @@ def _take_back(draft: Draft, ruling: Ruling) -> None:
 def undo_(request: Request) -> None:
     draft, ruling = request.draft, chosen_ruling(request)
     request.done()
+    if ruling.number in draft.filing.undoes:
+        return  # in answer to "all", it went with the answer to its own question
     later = [] if request.forced else dependants(draft, ruling)
     if later:
         only, every = (
