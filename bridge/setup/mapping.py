@@ -5,6 +5,7 @@ from gridwarden.adapters.inventory import Inventory, Property, SheetType
 from gridwarden.adapters.sources import Modifier, Source, Sources, Wounds, as_written, each_source, names_in
 from gridwarden.bridge.setup.dialogue import Dialogue
 from gridwarden.bridge.setup.field_names import take_apart
+from gridwarden.bridge.setup.health_matching import HEALTH_STATS
 from gridwarden.bridge.setup.matching import as_modifier, fits, is_bonus, proposals, state_proposals
 from gridwarden.bridge.setup.new_config import NewConfig
 from gridwarden.bridge.setup.proposal import Proposal, looks_like_scores
@@ -171,8 +172,14 @@ class Mapper:
 
     def _write(self, sections: dict[tuple[str, ...], dict[str, object]], stat: str, by_type: ByType) -> None:
         """One line for the whole table, if it is right for every type that has tokens or that stat."""
-        others = [each for each in self._types if each.name not in by_type and (each.tokens or stat in each.read)]
-        if len({*by_type.values()}) == 1 and not others:
+        others = [
+            each for each in self._types if each.name not in by_type and (each.tokens or stat in each.read)
+        ]
+        # A maximum belongs with the health that it is the maximum of.
+        health_apart = stat in HEALTH_STATS and any(
+            HEALTH in lines for path, lines in sections.items() if path[1:]
+        )
+        if len({*by_type.values()}) == 1 and not others and not health_apart:
             sections.setdefault(("stats",), {})[stat] = as_written(next(iter(by_type.values())))
             return
         for name, sources in by_type.items():

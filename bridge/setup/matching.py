@@ -99,7 +99,9 @@ def _likeness(pack: Pack, stat: str, property: Property) -> float:
     if theirs <= (ours | {"modifier"} if ours else ours) and not plain_score:
         other = likeness(property.name, synonyms("stats").get(stat, ()))
         score = max(score, 0.99 * other if other >= SURE else 0)
-    return weight * score
+    # "Per" with values like 12 is an ability, where the skill Perception would be a bonus.
+    doubtful = score < SURE and looks_like_scores(property) and not pack.stats[stat].required
+    return 0 if doubtful else weight * score
 
 
 def _score_for(stat: str, fields: tuple[Property, ...], beside: str = "") -> Property | None:

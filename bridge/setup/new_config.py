@@ -21,6 +21,8 @@ from gridwarden.rules.text.refusal import refuse
 from gridwarden.rules.text.sentences import Part, text
 
 COMMENT_COLUMN = 28
+STARTING_RULES = {"skip-defeated": "auto", "player-numbers": "ask"}
+"""Best for a new table. They are not the defaults, since older configurations must keep their meaning."""
 
 Render = Callable[[Part], str]
 Values = dict[str, Any]
@@ -141,13 +143,17 @@ class _Writer:
             if section[0] == "types":
                 yield from self._section(section)
         yield from self._section(("states",))
-        yield from self._section(("rules",), example=("fire", "ask"))
+        given = new.mapping.get(("rules",), {})
+        starting = {rule: mode for rule, mode in STARTING_RULES.items() if not pick(rule, given)}
+        yield from self._section(("rules",), example=("fire", "ask"), first=starting)
 
-    def _section(self, path: tuple[str, ...], example: tuple[str, str] | None = None) -> Iterator[str]:
+    def _section(
+        self, path: tuple[str, ...], example: tuple[str, str] | None = None, first: Values | None = None
+    ) -> Iterator[str]:
         lines, proposed = self._new.mapping.get(path, {}), self._new.proposed.get(path, {})
         header = f"[{dotted(('tables', self._new.table, *path))}]"
         yield from ("", self._commented(header, text(f"setup.file.{path[0]}")))
-        yield from (self._line(ours, theirs) for ours, theirs in lines.items())
+        yield from (self._line(ours, theirs) for ours, theirs in ((first or {}) | lines).items())
         for ours, theirs in proposed.items():
             yield self._line(ours, theirs, text("setup.file.proposed"), off=True)
         if example and not lines and not proposed:

@@ -9,6 +9,7 @@ from gridwarden.adapters.maptool.campaign.schema import NEWEST, Update, wire
 from gridwarden.adapters.maptool.campaign.sheets import Definitions, Sheets
 from gridwarden.adapters.maptool.campaign.tokens import NativeToken
 from gridwarden.adapters.maptool.campaign.unreadable import unreadable_notice
+from gridwarden.adapters.maptool.network.ledger import Ledger
 from gridwarden.adapters.sources import Modifier, Wounds
 from gridwarden.adapters.writes import Failed, Landed, SetCondition, SetStat
 from gridwarden.bridge.support.phrases import catalogue
@@ -255,3 +256,18 @@ def test_the_gm_hears_of_many_unreadable_stats_in_one_line():
     mirror.table()
     said = catalogue("en").render(unreadable_notice(mirror).text)
     assert "ac of Orc 00, Orc 01, Orc 02, Orc 03, Orc 04 and 35 more; dex of Mara." in said
+
+
+def test_the_gms_macro_is_called_after_a_change_of_health_only(monkeypatch):
+    calls = []
+    monkeypatch.setattr(
+        Ledger, "call_macro", lambda _, slot, macro: calls.append((slot.native.properties, macro))
+    )
+    table = table_with({"HP": "9", "AC": "1"}, settings={"after_damage": "Refresh@Lib:Sheet"})
+    table.write(SetStat(ORC, "ac", 1, 2), SetStat(ORC, "hp", 9, 4))
+    assert calls == [({"HP": "4", "AC": "2"}, "Refresh@Lib:Sheet")]
+
+
+def test_a_macro_must_be_named_with_its_place():
+    with pytest.raises(ValueError, match="after_damage must look like"):
+        table_with({}, settings={"after_damage": "Refresh"})

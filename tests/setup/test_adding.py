@@ -107,3 +107,22 @@ async def test_at_a_terminal_states_and_properties_are_asked_apart(server, confi
         os.close(terminal)
         os.close(keyboard)
     assert ("Unconscious" in server.state_names(), "REF" in server.property_names()) == (True, False)
+
+
+@pytest.mark.parametrize(
+    ("command", "added"),
+    [("[h: ref = 2][r: REF * 3]", {"WeaponSkill"}), ('[r: getAllPropertyNames("Basic")]', set())],
+)
+async def test_no_property_is_declared_that_a_macro_would_notice(server, configured, command, added):
+    server.campaign.zones[0].tokens[0].macros.append(wire.String(value=command).SerializeToString())
+    with idle_adapter(configured().tables["t"]) as adapter:
+        missing = (await adapter.inventory()).missing
+    assert {"REF", "WeaponSkill"} & set(missing.properties) == added
+    assert "Unconscious" in missing.states
+
+
+async def test_nothing_is_added_for_what_is_mapped(server, configured):
+    config = configured(stats={"ref": "Vitals.ref", "hp": ["A", "B"]}, states={"unconscious": "Dead"})
+    with idle_adapter(config.tables["t"]) as adapter:
+        missing = (await adapter.inventory()).missing
+    assert {"REF", "Vitals.ref", "A", "B", "Unconscious"}.isdisjoint((*missing.properties, *missing.states))

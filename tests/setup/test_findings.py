@@ -27,3 +27,14 @@ def test_status_lists_a_fight_in_its_order(tmp_path):
     orc, mara, bat = map(catalogue("en").render, list(overview("t", status_of(scene.table)))[-3:])
     assert (orc[:3], mara[:4], bat[:3]) == ("Orc", "Mara", "Bat")
     assert orc.endswith("HP 4/10") and bat.endswith(", hidden by you")
+
+
+async def test_check_does_not_say_to_fill_in_a_formula(run, server, tmp_path):
+    server.campaign = campaign_with(
+        {"Orc": {"HP": "{4+5}", "AC": "{armour()}", "STR": 1, "REF": 1, "INT": 1}}
+    )
+    table = {"adapter": "maptool", "ruleset": "chaos", "port": server.port, "password": PASSWORD}
+    write_config(tmp_path, {"t": table | {"version": server.version}})
+    said = (await run("check")).stdout
+    assert 'cannot read "ac" as a number on Orc' in said and 'set "Orc" ac=' in said
+    assert "Fill that in" not in said

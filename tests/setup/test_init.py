@@ -9,13 +9,16 @@ from hypothesis import strategies as st
 
 from gridwarden.adapters.foundry.setup import GUIDE as FOUNDRY
 from gridwarden.adapters.maptool.network.setup import GUIDE as MAPTOOL
+from gridwarden.adapters.sources import Modifier, Wounds
 from gridwarden.bridge.config.configuration import load_config
 from gridwarden.bridge.setup.new_config import NewConfig
 from gridwarden.bridge.setup.saving import save
 from gridwarden.bridge.support.phrases import catalogue
 from gridwarden.rules.text.refusal import Refused
 from tests.harness import free_port
+from tests.maptool.moves import new_token
 from tests.maptool.recorded import PASSWORD
+from tests.maptool.test_sheets import campaign
 from tests.setup.conftest import campaign_with, flags
 
 BUILTIN = ("init", "--no-input", "--adapter", "builtin", "--ruleset", "chaos")
@@ -150,7 +153,7 @@ def test_each_line_that_is_commented_out_works(tmp_path, language):
     assert tomllib.loads(source)["data_dir"] == "data"
     assert (list(written(tmp_path, "c.toml").stats), len(written(tmp_path, "c.toml").policy.rules)) == (
         ["hp"],
-        1,
+        3,
     )
 
 
@@ -193,3 +196,60 @@ async def test_hp_beside_current_hp_is_offered_as_the_maximum(run, server, tmp_p
     del server.campaign.definitions.types[0].declared.properties[-2:]  # the recording's own MaxHP
     await run("init", "--language=en", *flags(server, version="1.18.6"), typing=["yes", "yes"])
     assert written(tmp_path).stats == {"hp": "CurrentHP", "hp_max": "HP"}
+
+
+@pytest.mark.parametrize(
+    ("typed", "expected"),
+    [
+        (['stats.hp=["A", "B"]'], ("A", "B")),
+        (["stats.hp=[A, B C]"], ("A", "B C")),
+        (["stats.hp=Vitals.now"], "Vitals.now"),
+        (['stats.hp={ damage = "W", max = "M" }'], Wounds("W", "M")),
+        (["stats.hp={damage=W,max=M}"], Wounds("W", "M")),
+        (["stats.hp.damage=W", "stats.hp.max=M"], Wounds("W", "M")),
+        (["stats.hp={A + B}"], "{A + B}"),
+        (["stats.hp=A", "types.Big Hero.LP=B"], "B"),
+    ],
+)
+async def test_every_form_of_mapping_can_be_set(run, tmp_path, typed, expected):
+    done = await run(*BUILTIN, *(f"--set={each}" for each in typed), "--set=states.bewusstlos=[Down, Out]")
+    assert done.returncode == 0, done.stderr
+    words = written(tmp_path).vocabulary()
+    assert words.mapping_for("big hero") == {"hp": expected}
+    assert words.mapped_states == {"unconscious": ("Down", "Out")}
+
+
+@pytest.mark.parametrize(
+    ("typed", "said"),
+    [
+        (["stats.hp=[]"], "Name a field"),
+        (["stats.hp=[1]"], "Name a field"),
+        (["stats.hp.damage=W"], "max"),
+        (['stats.hp={ damage = "W", mx = "M" }'], "Did you mean max"),
+        (["types.Hero.luck=A"], "types.Hero.luck"),
+        (["states.sleepy=A"], "states.sleepy"),
+        (["states.unconscious=A", "states.busy=a"], "already stands for another"),
+    ],
+)
+async def test_a_bad_mapping_is_named(run, typed, said):
+    done = await run(*BUILTIN, *(f"--set={each}" for each in typed))
+    assert (done.returncode, said in done.stderr) == (1, True), done.stderr
+
+
+@pytest.mark.parametrize("quiet", [["--no-input"], []], ids=["flag", "enter"])
+async def test_default_answers_give_heroes_and_monsters_their_own_fields(run, server, tmp_path, quiet):
+    hero = {"HP": "5/9", "Current HP": 5, "Total HP": 9, "Dexterity": 15}
+    tokens = [new_token("Mara", (0, 0), hero, property_type="Hero"), new_token("Orc", (50, 0), {"HP": "7/7"})]
+    server.campaign = campaign(tokens, {"HP": ""})
+    keys = flags(server, version="1.18.6")
+    done = await run("init", "--language=en", *quiet, *keys, "--ruleset=dnd5e", typing=[""] * 20)
+    table = written(tmp_path)
+    assert (table.stats, table.types) == ({}, {"Hero": {"hp": "Current HP", "hp_max": "Total HP"}})
+    assert "HP = Current HP  (Mara 5)" in done.stdout
+
+
+async def test_a_score_that_is_named_as_a_save_becomes_its_modifier(run, server, tmp_path):
+    server.campaign = campaign_with({"Mara": {"HP": 9, "AC": 12, "Dexterity": 15}})
+    keys = flags(server, version="1.18.6")
+    await run("init", "--language=en", *keys, "--ruleset=dnd5e", typing=["", "dexterity", *[""] * 9])
+    assert written(tmp_path).stats == {"save_dex": Modifier("Dexterity")}
