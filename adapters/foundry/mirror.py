@@ -9,7 +9,7 @@ from attrs import define, evolve, field
 
 from gridwarden.adapters.contract import Notice, Report, Vocabulary
 from gridwarden.adapters.foundry.areas import CELL_LIMIT, TooLargeError, cells_under
-from gridwarden.adapters.foundry.combat import orders_of
+from gridwarden.adapters.foundry.combat import Encounters
 from gridwarden.adapters.foundry.geometry import KNOWN_GRIDS, Canvas
 from gridwarden.adapters.foundry.movement import EDITS, OWN, drags_of, moves_of
 from gridwarden.adapters.foundry.stats import StatMap
@@ -73,22 +73,20 @@ class Mirror:
         self.figures: dict[str, Figure] = {}
         self.sheets: dict[str, Sheet] = {}
         self.tokens: dict[str, Token] = {}
-        self.orders: dict[str, Order] = {}
-        self.encounters: dict[str, str] = {}
+        self.encounters = Encounters(self.tokens)
         self.viewed = ""
         self._campaign = world.id
         self._marks: dict[str, Mark] = {}
         self._drawings: dict[str, str] = {}
         self._homes: dict[str, str] = {}
         self._bearers: defaultdict[str, set[str]] = defaultdict(set)
-        self._combats: tuple[Combat, ...] = ()
         self._recent_legs: dict[tuple[str, str], None] = {}
         self._readings: dict[str, _Reading] = {}
 
     def table(self) -> TableSeen:
         maps = tuple(ground.map for ground in self.grounds.values() if ground.map)
         tokens, marks = tuple(self.tokens.values()), tuple(self._marks.values())
-        return TableSeen(self._campaign, maps, tokens, marks, dict(self.orders), self.statuses.showable)
+        return TableSeen(self._campaign, maps, tokens, marks, self.encounters.orders, self.statuses.showable, spans=True)
 
     def apply(self, changes: Changes, placing: Container[str] = ()) -> list[Report]:
         """`placing` holds the tokens that one of our writes is moving."""
@@ -127,7 +125,7 @@ class Mirror:
         for name in gone:
             reports += self._remove(name)
         if changes.combats is not None or gone or recast:
-            reports += self.show_orders(changes.combats)
+            reports += self.encounters.read(changes.combats)
         return reports
 
     def _take_scene(self, scene: Scene, reports: list[Report]) -> bool:
@@ -244,9 +242,7 @@ class Mirror:
         return reports
 
     def _backstage(self, figure: Figure) -> tuple[bool, bool]:
-        order = self.orders.get(figure.scene)
-        fighting = order is not None and any(seat.token == figure.id for seat in order.seats)
-        return not fighting, not self.grounds[figure.scene].scene.active
+        return not self.encounters.seats(figure.id), not self.grounds[figure.scene].scene.active
 
     def _token(self, figure: Figure) -> Token:
         canvas, sheet = self.grounds[figure.scene].canvas, self.sheet_of(figure.id) or _NO_SHEET
@@ -356,7 +352,7 @@ class Mirror:
             for content in list(ground.contents):
                 self._remove_content(content)
             del self.grounds[name]
-            self.orders.pop(name, None)
+            self.encounters.forget_map(name)
             return [MapGone(name)]
         return self._remove_content(name)
 
@@ -368,15 +364,3 @@ class Mirror:
         if drawing := self._drawings.pop(name, None):
             return [MarkGone(drawing)]
         return [TokenGone(name)] if self.tokens.pop(name, None) else self._show_mark(name, None)
-
-    def show_orders(self, combats: tuple[Combat, ...] | None) -> list[Report]:
-        if combats is not None:
-            self._combats = combats
-        found = orders_of(self._combats, self.tokens)
-        before, self.orders = self.orders, {where: order for where, (_, order) in found.items()}
-        self.encounters = {where: encounter for where, (encounter, _) in found.items()}
-        return [
-            OrderSeen(where, self.orders.get(where, Order()))
-            for where in sorted(before.keys() | self.orders.keys())
-            if before.get(where) != self.orders.get(where)
-        ]

@@ -31,7 +31,7 @@ from gridwarden.rules.model.grid import Cell
 from gridwarden.rules.text.sentences import Text, text
 
 Request = dict[str, Any]
-_REASONS = frozenset({"gone", "no-actor", "derived", "no-place", "no-user", "refused"})
+_REASONS = frozenset({"gone", "no-actor", "derived", "no-place", "no-user", "refused", "unseated"})
 
 
 @define
@@ -142,9 +142,8 @@ class Requests:
             case Place():
                 x, y = ground.canvas.corner(ground.canvas.footprint(mirror.figures[change.token]), change.at)
                 return {"do": "place", "token": change.token, "x": x, "y": y}
-            case SetOrder(order=order):
-                turn = {"seats": seats_for(order), "round": order.round, "current": order.current}
-                return {"do": "order", "scene": where, "combat": mirror.encounters.get(where, ""), **turn}
+            case SetOrder():
+                return mirror.encounters.request(change)
             case Draw():
                 name = next(iter(mirror.vocabulary.hazards.get(change.hazard, ())), change.hazard)
                 look = {
@@ -177,7 +176,8 @@ class Requests:
             return
         if isinstance(report, OrderSeen):
             for each in self.pending.values():
-                each.crossed |= isinstance(each.change, SetOrder) and each.change.map == report.map
+                if isinstance(each.change, SetOrder):
+                    each.crossed |= (each.change.map, each.change.order.tracker) == (report.map, report.order.tracker)
         if isinstance(report, TokensMoved):
             places = {move.token: move.path[-1] for move in report.moves}
         elif isinstance(report, TokenSeen) and report.before and report.before.at != report.token.at:
@@ -202,11 +202,7 @@ class Requests:
         if isinstance(change, Erase):
             mirror.forget_drawing(change.id)
         if isinstance(change, SetOrder):
-            if not pending.crossed:
-                mirror.orders.pop(change.map, None)
-                if change.order.seats and change.map in mirror.grounds:
-                    mirror.orders[change.map] = change.order
-            return [Landed(done.id), *mirror.show_orders(done.combats)]
+            return [Landed(done.id), *mirror.encounters.written(change, done.combats, crossed=pending.crossed)]
         if isinstance(change, Place) and (token := mirror.tokens.get(change.token)):
             believed = evolve(token, at=pending.told or change.at)
             return [Landed(done.id), *([] if believed == token else [TokenSeen(token, believed, quiet=True)])]

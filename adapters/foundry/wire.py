@@ -166,6 +166,8 @@ class Combat:
     round: int = 0
     current: str = ""
     seats: tuple[Combatant, ...] = ()
+    turn: int | None = None
+    """The index of the seat that has the turn, or -1. The module's first release does not send it."""
 
 
 @frozen

@@ -4,11 +4,12 @@ from collections import Counter
 
 from gridwarden.rules.commands import naming
 from gridwarden.rules.commands.request import Request, usage_of
-from gridwarden.rules.mechanics import fights, turns
+from gridwarden.rules.mechanics import fights, initiative, turns
 from gridwarden.rules.model.audience import is_fogged, owns
 from gridwarden.rules.model.board import Seat
 from gridwarden.rules.model.seating import reseated
 from gridwarden.rules.model.state import Fight
+from gridwarden.rules.runtime.tasks import scope_for
 from gridwarden.rules.text.names import fold
 from gridwarden.rules.text.refusal import refuse
 from gridwarden.rules.text.sentences import Joined, text
@@ -95,10 +96,34 @@ def begin(request: Request) -> None:
 
 
 def order(request: Request) -> None:
-    """Puts the named tokens first. A token with two seats is named twice to place both."""
-    draft, fight, named = request.draft, _chosen_fight(request), _named_tokens(request)
+    """Puts the named tokens first, or with `initiative=` where that number belongs."""
+    draft, fight, number = request.draft, _chosen_fight(request), request.number("initiative")
+    named = _named_tokens(request, anywhere=fight is not None)
     if not named:
         raise refuse("command.incomplete", usage=usage_of("order"))
+    if number is not None and fight is None:
+        raise refuse("fight.none")
+    seats = _renumbered(request, fight, named, number) if fight and number is not None else _put_first(fight, named)
+    changed = reseated(fight, seats) if fight else fights.new_fight(draft, request.map, seats)
+    draft.put_fight(changed)
+    names = Joined(tuple(draft.who(seat.token) for seat in seats if seat.token in draft.game.tokens))
+    draft.tell_gm(text("fight.reordered", names=names))
+    if not fight:
+        turns.open_round(draft, changed)
+
+
+def _renumbered(request: Request, fight: Fight, named: list[str], number: int) -> list[Seat]:
+    """Moves the first seat of each of these tokens to where this initiative belongs."""
+    rest = list(fight.order.seats)
+    for id in dict.fromkeys(named):
+        if seat := next((each for each in rest if each.token == id), None):
+            rest.remove(seat)
+    moved = (Seat(id, number) for id in dict.fromkeys(named))
+    return initiative.slot_in(scope_for(request.draft, map=fight.map), rest, moved)
+
+
+def _put_first(fight: Fight | None, named: list[str]) -> list[Seat]:
+    """A token with two seats is named twice to place both."""
     rest, seats, counted = list(fight.order.seats if fight else ()), list[Seat](), Counter[str]()
     for id in named:
         if seat := next((each for each in rest if each.token == id), None):
@@ -106,13 +131,7 @@ def order(request: Request) -> None:
         if seat or not counted[id]:
             seats.append(seat or Seat(id))
         counted[id] += 1
-    seats += rest
-    changed = reseated(fight, seats) if fight else fights.new_fight(draft, request.map, seats)
-    draft.put_fight(changed)
-    names = Joined(tuple(draft.who(seat.token) for seat in seats if seat.token in draft.game.tokens))
-    draft.tell_gm(text("fight.reordered", names=names))
-    if not fight:
-        turns.open_round(draft, changed)
+    return seats + rest
 
 
 def next_(request: Request) -> None:

@@ -61,6 +61,8 @@ def _follow(draft: Draft, fight: Fight, order: Order) -> None:
 def _is_later(fight: Fight, order: Order) -> bool:
     if order.round != fight.order.round:
         return order.round > fight.order.round
+    if not order.current:
+        return fight.is_open  # the turn is with a row that is no creature
     keys, target = [slot.key for slot in lineup(fight)], seat_key(order.current, order.seat)
     if target not in keys or target == fight.current_key:
         return False

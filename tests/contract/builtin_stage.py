@@ -59,11 +59,10 @@ class BuiltinStage(Stage):
     async def type(self, player, command, *, secret=False):
         self.board.context.report(Command(command, player, player == "GM", overheard=not secret, map="A"))
 
-    async def next_turn(self):
+    async def next_turn(self, steps=1):
         order = self.board.orders["A"]
-        tokens = [seat.token for seat in order.seats]
-        wraps, place = divmod(tokens.index(order.current) + 1, len(tokens))
-        self.board.reorder("A", evolve(order, round=order.round + wraps, current=tokens[place]))
+        wraps, place = divmod(order.place + steps, len(order.seats))
+        self.board.reorder("A", evolve(order.at(place), round=order.round + wraps))
 
     async def at(self, name):
         return self.board.tokens[name].at

@@ -61,8 +61,8 @@ class Stage(ABC):
         """Type a command, given without its prefix, in this table's way."""
 
     @abstractmethod
-    async def next_turn(self) -> None:
-        """The GM steps the table's own turn tracker on map A."""
+    async def next_turn(self, steps: int = 1) -> None:
+        """The GM moves the table's own turn tracker on map A this many rows on, in one go."""
 
     @abstractmethod
     async def at(self, name: str) -> tuple[int, int]: ...

@@ -74,8 +74,8 @@ class FoundryStage(Stage):
     async def type(self, player, command, *, secret=False):
         await self.world.type(f"/gw {command}" if secret else f"!{command}", tab=player)
 
-    async def next_turn(self):
-        await self.world.act("game.combats.find((each) => each.scene.id === 'A').nextTurn()")
+    async def next_turn(self, steps=1):
+        await self.world.act("game.combats.find((each) => each.scene?.id !== 'B').step(arg)", steps)
 
     async def at(self, name):
         x, y = await self.world.at(self._ids[name])
@@ -90,7 +90,7 @@ class FoundryStage(Stage):
         return {ours.get(status, status) for status in await self.world.statuses(self._ids[name])}
 
     async def order(self):
-        found = await self.world.read("""game.combats.filter((each) => each.scene.id === "A").map((combat) =>
+        found = await self.world.read("""game.combats.filter((each) => each.scene?.id !== "B").map((combat) =>
             [combat.turns.map((each) => each.tokenId), combat.combatant?.tokenId ?? null])""")
         turns, current = found[0] if found else ([], None)
         names = {token_id: name for name, token_id in self._ids.items()}

@@ -177,7 +177,7 @@ async def test_the_tracker_keeps_our_order_through_ties(linked, version):
     await host.write(SetOrder("A", order))
     assert await world.read(tracker) == [[["Twin", True], ["Orc", False], ["Mara", False]]]
     await world.act("[...game.combats][0].nextTurn()")
-    assert await host.drain(world) == [OrderSeen("A", evolve(order, current="A.Orc"))]
+    assert await host.drain(world) == [OrderSeen("A", evolve(order, current="A.Orc"), spans=True)]
 
     await host.write(SetOrder("A", Order((Seat("A.Mara"), Seat("A.Orc", 15)), 2, "A.Orc")))
     assert await world.read(tracker) == [[["Mara", False], ["Orc", False]]]

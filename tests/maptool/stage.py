@@ -110,11 +110,10 @@ class MapToolStage(Stage):
     async def type(self, player, command, *, secret=False):
         self.server.relay(whispered(player, "Gridwarden", command) if secret else said(player, f"!{command}"))
 
-    async def next_turn(self):
+    async def next_turn(self, steps=1):
         listed = copy_of(self.server.zone("A").initiative)
-        wraps = listed.current + 1 >= len(listed.seats)
+        wraps, listed.current = divmod(listed.current + steps, len(listed.seats))
         listed.round = 1 if listed.round < 0 else listed.round + wraps
-        listed.current = 0 if wraps else listed.current + 1
         self.server.relay(wire.Message(set_initiative={"initiative": listed}))
 
     async def at(self, name):

@@ -57,26 +57,32 @@ class Initiative:
         if not seats:
             return Order()
         # During a row of scenery, such as a lair's action, the turn of the creature before it goes on.
-        current = next((id for id in reversed(ids[: max(self.current + 1, 0)]) if id), "")
-        return Order(seats, max(self.round, 0), current)
+        reached = len([id for id in ids[: max(self.current + 1, 0)] if id])
+        return Order(seats, max(self.round, 0)).at(reached - 1 if reached else None)
 
     def showing(
         self, order: Order, guids: Mapping[str, str], is_scenery: Callable[[str], bool]
     ) -> "Initiative":
-        """Our order, keeping the GM's own rows of scenery, holds and ways of writing a number."""
-        known = {row.guid: row for row in self.rows}
-        rows = []
-        for seat in order.seats:
+        """Our order, keeping the GM's own rows of scenery, holds and ways of writing a number.
+
+        A token on another map can have no row. During its turn, the row before it is marked.
+        """
+        known, rows, current = list(self.rows), list[Row](), -1
+        for place, seat in enumerate(order.seats):
             if guid := guids.get(seat.token):
-                row = known.get(guid, Row(guid))
+                row = next((each for each in known if each.guid == guid), Row(guid))
+                if row in known:
+                    known.remove(row)
                 value = None if seat.initiative is None else write_stat(seat.initiative)
                 rows.append(row if row.number == seat.initiative else evolve(row, value=value))
+            if place == order.place:
+                current = len(rows) - 1
         if not rows:
             return Initiative(hide_npcs=self.hide_npcs)
         for index, row in enumerate(self.rows):
             if is_scenery(row.guid):
                 rows.insert(index, row)
-        current = next((i for i, row in enumerate(rows) if row.guid == guids.get(order.current)), -1)
+                current += index <= current
         return Initiative(tuple(rows), current, order.round or -1, self.hide_npcs)
 
 

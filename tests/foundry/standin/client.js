@@ -148,6 +148,7 @@ Object.assign(window, {
     statusEffects: system.statuses,
     specialStatusEffects: strict("specialStatusEffects", { INVISIBLE: "invisible" }),
     Token: strict("CONFIG.Token", version >= 13 ? { movement: { actions } } : {}),
+    time: { roundTime: 6, turnTime: 0 },
     ...system.config,
   }),
   foundry: strict("foundry", {

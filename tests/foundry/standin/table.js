@@ -74,6 +74,14 @@ define(
       return this.update({ round: 1, turn: 0 });
     }
 
+    /** Since v13. */
+    get getTimeDelta() {
+      const { roundTime, turnTime } = CONFIG.time;
+      const seconds = (round, turn) => round * roundTime + (round * this.turns.length + (turn ?? 0)) * turnTime;
+      const delta = (fromRound, fromTurn, round, turn) => seconds(round, turn) - seconds(fromRound, fromTurn);
+      return version >= 13 ? delta : undefined;
+    }
+
     nextTurn() {
       return this.step(1);
     }

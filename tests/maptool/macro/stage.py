@@ -114,12 +114,12 @@ class MapToolMacroStage(Stage):
     def _listed(self):
         return self.table.maps[self.table.ids["A"]]["initiative"]
 
-    async def next_turn(self):
+    async def next_turn(self, steps=1):
         async with self._window:
             listed = self._listed()
-            old, wraps = [listed["round"], listed["current"]], listed["current"] + 1 >= len(listed["tokens"])
+            old = [listed["round"], listed["current"]]
+            wraps, listed["current"] = divmod(listed["current"] + steps, len(listed["tokens"]))
             listed["round"] = 1 if listed["round"] < 0 else listed["round"] + wraps
-            listed["current"] = 0 if wraps else listed["current"] + 1
             await self._talk({"kind": "turn", "old": old, "new": [listed["round"], listed["current"]]})
 
     async def at(self, name):

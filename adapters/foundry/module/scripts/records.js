@@ -254,6 +254,7 @@ export function combatRecords() {
     active: Boolean(combat.active),
     round: whole(combat.round),
     current: seatKey(combat.combatant),
+    turn: combat.combatant ? whole(combat.turn) : -1,
     seats: combat.turns.map((each) => ({ token: seatKey(each), initiative: initiativeOf(each) })),
   }));
 }
