@@ -25,7 +25,7 @@ class _Listing:
 
 
 class Encounters:
-    """Each encounter keeps the name under which it was first reported: its map's, or if that is taken, its own."""
+    """Keeps each encounter under one name: its map's, or if that was taken, its own id."""
 
     def __init__(self, tokens: Mapping[str, Token]) -> None:
         self._tokens = tokens
@@ -59,7 +59,9 @@ class Encounters:
             order = evolve(self._order(combat, known), tracker="" if key == map else key)
             self._listings[key] = _Listing(combat.id, map, order)
         ended = (each for key, each in before.items() if key in replaced or key not in self._listings)
-        reports: list[Report] = [OrderSeen(each.map, Order(tracker=each.order.tracker), True) for each in ended]
+        reports: list[Report] = [
+            OrderSeen(each.map, Order(tracker=each.order.tracker), True) for each in ended
+        ]
         for key, each in self._listings.items():
             if key in replaced or before[key].order != each.order:
                 reports.append(OrderSeen(each.map, each.order, spans=True))
@@ -69,7 +71,9 @@ class Encounters:
         return [self._tokens[seat.token].map for seat in combat.seats if seat.token in self._tokens]
 
     def _order(self, combat: Combat, known: _Listing | None) -> Order:
-        seats = tuple(Seat(each.token, each.initiative) for each in combat.seats if each.token in self._tokens)
+        seats = tuple(
+            Seat(each.token, each.initiative) for each in combat.seats if each.token in self._tokens
+        )
         rivals = (each for each in self._combats if each.active and each.round > 0 and each is not combat)
         aside = not combat.active and any(set(self._maps(each)) & set(self._maps(combat)) for each in rivals)
         order = Order(seats, max(combat.round, 0), aside=aside)
@@ -108,7 +112,7 @@ class Encounters:
         }
 
     def written(self, change: SetOrder, combats: Sequence[Combat] | None, *, crossed: bool) -> list[Report]:
-        """Takes the module's answer. `crossed`: the bridge has heard of another order since it sent this one."""
+        """Takes the module's answer. `crossed`: the bridge has heard of another order since."""
         key, tokens = change.order.tracker or change.map, [seat.token for seat in change.order.seats]
         others = {each.combat for name, each in self._listings.items() if name != key}
         free = (each for each in combats or () if each.id not in others)
@@ -131,7 +135,7 @@ def _likely_place(places: list[int], round: int, last: Order) -> int:
 
 
 def seats_for(order: Order) -> list[dict[str, object]]:
-    """Gives each seat a number to sort by. Foundry sorts by initiative alone, so ties go into the decimals."""
+    """Numbers the seats. Foundry sorts by initiative alone, so ties go into the decimals."""
     seats: list[dict[str, object]] = []
     below: float | None = None
     for seat in reversed(order.seats):

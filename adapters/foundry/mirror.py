@@ -17,7 +17,6 @@ from gridwarden.adapters.foundry.statuses import StatusMap
 from gridwarden.adapters.foundry.wire import (
     Barrier,
     Changes,
-    Combat,
     Figure,
     Leg,
     Marking,
@@ -25,14 +24,13 @@ from gridwarden.adapters.foundry.wire import (
     Sheet,
     World,
 )
-from gridwarden.rules.model.board import FOES, NEUTRAL, PARTY, Condition, Map, Mark, Order, Token, Wall
+from gridwarden.rules.model.board import FOES, NEUTRAL, PARTY, Condition, Map, Mark, Token, Wall
 from gridwarden.rules.model.events import (
     MapGone,
     MapSeen,
     MarkGone,
     MarkSeen,
     Move,
-    OrderSeen,
     TableSeen,
     TokenGone,
     TokenSeen,
@@ -86,7 +84,9 @@ class Mirror:
     def table(self) -> TableSeen:
         maps = tuple(ground.map for ground in self.grounds.values() if ground.map)
         tokens, marks = tuple(self.tokens.values()), tuple(self._marks.values())
-        return TableSeen(self._campaign, maps, tokens, marks, self.encounters.orders, self.statuses.showable, spans=True)
+        return TableSeen(
+            self._campaign, maps, tokens, marks, self.encounters.orders, self.statuses.showable, spans=True
+        )
 
     def apply(self, changes: Changes, placing: Container[str] = ()) -> list[Report]:
         """`placing` holds the tokens that one of our writes is moving."""

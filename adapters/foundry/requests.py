@@ -7,7 +7,6 @@ from typing import Any
 from attrs import asdict, define, evolve, field
 
 from gridwarden.adapters.contract import HEALTH, Notice, Report
-from gridwarden.adapters.foundry.combat import seats_for
 from gridwarden.adapters.foundry.mirror import Mirror
 from gridwarden.adapters.foundry.stats import HURT, NoPlaceError
 from gridwarden.adapters.foundry.statuses import Toggles
@@ -177,7 +176,10 @@ class Requests:
         if isinstance(report, OrderSeen):
             for each in self.pending.values():
                 if isinstance(each.change, SetOrder):
-                    each.crossed |= (each.change.map, each.change.order.tracker) == (report.map, report.order.tracker)
+                    each.crossed |= (each.change.map, each.change.order.tracker) == (
+                        report.map,
+                        report.order.tracker,
+                    )
         if isinstance(report, TokensMoved):
             places = {move.token: move.path[-1] for move in report.moves}
         elif isinstance(report, TokenSeen) and report.before and report.before.at != report.token.at:
@@ -202,7 +204,10 @@ class Requests:
         if isinstance(change, Erase):
             mirror.forget_drawing(change.id)
         if isinstance(change, SetOrder):
-            return [Landed(done.id), *mirror.encounters.written(change, done.combats, crossed=pending.crossed)]
+            return [
+                Landed(done.id),
+                *mirror.encounters.written(change, done.combats, crossed=pending.crossed),
+            ]
         if isinstance(change, Place) and (token := mirror.tokens.get(change.token)):
             believed = evolve(token, at=pending.told or change.at)
             return [Landed(done.id), *([] if believed == token else [TokenSeen(token, believed, quiet=True)])]

@@ -103,7 +103,11 @@ def order(request: Request) -> None:
         raise refuse("command.incomplete", usage=usage_of("order"))
     if number is not None and fight is None:
         raise refuse("fight.none")
-    seats = _renumbered(request, fight, named, number) if fight and number is not None else _put_first(fight, named)
+    seats = (
+        _renumbered(request, fight, named, number)
+        if fight and number is not None
+        else _put_first(fight, named)
+    )
     changed = reseated(fight, seats) if fight else fights.new_fight(draft, request.map, seats)
     draft.put_fight(changed)
     names = Joined(tuple(draft.who(seat.token) for seat in seats if seat.token in draft.game.tokens))

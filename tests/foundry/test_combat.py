@@ -1,4 +1,4 @@
-"""Foundry's encounters: several on a scene, one over several scenes, and what the game system makes of ours."""
+"""Foundry's encounters: several on a scene, one over several scenes, and our own."""
 
 import pytest
 
@@ -54,7 +54,9 @@ async def test_two_fights_share_a_scene(play, tmp_path):
     assert "Cat's turn" in desk.do("next fight=Rat")
     assert "Ben's turn" in desk.do("next")
     desk.do("end fight=Cat")
-    await until(lambda: stage.world.read("game.combats.map((each) => [each.turns.length, each.turn])"), [[3, 1]])
+    await until(
+        lambda: stage.world.read("game.combats.map((each) => [each.turns.length, each.turn])"), [[3, 1]]
+    )
     assert turns(desk, "Ada", "Rat", "Cat") == [(1, 1), (1, 1), (1, 0)]
 
 
@@ -76,7 +78,8 @@ async def test_our_turns_move_the_clock_and_use_an_empty_unlinked_encounter(play
     stage, desk = await play(piece("Ada", 0), piece("Orc", 1))
     await stage.world.act("Combat.create({active: true})")
     await stage.world.act(
-        "(window.seconds = 0, Hooks.on('updateCombat', (_, __, how) => { seconds += how.worldTime?.delta ?? 0; }))"
+        "(window.seconds = 0, Hooks.on('updateCombat', "
+        "(_, __, how) => { seconds += how.worldTime?.delta ?? 0; }))"
     )
     desk.do("begin", map="A", dice=[15, 5])
     for _ in range(4):

@@ -250,7 +250,9 @@ async def test_turns_that_a_player_ends_and_the_gm_rewinds(linked, version):
         ("previousTurn", "GM", "Mara"),
     ):
         await world.act(f"game.combats.get('c').{call}()", tab=tab)
-        assert await host.next(OrderSeen) == OrderSeen("A", evolve(order, round=1, current=f"A.{current}"), spans=True)
+        assert await host.next(OrderSeen) == OrderSeen(
+            "A", evolve(order, round=1, current=f"A.{current}"), spans=True
+        )
     await world.act("game.combats.get('c').delete()")
     assert await host.drain(world) == [OrderSeen("A", Order(), spans=True)]
 
