@@ -6,7 +6,7 @@ from string import digits
 
 from gridwarden.rules.mechanics import rolls
 from gridwarden.rules.model.audience import is_players
-from gridwarden.rules.model.board import Seat, Token
+from gridwarden.rules.model.board import PARTY, Seat, Token
 from gridwarden.rules.model.policy import Mode
 from gridwarden.rules.model.state import Fight
 from gridwarden.rules.runtime.draft import Draft
@@ -45,8 +45,8 @@ def roll_seats(
 
 
 def _likeness(draft: Draft, token: Token) -> object:
-    """The same for "Goblin", "Goblin 2" and "Goblin (3)" of one side. A player's token is like no other."""
-    if is_players(token):
+    """The same for "Goblin", "Goblin 2" and "Goblin (3)" of one side. A player's hero is like no other."""
+    if is_players(token) and draft.game.side(token) == PARTY:
         return token.id
     name = token.name.rstrip(f"{digits} #()") or token.name
     # A roll is told under the roller's name, which must not speak for one that is hidden.

@@ -2,12 +2,14 @@
 
 from gridwarden.rules.mechanics import offers
 from gridwarden.rules.model.audience import is_players
+from gridwarden.rules.model.board import FOES
 from gridwarden.rules.model.policy import Mode
 from gridwarden.rules.model.state import Fight, Question
 from gridwarden.rules.runtime.draft import Draft
 from gridwarden.rules.runtime.evaluation import value_of
 from gridwarden.rules.runtime.tasks import NO, YES, pose, scope_for
 from gridwarden.rules.schema.pack import HEALTH
+from gridwarden.rules.text.reading import read_flag
 from gridwarden.rules.text.refusal import Refused
 from gridwarden.rules.text.sentences import text
 
@@ -25,14 +27,13 @@ def is_defeated(draft: Draft, token: str) -> bool:
 
 
 def _is_out(draft: Draft, id: str) -> bool:
-    """It is dead, or it is down and no player's."""
+    """It is dead, or it is down and no player's. A foe that a player runs for the GM counts as the GM's."""
     token = draft.token(id)
     if any(condition.name == DEAD for condition in token.conditions):
         return True
     health = token.stats.get(HEALTH)
-    return not is_players(token) and (
-        (isinstance(health, int | float) and health <= 0) or is_defeated(draft, id)
-    )
+    is_hero = is_players(token) and (draft.game.side(token) != FOES or read_flag(token.stats.get("pc")))
+    return not is_hero and ((isinstance(health, int | float) and health <= 0) or is_defeated(draft, id))
 
 
 def _applies(draft: Draft, fight: Fight, token: str, mode: Mode) -> bool:

@@ -36,9 +36,9 @@ def _after_current(fight: Fight, among: list[Slot]) -> list[Slot]:
 
 def _still_to_come(fight: Fight, among: list[Slot]) -> list[Slot]:
     """The rest of this round: all that have not had their turn, or after a step back the same ones again."""
-    if fight.order.current and not fight.is_open:
-        return _after_current(fight, among)
-    return [slot for slot in among if is_waiting(fight, slot) and slot.key != fight.current_key]
+    again = _after_current(fight, among) if fight.order.current and not fight.is_open else []
+    waiting = (slot for slot in among if is_waiting(fight, slot) and slot.key != fight.current_key)
+    return list(dict.fromkeys((*again, *waiting)))
 
 
 def next_turn(draft: Draft, fight: Fight) -> None:
@@ -217,14 +217,22 @@ def previous_turn(draft: Draft, fight: Fight) -> None:
     among, round = slots_of(fight.order.seats), fight.order.round
     place = 1 if fight.order.place is None else fight.order.place
     way_back = [(round, slot) for slot in reversed(among[:place])]
+    # After a change of order, one who has just acted may sit further down.
+    way_back += [(round, slot) for slot in reversed(among[place + 1 :]) if _is_latest(fight, slot)]
     way_back += [(round - 1, slot) for slot in reversed(among) if round > 1]
     for number, slot in way_back:
-        if is_taken(draft, slot) and not skipping.is_skipped(draft, fight, slot.token):
+        had_turn = is_taken(draft, slot) and fight.begun.get(slot.key, 0) >= number
+        if had_turn and not skipping.is_skipped(draft, fight, slot.token):
             offers.lapse(draft, fight)
             draft.put_fight(_turned_to(evolve(fight, order=evolve(fight.order, round=number)), slot))
             draft.say(text("fight.back", who=draft.who(slot.token), round=number))
             return
     raise refuse("fight.first-turn")
+
+
+def _is_latest(fight: Fight, slot: Slot) -> bool:
+    """Its turn in this round is over, and we have not stepped back since."""
+    return fight.is_open and fight.ended.get(slot.key, 0) == fight.order.round
 
 
 def delay(draft: Draft, fight: Fight, after: str = "") -> None:

@@ -15,7 +15,11 @@ class Arena(Scene):
     def __init__(self, folder, order="Ada Ben Orc", *, others="", rules="", **keys):
         names = dict.fromkeys([*order.split(), *others.split()])
         tokens = {
-            name: {"at": [3 * place, 0], "side": "party" if name in ("Ada", "Ben") else "foes", "stats": SHEET}
+            name: {
+                "at": [3 * place, 0],
+                "side": "party" if name in ("Ada", "Ben") else "foes",
+                "stats": SHEET,
+            }
             for place, name in enumerate(names)
         }
         super().__init__(folder, house_rules=COUNTING + rules, tokens=tokens, **keys)

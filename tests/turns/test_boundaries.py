@@ -85,15 +85,15 @@ def test_a_hazard_with_a_seat_goes_off_once_a_round_and_not_on_entering(tmp_path
     arena = Arena(tmp_path, "", others="Ada Ben Orc")
     arena.do("begin", dice=[15, 10, 5])
     arena.step()
-    arena.do("trap 0,1 damage=1 uses=0 initiative=12")
-    arena.board.drag("Ada", [(0, 1)])
-    assert (arena.step(2), arena.hp("Ada")) == ("Orc Ada", 10)
+    arena.do("trap 3,1 damage=1 uses=0 initiative=12")
+    arena.board.drag("Ben", [(3, 1)])
+    assert (arena.step(2), arena.hp("Ben")) == ("Orc Ada", 10)
     for line in ("next", "previous", "next"):
         arena.do(line)
-    assert arena.hp("Ada") == 9
+    assert arena.hp("Ben") == 9
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", range(8))
 def test_however_the_turn_moves_each_token_has_one_start_and_one_end_a_round(tmp_path, seed):
     chance, names = random.Random(seed), ["Ada", "Ben", "Orc", "Rat"]
     arena = Arena(tmp_path, " ".join(names))

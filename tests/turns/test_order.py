@@ -40,6 +40,13 @@ def test_a_turn_that_was_stepped_back_to_can_be_delayed(tmp_path):
     assert (arena.turn, arena.step(3), arena.counts("Ada")) == ((1, "Ben"), "Orc Ada Ben", (1, 1))
 
 
+def test_stepping_back_after_a_new_order_costs_nobody_a_turn(tmp_path):
+    arena = Arena(tmp_path)
+    for line in ("order Ben Orc Ada", "next", "previous"):
+        arena.do(line)
+    assert (arena.turn, arena.step(3), arena.turn) == ((1, "Ada"), "Ben Orc Ben", (2, "Ben"))
+
+
 def test_it_all_works_in_german(tmp_path):
     arena = Arena(tmp_path, "", others="Ada Ben Orc", language="de")
     arena.do("beginn gruppiert", dice=[15, 10, 5])
@@ -126,7 +133,7 @@ def test_on_ask_the_gm_is_asked_before_a_turn_is_skipped(tmp_path):
 
 def test_you_are_next_does_not_betray_a_hidden_turn(tmp_path):
     arena = Arena(tmp_path, "", others="Ada Ghost Ben")
-    arena.board.edit(evolve(arena.board.tokens["Ghost"], visible=False))
+    arena.board.edit(evolve(arena.board.tokens["Ghost"], visible=False, owners=frozenset()))
     arena.do("order Ada Ghost Ben")
     heard = arena.chat("Ben")
     assert "Ben, you are next." in heard
@@ -153,5 +160,5 @@ def test_a_change_of_seats_is_taken_back_after_later_turns(tmp_path, line):
     number = arena.table.journal.last
     arena.step(5)
     turn = arena.turn
-    arena.do(f"undo {number} only")
+    arena.do(f"force undo {number}")
     assert (arena.order, arena.turn) == ("Ada Ben Orc", turn)
