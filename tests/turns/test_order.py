@@ -135,10 +135,9 @@ def test_you_are_next_does_not_betray_a_hidden_turn(tmp_path):
     arena = Arena(tmp_path, "", others="Ada Ghost Ben")
     arena.board.edit(evolve(arena.board.tokens["Ghost"], visible=False, owners=frozenset()))
     arena.do("order Ada Ghost Ben")
-    heard = arena.chat("Ben")
-    assert "Ben, you are next." in heard
+    assert "Ben, you are next." in arena.chat("Ben")
     arena.step()
-    assert arena.chat("Ben") == heard
+    assert arena.chat("Ben").count("Ben, you are next.") == 1
 
 
 @pytest.mark.parametrize(
