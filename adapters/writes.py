@@ -45,6 +45,8 @@ class SetCondition:
     token: str
     condition: str
     on: bool
+    level: int = 0
+    """For a table that has a state for each level. When only this changes, `on` is written again."""
 
 
 @frozen
@@ -121,3 +123,5 @@ class Failed:
 
     write: str
     cause: Part
+    refused: bool = False
+    """The game system did not allow it, as for a status that the creature is immune to."""

@@ -198,7 +198,8 @@ class Requests:
             return mirror.take_sheet(_toggled(sheet, done.statuses, done.veiled), quiet=True) if sheet else []
         if done.error:
             followers = mirror.take_sheet(sheet, quiet=True) if sheet else []
-            return [Failed(done.id, _cause(done.error, done.detail, change)), *followers]
+            cause = _cause(done.error, done.detail, change)
+            return [Failed(done.id, cause, refused=done.error == "refused"), *followers]
         if done.repeated:
             return [Landed(done.id)]
         if isinstance(change, Erase):

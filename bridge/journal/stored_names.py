@@ -63,7 +63,7 @@ _TAGGED: dict[type, tuple[str, str]] = {
     notes.Covered: ("Covered", "token move length"),
     notes.Mentioned: ("Mentioned", "token stat value"),
     writes.SetStat: ("SetStat", "token stat before after harm"),
-    writes.SetCondition: ("SetCondition", "token condition on"),
+    writes.SetCondition: ("SetCondition", "token condition on level"),
     writes.Place: ("Place", "token at back_to"),
     writes.SetOrder: ("SetOrder", "map order"),
     writes.Draw: ("Draw", "id map hazard cells colour"),

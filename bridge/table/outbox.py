@@ -104,16 +104,16 @@ def _toggle(
     if name not in pack.conditions or not pack.conditions[name].shown:
         return None
     bearer = game.tokens.get(token)
-    causes = {each.id for each in bearer.conditions if each.name == name} if bearer else set()
-    shown = bool(causes)
+    levels = {each.id: each.value for each in bearer.conditions if each.name == name} if bearer else {}
+    shown = max(levels.values(), default=None)
     for effect in effects:
-        causes = (
-            causes | {effect.after.id}
-            if effect.after
-            else causes - {effect.before.id if effect.before else ""}
-        )
-        shown = bool(causes) if effect.seen else shown
-    return None if shown == bool(causes) else SetCondition(token, name, bool(causes))
+        if effect.after:
+            levels[effect.after.id] = effect.after.value
+        else:
+            levels.pop(effect.condition.id, None)
+        shown = max(levels.values(), default=None) if effect.seen else shown
+    level = max(levels.values(), default=None)
+    return None if level == shown else SetCondition(token, name, level is not None, level or 0)
 
 
 def _order(fight: Fight | None) -> Order:
@@ -167,10 +167,11 @@ class Outbox:
             reason = text(
                 "outbox.failed", what=who(game, token) if token else text("outbox.map"), cause=report.cause
             )
-            # A condition that the table cannot show is still ours to track.
+            # A condition that the table cannot show is still ours to track. One that it refuses is not.
+            is_immune = isinstance(change, SetCondition) and change.on and report.refused
             return (
                 Corrected(owed.ruling, owed.effects, reason=reason)
-                if isinstance(change, SetStat | Place)
+                if is_immune or isinstance(change, SetStat | Place)
                 else Remark(reason)
             )
         if isinstance(report, Landed) and owed and isinstance(change, SetStat) and report.stats:

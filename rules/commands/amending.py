@@ -8,10 +8,10 @@ from attrs import evolve
 from gridwarden.rules.commands import naming, play, rewording
 from gridwarden.rules.commands.corrections import chosen_ruling, named
 from gridwarden.rules.commands.request import Request, split
-from gridwarden.rules.mechanics import actions, answers, movement
+from gridwarden.rules.mechanics import actions, answers, movement, tracker, turns
 from gridwarden.rules.mechanics.movement import Walk
 from gridwarden.rules.model.effects import Effect, NoteChanged, QuestionChanged
-from gridwarden.rules.model.events import Command, TokensMoved, Way
+from gridwarden.rules.model.events import Command, OrderSeen, TokensMoved, Way
 from gridwarden.rules.model.notes import Account, Spent
 from gridwarden.rules.model.ruling import GM_ONLY, Ruling
 from gridwarden.rules.model.state import Question, Task, TaskKind, Tweak
@@ -39,6 +39,9 @@ def amend(request: Request) -> None:
     task, first = ruling.task, chain[0]
     if task is None and rewording.is_repeatable(draft.pack, first.cause):
         _command_again(request, chain)
+        return
+    if task is None and isinstance(first.cause, OrderSeen) and first.dice:
+        _turn_again(request, ruling, first.cause)
         return
     if task is None and not isinstance(first.cause, TokensMoved):
         raise refuse("amend.cannot", number=ruling.number)
@@ -74,14 +77,30 @@ def _command_again(request: Request, chain: list[Ruling]) -> None:
     """Carries out the first command again, with the options and modifiers of all its amendments."""
     draft, (first, *amendments) = request.draft, (each.cause for each in chain)
     assert isinstance(first, Command)
-    roller, tweaks = naming.try_token(request, keep=1, anywhere=True), play.take_tweaks(request)
-    tweaks = tuple(evolve(each, token=roller.id) for each in tweaks) if roller else tweaks
+    tweaks = _take_aimed_tweaks(request)
     changes = [*(split(each.text)[1] for each in amendments if isinstance(each, Command)), request.options]
     request.options = {}
     _make_way(request, chain[-1], tweaks)
     draft.tray.tweaked = frozenset(draft.game.tokens)
     request.run(rewording.reworded(draft.pack, first, changes))
+    turns.settle(draft)
     _hand_on(draft, chain[-1], tweaks)
+
+
+def _turn_again(request: Request, ruling: Ruling, event: OrderSeen) -> None:
+    """Passes a turn again that the table's tracker passed, for the saves that were rolled in it."""
+    draft, tweaks = request.draft, _take_aimed_tweaks(request)
+    _make_way(request, ruling, tweaks)
+    draft.tray.tweaked = frozenset(draft.game.tokens)
+    tracker.order_seen(draft, event)
+    turns.settle(draft)
+    _hand_on(draft, ruling, tweaks)
+
+
+def _take_aimed_tweaks(request: Request) -> tuple[Tweak, ...]:
+    """Takes modifiers, which go to a certain token's roll if its name comes first."""
+    roller, tweaks = naming.try_token(request, keep=1, anywhere=True), play.take_tweaks(request)
+    return tuple(evolve(each, token=roller.id) for each in tweaks) if roller else tweaks
 
 
 def _make_way(request: Request, ruling: Ruling, tweaks: tuple[Tweak, ...]) -> None:

@@ -229,6 +229,14 @@ def test_states_with_levels_and_mapped_states():
     }
 
 
+def test_a_level_is_written_as_the_state_of_that_level():
+    table = table_with({}, names=["Exhaustion 1", "Exhaustion 2", "Exhaustion 3"])
+    for level, state in ((2, "Exhaustion 2"), (5, "Exhaustion 3"), (0, "Exhaustion 1")):
+        table.write(SetCondition(ORC, "exhaustion", True, level))
+        table.settle()
+        assert [name for name, on in table.server.states(ORC).items() if on] == [state]
+
+
 def test_maptool_is_asked_only_for_what_is_safe_and_its_answer_counts_in_a_chain():
     declared = {
         "AC": "{10 + Plate}",

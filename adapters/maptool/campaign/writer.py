@@ -156,17 +156,20 @@ class Writer:
 
     def _condition(self, slot: Slot, change: SetCondition) -> dict[Field, Held]:
         sheets = self._mirror.sheets
-        states = [state.name for state in sheets.states.get(change.condition, ())]
+        states, held = sheets.states.get(change.condition, ()), slot.native.states
         fields: dict[Field, Held] = {}
         if change.condition in sheets.vocabulary.concealing:
             fields |= self._conceal(slot, change)
         if not change.on:
-            return fields | {Field(Part.STATE, name): None for name in states if name in slot.native.states}
+            return fields | {Field(Part.STATE, each.name): None for each in states if each.name in held}
         if not states:
             self._tell(Notice(text("maptool.no-state", name=label("conditions", change.condition))))
             return fields
-        shown = next((name for name in states if name in slot.native.states), states[0])
-        return {Field(Part.STATE, shown): True} | fields
+        level = max((each.level for each in states if each.level <= change.level), default=states[0].level)
+        fitting = [each.name for each in states if each.level == level]
+        shown = next((name for name in fitting if name in held), fitting[0])
+        stale = (each.name for each in states if each.level not in (0, level) and each.name in held)
+        return {Field(Part.STATE, shown): True} | {Field(Part.STATE, name): None for name in stale} | fields
 
     def _conceal(self, slot: Slot, change: SetCondition) -> dict[Field, Held]:
         concealed = self._mirror.concealed
