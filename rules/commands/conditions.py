@@ -28,9 +28,10 @@ def condition(request: Request) -> None:
     rounds, seconds = request.number(ROUNDS), conditions.in_seconds(**_take_times(request))
     until, partner = request.option("until"), request.option("with")
     value, difficulty, save = request.number("value") or 0, request.number("cl"), take_save(request)
-    damage = request.option("damage") or ""
-    damage_type = request.option("type") or "" if damage else ""
+    damage, damage_type = request.option("damage") or "", request.option("type") or ""
     request.done(_OPTIONS)
+    if damage_type and not damage:
+        raise refuse("damage.type-alone")
     if rounds is not None and rounds < 1:
         raise refuse("read.negative", value=rounds)
     lasting = Until(request.one_of(until, Until)) if until else None

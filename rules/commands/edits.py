@@ -64,15 +64,17 @@ def _amount(request: Request, tokens: list[Token]) -> tuple[int | float, Part]:
 
 def damage(request: Request) -> None:
     type, save = request.option("type") or "", take_save(request)
-    needed, share = (request.number("cl"), request.option("on_save")) if save else (0, None)
-    if needed is None:
+    needed, share = request.number("cl"), request.option("on_save")
+    if save and needed is None:
         raise refuse("area.save-needs-cl")
+    if not save and (needed is not None or share):
+        raise refuse("damage.needs-save")
     on_save = OnSave(request.one_of(share, OnSave)) if share else OnSave.HALF
     tokens = targets.take(request, usage_of("damage"))
     amount, how = _amount(request, tokens)
 
     def strike(token: Token) -> None:
-        if save:
+        if needed is not None:
             task = saved_damage.task_for(token, amount, type, save, needed, on_save)
             saved_damage.strike(request.draft, task, how)
         else:

@@ -134,6 +134,7 @@ def test_a_higher_level_for_a_time_falls_back_to_the_lasting_one(tmp_path):
     scene.do("condition Orc frightened value=1")
     scene.do("condition Orc frightened value=3 minutes=1")
     assert "only frightened 1" in scene.do("time 1 minute")
+    assert "Orc is now frightened." in scene.chat("Alice")
 
 
 @pytest.mark.parametrize("listed", ["poison, poisoned", "Gift; VERGIFTET", "fire and poisoned"])
@@ -206,6 +207,7 @@ def test_a_house_rules_step_has_the_same_options(tmp_path):
         ("condition Orc Impp poisoned", "Did you mean Imp"),
         ("damage Orc Impp 3", "Did you mean Imp"),
         ("damage Orc 3 save=dex", "cl="),
+        ("damage Orc 3 cl=12", "save="),
         ("damage neutral 3", "Nobody"),
         ("clear all prone", "None of them"),
         ("time", "minutes"),

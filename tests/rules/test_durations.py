@@ -5,6 +5,7 @@ from attrs import evolve
 
 from gridwarden.rules.model.board import Condition, Map
 from gridwarden.rules.model.events import MapSeen, TokenGone, TokenSeen
+from gridwarden.rules.model.game import Game
 from tests.harness import Scene
 from tests.rules.test_conditions import cast, fight
 
@@ -64,14 +65,14 @@ def test_time_is_taken_back_though_rounds_have_passed_since(tmp_path):
     play(scene, "condition Ada poisoned minutes=10; time 5 minutes")
     number = scene.rulings()[-1].number
     play(scene, f"next; next; next; force undo {number}")
-    assert "9 minutes 54 seconds (99 rounds) left" in scene.types("Alice", "help")
+    assert "9 minutes 54 seconds left" in scene.types("Alice", "help")
 
 
 def test_time_and_durations_can_be_amended(tmp_path):
     scene = fight(tmp_path)
     play(scene, "condition Ada poisoned rounds=3; amend hours=2; amend value=2")
     play(scene, 'time 8 hours; amend amount="30 minutes"')
-    assert "poisoned 2 (1 hour 30 minutes (900 rounds) left)" in scene.types("Alice", "help")
+    assert "poisoned 2 (1 hour 30 minutes left)" in scene.types("Alice", "help")
 
 
 def test_a_round_counts_once_for_a_creature_with_two_seats(tmp_path):
@@ -116,4 +117,29 @@ def test_time_passes_for_a_character_that_has_no_token(tmp_path, minutes, left):
     scene.table.report(TokenSeen(evolve(old, id="anew", conditions=(Condition("poisoned"),))))
     assert scene.conditions("anew") == left
     scene.do("time 1 minute")
+    assert scene.conditions("anew") == []
+
+
+def test_terms_and_a_waiting_save_are_rebuilt_from_the_journal(tmp_path):
+    scene = fight(tmp_path)
+    scene.types("Alice", "own-dice on")
+    play(scene, "condition all poisoned seconds=100 value=2 save=con cl=13 damage=1d4 type=fire; next")
+    scene.table.report(TokenGone(scene.token("Imp").id))
+    game = scene.table.game
+    rebuilt = Game(effect for ruling in scene.rulings() for effect in ruling.effects)
+    assert game.questions
+    assert (rebuilt.tokens, rebuilt.questions, [*rebuilt.notes]) == (
+        game.tokens,
+        game.questions,
+        [*game.notes],
+    )
+
+
+def test_undo_finds_a_condition_on_the_token_that_took_it_over(tmp_path):
+    scene = fight(tmp_path, keys={"order": []})
+    scene.do("condition Ada poisoned hours=1")
+    old = scene.token("Ada")
+    made_anew(scene, "Ada")
+    scene.table.report(TokenGone(old.id))
+    scene.do("force undo")
     assert scene.conditions("anew") == []

@@ -8,8 +8,10 @@ from gridwarden.rules.mechanics.conditions import bonds, creatures
 from gridwarden.rules.mechanics.conditions.meaning import causes_of, immunities_of, level_of, rule_of
 from gridwarden.rules.mechanics.conditions.terms import new_condition
 from gridwarden.rules.mechanics.conditions.wording import announcement, titled
+from gridwarden.rules.model.audience import is_players
 from gridwarden.rules.model.board import Condition
 from gridwarden.rules.model.effects import ConditionChanged
+from gridwarden.rules.model.ruling import EVERYONE, GM_ONLY
 from gridwarden.rules.runtime.draft import Draft
 from gridwarden.rules.runtime.evaluation import has
 from gridwarden.rules.runtime.tasks import Scope
@@ -66,7 +68,10 @@ def end(draft: Draft, bearer: str, ending: Callable[[Condition], bool], *, seen:
                 draft.say(text("condition.ended", who=draft.who(bearer), condition=label("conditions", name)))
             _end_dependants(draft, bearer, name)
         elif told and 0 < level < level_of(causes_of(before, name)):
-            draft.say(text("condition.eased", who=draft.who(bearer), condition=titled(name, level)))
+            eased = text(
+                "condition.eased", who=draft.who(bearer), condition=titled(draft, after, name, level)
+            )
+            draft.say(eased, EVERYONE if is_players(after) else GM_ONLY)
     for condition in ended:
         if condition.other in draft.game.tokens and bonds.is_mutual(draft, bearer, condition.name):
             clear(draft, condition.other, condition.name, other=bearer)

@@ -2,7 +2,7 @@
 
 from gridwarden.rules.mechanics.conditions.game_time import MINUTE, counts_rounds, seconds_left, span
 from gridwarden.rules.mechanics.conditions.meaning import causes_of, level_of, rule_of
-from gridwarden.rules.model.audience import who_knows
+from gridwarden.rules.model.audience import private, who_knows
 from gridwarden.rules.model.board import Boundary, Condition, Expiry, Token
 from gridwarden.rules.runtime.draft import Draft
 from gridwarden.rules.schema.pack import label
@@ -11,15 +11,14 @@ from gridwarden.rules.text.sentences import Joined, Part, text
 
 def announcement(draft: Draft, bearer: str, condition: Condition) -> Part:
     """Says that a creature now has a condition, and on which terms."""
-    terms = _terms(draft, condition, left=False)
+    token, terms = draft.token(bearer), _terms(draft, condition, left=False)
     lasting = text("left.terms", terms=Joined(terms)) if terms else ""
-    level = (
-        max(level_of(causes_of(draft.token(bearer), condition.name)), condition.value)
-        if condition.value
-        else 0
-    )
+    level = max(level_of(causes_of(token, condition.name)), condition.value) if condition.value else 0
     return text(
-        "condition.given", who=draft.who(bearer), condition=titled(condition.name, level), lasting=lasting
+        "condition.given",
+        who=draft.who(bearer),
+        condition=titled(draft, token, condition.name, level),
+        lasting=lasting,
     )
 
 
@@ -31,14 +30,14 @@ def described(draft: Draft, token: Token) -> dict[str, Part]:
         # A cause without terms outlasts the others, so it must be said beside them.
         listed = Joined(tuple(Joined(terms) if terms else text("left.cleared") for terms in causes), "; ")
         aside = text("aside", text=listed) if any(causes) else ""
-        found[name] = Joined((titled(name, level_of(causes_of(token, name))), aside), "")
+        found[name] = Joined((titled(draft, token, name, level_of(causes_of(token, name))), aside), "")
     return found
 
 
-def titled(name: str, level: int) -> Part:
-    """Returns a condition's name with its level, such as "frightened 2"."""
+def titled(draft: Draft, token: Token, name: str, level: int) -> Part:
+    """Returns a condition's name with its level, such as "frightened 2". An enemy's level is a secret."""
     title = label("conditions", name)
-    return text("term", name=title, value=level) if level else title
+    return private(draft.game, token, text("term", name=title, value=level), title) if level else title
 
 
 def _terms(draft: Draft, condition: Condition, *, left: bool) -> tuple[Part, ...]:
@@ -66,13 +65,13 @@ def _duration(draft: Draft, expiry: Expiry, left: bool) -> Part:
     if nameable and not (counts_rounds(expiry) and (expiry.count > 1 or expiry.short_by)):
         key = "left.turn-start" if expiry.boundary is Boundary.TURN_START else "left.turn-end"
         return text(key, who=draft.who(expiry.token))
-    return text("left.time" if left else "left.for", time=_time(draft, expiry))
+    return text("left.time" if left else "left.for", time=_time(draft, expiry, left))
 
 
-def _time(draft: Draft, expiry: Expiry) -> Part:
+def _time(draft: Draft, expiry: Expiry, left: bool) -> Part:
     if not counts_rounds(expiry):
         return text("time.rounds", count=1)
     rounds, seconds = text("time.rounds", count=expiry.count), seconds_left(draft, expiry)
     if seconds < MINUTE and not expiry.short_by:
         return rounds
-    return text("time.in-rounds", time=span(seconds), rounds=rounds)
+    return span(seconds) if left else text("time.in-rounds", time=span(seconds), rounds=rounds)
