@@ -16,6 +16,7 @@ def blocking_on(native: NativeToken, lattice: Lattice) -> Blocking:
     """The blocking follows the picture: flipped, scaled to the token's size, shifted and turned."""
     pose, (width, height) = native.pose, (max(side, 1) for side in native.carried.size)
     (left, top), (across, down) = picture_of(native, lattice)
+    left, top = pose.corner or (left, top)
     isometric = lattice.kind is Kind.ISOMETRIC
     standing = isometric and pose.shape == "FIGURE" and not pose.flipped_iso
     scale_x, scale_y = across / width, down / height

@@ -2,20 +2,19 @@
 
 from enum import StrEnum
 from functools import lru_cache
-from math import floor, isfinite, sqrt
+from math import floor, isfinite
 
 from attrs import frozen
 
+from gridwarden.adapters import hexagons
 from gridwarden.adapters.maptool.campaign.schema import wire
 from gridwarden.rules.model.grid import Cell, Grid, Layout, Point
 
 Pixel = tuple[int, int]
 
-_REGULAR = sqrt(3) / 2
-
 
 class Kind(StrEnum):
-    """Named as in a token's table of sizes."""
+    """The kinds of grid, named as in a token's table of sizes."""
 
     SQUARE = "SquareGrid"
     GRIDLESS = "GridlessGrid"
@@ -37,18 +36,18 @@ def kind_of(grid: wire.Grid) -> Kind:
 
 @frozen
 class Lattice:
-    """Hexes in rows are worked out as hexes in columns, with the axes swapped."""
+    """Converts between cells and pixels. Hexes in rows are hexes in columns, with the axes swapped."""
 
     kind: Kind
     size: int
     x: int = 0
     y: int = 0
-    ratio: float = _REGULAR
+    ratio: float = hexagons.PITCH
     """A hex's short diameter over its long one."""
 
     @classmethod
     def read(cls, grid: wire.Grid) -> "Lattice":
-        ratio = grid.hex.ratio if isfinite(grid.hex.ratio) and 0.01 < grid.hex.ratio < 100 else _REGULAR
+        ratio = grid.hex.ratio if isfinite(grid.hex.ratio) and 0.01 < grid.hex.ratio < 100 else hexagons.PITCH
         return cls(kind_of(grid), max(grid.size, 1), grid.x, grid.y, ratio)
 
     @lru_cache(maxsize=64)  # noqa: B019 (a lattice is five numbers)
@@ -95,9 +94,9 @@ class Lattice:
         half = self.size / 2
         around: list[Point]
         if self.is_hex:
-            edge = self._edge
-            side = [(edge / 2, -half), (edge, 0), (edge / 2, half)]
-            around = [self._turned(sign * u, sign * v) for sign in (1, -1) for u, v in side]
+            *rest, first = hexagons.corners(flat_top=True)
+            stretch = self._edge / hexagons.EDGE
+            around = [self._turned(round(u * stretch, 6), round(v * self.size, 6)) for u, v in (first, *rest)]
         elif self.kind is Kind.ISOMETRIC:
             around = [(0, -half), (self.size, 0), (0, half), (-self.size, 0)]
         else:
@@ -110,33 +109,32 @@ class Lattice:
         x, y = (x - self.x) / self.size, (y - self.y) / self.size
         if self.is_hex:
             u, v = self._turned(x, y)
-            return self._turned((2 * self.ratio * u - 1) / 1.5 * _REGULAR, v - 0.5)
+            return self._turned((2 * self.ratio * u - 1) / 1.5 * hexagons.PITCH, v - 0.5)
         return (y + x / 2, y - x / 2) if self.kind is Kind.ISOMETRIC else (x, y)
 
     def cell_under(self, x: float, y: float) -> Cell:
         """The cell whose outline holds this pixel."""
-        if self.is_hex:
-            return self._hex_at(x, y, snapping=False)
         u, v = self.on_plane(x, y)
+        if self.is_hex:
+            return self.grid().from_axial(hexagons.axial_at((u, v), self.grid().flat_top))
         return floor(u), floor(v)
 
     def snap(self, x: int, y: int) -> Cell:
         """The cell on which MapTool shows a snapped token that has this position."""
-        return self._hex_at(x, y, snapping=True) if self.is_hex else self.cell_under(x, y)
+        return self._snapped_hex(x, y) if self.is_hex else self.cell_under(x, y)
 
-    def _hex_at(self, x: float, y: float, *, snapping: bool) -> Cell:
+    def _snapped_hex(self, x: int, y: int) -> Cell:
+        """Near the borders of a hex, MapTool's choice is not always the nearest."""
         u, v = self._turned(x - self.x, y - self.y)
-        if snapping:
-            # Below zero, MapTool counts a border to the cell before it.
-            u, v = u - (u < 0) * 1e-9, v - (v < 0) * 1e-9
+        # Below zero, MapTool counts a border to the cell before it.
+        u, v = u - (u < 0) * 1e-9, v - (v < 0) * 1e-9
         half, pitch = self.size / 2, 1.5 * self._edge
         column = floor(u / pitch)
         odd = column % 2
         row, down = divmod(v - odd * half, self.size)
         across, lower = u - column * pitch, down > half
-        if snapping:
-            # It also lets an odd column keep the corner at its lower left, except along the axis.
-            across = pitch if odd and lower and not 0 <= v < half else floor(across + 1e-6)
+        # It also lets an odd column keep the corner at its lower left, except along the axis.
+        across = pitch if odd and lower and not 0 <= v < half else floor(across + 1e-6)
         # The left end of a column's strip is shared with the tips of the column before.
         if across < abs(down - half) / half * self._edge / 2 - 1e-6:
             column, row = column - 1, row + odd + lower - 1

@@ -19,6 +19,8 @@ class Pose:
     offset: Pixel = (0, 0)
     zoom: float = 1.0
     """Offset and zoom are set under Layout in the token editor."""
+    corner: Pixel | None = None
+    """Where a picture of free size begins, as told by a macro, which cannot tell its footprint."""
 
 
 @frozen

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from gridwarden.adapters.maptool.campaign import initiative
 from gridwarden.adapters.maptool.campaign.areas import Line
-from gridwarden.adapters.maptool.campaign.lattice import Kind, Lattice
+from gridwarden.adapters.maptool.campaign.lattice import Kind, Lattice, Pixel
 from gridwarden.adapters.maptool.campaign.pose import FACING_DOWN, Carried, Pose
 from gridwarden.adapters.maptool.campaign.sheets import Definitions
 from gridwarden.adapters.maptool.campaign.sizes import SIZE_IDS
@@ -49,8 +49,7 @@ def token_of(row: wire.Row, lattice: Lattice, bar: str, spellings: Mapping[str, 
     elif row.snapped:
         position = lattice.position(row.cell)
     else:
-        x, y = row.corner
-        position = x - int(row.layout.get("xOffset", 0)), y - int(row.layout.get("yOffset", 0))
+        position = _corner(row)
     states: dict[str, bool | float] = dict.fromkeys(row.states, True)
     return NativeToken(
         guid=row.id,
@@ -71,18 +70,28 @@ def token_of(row: wire.Row, lattice: Lattice, bar: str, spellings: Mapping[str, 
         property_type=row.type,
         properties={spellings.get(name, name): raw for name, raw in zip(row.names, row.values, strict=False)},
         states=states | ({bar: 1.0} if bar else {}),
-        pose=_pose(row.carried, row.layout) if row.carried else Pose(),
+        pose=_pose(row, row.carried) if row.carried else Pose(),
         carried=_carried(row.carried) if row.carried else Carried(),
         has_sight=row.has_sight,
         gm_notes=row.gm_notes,
     )
 
 
-def _pose(carried: wire.OnToken, layout: Mapping[str, float]) -> Pose:
+def _offset(row: wire.Row) -> Pixel:
+    return int(row.layout.get("xOffset", 0)), int(row.layout.get("yOffset", 0))
+
+
+def _corner(row: wire.Row) -> Pixel:
+    """The corner of the token's picture, before Layout has shifted it."""
+    (x, y), (dx, dy) = row.corner, _offset(row)
+    return x - dx, y - dy
+
+
+def _pose(row: wire.Row, carried: wire.OnToken) -> Pose:
     facing = int(carried.facing) if carried.facing.lstrip("-").isdecimal() else FACING_DOWN
-    offset = int(layout.get("xOffset", 0)), int(layout.get("yOffset", 0))
+    corner = None if row.size else _corner(row)
     shape = carried.shape.upper().replace(" ", "_")
-    return Pose(facing, shape, *carried.flipped, offset, layout.get("scale", 1.0))
+    return Pose(facing, shape, *carried.flipped, _offset(row), row.layout.get("scale", 1.0), corner)
 
 
 def _carried(carried: wire.OnToken) -> Carried:

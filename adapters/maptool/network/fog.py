@@ -6,6 +6,7 @@ cover what the drag exposed and nothing else has.
 """
 
 from collections import deque
+from itertools import takewhile
 
 from attrs import define, field
 
@@ -85,7 +86,7 @@ class Fog:
             reached = walk.path[: walk.path.index(back_to) + 1]
             walk.path, walk.cut = reached, walk.cut or reached != walk.path
         if walk and walk.cut:
-            self._look_again(slot, walk)
+            self._look_again(slot)
         elif any(each.exposures for each in walks) and (client := self._client(slot, walks[-1].player)):
             # An undo was taken back, so the token may now stand in the fog.
             self._expose(client, slot)
@@ -145,17 +146,24 @@ class Fog:
     def _all_exposed(self, slot: Slot, walk: _Walk) -> None:
         self._port.cancel(walk)
         walk.exposing = False
-        for each in self._walks.get(slot, ()):
-            self._look_again(slot, each)
+        self._look_again(slot)
 
-    def _look_again(self, slot: Slot, walk: _Walk) -> None:
+    def _look_again(self, slot: Slot) -> None:
+        """Begins to mend the earliest drag that was cut short, unless the client is still at work."""
+        walks = list(self._walks.get(slot, ()))
+        walk = next((each for each in walks if each.cut and each.exposures), None)
         if (
-            self._exposing(slot)
-            or walk.retracing
-            or not (walk.cut and walk.exposures and self._is_there(slot))
+            not walk
+            or self._exposing(slot)
+            or any(each.retracing for each in walks)
+            or not self._is_there(slot)
         ):
             return
-        struck, walk.exposures, walk.cut, walk.retracing = walk.exposures, [], False, True
+        struck = list[Change]()
+        # A later drag that was taken back whole has left what the token saw from where this one ended.
+        for each in (walk, *takewhile(lambda later: len(later.path) < 2, walks[walks.index(walk) + 1 :])):
+            struck, each.exposures, each.cut = struck + each.exposures, [], False
+        walk.retracing = True
         client = self._client(slot, walk.player)
         if client is None:
             self._cover(slot, walk, struck)
@@ -169,8 +177,8 @@ class Fog:
             self._expose(client, slot)
         if way:
             self._ledger.write(slot, POSITION, stands)
-        for each in (slot, *self._onlookers(slot, struck)):
-            self._expose(client, each)
+        for looker in (slot, *self._onlookers(slot, struck)):
+            self._expose(client, looker)
         self._peers.when_idle(client, QUIET, lambda: self._cover(slot, walk, struck))
 
     def _onlookers(self, mover: Slot, struck: list[Change]) -> list[Slot]:
@@ -197,7 +205,7 @@ class Fog:
         # This also makes each client paint the fog afresh.
         if area:
             self._port.post(wire.Message(cover={"zone": zone, "area": area}))
-        self._look_again(slot, walk)
+        self._look_again(slot)
 
     def _expose(self, client: str, slot: Slot) -> None:
         zone = slot.zone

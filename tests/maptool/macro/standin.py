@@ -23,6 +23,9 @@ class Table:
         self.ids = {name: self.add_map(name) for name in "AB"}
         self.current = self.ids["A"]
         self.fresh, self.aside = True, False
+        self.abilities = {}
+        """What a later add-on adds to `client`. Without it, this is the first release."""
+        self.functions, self.values = {}, {}
         self._time = count()
 
     def add_map(self, name):
@@ -63,6 +66,7 @@ class Table:
             "maps": [*self.maps],
         }
         client |= {"fresh": int(self.fresh), "aside": int(self.aside), "strict": 1, "sight_blocks_move": 1}
+        client |= self.abilities
         self.fresh = False
         return {"protocol": 1, "event": {"player": "=GM", "map": self.current} | event, "client": client}
 
@@ -87,6 +91,12 @@ class Table:
                 }
             case "look":
                 return self._look(map, step)
+            case "functions":
+                defined = {name: f"{name}@Lib:Frame" for name in self.functions}
+                texts = ["=" + self.functions[macro.partition("@")[0]] for macro in step["macros"]]
+                return {"defined": defined, "texts": texts}
+            case "evaluate":
+                return [["=" + self.values[asked["name"]], 1] for asked in step["asked"]]
             case "where":
                 return [id for id, each in self.maps.items() if step["token"] in each["tokens"]]
             case "property":
@@ -115,14 +125,21 @@ class Table:
             case "say":
                 self.chat.append((step["to"][0], step["html"]))
             case other:
-                assert other in ("bar", "menu", "timer")
+                assert other in ("bar", "menu", "timer", *self.abilities.get("steps", ()))
         return ""
 
     def _look(self, map, step):
         tokens = map["tokens"].values()
         creatures = [each for each in tokens if each["layer"] in ("TOKEN", "GM")]
         scenery = [each for each in tokens if each not in creatures]
-        read = [*creatures, *(each for each in scenery if each["id"] in step["also"])]
+        read = [
+            *creatures,
+            *(
+                each
+                for each in scenery
+                if each["id"] in step["also"] or (step["search"] and each.get("carried"))
+            ),
+        ]
         grid = {"type": "Square", "size": map["size"], "x offset": OFFSET[0], "y offset": OFFSET[1]}
         info = {
             "id": step["map"],
@@ -163,4 +180,5 @@ class Table:
             "names": names,
             "values": ["=" + token["properties"][name] for name in names],
             "states": sorted(token["states"]),
+            **({"carried": token["carried"]} if token.get("carried") else {}),
         }

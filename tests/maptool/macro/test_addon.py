@@ -127,3 +127,9 @@ def test_a_pattern_takes_a_name_in_any_spelling_and_no_other(names):
 )
 def test_a_pattern_folds(ours, theirs):
     assert re.fullmatch(pattern_for([ours]), theirs)
+
+
+def test_the_panel_knows_which_actions_are_not_for_heroes():
+    actions = menu_of(shipped_ruleset("dnd5e").pack, "en")["actions"]
+    only = {action["word"]: action["only"] for action in actions}
+    assert (only["roll-on"], only["dodge"]) == ("others", "")

@@ -243,6 +243,6 @@ async def test_a_whisper_to_a_player_named_like_a_group_goes_to_the_gm(play, nam
 
 async def test_chat_gives_advice_that_works_here_and_fakes_no_roll(play):
     stage, desk = await play()
-    desk.table.adapter.send([Write("1", Say("«Orc» falls! Type: !yes or (!no)"))])
+    desk.table.adapter.send([Write("1", Say("«Orc» falls! Type: !yes or (!no), not “!boo”"))])
     await stage.call(TICK)
-    assert await stage.chat("Bob") == ['"Orc" falls! Type: /gw yes or (/gw no)']
+    assert await stage.chat("Bob") == ['"Orc" falls! Type: /gw yes or (/gw no), not “!boo”']
