@@ -42,6 +42,14 @@ class FightSpan(Span):
     id: int = 0
     rounds: int = 0
     fighters: dict[str, str] = field(factory=dict)
+    maps: set[str] = field(factory=set)
+    """All maps that it has reached."""
+    keys: set[str] = field(factory=set)
+    """Its names in `Game.fights`. A table may name it anew after a break."""
+
+    def covers(self, map: str | None, fight: str | None) -> bool:
+        """Whether something on this map, or of the fight with this key, belongs to it. None is unknown."""
+        return fight in self.keys if fight else map is None or map in self.maps
 
 
 @define
@@ -119,27 +127,29 @@ class Index:
         evening.played |= not isinstance(ruling.cause, _UNPLAYED)
         for effect in ruling.effects:
             self._game.apply(effect)
-        changed = {effect.map for effect in ruling.effects if isinstance(effect, FightChanged)}
+        changed = {effect.fight.key for effect in ruling.effects if isinstance(effect, FightChanged)}
         spans: list[Span] = [evening, *self._running.values()]
-        for map in sorted(changed | set(self._game.fights)):
-            fight = self._game.fight_on(map) if map in self._game.maps else None
-            if fight is None:
-                self._running.pop(map, None)
-            elif map in changed or map not in self._running:
-                spans += self._follow(entry, map, fight)
+        running = {each.key: each for each in self._game.running_fights() if each.map in self._game.maps}
+        self._running = {key: span for key, span in self._running.items() if key in running}
+        for key, fight in running.items():
+            if key in changed or key not in self._running:
+                spans.append(self._follow(entry, fight))
         for span in spans:
             span.extend(entry)
             span.words |= words
 
-    def _follow(self, entry: Entry, map: str, fight: Fight) -> list[FightSpan]:
-        game, fights, span = self._game, self._evenings[-1].fights, self._running.get(map)
+    def _follow(self, entry: Entry, fight: Fight) -> FightSpan:
+        game, fights, span = self._game, self._evenings[-1].fights, self._running.get(fight.key)
         if span and span.id != fight.id and fight.order.round < span.rounds - 1:
             span = None  # the table's tracker was set back for a new fight
         # Taking back the end of a fight lets the same one go on.
-        span = span or next((each for each in fights if (each.map, each.id) == (map, fight.id)), None)
+        same = (each for each in fights if each.id == fight.id and each.fighters.keys() & fight.tokens)
+        span = span or next(same, None)
         if span is None:
-            span = FightSpan(entry.ruling.number, entry.time, map=map, map_name=game.maps[map].name)
+            span = FightSpan(entry.ruling.number, entry.time, map=fight.map, map_name=game.maps[fight.map].name)
             fights.append(span)
-        self._running[map], span.id, span.rounds = span, fight.id, fight.order.round
+        self._running[fight.key], span.id, span.rounds = span, fight.id, fight.order.round
         span.fighters |= {id: game.label(game.tokens[id]) for id in fight.tokens if id in game.tokens}
-        return [span]
+        span.maps |= game.maps_of(fight)
+        span.keys.add(fight.key)
+        return span

@@ -1,6 +1,7 @@
 """An evening or a fight as one audience may read it. Every export is made from this alone."""
 
 from collections import defaultdict
+from collections.abc import Container
 from collections.abc import Iterator
 
 from attrs import define, frozen
@@ -16,6 +17,7 @@ from gridwarden.rules.model.effects import AreaChanged, ConditionChanged, FightC
 from gridwarden.rules.model.game import Game
 from gridwarden.rules.model.ruling import Ruling
 from gridwarden.rules.schema.pack import HEALTH
+from gridwarden.rules.model.state import Fight
 from gridwarden.rules.text.sentences import Who, parts_of
 
 FORMAT = 1
@@ -72,7 +74,7 @@ class _Recorder:
     def __init__(self, journal: Journal, span: Span, scene: Scene) -> None:
         self.journal, self.scene, self.game = journal, scene, scene.game
         self.for_gm = not isinstance(scene, PlayersScene)
-        self.only_map = span.map if isinstance(span, FightSpan) else None
+        self.only = span if isinstance(span, FightSpan) else None
         fights = span.fights if isinstance(span, Evening) else [span] if isinstance(span, FightSpan) else []
         self.bouts = [_Bout(fight, {}) for fight in fights]
         self.reel = Reel(scene)
@@ -83,7 +85,7 @@ class _Recorder:
         ruling, self.scene = entry.ruling, scene
         walks, jumps = narration.walks_in(ruling, self.game), narration.jumps_in(ruling)
         watched = {id for id in (*walks, *jumps) if scene.knows(id)}
-        earlier = {map: scene.fight(map) for map in self.game.fights}
+        earlier = {fight.key: scene.progress(fight) for fight in self.game.running_fights()}
         for effect in ruling.effects:
             self.game.apply(effect)
         # A way that began or ended in hiding was not seen.
@@ -92,9 +94,10 @@ class _Recorder:
         self.reel.follow(scene, ruling, walks)
         told = scene.witnessed(ruling)
         named = [part for line in told.lines for part in parts_of(line.text) if isinstance(part, Who)]
-        map = self._map_of(ruling, [*(each.token for each in named), *walks, *jumps])
-        bout, fight = self._bout(ruling.number, map, earlier)
-        if self.only_map and map not in (None, self.only_map):
+        tokens = [*(each.token for each in named), *walks, *jumps]
+        map, key = self._map_of(ruling, tokens), self._fight_of(ruling, tokens, earlier)
+        bout, fight = self._bout(ruling.number, map, key, earlier)
+        if self.only and not self.only.covers(map, key):
             return
         lines = [
             *narration.walks_told(scene.book, told, ((scene.name(id), way) for id, way in walks.items())),
@@ -137,21 +140,29 @@ class _Recorder:
                 return area.map
         return next((self.game.tokens[id].map for id in tokens if id in self.game.tokens), None)
 
+    def _fight_of(self, ruling: Ruling, tokens: list[str], earlier: Container[str]) -> str | None:
+        """The key of the running fight that a ruling changes, or else of the first fighter that it names."""
+        for effect in ruling.effects:
+            if isinstance(effect, FightChanged) and (effect.fight.order.round or effect.fight.key in earlier):
+                return effect.fight.key
+        fights = (self.game.fight_of(self.game.tokens[id]) for id in tokens if id in self.game.tokens)
+        return next((fight.key for fight in fights if fight), None)
+
     def _bout(
-        self, number: int, map: str | None, earlier: dict[str, Json | None]
+        self, number: int, map: str | None, key: str | None, earlier: dict[str, Json | None]
     ) -> tuple[_Bout | None, Json | None]:
         """The fight that an entry belongs to, with its round and turn."""
         for bout in reversed(self.bouts):
-            if bout.span.first <= number <= bout.span.last and map in (None, bout.span.map):
-                fight = self.scene.fight(bout.span.map) or earlier.get(bout.span.map)
-                if fight:
-                    self._chart(bout, fight["round"])
+            if bout.span.first <= number <= bout.span.last and bout.span.covers(map, key):
+                seated = next((each for each in self.game.running_fights() if each.key in bout.span.keys), None)
+                before = next(filter(None, (earlier.get(each) for each in sorted(bout.span.keys))), None)
+                if fight := (self.scene.progress(seated) if seated else None) or before:
+                    self._chart(bout, seated, fight["round"])
                     return bout, fight
         return None, None
 
-    def _chart(self, bout: _Bout, round: int) -> None:
+    def _chart(self, bout: _Bout, seated: Fight | None, round: int) -> None:
         bout.rounds = round
-        seated = self.game.fight_on(bout.span.map)
         self.reel.meet([], [id for id in (seated.tokens if seated else ()) if self.scene.knows(id)])
         for id in filter(self.scene.reads_sheet, seated.tokens if seated else list(bout.health)):
             if (health := number_in(self.game.tokens[id], HEALTH)) is not None:

@@ -23,7 +23,7 @@ from gridwarden.rules.model.grid import ONE_CELL
 from gridwarden.rules.model.hearing import ALL_PLAYERS
 from gridwarden.rules.model.notes import Side, Twin
 from gridwarden.rules.model.ruling import Line, Ruling
-from gridwarden.rules.model.state import Area
+from gridwarden.rules.model.state import Area, Fight
 from gridwarden.rules.model.witness import witnessed
 from gridwarden.rules.schema.pack import HEALTH, HEALTH_MAX, Hazard, Reset
 from gridwarden.rules.text.refusal import Refused
@@ -52,8 +52,8 @@ def touched_by(effects: Iterable[Effect], game: Game) -> Iterator[Piece]:
                 yield TOKENS, effect.id
             case AreaChanged():
                 yield AREAS, effect.id
-            case FightChanged(map, before, after):
-                yield FIGHTS, map
+            case FightChanged(_, before, after):
+                yield from ((FIGHTS, map) for each in (before, after) if each for map in sorted(game.maps_of(each)))
                 # Joining a fight brings a token out of the fog.
                 yield from ((TOKENS, id) for fight in (before, after) if fight for id in fight.tokens)
             case MapChanged(id, before, after):
@@ -163,8 +163,10 @@ class Scene:
 
     def fight(self, map: str) -> Json | None:
         fight = self.game.fight_on(map)
-        if fight is None or map not in self.game.maps:
-            return None
+        return self.progress(fight) if fight and map in self.game.maps else None
+
+    def progress(self, fight: Fight) -> Json | None:
+        """Its round, and whose turn it is."""
         current = fight.order.current
         return {"round": fight.order.round, "turn": current if self.knows(current) else None}
 
@@ -214,10 +216,13 @@ class PlayersScene(Scene):
         return self.ground(area, rule)
 
     def fight(self, map: str) -> Json | None:
+        return super().fight(map) if self._is_open(map) else None
+
+    def progress(self, fight: Fight) -> Json | None:
         """While it is a hidden token's turn, the last turn that players know of seems to go on."""
-        fight, view = self.game.fight_on(map), super().fight(map)
-        known = [seat.token for seat in fight.order.seats if self.knows(seat.token)] if fight else []
-        if not (fight and view and known):
+        view = super().progress(fight)
+        known = [seat.token for seat in fight.order.seats if self.knows(seat.token)]
+        if not (view and known):
             return None
         if view["turn"] or fight.order.place is None:
             return view

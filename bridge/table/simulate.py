@@ -116,7 +116,7 @@ class Simulation:
         return {
             "round": fight.order.round if fight else 0,
             "turn": fight.order.current if fight else None,
-            "order": fight.tokens if fight else [],
+            "order": [seat.token for seat in fight.order.seats] if fight else [],
             "questions": len(self.table.game.questions),
             "tokens": {
                 id: {

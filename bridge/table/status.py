@@ -61,13 +61,14 @@ def status_of(table: Table) -> Json:
         ],
         "fights": [
             {
-                "map": game.maps[map].name,
+                "map": game.maps[fight.map].name,
                 "round": fight.order.round,
                 "turn": names.get(fight.order.current),
-                "order": [names[id] for id in fight.tokens if id in names],
+                "order": [names[seat.token] for seat in fight.order.seats if seat.token in names],
             }
             for map in game.maps
-            if (fight := game.fight_on(map))
+            for fight in game.fights_on(map)
+            if fight.map == map
         ],
         "questions": [
             {"id": id, "text": render(spell_out(table.pack, each))} for id, each in game.questions.items()

@@ -142,11 +142,11 @@ def find_actor(request: Request) -> Token | None:
     """The token that was named, the one whose turn it is, or the player's only one."""
     game = request.draft.game
     if not request.actor:
-        fight = game.fight_on(request.map)
-        current = game.tokens.get(fight.order.current) if fight else None
         mine = [] if request.command.gm else own_tokens(request)
+        acting = (game.tokens.get(fight.order.current) for fight in game.fights_on(request.map))
+        current = next((token for token in acting if request.command.gm or token in mine), None)
         named = [token for token in mine if request.command.player in token.owners] or mine
-        if current and (request.command.gm or current in mine):
+        if current:
             set_actor(request, current)
         elif len(named) == 1:
             set_actor(request, named[0])
