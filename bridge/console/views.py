@@ -1,11 +1,11 @@
 """A running table as the console shows it."""
 
 from collections.abc import Iterator, Mapping
-from contextlib import suppress
 from typing import Any
 
 from gridwarden.adapters.builtin.adapter import BuiltinAdapter
 from gridwarden.bridge.console.odds import trial
+from gridwarden.bridge.console.order_view import orders_of
 from gridwarden.bridge.review.rulebook import Rulebook
 from gridwarden.bridge.review.scene import Json, Scene, rule_for
 from gridwarden.bridge.table.loop import Table
@@ -14,17 +14,13 @@ from gridwarden.rules.commands import play
 from gridwarden.rules.commands.explain import possible_actions
 from gridwarden.rules.commands.registry import BUILTINS
 from gridwarden.rules.commands.request import usage_of
-from gridwarden.rules.mechanics import areas, budgets
+from gridwarden.rules.mechanics import areas
 from gridwarden.rules.mechanics.conditions import described
 from gridwarden.rules.model.state import Area, Question
-from gridwarden.rules.runtime.draft import Draft
-from gridwarden.rules.runtime.evaluation import number_of
-from gridwarden.rules.runtime.tasks import option_name, scope_for
+from gridwarden.rules.runtime.tasks import option_name
 from gridwarden.rules.schema.pack import SWITCHABLE, Parameter, StatKind, Takes, about
 from gridwarden.rules.text.reading import pick
-from gridwarden.rules.text.refusal import Refused
 
-MAX_SEATS_COUNTED = 40
 MAX_QUESTIONS = 50
 
 
@@ -51,7 +47,7 @@ def status_of(table: Table, book: Rulebook) -> Json:
     game, render = table.game, book.words.render
     chosen = dict(game.modes)
     with trial(table) as draft:
-        orders = {map: list(_seats(draft, book, map)) for map in game.maps if game.fight_on(map)}
+        orders = orders_of(draft, book)
     shown = table.config.vocabulary().conditions if table.showable is not None else {}
     return {
         "table": table.name,
@@ -63,29 +59,10 @@ def status_of(table: Table, book: Rulebook) -> Json:
         "mode": table.config.mode,
         "modes": {**table.config.policy.rules, **chosen},
         "map": table.adapter.gm_map(),
-        "orders": orders,
+        **orders,
         "questions": [_question(table, book, each) for each in list(game.questions.values())[:MAX_QUESTIONS]],
         "stateless": [book.name("conditions", name) for name in shown if name not in (table.showable or ())],
     }
-
-
-def _seats(draft: Draft, book: Rulebook, map: str) -> Iterator[Json]:
-    order = draft.game.fights[map].order
-    for seat in order.seats:
-        if seat.token in draft.game.tokens:
-            counted = len(order.seats) <= MAX_SEATS_COUNTED or seat.token == order.current
-            left = list(_budgets(draft, book, seat.token)) if counted else []
-            yield {"token": seat.token, "initiative": seat.initiative, "budgets": left}
-
-
-def _budgets(draft: Draft, book: Rulebook, token: str) -> Iterator[Json]:
-    scope = scope_for(draft, token)
-    for name, rule in draft.pack.budgets.items():
-        # A missing stat is listed with the token.
-        with suppress(Refused):
-            left, most = budgets.left(scope, name), number_of(scope, rule.per_turn)
-            if left < budgets.UNLIMITED and (left or most):
-                yield {"name": book.name("budgets", name), "left": left, "most": most}
 
 
 def _question(table: Table, book: Rulebook, question: Question) -> Json:

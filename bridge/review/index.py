@@ -146,7 +146,9 @@ class Index:
         same = (each for each in fights if each.id == fight.id and each.fighters.keys() & fight.tokens)
         span = span or next(same, None)
         if span is None:
-            span = FightSpan(entry.ruling.number, entry.time, map=fight.map, map_name=game.maps[fight.map].name)
+            span = FightSpan(
+                entry.ruling.number, entry.time, map=fight.map, map_name=game.maps[fight.map].name
+            )
             fights.append(span)
         self._running[fight.key], span.id, span.rounds = span, fight.id, fight.order.round
         span.fighters |= {id: game.label(game.tokens[id]) for id in fight.tokens if id in game.tokens}

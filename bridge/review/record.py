@@ -1,8 +1,7 @@
 """An evening or a fight as one audience may read it. Every export is made from this alone."""
 
 from collections import defaultdict
-from collections.abc import Container
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 
 from attrs import define, frozen
 
@@ -16,8 +15,8 @@ from gridwarden.bridge.review.totals import Counting, Total
 from gridwarden.rules.model.effects import AreaChanged, ConditionChanged, FightChanged, Moved, StatChanged
 from gridwarden.rules.model.game import Game
 from gridwarden.rules.model.ruling import Ruling
-from gridwarden.rules.schema.pack import HEALTH
 from gridwarden.rules.model.state import Fight
+from gridwarden.rules.schema.pack import HEALTH
 from gridwarden.rules.text.sentences import Who, parts_of
 
 FORMAT = 1
@@ -154,7 +153,9 @@ class _Recorder:
         """The fight that an entry belongs to, with its round and turn."""
         for bout in reversed(self.bouts):
             if bout.span.first <= number <= bout.span.last and bout.span.covers(map, key):
-                seated = next((each for each in self.game.running_fights() if each.key in bout.span.keys), None)
+                seated = next(
+                    (each for each in self.game.running_fights() if each.key in bout.span.keys), None
+                )
                 before = next(filter(None, (earlier.get(each) for each in sorted(bout.span.keys))), None)
                 if fight := (self.scene.progress(seated) if seated else None) or before:
                     self._chart(bout, seated, fight["round"])

@@ -53,7 +53,9 @@ def touched_by(effects: Iterable[Effect], game: Game) -> Iterator[Piece]:
             case AreaChanged():
                 yield AREAS, effect.id
             case FightChanged(_, before, after):
-                yield from ((FIGHTS, map) for each in (before, after) if each for map in sorted(game.maps_of(each)))
+                yield from (
+                    (FIGHTS, map) for each in (before, after) if each for map in sorted(game.maps_of(each))
+                )
                 # Joining a fight brings a token out of the fog.
                 yield from ((TOKENS, id) for fight in (before, after) if fight for id in fight.tokens)
             case MapChanged(id, before, after):

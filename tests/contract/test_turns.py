@@ -22,9 +22,9 @@ def piece(name, row, **keys):
     return Piece(name, (0, row * 2), SHEET | {"starts": 0, "ends": 0}, **keys)
 
 
-async def fight(play, tmp_path, *more):
+async def fight(play, tmp_path, *more, rules=""):
     """Ada, Ben and the orc, in this order and on Ada's turn."""
-    (tmp_path / "counting.toml").write_text(COUNTING, "utf-8")
+    (tmp_path / "counting.toml").write_text(COUNTING + rules, "utf-8")
     pieces = piece("Ada", 0, owner="Alice"), piece("Ben", 1, owner="Bob"), piece("Orc", 2)
     stage, desk = await play(*pieces, *more, ruleset="counting.toml")
     desk.do("begin Ada Ben Orc", map="A", dice=[15, 10, 5])
@@ -134,3 +134,21 @@ async def test_a_hazard_goes_off_when_the_tracker_passes_its_seat(play, tmp_path
     desk.do("undo")
     await until(stage.order, (["Ada", "Ben", "Orc"], "Ben"))
     await until(lambda: stage.stat("Ada", "hp"), 10)
+
+
+async def test_a_creature_that_flees_as_its_turn_ends_leaves_the_tracker_once(play, tmp_path):
+    rules = '[triggers.flees]\non = "turn-end"\nwhen = "actor is prone"\nsteps = "withdraw(actor)"'
+    stage, desk = await fight(play, tmp_path, rules=rules)
+    desk.do("condition Ada prone")
+    await stepped(stage, desk)
+    await until(stage.order, (["Ben", "Orc"], "Ben"))
+    assert (await heard(stage, "Bob")).count("Ada leaves the fight") == 1
+
+
+async def test_while_all_sleep_the_tracker_goes_on_by_one_round(play, tmp_path):
+    rules = '[triggers.sleeps]\non = "turn-start"\nwhen = "actor is prone"\nsteps = "end_turn()"'
+    stage, desk = await fight(play, tmp_path, rules=rules)
+    desk.do("condition all prone", map="A")
+    await stepped(stage, desk)
+    await until(stage.order, (["Ada", "Ben", "Orc"], "Ada"))
+    assert turns(desk, "Ada", "Ben", "Orc") == [(2, 1), (1, 1), (1, 1)]

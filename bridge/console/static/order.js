@@ -4,7 +4,7 @@ import { button, byId, fill, form, h, signButton, t } from "./dom.js";
 
 /** @import { Token } from "../../review/static/scene.js" */
 /** @import { State } from "./state.js" */
-/** @import { Budget, Seat } from "./types.js" */
+/** @import { Budget, FurtherFight, Seat } from "./types.js" */
 
 const MAX_LISTED = 100;
 const MAX_PIPS = 4;
@@ -38,35 +38,66 @@ export function startOrder(state) {
     if (!fight || !seats) return muster(state);
     const tokens = seats.map((seat) => state.scene.tokens.get(seat.token));
     const scrolled = byId("order").querySelector("ol")?.scrollTop ?? 0;
-    fill(byId("order"), [fight, seats, tokens, state.token], () => [
+    const further = state.status.further_fights[state.map] ?? [];
+    fill(byId("order"), [fight, seats, tokens, further, state.token], () => [
       h("div", { class: "head" }, h("h2", {}, t("review.round", { round: fight.round })), timer),
       h(
         "ol",
         { "aria-label": t("order") },
-        seats.map((seat, place) => tokens[place] && row(state, seat, tokens[place], seat.token === fight.turn)),
+        seats.map((seat, place) => (seat.hazard ? hazardRow(seat) : tokens[place] && row(state, seat, tokens[place]))),
       ),
       h(
         "div",
         { class: "row" },
         signButton("‹", t("previous"), () => state.do("previous")),
         button(t("next"), () => state.do("next"), { class: "primary wide" }),
+        button(t("delay"), () => state.do("delay"), { title: t("delay-turn") }),
         button(t("end"), () => state.do("end"), { title: t("end-fight") }),
       ),
+      ...further.map((each) => furtherRow(state, each)),
     ]);
     const [list, current] = [byId("order").querySelector("ol"), byId("order").querySelector("li.turn")];
+    const now = `${fight.round} ${seats.findIndex((seat) => seat.turn)}`;
     if (list)
       list.scrollTop =
-        turn !== fight.turn && current instanceof HTMLElement ? current.offsetTop - list.clientHeight / 3 : scrolled;
-    turn = fight.turn ?? "";
+        turn !== now && current instanceof HTMLElement ? current.offsetTop - list.clientHeight / 3 : scrolled;
+    turn = now;
     tick();
   };
 }
 
-/** @param {State} state @param {Seat} seat @param {Token} token @param {boolean} isTurn */
-function row(state, seat, token, isTurn) {
+/** Another fight on the same map. @param {State} state @param {FurtherFight} fight */
+function furtherRow(state, { key, round, turn }) {
+  const who = state.scene.tokens.get(turn)?.name ?? "–";
+  return h(
+    "div",
+    { class: "row" },
+    h("small", { class: "wide" }, t("further-fight", { round, who })),
+    button(t("next"), () => state.do(`next fight="#${key}"`)),
+  );
+}
+
+/** @param {Seat} seat */
+function hazardRow(seat) {
+  return h(
+    "li",
+    { class: "hazard" },
+    h("span", { class: "initiative", title: t("initiative") }, seat.initiative),
+    h("span", { class: "name" }, seat.hazard),
+  );
+}
+
+/** @param {State} state @param {Seat} seat @param {Token} token */
+function row(state, seat, token) {
+  const isTurn = Boolean(seat.turn);
+  const notes = [
+    seat.delayed && t("delayed"),
+    seat.skipped && t("skipped"),
+    seat.elsewhere && t("elsewhere", { map: seat.elsewhere }),
+  ].filter(Boolean);
   const onclick = () => {
     state.choose({ token: seat.token });
-    state.board.reveal(token.at);
+    if (!seat.elsewhere) state.board.reveal(token.at);
   };
   const selected = seat.token === state.token;
   return h(
@@ -74,11 +105,12 @@ function row(state, seat, token, isTurn) {
     { class: isTurn && "turn", "aria-current": isTurn },
     h(
       "button",
-      { type: "button", onclick, "data-key": seat.token, "aria-pressed": selected },
+      { type: "button", onclick, "data-key": seat.seat ? `${seat.token} ${seat.seat}` : seat.token, "aria-pressed": selected },
       h("span", { class: "initiative", title: t("initiative") }, isTurn ? "▶" : seat.initiative),
       h("span", { class: "name" }, sideMark(token), token.name),
       h("span", { class: "hp" }, healthOf(token)),
       token.conditions.length > 0 && h("small", { class: "conditions" }, token.conditions.join(", ")),
+      notes.length > 0 && h("small", {}, notes.join(", ")),
       (isTurn || selected) && h("small", { class: "budgets" }, seat.budgets.map(budget)),
     ),
   );

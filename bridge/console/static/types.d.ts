@@ -23,7 +23,11 @@ export interface Rules {
 }
 
 export interface Budget { name: string; left: number; most: number }
-export interface Seat { token: string; initiative: number | null; budgets: Budget[] }
+export interface Seat {
+  token: string; initiative: number | null; budgets: Budget[];
+  seat?: number; hazard?: string; turn?: boolean; delayed?: boolean; skipped?: boolean; elsewhere?: string;
+}
+export interface FurtherFight { key: string; round: number; turn: string }
 export interface Question {
   id: string;
   text: string;
@@ -46,6 +50,7 @@ export interface Status {
   modes: Record<string, string>;
   map: string;
   orders: Record<string, Seat[]>;
+  further_fights: Record<string, FurtherFight[]>;
   turns: Record<string, number>;
   questions: Question[];
   stateless: string[];
