@@ -40,7 +40,13 @@ export function startOrder(state) {
     const scrolled = byId("order").querySelector("ol")?.scrollTop ?? 0;
     const further = state.status.further_fights[state.map] ?? [];
     fill(byId("order"), [fight, seats, tokens, further, state.token], () => [
-      h("div", { class: "head" }, h("h2", {}, t("review.round", { round: fight.round })), timer),
+      h(
+        "div",
+        { class: "head" },
+        h("h2", {}, t("review.round", { round: fight.round })),
+        button(t("delay"), () => state.do("delay"), { id: "delay", title: t("delay-turn") }),
+        timer,
+      ),
       h(
         "ol",
         { "aria-label": t("order") },
@@ -51,7 +57,6 @@ export function startOrder(state) {
         { class: "row" },
         signButton("‹", t("previous"), () => state.do("previous")),
         button(t("next"), () => state.do("next"), { class: "primary wide" }),
-        button(t("delay"), () => state.do("delay"), { title: t("delay-turn") }),
         button(t("end"), () => state.do("end"), { title: t("end-fight") }),
       ),
       ...further.map((each) => furtherRow(state, each)),
