@@ -19,7 +19,7 @@ from gridwarden.rules.text.sentences import Joined, Part, Secret, text
 MAX_CELLS = 10_000
 MAX_SPREAD = 50
 
-FLAGS = ("stop", "secret", "bars", "difficult", "save_ends")
+FLAGS = ("stop", "secret", "bars", "difficult", "save_ends", "through_walls")
 OPTIONS = (
     *FLAGS,
     *("damage", "type", "save", "cl", "on_save", "attack", "condition", "rounds", "until"),

@@ -8,6 +8,7 @@ from attrs import evolve
 from gridwarden.rules.mechanics import conditions, health, rolls
 from gridwarden.rules.mechanics.areas import hazard_of, place
 from gridwarden.rules.mechanics.triggers import or_tell_gm
+from gridwarden.rules.model import shapes
 from gridwarden.rules.model.audience import private, who_knows
 from gridwarden.rules.model.board import Condition, Token
 from gridwarden.rules.model.grid import Cell
@@ -191,14 +192,19 @@ def _strikes_others(area: Area, hazard: Hazard) -> bool:
 def _victims(draft: Draft, task: Task, area: Area, hazard: Hazard) -> list[str]:
     if not _strikes_others(area, hazard):
         return [task.actor]
-    grid, mover = draft.game.grid(area.map), draft.token(task.actor)
-    struck = area.effect or area.cells
+    mover, struck = draft.token(task.actor), area.effect or area.cells
+    map = draft.game.maps[area.map]
+    map = evolve(map, walls=()) if hazard.through_walls else map
+    map = shapes.cropped(map, (*struck, task.cells[0]), hazard.spread)
+    # An effect area that lies wholly behind walls can only have been meant for that other room.
+    if area.effect and area.cells:
+        source = min(sorted(area.cells), key=lambda cell: map.grid.distance(cell, task.cells[0]))
+        struck = shapes.open_part(map, source, area.effect, mover.level) or area.effect
     others = [token for token in draft.game.tokens_on(area.map) if token.id != mover.id]
     return [
         token.id
         for token in (evolve(mover, at=task.cells[0]), *others)
-        if struck
-        and grid.gap(struck, draft.game.cells(token)) <= max(hazard.spread, 0)
+        if shapes.reaches(map, struck, draft.game.cells(token), max(hazard.spread, 0), token.level)
         and _reaches(area, hazard, token)
         and not is_exempt(draft, area, hazard, token)
     ]

@@ -302,6 +302,7 @@ class Hazard(Named):
     unless: Formula = constant(False)
     height: float | None = None
     spread: int = 0
+    through_walls: bool = False
     strikes_all: bool = False
     """With no effect area of its own, it strikes everyone on its cells."""
     shots: int = 0
