@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from gridwarden.adapters.foundry.stat_maps import actor_path
-from gridwarden.adapters.sources import Modifier, Source, Wounds, modifier_for
+from gridwarden.adapters.sources import Modifier, Source, Wounds
 from gridwarden.rules.text.names import fold
 from gridwarden.rules.text.sheet import Stat, is_number, read_field, tidy
 
@@ -72,8 +72,9 @@ class PathFinder:
                     return damage._replace(value=tidy(maximum.value - taken), maximum=maximum)
                 return (damage if is_number(maximum.value) else maximum)._replace(derived=True)
             case Modifier():
-                score = self._source(source.modifier_of, values).value
-                return Place("", modifier_for(score) if is_number(score) else score, derived=True)
+                return Place(
+                    "", source.worked_out(lambda name: self._source(name, values).value), derived=True
+                )
         return self.place(paths_for(source), (source,), values)
 
 

@@ -9,12 +9,15 @@ from importlib.resources import files
 
 from attrs import frozen
 
+from gridwarden.rules.schema.pack import Pack
 from gridwarden.rules.text.names import fold
 
 EXACT = 1.0
 SURE = 0.85
 """From here on the words are the same. Below, they only look alike."""
 LIKELY = 0.6
+NEUTRAL = frozenset({"now", "total"})
+"""Qualifiers that leave a field the stat itself."""
 
 _WORD = re.compile(r"[A-ZÄÖÜ]+(?![a-zäöüßáéíóú])|[^\W\d_][^\W\d_A-ZÄÖÜ]*|\d+")
 
@@ -52,6 +55,10 @@ def take_apart(name: str) -> Name:
         frozenset(qualifiers[word] for word in words if word in qualifiers) - {"filler"},
         len(base),
     )
+
+
+def qualifiers_of(pack: Pack, stat: str) -> frozenset[str]:
+    return frozenset().union(*(take_apart(name).qualifiers for name in pack.names("stats", stat))) - NEUTRAL
 
 
 def _split(word: str) -> Iterator[str]:

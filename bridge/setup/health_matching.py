@@ -22,8 +22,16 @@ class HealthMatcher:
         self._read = sheet.read.get(HEALTH)
         self._fields = [each for each in sheet.unread if is_numeric(each)]
         maximum = sheet.read.get(HEALTH_MAX)
-        apart = maximum and not (self._read and maximum.name == self._read.name) and not maximum.inner
-        self._read_maximum = maximum if apart and maximum and (maximum.values or not sheet.tokens) else None
+        beside = maximum and (maximum.inner or (self._read and maximum.name == self._read.name))
+        in_use = maximum and (maximum.filled or maximum.inputs is not None or not self._any_maximum_filled())
+        self._read_maximum = (
+            maximum if maximum and in_use and not beside and (maximum.values or not sheet.tokens) else None
+        )
+        """The maximum's own field, unless that is an unused default beside a filled field."""
+
+    def _any_maximum_filled(self) -> bool:
+        best = self._best(self._names, {"max"})
+        return bool(best and best[1].filled)
 
     def proposals(self) -> dict[str, Proposal]:
         found: dict[str, Proposal] = {}
@@ -124,29 +132,39 @@ class HealthMatcher:
         return None
 
     def _counted_up(self) -> Proposal | None:
+        """Health as a maximum less the damage taken."""
         read, words = self._read, synonyms("health")
         stored = [each for each in self._fields if each.inputs is None and not each.has_maximum]
         stated = self._stated_maximum(self._names)
-        maximum = stated[1] if stated else None
+        if not stated:
+            # Beside "DamageTaken", a lone "HP" is the maximum.
+            damage = self._damage(words["taken"], stored)
+            lone = read and read.filled and not read.has_maximum and not self._best(self._names, {"now"})
+            return _left_after(damage, read) if damage and read and lone else None
         if read and read.inputs is not None:
-            names, stored = (
-                [*words["taken"], *words["damage"]],
-                [each for each in stored if each.name in read.inputs],
-            )
-        elif self._best(self._names, {"now"}):
+            stored = [each for each in stored if each.name.partition(".")[0] in read.inputs]
+        damage, maximum = self._damage([*words["taken"], *words["damage"]], stored), stated[1]
+        if not damage or self._best(self._names, {"now"}, among=stored):
             return None
-        elif (read and read.filled) or self._best(self._names, set()):
-            names, maximum = words["taken"], None if maximum or (read and read.has_maximum) else read
-        else:
-            names = [*words["taken"], *words["damage"]]
-        best = self._best(names, set(), {"now"}, {"total"}, among=stored)
-        if not (best and best[0] >= SURE and maximum):
-            return None
-        taken = numbers_in(best[1])
-        left = tuple((token, tidy(full - taken.get(token, 0))) for token, full in numbers_in(maximum).items())
-        if read and read.inputs is not None and dict(left) != numbers_in(read):
-            return None
-        return Proposal(Wounds(best[1].name, maximum.name), left)
+        counted = _left_after(damage, maximum)
+        shown = read if read and (read.filled or read.inputs is not None) else None
+        if not shown:
+            return None if self._best(self._names, set()) else counted
+        # What looks like health is a copy if it always equals the difference, and not by mere chance.
+        linked = (
+            shown.inputs is not None or any(numbers_in(damage).values()) or (damage.inner and maximum.inner)
+        )
+        return counted if linked and dict(counted.values) == numbers_in(shown) else None
+
+    def _damage(self, names: Sequence[str], among: Sequence[Property]) -> Property | None:
+        best = self._best(names, set(), {"now"}, {"total"}, among=among)
+        return best[1] if best and best[0] >= SURE else None
+
+
+def _left_after(damage: Property, maximum: Property) -> Proposal:
+    taken = numbers_in(damage)
+    left = ((token, tidy(full - taken.get(token, 0))) for token, full in numbers_in(maximum).items())
+    return Proposal(Wounds(damage.name, maximum.name), tuple(left))
 
 
 def _is_maximum(name: str) -> bool:

@@ -3,10 +3,11 @@
 from gridwarden.adapters.contract import HEALTH
 from gridwarden.adapters.inventory import Inventory, Property, SheetType
 from gridwarden.adapters.sources import Modifier, Source, Sources, Wounds, as_written, each_source, names_in
+from gridwarden.bridge.setup.bonus_matching import as_modifier
 from gridwarden.bridge.setup.dialogue import Dialogue
 from gridwarden.bridge.setup.field_names import take_apart
 from gridwarden.bridge.setup.health_matching import HEALTH_STATS
-from gridwarden.bridge.setup.matching import as_modifier, fits, is_bonus, proposals, state_proposals
+from gridwarden.bridge.setup.matching import fits, is_bonus, proposals, state_proposals
 from gridwarden.bridge.setup.new_config import NewConfig
 from gridwarden.bridge.setup.proposal import Proposal, looks_like_scores
 from gridwarden.rules.mechanics.areas import find
@@ -228,5 +229,9 @@ def _in_words(source: Source) -> Part:
         case Wounds():
             return f"{source.max} − {source.damage}"
         case Modifier():
-            return text("setup.stats.modifier", name=source.modifier_of)
+            bonus = source.proficiency or text("setup.stats.by-level", name=source.level)
+            trained = Joined((source.proficient, bonus), " × ") if source.proficient else ""
+            return Joined(
+                (text("setup.stats.modifier", name=source.modifier_of), trained, source.plus), " + "
+            )
     return source

@@ -1,21 +1,26 @@
 """Which of a table's fields may be which of our stats. These are proposals; the GM decides."""
 
-import re
 from collections.abc import Container
 
 from gridwarden.adapters.inventory import Inventory, Property, SheetType
-from gridwarden.adapters.sources import Modifier, modifier_for, names_in
-from gridwarden.bridge.setup.field_names import LIKELY, SURE, likeness, synonyms, take_apart
+from gridwarden.adapters.sources import names_in
+from gridwarden.bridge.setup.bonus_matching import from_proficiencies, from_score, from_stat_block
+from gridwarden.bridge.setup.field_names import (
+    LIKELY,
+    NEUTRAL,
+    SURE,
+    likeness,
+    qualifiers_of,
+    synonyms,
+    take_apart,
+)
 from gridwarden.bridge.setup.health_matching import HEALTH_STATS, HealthMatcher
 from gridwarden.bridge.setup.proposal import Proposal, is_numeric, looks_like_scores, numbers_in
 from gridwarden.rules.schema.pack import Pack, StatKind
 from gridwarden.rules.text.names import closest
 from gridwarden.rules.text.sheet import is_number
 
-_NEUTRAL = frozenset({"now", "total"})
 _BONUS = frozenset({"save", "modifier"})
-_BONUS_LIST = re.compile(r"(?:[^\W\d]++:? [-+−][0-9]++[,;\s]*+)+")
-_LONG_WORD = re.compile(r"[^\W\d]{5}")
 
 
 def fits(pack: Pack, stat: str, property: Property) -> bool:
@@ -28,7 +33,7 @@ def fits(pack: Pack, stat: str, property: Property) -> bool:
 
 def is_bonus(pack: Pack, stat: str) -> bool:
     """It is added to a roll, so an ability score would be far too high for it."""
-    return not _qualifiers_of(pack, stat).isdisjoint(_BONUS)
+    return not qualifiers_of(pack, stat).isdisjoint(_BONUS)
 
 
 def proposals(pack: Pack, sheet: SheetType, settled: Container[str] = ()) -> dict[str, Proposal]:
@@ -42,21 +47,22 @@ def proposals(pack: Pack, sheet: SheetType, settled: Container[str] = ()) -> dic
         if stat not in settled and stat not in HEALTH_STATS and rule.kind is not StatKind.FLAG
         if stat not in sheet.read or not sheet.read[stat].values
     ]
-    found |= {stat: listed for stat in wanted if (listed := _from_stat_block(pack, stat, sheet))}
+    found |= {stat: listed for stat in wanted if (listed := from_stat_block(pack, stat, sheet))}
+    found |= {stat: each for stat, each in from_proficiencies(pack, sheet).items() if stat not in settled}
     scored = [
         (-score, not pack.stats[stat].required, not each.declared, -len(each.values), stat, index)
         for stat in wanted
         for index, each in enumerate(sheet.unread)
-        if fits(pack, stat, each) and (each.values or stat not in sheet.read)
+        if fits(pack, stat, each) and (each.values or (stat not in sheet.read and not each.inner))
         if (score := _likeness(pack, stat, each)) >= (LIKELY if each.values else SURE)
     ]
     for score, *_, stat, index in sorted(scored):
         taken = {name for each in found.values() for name in names_in(each.sources)}
         if stat not in found and sheet.unread[index].name not in taken:
             found[stat] = Proposal.of(sheet.unread[index], -score)
-    for stat in pack.stats:
-        if stat not in found and stat not in settled and (modifier := _from_score(pack, stat, sheet)):
-            found[stat] = modifier
+    for stat in pack.stats.keys() - found.keys() - {*HEALTH_STATS}:
+        if stat not in settled and (other := _total_for(pack, stat, sheet) or from_score(pack, stat, sheet)):
+            found[stat] = other
     return {stat: found[stat] for stat in pack.stats if stat in found}
 
 
@@ -74,18 +80,16 @@ def state_proposals(pack: Pack, inventory: Inventory, settled: Container[str] = 
     return found
 
 
-def as_modifier(score: Property) -> Proposal:
-    values = tuple((token, modifier_for(value)) for token, value in numbers_in(score).items())
-    return Proposal(Modifier(score.name), values)
-
-
-def _qualifiers_of(pack: Pack, stat: str) -> frozenset[str]:
-    return frozenset().union(*(take_apart(name).qualifiers for name in pack.names("stats", stat))) - _NEUTRAL
+def _total_for(pack: Pack, stat: str, sheet: SheetType) -> Proposal | None:
+    """What is read may be only one term of a formula that has the stat's name too."""
+    read = sheet.read.get(stat)
+    totals = (each for each in sheet.unread if read and read.name in (each.inputs or ()) and numbers_in(each))
+    return next((Proposal.of(each) for each in totals if _likeness(pack, stat, each) >= SURE), None)
 
 
 def _likeness(pack: Pack, stat: str, property: Property) -> float:
     """A field fits only with the stat's own qualifiers, so "Dexterity" is never the "Dexterity save"."""
-    ours, theirs = _qualifiers_of(pack, stat), take_apart(property.name).qualifiers - _NEUTRAL
+    ours, theirs = qualifiers_of(pack, stat), take_apart(property.name).qualifiers - NEUTRAL
     # Beside "Reflex", "ReflexBonus" is only a part of it.
     weight = 0.97 if "modifier" in theirs - ours else 1
     score = 0.0
@@ -102,43 +106,3 @@ def _likeness(pack: Pack, stat: str, property: Property) -> float:
     # "Per" with values like 12 is an ability, where the skill Perception would be a bonus.
     doubtful = score < SURE and looks_like_scores(property) and not pack.stats[stat].required
     return 0 if doubtful else weight * score
-
-
-def _score_for(stat: str, fields: tuple[Property, ...], beside: str = "") -> Property | None:
-    """The ability score behind a stat, among the fields whose path starts with `beside`."""
-    scores = [
-        each
-        for each in fields
-        if each.name.startswith(beside) and take_apart(each.name).qualifiers <= _NEUTRAL
-        if likeness(each.name, synonyms("scores").get(stat, ())) >= SURE and numbers_in(each)
-    ]
-    return max(scores, key=lambda each: (each.declared, len(each.values)), default=None)
-
-
-def _from_score(pack: Pack, stat: str, sheet: SheetType) -> Proposal | None:
-    """A modifier that the sheet has only as a score. A save is more than that, and is never guessed."""
-    if _qualifiers_of(pack, stat) != {"modifier"}:
-        return None
-    read = sheet.read.get(stat)
-    score = _score_for(stat, (read,) if read and read.values else sheet.unread)
-    return as_modifier(score) if score and looks_like_scores(score) else None
-
-
-def _from_stat_block(pack: Pack, stat: str, sheet: SheetType) -> Proposal | None:
-    """A stat block lists the saves that differ, as `Con +6, Wis +4`. The others are plain modifiers."""
-    if "save" not in _qualifiers_of(pack, stat) or stat not in synonyms("scores"):
-        return None
-    for listed in sheet.unread:
-        outer, _, last = listed.name.rpartition(".")
-        name, texts = take_apart(last), [str(value) for _, value in listed.values]
-        if name.base or name.qualifiers != {"save"} or not (texts or listed.inner):
-            continue
-        score = _score_for(stat, (*sheet.unread, *sheet.read.values()), outer)
-        if score and all(map(_BONUS_LIST.fullmatch, texts)):
-            short, long, *_ = synonyms("scores")[stat]
-            spelled_out = any(_LONG_WORD.search(each) for each in texts)
-            path = f"{listed.name}.{long if spelled_out else short}"
-            own = next((numbers_in(each) for each in sheet.unread if each.name.lower() == path.lower()), {})
-            modifier = as_modifier(score)
-            return Proposal((path, Modifier(score.name)), tuple((dict(modifier.values) | own).items()))
-    return None

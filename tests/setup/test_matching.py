@@ -92,6 +92,28 @@ def test_names(name, stat):
         ({"Sheet": '{"saves":{"dex":4},"dex":15}'}, {"save_dex": "Sheet.saves.dex"}),
         ({"Str": 15}, {"str": Modifier("Str")}),
         ({"B": '{"save":"Dex +6","dex":9}'}, {"save_dex": ("B.save.Dex", Modifier("B.dex"))}),
+        (
+            {"Hit Points": "6 (of 9)", "Core": '{"maxHP":"9","damage":3}'},
+            {"hp": Wounds("Core.damage", "Core.maxHP")},
+        ),
+        ({"HP": 9, "MaxHP": 9, "Damage": 0}, {}),
+        ({"HP": 7, "MaxHP": 9, "Damage": 4}, {}),
+        (
+            {"Dexterity": 16, "DexSave": 1, "Proficiency": 2},
+            {"save_dex": Modifier("Dexterity", proficient="DexSave", proficiency="Proficiency")},
+        ),
+        ({"Dexterity": 12, "DexSave": 1, "Proficiency": 2}, {}),
+        ({"Dexterity": 16, "DexSave": 5, "DexSaveProf": 1, "Proficiency": 2}, {}),
+        (
+            {"Dexterity": 16, "Level": 5, "Saves": '[{"name":"Dexterity","prof":1,"misc":0}]'},
+            {"save_dex": Modifier("Dexterity", "Saves.Dexterity.prof", "", "Level", "Saves.Dexterity.misc")},
+        ),
+        (
+            {"B": '{"cr":1,"dex":9}'},
+            {"save_dex": ("B.save.Dex", "B.saves.Dex", "B.saving throws.Dex", Modifier("B.dex"))},
+        ),
+        ({"B": '{"dex":9}'}, {}),
+        ({"InitiativeBonus": 1, "Initiative": "{InitiativeBonus + 2}"}, {"initiative_bonus": "Initiative"}),
         ({"Saves": "see notes", "Dex": 9}, {}),
     ],
 )

@@ -13,7 +13,7 @@ from gridwarden.adapters.maptool.campaign.layout import TYPED_PREFIX, Address, L
 from gridwarden.adapters.maptool.campaign.parts import has_parts, keys_of, part_of
 from gridwarden.adapters.maptool.campaign.sizes import size_name
 from gridwarden.adapters.maptool.campaign.tokens import NativeToken
-from gridwarden.adapters.sources import CURRENT, MAXIMUM, Modifier, Source, Wounds, modifier_for, names_in
+from gridwarden.adapters.sources import CURRENT, MAXIMUM, Modifier, Source, Wounds, names_in
 from gridwarden.rules.text.names import fold
 from gridwarden.rules.text.sheet import Stat, is_number, read_field, read_maximum, tidy
 
@@ -157,9 +157,9 @@ class TokenSheet:
             case Wounds():
                 return _left_after(self.field(source.damage), self.field(source.max))
             case Modifier():
+                value = source.worked_out(lambda name: self.field(name).value)
                 score = self.field(source.modifier_of)
-                value = modifier_for(score.value) if is_number(score.value) else score.value
-                return score._replace(value=value, derived=True)
+                return score._replace(value=value, derived=True, unknown=isinstance(value, str))
         return self.field(source)
 
     def _at(self, address: Address) -> Entry:
