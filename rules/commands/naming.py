@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from unicodedata import normalize
 
 from gridwarden.rules.commands.cells import read_cell
 from gridwarden.rules.commands.request import Request
@@ -83,11 +84,18 @@ def lookup(request: Request, typed: str, *, anywhere: bool) -> Token | None:
     found = _matches(request, request.map, typed) if request.map else []
     if not found and anywhere and "@" not in typed:
         found = [token for map in game.maps if map != request.map for token in _matches(request, map, typed)]
+    found = _spelled_best(typed, found)
     if len(found) > 1:
         if len({token.map for token in found}) > 1:
             raise refuse("command.which-map", maps=", ".join(sorted({game.maps[t.map].name for t in found})))
         raise refuse("command.twins", name=typed, twins=listed(request, found))
     return found[0] if found else None
+
+
+def _spelled_best(typed: str, tokens: list[Token]) -> list[Token]:
+    """Of names that differ only in their marks, the one that was typed."""
+    wanted = normalize("NFC", typed).casefold()
+    return [token for token in tokens if normalize("NFC", token.name).casefold() == wanted] or tokens
 
 
 def listed(request: Request, tokens: Iterable[Token]) -> Joined:

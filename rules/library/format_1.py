@@ -38,7 +38,7 @@ _CHARGE = "charged"
 """No shipped procedure read this one itself, so not even `do` hands it on."""
 _CHARGE_SETTING = Name("rounds_charged")
 """A GM's rule that works it out from this setting is a copy of the shipped charge, and means it."""
-_NEWER_NAMES = ("heals_from_zero", "immunities", "round_seconds")
+_NEWER_NAMES = ("cover_bonus", "heals_from_zero", "immunities", "round_seconds")
 """Stats and settings that were shipped after format 1, in which a variable may therefore have these names."""
 
 

@@ -1,13 +1,16 @@
 """Moves that the table has made already: they can be put back, but not refused."""
 
+from collections.abc import Mapping, Sequence
+
 from attrs import evolve
 
-from gridwarden.rules.mechanics import actions, budgets, conditions, movement, offers
+from gridwarden.rules.mechanics import actions, budgets, climbing, conditions, movement, offers, riding
 from gridwarden.rules.mechanics.movement import Path, Walk
 from gridwarden.rules.mechanics.triggers import or_tell_gm
 from gridwarden.rules.model.board import Token
 from gridwarden.rules.model.effects import Moved, TokenChanged
 from gridwarden.rules.model.events import Move, TokensMoved, Way
+from gridwarden.rules.model.height import height_of
 from gridwarden.rules.model.notes import Covered, Looped, Stopped, Warned
 from gridwarden.rules.model.state import Question, Task, TaskKind
 from gridwarden.rules.runtime.draft import Draft
@@ -20,7 +23,7 @@ from gridwarden.rules.text.sentences import Part, text
 
 
 def tokens_moved(draft: Draft, event: TokensMoved) -> None:
-    """A group goes in a fixed order: who meets a hazard soonest, then by name."""
+    """Rules on a drag. In a group, whoever meets a hazard soonest goes first, and a mount before its rider."""
     fresh = [(move, draft.token(move.token)) for move in event.moves if _is_new(draft, move)]
     for move, token in fresh:
         if move.elevation is not None:
@@ -28,12 +31,34 @@ def tokens_moved(draft: Draft, event: TokensMoved) -> None:
         draft.see(Moved(token.id, token.at, move.path[-1], move.path if move.way is Way.WALKED else ()))
     if draft.game.paused:
         return
+    together = riding.companions(draft, fresh)
     if len(fresh) > 1:
-        fresh.sort(key=lambda each: (_soonest(draft, *each), fold(each[1].name), each[1].id))
-    for move, token in fresh:
-        start = len(draft.effects)
-        or_tell_gm(draft, text("move.of", who=draft.who(token.id)), _resolve, draft, move, token)
+        fresh.sort(key=lambda each: (_soonest(draft, *each), *_rank(each[1], together)))
+    for dragged in fresh:
+        start, token = len(draft.effects), dragged[1]
+        what = text("move.of", who=draft.who(token.id))
+        or_tell_gm(draft, what, _resolve_with, draft, dragged, together.get(token.id, ()))
         draft.filing.shares[token.id] = (start, len(draft.effects))
+
+
+def _rank(token: Token, together: Mapping[str, Sequence[riding.Dragged]]) -> tuple[float, int, str, str]:
+    height, size = (height_of(token), len(token.shape)) if together.get(token.id) else (0, 0)
+    return height, -size, fold(token.name), token.id
+
+
+def _resolve_with(draft: Draft, dragged: riding.Dragged, companions: Sequence[riding.Dragged]) -> None:
+    """Resolves one token's move as far as its companions got, and takes them back to where it stops."""
+    move, before = dragged
+    earlier = [each for each in companions if each[1].id in draft.filing.shares]
+    for other in earlier:
+        move = riding.cut_short(draft, (move, before), other) or move
+    if len(move.path) > 1 or move is dragged[0]:
+        _resolve(draft, move, before)
+    if move is not dragged[0]:
+        riding.halt(draft, move)
+    for other in earlier:
+        if riding.cut_short(draft, other, dragged):
+            riding.halt(draft, other[0])
 
 
 def _is_new(draft: Draft, move: Move) -> bool:
@@ -64,6 +89,8 @@ def _resolve(draft: Draft, move: Move, before: Token) -> None:
         draft.emit(Moved(token.id, token.at, before.at))
     elif move.way is Way.TELEPORTED or len(set(move.path)) == 1:
         Walk(draft, token.id, (move.path[0], token.at), id, made=True, forced=True).go()
+        if move.way is not Way.TELEPORTED:
+            climbing.on_the_spot(draft, before)
     else:
         _follow(draft, before, movement.path_through(draft, token, move.path), id, move.way is Way.GUESSED)
 
@@ -83,7 +110,8 @@ def _follow(draft: Draft, before: Token, path: Path, id: str, guessed: bool) -> 
         pose(draft, Question("", wording, (YES, NO), key=APPROVAL, task=task))
         walked = path
     else:
-        walked = Walk(draft, token.id, path, id, made=True).go()
+        climbed = height_of(before) if height_of(before) != height_of(token) else None
+        walked = Walk(draft, token.id, path, id, made=True, from_height=climbed).go()
     # One that was stopped early may have been short enough after all.
     still = objection and (walked == path or _objection(draft, before, walked, id))
     if objection and still and Warned(token.id, id) not in draft.game.notes:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from attrs import evolve
 
-from gridwarden.rules.mechanics import conditions, rolls, triggers
+from gridwarden.rules.mechanics import climbing, conditions, rolls, triggers
 from gridwarden.rules.model.audience import is_players, private
 from gridwarden.rules.model.board import Token
 from gridwarden.rules.model.effects import Assignment, Blow, Healing, StatChanged
@@ -142,7 +142,8 @@ def set_stat(scope: Scope, token: str, stat: str, value: Stat | None, *, relativ
     """Sets a stat. A `relative` value comes from the old one, so an undo treats it as a difference."""
     intent = None if relative else Assignment()
     draft = scope.draft
-    before = draft.token(token).stats.get(stat)
+    earlier = draft.token(token)
+    before = earlier.stats.get(stat)
     rolls.tell(scope)
     if value != before or not scope.actor:
         tell_change(draft, token, stat, before, value, public=bool(scope.actor))
@@ -150,6 +151,7 @@ def set_stat(scope: Scope, token: str, stat: str, value: Stat | None, *, relativ
         draft.emit(
             StatChanged(token, stat, before, value, by=scope.actor, through=scope.task.name, intent=intent)
         )
+    climbing.after_edit(draft, earlier)
 
 
 def change_of(stat: str, before: Stat | None, after: Stat | None) -> Text:

@@ -6,11 +6,12 @@ from itertools import pairwise
 from attrs import define
 
 from gridwarden.rules.mechanics import conditions, hazards, triggers
+from gridwarden.rules.mechanics.climbing import FROM_HEIGHT
 from gridwarden.rules.mechanics.hazards import Outcome
 from gridwarden.rules.mechanics.spotting import spot
 from gridwarden.rules.model.board import Token
 from gridwarden.rules.model.effects import Moved
-from gridwarden.rules.model.grid import Cell
+from gridwarden.rules.model.grid import ONE_CELL, Cell
 from gridwarden.rules.model.notes import Stopped
 from gridwarden.rules.model.policy import Mode
 from gridwarden.rules.model.sight import wall_between
@@ -93,11 +94,16 @@ def length(scope: Scope, path: Path) -> int | float:
     return whole(tidy(total))
 
 
-def before_walls(draft: Draft, token: Token, path: Path) -> Path:
+def before_walls(draft: Draft, token: Token, path: Path, *, squeezes: bool = True) -> Path:
+    """The path up to the first wall. One who does not squeeze is stopped as soon as its edge meets one."""
     map = draft.game.maps[token.map]
-    steps = enumerate(pairwise(path), start=1)
-    walled = (index for index, step in steps if wall_between(map, *step, sight=False, level=token.level))
-    return path[: next(walled, len(path))]
+    covered = (map.grid.cover(at, ONE_CELL if squeezes else token.shape) for at in path)
+    for index, (here, there) in enumerate(pairwise(covered), start=1):
+        if any(
+            wall_between(map, *step, sight=False, level=token.level) for step in zip(here, there, strict=True)
+        ):
+            return path[:index]
+    return path
 
 
 def first_contact(draft: Draft, token: Token, path: Path, move: str) -> int | None:
@@ -129,6 +135,8 @@ class Walk:
     """False once the token has moved on since: it still suffers, but is not pulled back."""
     forced: bool = False
     """It was pushed or teleported, which provokes nothing."""
+    from_height: float | None = None
+    """Where it began, if it went up or down on the way."""
     _reached: int = 0
 
     def go(self) -> Path:
@@ -222,5 +230,6 @@ class Walk:
             draft.note(Stopped(self.token, self.move))
         conditions.check_bonds(draft, self.token)
         if end and not self.forced:
-            triggers.happen(draft, Moment.MOVE, self.token, cells=walked)
+            args = {} if self.from_height is None else {FROM_HEIGHT: self.from_height}
+            triggers.happen(draft, Moment.MOVE, self.token, args=args, cells=walked)
         return walked

@@ -2,10 +2,12 @@
 
 from collections.abc import Callable, Mapping
 from enum import StrEnum
+from functools import cached_property
 
 from attrs import evolve, field, frozen
 
 from gridwarden.rules.model.grid import ONE_CELL, Cell, Grid, Point, Shape
+from gridwarden.rules.model.wall_index import WallIndex
 from gridwarden.rules.text.sheet import Stat
 
 ANY_PLAYER = "*"
@@ -41,6 +43,10 @@ class Map:
     fog: bool = False
     """Players see only part of it, so they may not know of a visible token."""
     walls: tuple[Wall, ...] = ()
+
+    @cached_property
+    def wall_index(self) -> WallIndex:
+        return WallIndex([(wall.start, wall.end) for wall in self.walls])
 
 
 class Boundary(StrEnum):

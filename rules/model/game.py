@@ -21,6 +21,7 @@ from gridwarden.rules.model.effects import (
     TweaksChanged,
 )
 from gridwarden.rules.model.grid import Cell, Grid
+from gridwarden.rules.model.height import vertical_gap
 from gridwarden.rules.model.notes import Notebook, Paused, RuleMode, Side, Twin
 from gridwarden.rules.model.policy import Mode
 from gridwarden.rules.model.state import Area, Fight, Question, Tweak
@@ -151,7 +152,9 @@ class Game:
         return self.grid(token.map).cover(token.at, token.shape)
 
     def distance(self, a: Token, b: Token) -> int:
-        return self.grid(a.map).gap(self.cells(a), self.cells(b))
+        """The cells between two creatures, across or up, whichever is further."""
+        grid = self.grid(a.map)
+        return max(grid.gap(self.cells(a), self.cells(b)), vertical_gap(grid, a, b))
 
     def side(self, token: Token) -> str:
         chosen = self.notes.get(Side, token.id)

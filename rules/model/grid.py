@@ -18,6 +18,10 @@ Shape = tuple[Cell, ...]
 
 ONE_CELL: Shape = ((0, 0),)
 
+USUAL_FEET = 5
+METRES_PER_FOOT = 0.3
+"""As rulebooks convert it: five feet are one and a half metres."""
+
 _AROUND_SQUARE = ((1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1), (0, -1), (1, -1))
 _AROUND_HEX = ((1, 0), (0, 1), (-1, 1), (-1, 0), (0, -1), (1, -1))
 _HEX_PITCH = sqrt(3) / 2
@@ -45,6 +49,22 @@ class Grid:
     @property
     def is_hex(self) -> bool:
         return self.layout is not Layout.SQUARE
+
+    @property
+    def feet(self) -> float:
+        """The width of a cell in feet.
+
+        Tables give only a number. Below 5 it is metres, except for 2.5, and for 1, which counts cells.
+        """
+        if self.units == 1:
+            return USUAL_FEET
+        return self.units / METRES_PER_FOOT if self.units < USUAL_FEET and self.units != 2.5 else self.units
+
+    def cells_in(self, length: float, *, metres: bool = False) -> float:
+        """How many cells a length in feet, or in metres, is on this map."""
+        if metres and self.units == 1:
+            return length
+        return round((length / METRES_PER_FOOT if metres else length) / self.feet, 6)
 
     @property
     def flat_top(self) -> bool:

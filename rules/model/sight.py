@@ -12,12 +12,17 @@ _AROUND_THREE_HEXES = 9
 
 
 def wall_between(map: Map, a: Cell, b: Cell, *, sight: bool, level: str = "") -> bool:
-    start, end = map.grid.centre(a), map.grid.centre(b)
-    return any(
+    """Whether a wall that blocks sight, or else one that blocks movement, lies between two cells' centres."""
+    return blocks(map, map.grid.centre(a), map.grid.centre(b), sight=sight, level=level)
+
+
+def blocks(map: Map, start: Point, end: Point, *, sight: bool, level: str = "") -> bool:
+    """Whether such a wall lies between two points."""
+    return bool(map.walls) and any(
         (wall.blocks_sight if sight else wall.blocks_move)
         and (not wall.levels or not level or level in wall.levels)
         and _crosses(start, end, wall)
-        for wall in map.walls
+        for wall in (map.walls[place] for place in map.wall_index.near(start, end))
     )
 
 

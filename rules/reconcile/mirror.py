@@ -6,7 +6,7 @@ from itertools import islice
 
 from attrs import evolve, fields_dict
 
-from gridwarden.rules.mechanics import conditions, tracker
+from gridwarden.rules.mechanics import climbing, conditions, tracker
 from gridwarden.rules.mechanics.health import change_of
 from gridwarden.rules.model.board import Condition, Map, Token
 from gridwarden.rules.model.effects import ConditionChanged, MapChanged, Moved, StatChanged, TokenChanged
@@ -129,8 +129,10 @@ def token_seen(draft: Draft, event: TokenSeen) -> None:
     if event.quiet or draft.game.paused:
         _take_over(draft, before, token)
     else:
+        ours = draft.token(token.id)
         with conditions.Settling(draft, token.id):
             _take_over(draft, before, token)
+        climbing.after_edit(draft, ours)
     edits = [
         change_of(each.stat, each.before, each.after) if isinstance(each, StatChanged) else _toggled(each)
         for each in draft.effects[start:]

@@ -1,11 +1,13 @@
 """Functions on creatures: who they are, where they stand, and what they see."""
 
 from gridwarden.rules.library.arguments import ForActor, cells_in, others, token_of
-from gridwarden.rules.mechanics import budgets, conditions
+from gridwarden.rules.mechanics import budgets, conditions, movement
 from gridwarden.rules.model import sight
 from gridwarden.rules.model.audience import is_concealed, is_players, on_stage
 from gridwarden.rules.model.board import NEUTRAL, Token
+from gridwarden.rules.model.cover import CORNERS, hidden_corners
 from gridwarden.rules.model.grid import Cell
+from gridwarden.rules.model.height import vertical_gap, width_of
 from gridwarden.rules.runtime.evaluation import setting, stat_of
 from gridwarden.rules.runtime.tasks import Scope
 from gridwarden.rules.schema.pack import EVERY_ACTION
@@ -20,6 +22,7 @@ from gridwarden.rules.schema.signatures import (
     WhoOrTarget,
 )
 from gridwarden.rules.schema.values import Creature, listed, number
+from gridwarden.rules.text.sheet import tidy
 
 
 def has_stat(scope: Scope, creature: Who, stat: StatName) -> bool:
@@ -42,16 +45,16 @@ def distance(scope: Scope, to: WhereOrTarget = None, origin: WhereOrActor = None
 
 def sees(scope: Scope, creature: WhoOrTarget = None, origin: WhoOrActor = None) -> bool:
     """No wall is in the way, and no condition blinds the one who looks."""
-    game, one, other = (
-        scope.draft.game,
-        token_of(scope, origin, scope.actor),
-        token_of(scope, creature, scope.target),
-    )
-    return (
-        one.map == other.map
-        and not conditions.is_blind(scope.draft, one)
-        and sight.in_sight(game.maps[one.map], game.cells(one), game.cells(other), one.level)
-    )
+    looker = token_of(scope, origin, scope.actor)
+    return not conditions.is_blind(scope.draft, looker) and in_line(scope, creature, origin)
+
+
+def in_line(scope: Scope, creature: WhoOrTarget = None, origin: WhoOrActor = None) -> bool:
+    """No wall or closed door lies between the two."""
+    game = scope.draft.game
+    one, other = token_of(scope, origin, scope.actor), token_of(scope, creature, scope.target)
+    cells = game.cells(one), game.cells(other)
+    return one.map == other.map and sight.in_sight(game.maps[one.map], *cells, one.level)
 
 
 def in_view(scope: Scope, creature: WhoOrTarget = None) -> bool:
@@ -118,6 +121,8 @@ def ally_opposite(scope: ForActor, creature: WhoOrTarget = None) -> bool:
 
     def flanking_cells(token: Token) -> list[Cell]:
         reach = number(setting(scope.as_(token.id), "flanking_reach"))
+        if vertical_gap(grid, token, target) > reach:
+            return []
         return [cell for cell in game.cells(token) if 0 < grid.gap([cell], space) <= reach]
 
     mine = flanking_cells(draft.token(scope.actor))
@@ -140,5 +145,29 @@ def ally_opposite(scope: ForActor, creature: WhoOrTarget = None) -> bool:
 
 def width(scope: Scope, creature: WhoOrActor = None) -> int:
     """How many cells across it is."""
-    shape = token_of(scope, creature, scope.actor).shape
-    return max(len({cell[axis] for cell in shape}) for axis in (0, 1))
+    return width_of(token_of(scope, creature, scope.actor))
+
+
+def cell_feet(scope: Scope) -> int | float:
+    """How many feet wide a cell is on this map."""
+    return tidy(scope.draft.game.grid(scope.task.map).feet)
+
+
+def cover(scope: Scope, creature: WhoOrTarget = None, origin: WhoOrActor = None) -> int:
+    """How many quarters of it are hidden: 0 to 4. Another creature in plain sight in between hides two."""
+    game = scope.draft.game
+    one, other = token_of(scope, origin, scope.actor), token_of(scope, creature, scope.target)
+    if one.map != other.map:
+        return CORNERS
+    grid, here, there = game.grid(one.map), game.cells(one), game.cells(other)
+    scope.draft.effort.spend(len(here) * len(there))
+    walled = hidden_corners(game.maps[one.map], here, there, one.level)
+    if vertical_gap(grid, one, other) > 1 or grid.gap(here, there) > movement.MAX_PATH:
+        return walled
+    between = (each for each in others(scope.as_(one.id)) if each.id != other.id)
+    standing = (
+        each for each in between if in_view(scope, Creature(each.id)) and can_act(scope, Creature(each.id))
+    )
+    taken = {cell for each in standing if not vertical_gap(grid, each, other) for cell in game.cells(each)}
+    screened = all(not taken.isdisjoint(grid.line(a, b)[1:-1]) for a in here for b in there)
+    return max(walled, CORNERS // 2 if screened else 0)

@@ -1,5 +1,6 @@
 """Functions on a path: the one in a command or a drag, or the one just walked."""
 
+from collections.abc import Iterator
 from itertools import pairwise
 
 from attrs import evolve
@@ -7,9 +8,11 @@ from attrs import evolve
 from gridwarden.rules.library.arguments import OnPath, token_of
 from gridwarden.rules.library.functions.creatures import in_view
 from gridwarden.rules.mechanics import conditions, hazards, movement
+from gridwarden.rules.mechanics.climbing import FROM_HEIGHT
 from gridwarden.rules.model import sight
 from gridwarden.rules.model.audience import on_stage
 from gridwarden.rules.model.board import Token
+from gridwarden.rules.model.height import ELEVATION, height_of
 from gridwarden.rules.runtime.tasks import Scope
 from gridwarden.rules.schema.signatures import (
     HazardName,
@@ -53,9 +56,8 @@ def crosses_difficult(scope: OnPath) -> bool:
 def occupant(scope: OnPath) -> Creature:
     """Another creature in plain play on whose cell the path ends."""
     game, stations = scope.draft.game, _stations(scope)
-    taken = set(game.cells(stations[-1]))
     for token in game.tokens_on(stations[0].map) if len(stations) > 1 else ():
-        there = token.id != stations[0].id and not taken.isdisjoint(game.cells(token))
+        there = token.id != stations[0].id and not game.distance(stations[-1], token)
         if there and on_stage(game, token) and in_view(scope, Creature(token.id)):
             return Creature(token.id)
     return Creature("")
@@ -66,7 +68,10 @@ def leaves_reach(scope: OnPath, creature: Who, reach: Number, seen: object = Tru
     draft, game, other = scope.draft, scope.draft.game, token_of(scope, creature)
     mover, path = draft.token(scope.task.actor), scope.task.cells
     # Most are too far away for any step to matter.
-    if not path or game.distance(evolve(mover, at=path[0]), other) > len(path) + number(reach):
+    start = evolve(mover, at=path[0]) if path else None
+    if not start or game.grid(other.map).gap(game.cells(start), game.cells(other)) > len(path) + number(
+        reach
+    ):
         return False
     if seen and conditions.is_blind(draft, other):
         return False
@@ -76,8 +81,17 @@ def leaves_reach(scope: OnPath, creature: Who, reach: Number, seen: object = Tru
             not seen
             or sight.in_sight(game.maps[other.map], game.cells(other), game.cells(before), other.level)
         )
-        for before, after in pairwise(evolve(mover, at=cell) for cell in path)
+        for before, after in pairwise(_flight(scope, mover))
     )
+
+
+def _flight(scope: Scope, mover: Token) -> Iterator[Token]:
+    """The mover on each cell of its path. One who went up or down is taken to have done so evenly."""
+    path, end = scope.task.cells, height_of(mover)
+    start = number(scope.task.args.get(FROM_HEIGHT, end))
+    for index, cell in enumerate(path):
+        height = start + (end - start) * index / max(len(path) - 1, 1)
+        yield evolve(mover, at=cell, stats={ELEVATION: height})
 
 
 def comes_closer(scope: OnPath, creature: Who) -> bool:
