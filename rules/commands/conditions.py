@@ -32,6 +32,8 @@ def condition(request: Request) -> None:
     request.done(_OPTIONS)
     if damage_type and not damage:
         raise refuse("damage.type-alone")
+    if damage.startswith("-"):
+        raise refuse("read.negative", value=damage)
     if rounds is not None and rounds < 1:
         raise refuse("read.negative", value=rounds)
     lasting = Until(request.one_of(until, Until)) if until else None
@@ -77,11 +79,7 @@ def clear(request: Request) -> None:
 
 def time(request: Request) -> None:
     """Lets game time pass: `time 10 minutes`, `time 1 hour 30 minutes` or `time rounds=3`."""
-    rounds, times = request.number(ROUNDS), _take_times(request)
-    if rounds is None and not times:
-        times = _read_times(request, take_amount(request))
-    elif rounds is not None:
-        times[ROUNDS] = rounds
+    times = _take_times(request, ROUNDS) or _read_times(request, take_amount(request))
     request.done(DURATIONS)
     conditions.pass_time(request.draft, conditions.game_seconds(request.draft, **times))
 
@@ -119,9 +117,9 @@ def _partner(request: Request, bearer: Token, typed: str) -> str:
     return naming.take_token(request, usage_of("condition"), anywhere=False).id
 
 
-def _take_times(request: Request) -> dict[str, float]:
-    typed = {unit: request.option(unit) for unit in conditions.UNITS}
-    return {unit: read(float, amount) for unit, amount in typed.items() if amount is not None}
+def _take_times(request: Request, *more_units: str) -> dict[str, float]:
+    typed = {unit: request.option(unit) for unit in (*more_units, *conditions.UNITS)}
+    return {unit: _positive(amount) for unit, amount in typed.items() if amount is not None}
 
 
 def _read_times(request: Request, typed: str) -> dict[str, float]:
@@ -132,5 +130,12 @@ def _read_times(request: Request, typed: str) -> dict[str, float]:
         unit = ROUNDS if request.means(word) == "round" else request.one_of(word, (ROUNDS, *conditions.UNITS))
         if unit in times:
             raise refuse("read.twice", key=word)
-        times[unit] = read(float, amount)
+        times[unit] = _positive(amount)
     return times
+
+
+def _positive(typed: str) -> float:
+    amount = read(float, typed)
+    if amount <= 0:
+        raise refuse("read.negative", value=amount)
+    return amount

@@ -26,6 +26,8 @@ _SECTIONS = (
 )
 _SHORT_FOR = {"settings": "value", "procedures": "steps"}
 """In these sections, an entry that is no table stands for this one key."""
+_NEWER_STATS = ("immunities",)
+"""Stats that every rule set has only since format 2."""
 
 
 @frozen
@@ -73,6 +75,7 @@ def lay_over(below: Raw, layer: Raw) -> Raw:
     content = spelled_out(layer)
     version, own = read(int, content.pop("format", None) or 1, ("format",)), list(below.get(LAYERS, ()))
     if content.pop("extends", None) is not None:
+        below = _without_namesakes(below, content) if version == 1 else below
         _check_settings(below, content)
         adds = (
             _joined((section, key))
@@ -133,10 +136,26 @@ def strings_in(value: object) -> Iterator[str]:
             yield from strings_in(inner)
 
 
+def _without_namesakes(below: Raw, content: Raw) -> Raw:
+    """Drops a newer stat whose name a file in format 1 uses for its own, unless a rule below reads it."""
+    own = [*table(content.get("stats", {}), ("stats",)), *content["settings"]]
+    added = {path for layer in below.get(LAYERS, ()) for path in layer["adds"]}
+    namesakes = [key for key in _NEWER_STATS if pick(key, own) and _joined(("stats", key)) not in added]
+    if not namesakes:
+        return below
+    rules = {section: entries for section, entries in below.items() if section not in ("stats", LAYERS)}
+    unread = set(namesakes) - _words_in(rules)
+    return below | {"stats": {key: each for key, each in below.get("stats", {}).items() if key not in unread}}
+
+
+def _words_in(rules: Raw) -> set[str]:
+    return {fold(word) for source in strings_in(rules) for word in re.findall(r"\w+", source)}
+
+
 def _check_settings(below: Raw, content: Raw) -> None:
     """A new setting that its own file never reads is a slip of the pen."""
     known = below.get("settings", {})
-    words = {fold(word) for source in strings_in(content) for word in re.findall(r"\w+", source)}
+    words = _words_in(content)
     varied = table(content.get("variants", {}), ("variants",))
     for key in content["settings"]:
         if not pick(key, known) and fold(key) not in words and not pick(key, varied):

@@ -193,6 +193,23 @@ def test_a_house_rules_step_has_the_same_options(tmp_path):
 
 
 @pytest.mark.parametrize(
+    ("own", "healed"), [("settings.immunities = 3", 4), ('stats.immunities = { de = "Abwehr" }', 1)]
+)
+def test_an_older_house_rule_keeps_its_own_immunities(tmp_path, own, healed):
+    rules = f'extends = "chaos"\n{own}\nactions.rally.steps = "heal(actor, immunities + 1)"'
+    scene = Scene(tmp_path, house_rules=rules, tokens={"Ada": hero()})
+    scene.do("rally", actor="Ada")
+    assert scene.hp("Ada") == 10 + healed
+
+
+def test_a_hazard_that_rolls_no_time_at_all_still_strikes(tmp_path):
+    scene = fight(tmp_path)
+    scene.do("trap 1,0 damage=2 condition=poisoned minutes=1d4-2 ongoing=-1")
+    scene.do("move 1,0", actor="Ada", dice=[1])
+    assert (scene.hp("Ada"), scene.conditions("Ada")) == (28, ["poisoned"])
+
+
+@pytest.mark.parametrize(
     ("line", "cause"),
     [
         ("condition Orc poisoned save=con", "cl="),

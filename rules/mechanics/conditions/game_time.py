@@ -26,11 +26,8 @@ def round_seconds(draft: Draft) -> int:
 
 
 def in_seconds(**amounts: float | None) -> int:
-    """Adds up a time that is given as `minutes=10` and the like. A unit that is None was not given."""
+    """Adds up `minutes=10` and the like. It is at least a second, or 0 if every unit is None."""
     given = {unit: amount for unit, amount in amounts.items() if amount is not None}
-    for amount in given.values():
-        if amount <= 0:
-            raise refuse("read.negative", value=amount)
     total = sum(UNITS[unit] * amount for unit, amount in given.items())
     if total > MAX_DAYS * DAY:
         raise refuse("time.too-long", limit=MAX_DAYS)
@@ -39,8 +36,6 @@ def in_seconds(**amounts: float | None) -> int:
 
 def game_seconds(draft: Draft, rounds: float | None = None, **amounts: float | None) -> int:
     """Adds up a time like `in_seconds`, with rounds as a further unit."""
-    if rounds is not None and rounds <= 0:
-        raise refuse("read.negative", value=rounds)
     return in_seconds(**amounts) + in_seconds(seconds=rounds and rounds * round_seconds(draft))
 
 

@@ -60,8 +60,8 @@ def new_condition(
     if save and difficulty is None:
         raise refuse("area.save-needs-cl")
     # Read now, so that a mistake is refused and does not come up on each of the bearer's turns.
-    if damage and parse_amount(damage).source.lstrip().startswith("-"):
-        raise refuse("read.negative", value=damage)
+    if damage:
+        parse_amount(damage)
     if rounds is None and until is None and not seconds:
         until = rule.until
         rounds = whole(value_of(scope.as_(bearer), rule.rounds)) if rule.rounds else None
