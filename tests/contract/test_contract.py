@@ -4,6 +4,7 @@ from itertools import count
 
 import pytest
 
+from gridwarden.adapters.writes import Place
 from gridwarden.bridge.config.rulesets import DEMO, PACKS
 from gridwarden.bridge.config.scenario import load_scenario
 from gridwarden.bridge.table.simulate import Simulation
@@ -314,3 +315,23 @@ async def test_the_demo_fight_gives_the_same_rulings_everywhere(play):
     assert told(desk.table) == told(reference.table)
     for name, token in reference.board.tokens.items():
         assert (await stage.at(name), await stage.stat(name, "hp")) == (token.at, token.stats["hp"])
+
+
+async def test_the_table_is_told_which_placements_take_a_move_back(play):
+    stage, desk = await play(orc())
+    adapter, places = desk.table.adapter, []
+    send = adapter.send
+
+    def noting(writes):
+        places.extend(
+            (each.change.at, each.change.back_to) for each in writes if isinstance(each.change, Place)
+        )
+        send(writes)
+
+    adapter.send = noting
+    desk.do("trap 3,0 damage=4 stop", map="A")
+    await stage.drag("Orc", (6, 0))
+    await until(lambda: places and not desk.table.outbox.owed)
+    desk.do("undo")
+    desk.do("put Orc 1,0")
+    assert places == [((3, 0), (3, 0)), ((0, 0), (0, 0)), ((1, 0), None)]

@@ -87,7 +87,7 @@ def _result(roll: re.Match[str]) -> str:
 def impersonated(line: wire.Line, names: Iterable[str]) -> str | None:
     """The name under which the line is shown, if it is among these and not the sender's own.
 
-    Every language's wording begins with the speaker.
+    In each of MapTool's languages, the line begins with the speaker.
     """
     head = _MARKUP.sub("", line.html[:LONGEST_LINE].partition("\x02")[0]).strip()
     if line.channel != _WHISPER:

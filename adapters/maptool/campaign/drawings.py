@@ -45,7 +45,7 @@ def drawing(draw: Draw, lattice: Lattice, release: Release) -> wire.Message:
 
 
 def ours_in(drawable: wire.Drawable) -> Iterator[tuple[str, Drawing]]:
-    """By GUID. The GM may have put ours into a group."""
+    """Our drawings in this one, by GUID. The GM may have put them into a group."""
     found = _NAME.fullmatch(drawable.figure.name.value)
     if found and guid_for(found["id"]) == drawable.figure.id:
         yield drawable.figure.id, Drawing(found["id"], drawable.figure.layer)

@@ -92,7 +92,7 @@ def picture_of(native: NativeToken, lattice: Lattice) -> tuple[Point, Point]:
 
 
 def _overhang(native: NativeToken, footprint: Footprint) -> Point:
-    """Without a grid, Snap to Grid only centres the picture on one cell's worth of ground."""
+    """How far a snapped picture on a gridless map reaches beyond the one cell on which it is centred."""
     if footprint.lattice.kind is not Kind.GRIDLESS or not native.snapped or native.layer == "BACKGROUND":
         return 0, 0
     size = footprint.lattice.size
@@ -153,7 +153,7 @@ def _span(lattice: Lattice, shape: Shape) -> Point:
 
 
 def _middle(lattice: Lattice, shape: Shape) -> Point:
-    """From the middle of the anchor cell to the middle of the whole footprint."""
+    """The way from the middle of the anchor cell to the middle of the whole footprint."""
     xs, ys = _centres(lattice, shape)
     return (max(xs) + min(xs)) / 2, (max(ys) + min(ys)) / 2
 

@@ -120,7 +120,7 @@ class NativeToken:
         )
 
     def is_just_moved(self, old: "NativeToken") -> bool:
-        """It differs from `old` in nothing but its place, its pose and the way there."""
+        """True if it differs from `old` in nothing but its place, its pose and the way there."""
         return self == evolve(old, position=self.position, trail=self.trail, pose=self.pose)
 
     def get(self, field: Field) -> Held:

@@ -88,7 +88,7 @@ def _is_asked(parameter: Parameter) -> bool:
 
 
 def _html(words: str) -> str:
-    """In an element, so that a macro never takes it for a number or JSON."""
+    """These words in an HTML element, so that a macro never takes them for a number or JSON."""
     return f"<span>{escape(words)}</span>"
 
 

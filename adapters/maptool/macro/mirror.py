@@ -337,6 +337,6 @@ def _lifted(native: NativeToken, zone: Zone) -> NativeToken:
 
 
 def _retraces(old: NativeToken, native: NativeToken, zone: Zone) -> bool:
-    """The same drag once more, as after an undo."""
+    """True if the token has made the same drag once more, as after an undo."""
     ends_there = native.trail.in_pixels or zone.lattice.position(native.trail.points[-1]) == native.position
     return ends_there and _lifted(native, zone).position == old.position

@@ -144,5 +144,5 @@ class StepWriter:
 
 
 def _name(id: str) -> str:
-    """Macros find a drawing by its whole name, so this is all that we need after a restart."""
+    """The name of our drawing, by which a macro finds it again after a restart."""
     return f"Gridwarden {id}"

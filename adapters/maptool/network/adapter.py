@@ -87,7 +87,7 @@ class MapToolAdapter(Adapter[Settings]):
         await setup.add(self.settings, self.context, wanted)
 
     async def _visit_as_spare(self) -> LoginRefused | Lost | None:
-        """Why the connection ended, or None if no other name was let in."""
+        """Stays joined under a spare name. Returns why that ended, or None if no such name was let in."""
         for number in SPARE_NAMES:
             ending, joined = await self._visit(evolve(self.settings, name=f"{self.settings.name}{number}"))
             if joined or not isinstance(ending, NameInUse):
@@ -95,7 +95,7 @@ class MapToolAdapter(Adapter[Settings]):
         return None
 
     async def _visit(self, settings: Settings) -> tuple[LoginRefused | Lost, bool]:
-        """Why one connection ended, and whether it had got as far as the campaign."""
+        """Runs one connection. Returns why it ended, and whether it had got as far as the campaign."""
         loop = asyncio.get_running_loop()
         try:
             async with asyncio.timeout(CONNECT_WITHIN):
@@ -148,7 +148,7 @@ class _Connection(asyncio.Protocol):
         self._closed.set()
 
     def act(self, action: Callable[[Session], None]) -> None:
-        """For the bridge, which may be in the middle of a report and must not get another one meanwhile."""
+        """Runs a request of the bridge. Reports wait, since the bridge may be in the middle of one."""
         action(self.session)
         self._flush()
         if not self._running:

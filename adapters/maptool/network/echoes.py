@@ -95,7 +95,7 @@ class Echoes:
         return [sent for sent in self._due.get(key, ()) if sent.at > self._port.now() - ECHO_WITHIN]
 
     def _is_echo(self, key: tuple[str, str], what: Initiative | str) -> bool:
-        """Echoes come in the order in which we sent."""
+        """True if this is the echo of our oldest unconfirmed write, which it then confirms."""
         waiting = self._waiting(key)
         echo = bool(waiting) and waiting[0].what == what
         if echo and (write := waiting.pop(0).write):

@@ -47,7 +47,7 @@ class _Entry:
     receipts: list[_Receipt] = Factory(list)
 
     def earliest(self, since: float) -> float:
-        """However old an unconfirmed write is, the others may not have it."""
+        """`since`, or the time of an older write that the others may still lack."""
         return since if self.open_since is None else min(since, self.open_since)
 
 
@@ -111,7 +111,7 @@ class Ledger:
         }
 
     def crossed(self, slot: Slot, copy: NativeToken) -> dict[Field, Held]:
-        """Of those, the writes that the server has not been seen to hold yet."""
+        """Our values for the fields in which this copy undoes a write that is not yet confirmed."""
         stale = self.overwritten(slot, copy, self._port.now() - LAG)
         return {field: value for field, value in stale.items() if not self._entries[slot][field].confirmed}
 
@@ -120,7 +120,7 @@ class Ledger:
         return entry is not None and entry.sent >= since
 
     def outranked(self, slot: Slot, edited: NativeToken) -> None:
-        """Somebody else is changing this token. What they change stands, as if it came after our write."""
+        """Lets somebody else's change to this token stand, as if it came after our write."""
         for entry in self._entries.get(slot, {}).values():
             if edited.get(entry.field) != slot.native.get(entry.field):
                 if not entry.confirmed or self._port.now() - entry.sent < LAG:
@@ -147,7 +147,7 @@ class Ledger:
         self._want(zone).masks_changed = self._serial
 
     def stop_reading(self, zone: str) -> None:
-        """Asking for a map that is gone raises an error on the GM's screen."""
+        """Calls off the next read-back. Asking for a map that is gone raises an error on the GM's screen."""
         self._port.cancel(("read", zone))
         if zone in self._readings:
             self._readings[zone].wanted_since = None
@@ -157,7 +157,7 @@ class Ledger:
             self._want(zone)
 
     def take_over(self, earlier: "Ledger") -> None:
-        """Another campaign was loaded. Answers that are still to come must not pass for new maps."""
+        """Takes over the last campaign's unanswered read-backs, so that they do not pass for new maps."""
         self._readings = {
             zone: _Reading(unanswered=old.unanswered) for zone, old in earlier._readings.items()
         }
@@ -238,7 +238,7 @@ class Ledger:
         self._port.after(ANSWER_WITHIN, ("read", zone), lambda: self._ask(zone))
 
     def _give_up(self, zone: str) -> None:
-        """These writes stay unconfirmed. They may yet land, so they have not failed either."""
+        """Stops waiting for this map's writes. They may yet land, so they are not reported as failed."""
         for _, entry in self._open(zone):
             entry.receipts.clear()
             entry.confirmed, entry.contested, entry.open_since = True, False, None

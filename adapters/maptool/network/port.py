@@ -38,7 +38,7 @@ class Port:
         return data
 
     def after(self, seconds: float, key: Hashable, action: Callable[[], object]) -> None:
-        """This replaces an alarm with the same key."""
+        """Sets an alarm, in place of any other with the same key."""
         self._alarms[key] = (self.now() + seconds, action)
 
     def cancel(self, key: Hashable) -> bool:

@@ -56,7 +56,7 @@ class Session:
         return text("maptool.receiving", percent=percent)
 
     def gm_map(self) -> str:
-        """Of several GMs, the one who changed maps last."""
+        """The map that the GM looks at. Of several GMs, the one who changed maps last counts."""
         zones = self._campaign.mirror.zones if self._campaign else {}
         return next((p.zone for p in reversed(self._peers.players.values()) if p.gm and p.zone in zones), "")
 
@@ -99,7 +99,7 @@ class Session:
         self.port.after(HEARTBEAT_EVERY, "heartbeat", self._beat)
 
     def _beat(self) -> None:
-        """The server answers no heartbeat and may have nothing to say, so a long silence gets a question."""
+        """Sends a heartbeat. The server answers none, so after a long silence we also ask it for a map."""
         self._silence += 1
         if (
             self._campaign

@@ -21,7 +21,7 @@ class TokenChanges:
         self._mirror, self._port, self._ledger, self._drags = mirror, port, ledger, drags
 
     def put(self, zone: Zone, native: NativeToken) -> None:
-        """A whole token from the map's own tools: new, dropped, put back, or changed by its menu."""
+        """Takes a whole token from the map's tools: new, dropped, put back, or changed by its menu."""
         slot = zone.slots.get(native.guid)
         if slot is None:
             self._arrive(zone, native)
@@ -39,7 +39,7 @@ class TokenChanges:
             self.edit(zone, self._uncrossed(slot, native))
 
     def _uncrossed(self, slot: Slot, copy: NativeToken) -> NativeToken:
-        """A menu sends the whole token. Nobody takes a blow back by hand before it is even confirmed."""
+        """A menu's copy of the token, with the unconfirmed writes of ours that it lacks sent again."""
         for field, value in self._ledger.crossed(slot, copy).items():
             if field.part is Part.PROPERTY or field == POSITION:
                 self._ledger.write(slot, field, value)
@@ -106,7 +106,7 @@ class TokenChanges:
             self._port.tell(*self._mirror.refresh(slot), *self._walls_of(slot))
 
     def _repeats(self, slot: Slot, native: NativeToken, drop: Drop, drag: Drag | None) -> bool:
-        """The last drop once more. A state that is toggled back by hand can look the same, and is none."""
+        """True if this put repeats the last drop, and is not just a state that was toggled back by hand."""
         if native != drop.native:
             return False
         if drag:
@@ -115,7 +115,7 @@ class TokenChanges:
         return self._ledger.placed_since(slot, drop.at) or any(f.part is Part.PROPERTY for f in stale)
 
     def _sets_out(self, slot: Slot, native: NativeToken) -> bool:
-        """Its path leads away from where the token stands."""
+        """True if its path leads away from where the token stands."""
         if not isinstance(slot.view, Token) or native.position == slot.native.position:
             return native.position != slot.native.position
         move = dragged(slot.id, slot.view.at, native, footprint_of(native, slot.zone.lattice))
