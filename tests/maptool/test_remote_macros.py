@@ -8,7 +8,7 @@ from gridwarden.adapters.contract import Notice
 from gridwarden.adapters.maptool.campaign.schema import Update, wire
 from gridwarden.adapters.maptool.campaign.vetting import vet
 from gridwarden.adapters.writes import SetStat
-from gridwarden.rules.model.events import Command, TokenSeen
+from gridwarden.rules.model.events import Command, TableSeen, TokenSeen
 from tests.maptool.clients import answer, packed, questions, texts_in, with_addon
 from tests.maptool.moves import update
 from tests.maptool.recorded import CRYPT, OGRE
@@ -94,6 +94,18 @@ def test_the_add_on_is_asked_again_when_the_sheet_changes_and_a_number_replaces_
     assert (edit.token.stats["ac"], serve(table, source, 11)) == (15, ([(11, True)], ["ac"]))
     (edit,) = table.relay(update(CRYPT, OGRE, Update.PROPERTY, "AC", "9"))
     assert (edit.token.stats["ac"], serve(table, source, 11)) == (9, ([], []))
+
+
+@pytest.mark.parametrize(("source", "ends_as"), [("[r: 15]", []), ("[r: 1d6]", [("{guard(10)}", True)])])
+def test_on_joining_again_the_journals_value_stands_until_the_add_on_has_answered(source, ends_as):
+    first = with_formula()
+    with_addon(first)
+    serve(first, "[r: 15]", 15)
+    remembered = first.session._campaign.mirror.table()
+    table = Table(first.server.campaign, remembered=remembered)
+    with_addon(table)
+    (seen,) = only(TableSeen, table.hear(wire.Message(set_campaign={"campaign": first.server.campaign})))
+    assert (seen, serve(table, source, 15)[0]) == (remembered, ends_as)
 
 
 def test_a_function_that_rolls_is_never_run():

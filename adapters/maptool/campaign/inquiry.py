@@ -44,6 +44,11 @@ class Inquiry:
             settled.clear()
             self._mirror.to_ask[slot] = None
 
+    def give_up(self) -> None:
+        """The add-on does not answer, so the journal's values can stand in no longer."""
+        self._stale |= dict.fromkeys(slot for slot in self._mirror.to_ask if slot.id in self._mirror.recalled)
+        self._mirror.recalled.clear()
+
     def next_step(self, first_map: str = "") -> Step | None:
         """What to ask next, if anything. Tokens that have changed come first, and then those on this map."""
         if self._clock() - self._fetched > MACROS_KEPT_FOR:
@@ -62,6 +67,8 @@ class Inquiry:
                     self._settle(slot, name, None)
             if not self._asked or self._asked[-1][0] is not slot:
                 del self._mirror.to_ask[slot]
+                if self._mirror.recalled.pop(slot.id, None):
+                    self._stale[slot] = None
             if len(self._asked) >= BATCH:
                 break
         asked = [{"map": slot.zone.id, "token": slot.native.guid, "name": name} for slot, name in self._asked]

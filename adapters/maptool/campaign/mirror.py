@@ -1,6 +1,6 @@
 """The campaign as every peer should hold it, our own writes included, and its view in the rules' terms."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from attrs import define, evolve, field
 
@@ -16,7 +16,7 @@ from gridwarden.adapters.maptool.campaign.tokens import Field, NativeToken
 from gridwarden.adapters.maptool.campaign.walls import Blocking
 from gridwarden.rules.model.board import ANY_PLAYER, FOES, PARTY, Map, Mark, Order, Token
 from gridwarden.rules.model.events import Event, MapSeen, MarkGone, MarkSeen, TableSeen, TokenGone, TokenSeen
-from gridwarden.rules.text.sheet import is_number
+from gridwarden.rules.text.sheet import Stat, is_number
 
 View = Token | Mark | None
 
@@ -102,6 +102,8 @@ class Mirror:
         """For each token that we made owner-only, the conditions for which we did."""
         self.to_ask: dict[Slot, None] = {}
         """Tokens with formulas that only MapTool can work out, and whose values may be out of date."""
+        self.recalled: dict[str, Mapping[str, Stat]] = {}
+        """The journal's stats of each token, which stand in for those values until MapTool has answered."""
         self.judges: set[Slot] = set()
         """The library tokens whose macros can veto a drag."""
         self.sight_blocks_move = True
@@ -140,6 +142,15 @@ class Mirror:
         stats = self.sheets.stats(native, zone.lattice.kind)
         if self.sheets.beyond(native, zone.lattice.kind) or native.evaluated:
             self.to_ask[slot] = None
+            entries, recalled = (
+                self.sheets.of(native, zone.lattice.kind).entries,
+                self.recalled.get(slot.id, {}),
+            )
+            stats = stats | {
+                key: recalled[key] for key in entries if entries[key].unknown and key in recalled
+            }
+        else:
+            self.recalled.pop(slot.id, None)
         return Token(
             id=slot.id,
             name=native.name,
@@ -195,6 +206,10 @@ class Mirror:
                 slot = self.add(zone, native, twin=twin_id(native.guid, zone.id) in taken)
                 if native.owner_only and slot.id in known:
                     self._recall_concealment(slot, known[slot.id])
+
+    def recall_stats(self, remembered: TableSeen | None) -> None:
+        """Keeps a value that the add-on is about to give again from looking lost on joining."""
+        self.recalled = {token.id: token.stats for token in remembered.tokens} if remembered else {}
 
     def follow_concealment(self, slot: Slot, old: NativeToken) -> bool:
         """Notes the concealing states that were taken off by hand. True if we must now show the token."""

@@ -163,6 +163,7 @@ class Session:
         looks = yield from self._reader.look(client.maps)
         ruled = event.map in self._seen or (old and event.kind is Kind.MOVE and old.has_seen(event))
         mirror.settle(looks.values(), self._context.remembered(), None if ruled else event)
+        mirror.recall_stats(self._context.remembered() if "evaluate" in client.steps else None)
         self._mirror, self._seen = mirror, self._seen | looks.keys()
         out, bar = self._out, self._settings.health_bar
         self._writer = Writer(

@@ -50,6 +50,7 @@ class LiveCampaign:
         self.mirror = Mirror(campaign.id, Sheets(Definitions.read(campaign.definitions), vocabulary))
         self.mirror.load(campaign, release, remembered)
         self.macros = RemoteMacros(self.mirror, port, peers)
+        self.mirror.recall_stats(remembered if self.macros.available else None)
         self._ledger = Ledger(port, release, self._take_masks, self.macros.call)
         self._fog = Fog(self.mirror, port, peers, self._ledger, release)
         for zone in campaign.zones:

@@ -33,6 +33,11 @@ class RemoteMacros:
         self._inquiry = Inquiry(mirror, port.now)
         self._busy = self._mute = self._told = False
 
+    @property
+    def available(self) -> bool:
+        """The campaign has the add-on, and a GM's MapTool is there to run it."""
+        return self._client() is not None
+
     def start_over(self) -> None:
         """The add-on or a GM has come, so what was unknown may now be had."""
         self._mute = False
@@ -81,5 +86,7 @@ class RemoteMacros:
         # The first release of the add-on has no such macro.
         self._mute = answer is None and step["do"] == "functions"
         self._inquiry.take(step, answer)
+        if self._mute:
+            self._inquiry.give_up()
         self._port.tell(*self._inquiry.events())
         self._port.after(PAUSE if step["do"] == "evaluate" else 0, "inquiry", self._ask)
