@@ -27,7 +27,7 @@ def run(config: Path) -> None:
       gridwarden run
       gridwarden run --config friday.toml
     """
-    daemon = Daemon(load_config(config))
+    daemon = Daemon(load_config(config, sparing=True))
     start_logging()
     try:
         asyncio.run(serve(daemon, _started))

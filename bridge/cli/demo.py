@@ -13,7 +13,7 @@ from gridwarden.bridge.cli.simulate import play
 from gridwarden.bridge.config.rulesets import DEMO, PACKS, shipped
 from gridwarden.bridge.config.scenario import Scenario, load_scenario
 from gridwarden.bridge.console.access import login_link
-from gridwarden.bridge.console.demo import TABLE, demo_config, set_stage
+from gridwarden.bridge.console.demo import FOLDER_PREFIX, TABLE, demo_config, set_stage
 from gridwarden.bridge.server.daemon import Daemon, serve
 from gridwarden.bridge.support.logs import start_logging
 from gridwarden.bridge.support.phrases import system_language
@@ -57,5 +57,5 @@ def _serve(scenario: Scenario, ruleset: str, language: str, *, browser: bool) ->
         asyncio.get_running_loop().call_soon(invite, daemon)
 
     start_logging(quiet=True)
-    with tempfile.TemporaryDirectory(prefix="gridwarden-demo-", ignore_cleanup_errors=True) as folder:
+    with tempfile.TemporaryDirectory(prefix=FOLDER_PREFIX, ignore_cleanup_errors=True) as folder:
         asyncio.run(serve(Daemon(demo_config(Path(folder), ruleset, language)), started))

@@ -124,26 +124,30 @@ class Config:
     language: str = "en"
     web: Web = Web()
     tables: Mapping[str, TableConfig]
+    faults: Mapping[str, Problem] = field(factory=dict)
+    """The tables that were left out, each with what is wrong in its files."""
 
     def files(self) -> set[Path]:
         """All that the GM may edit while we run."""
         own = (path for each in self.tables.values() for path in each.ruleset.files)
         encounters = (encounter.path for each in self.tables.values() for encounter in each.encounters)
-        return {*own, *encounters, *([self.path] if self.path else [])}
+        broken = (fault.file for fault in self.faults.values() if fault.file)
+        return {*own, *encounters, *broken, *([self.path] if self.path else [])}
 
 
-def load_config(path: Path) -> Config:
+def load_config(path: Path, *, sparing: bool = False) -> Config:
+    """Raises the first fault. With `sparing`, a fault in one table's files only leaves that table out."""
     document = load(path.absolute())
     try:
         document.check_format(FORMAT)
         with blaming(document):
-            return config_in(document)
+            return config_in(document, sparing=sparing)
     except Problem as problem:
         problem.language = pick(str(document.get("language")), LANGUAGES)
         raise
 
 
-def config_in(document: Document) -> Config:
+def config_in(document: Document, *, sparing: bool = False) -> Config:
     file = read(_File, document.data)
     language = _language(file.language, ("language",))
     if not 0 <= file.web.port <= 65535:
@@ -151,13 +155,29 @@ def config_in(document: Document) -> Config:
     if not file.tables:
         raise BadValue(("tables",), text("config.no-tables"))
     tables: dict[str, TableConfig] = {}
+    faults: dict[str, Problem] = {}
     for name, raw in file.tables.items():
         # The name is also that of its journal file, on disks that ignore case.
-        if not 0 < len(name) <= MAX_NAME or name.strip(".") == "" or fold(name) in map(fold, tables):
+        if (
+            not 0 < len(name) <= MAX_NAME
+            or name.strip(".") == ""
+            or fold(name) in map(fold, (*tables, *faults))
+        ):
             raise BadValue(("tables", name), text("config.table-name", limit=MAX_NAME))
-        tables[name] = _table(document, name, raw, language)
+        try:
+            with blaming(document):
+                tables[name] = _table(document, name, raw, language)
+        except Problem as problem:
+            if not sparing:
+                raise
+            faults[name] = problem
     return Config(
-        path=document.path, data_dir=data_folder_in(document), language=language, web=file.web, tables=tables
+        path=document.path,
+        data_dir=data_folder_in(document),
+        language=language,
+        web=file.web,
+        tables=tables,
+        faults=faults,
     )
 
 

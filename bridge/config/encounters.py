@@ -7,7 +7,7 @@ from typing import Any
 from attrs import evolve, frozen
 
 from gridwarden.bridge.config.rulesets import digest
-from gridwarden.bridge.support.files import blaming, load
+from gridwarden.bridge.support.files import Document, blaming, load
 from gridwarden.rules.commands.cells import cells_in
 from gridwarden.rules.mechanics import areas
 from gridwarden.rules.model.grid import Cell
@@ -49,12 +49,15 @@ class Encounter:
 
 
 def load_encounter(path: Path, pack: Pack) -> Encounter:
-    document = load(path)
+    return encounter_in(load(path), pack)
+
+
+def encounter_in(document: Document, pack: Pack) -> Encounter:
     document.check_format(FORMAT)
     with blaming(document):
         file = read(_File, document.data)
         return Encounter(
-            path, file.map, tuple(_area(raw, pack, ("areas", i)) for i, raw in enumerate(file.areas))
+            document.path, file.map, tuple(_area(raw, pack, ("areas", i)) for i, raw in enumerate(file.areas))
         )
 
 

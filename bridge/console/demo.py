@@ -9,6 +9,12 @@ from gridwarden.bridge.table.loop import Table
 from gridwarden.rules.model.events import Command
 
 TABLE = "demo"
+FOLDER_PREFIX = "gridwarden-demo-"
+
+
+def is_demo(config: Config) -> bool:
+    """Whether all that is saved will be gone when the daemon stops."""
+    return config.path is not None and config.path.parent.name.startswith(FOLDER_PREFIX)
 
 
 def demo_config(folder: Path, ruleset: str, language: str) -> Config:
@@ -16,7 +22,8 @@ def demo_config(folder: Path, ruleset: str, language: str) -> Config:
     path = folder / "config.toml"
     path.write_text(
         f'data_dir = "data"\nlanguage = "{language}"\n\n[web]\nport = 0\n\n'
-        f'[tables.{TABLE}]\nadapter = "builtin"\nruleset = "{ruleset}"\n',
+        f'[tables.{TABLE}]\nadapter = "builtin"\nruleset = "{ruleset}"\n'
+        'rules = { player-numbers = "ask", skip-defeated = "auto" }\n',
         "utf-8",
     )
     return load_config(path)

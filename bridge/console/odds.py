@@ -62,6 +62,16 @@ def trial(table: Table, probe: _Probe | None = None) -> Iterator[Draft]:
         draft.rollback(Checkpoint())
 
 
+def is_allowed(table: Table, command: Command) -> bool:
+    """Whether the rules would carry out this command now."""
+    with trial(table) as draft:
+        try:
+            obey(draft, command)
+        except Refused:
+            return False
+    return True
+
+
 def _outcome(draft: Draft) -> bool | None:
     if draft.outcomes.attacks:
         return draft.outcomes.attacks[0].hit

@@ -1,14 +1,15 @@
 """The console's HTTP routes. They are private: the page and the daemon always come from one version."""
 
 import asyncio
-from collections.abc import AsyncIterator, Mapping
+from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 from urllib.parse import quote
 
 from aiohttp import web
 
-from gridwarden.bridge.console import access
+from gridwarden.bridge.console import access, encounters
+from gridwarden.bridge.console.host import Host
 from gridwarden.bridge.console.session import Session
 from gridwarden.bridge.review import export_process
 from gridwarden.bridge.review.index import moment
@@ -33,10 +34,8 @@ _POLICY = (
 
 
 class Console:
-    def __init__(
-        self, tables: Mapping[str, Table], secret: str, language: str, config_file: Path | None
-    ) -> None:
-        self._tables, self._secret, self._language, self._config_file = tables, secret, language, config_file
+    def __init__(self, host: Host) -> None:
+        self._host, self._tables = host, host.tables
         self._sockets: set[web.WebSocketResponse] = set()
         self._reading = asyncio.Lock()
         self._indexes: Indexes = {}
@@ -47,9 +46,10 @@ class Console:
         app.router.add_get("/console/texts", self._texts)
         app.router.add_get("/console/socket", self._socket)
         app.router.add_get("/console/evenings", self._evenings)
+        app.router.add_get("/console/encounter", self._encounter)
         app.router.add_get("/console/export", self._export)
         app.router.add_get(
-            r"/{folder:console|review}/static/{name:[a-z]+\.(js|css)}", self._static, name="static"
+            r"/{folder:console|review}/static/{name:[a-z-]+\.(js|css)}", self._static, name="static"
         )
         app.on_shutdown.append(self._hang_up)
 
@@ -60,7 +60,7 @@ class Console:
         policy = {"Content-Security-Policy": _POLICY.format(host=request.host)}
         body = (STATIC / "index.html").read_bytes()
         response = web.Response(body=body, content_type="text/html", charset="utf-8", headers=policy)
-        access.log_in(response, self._secret)
+        access.log_in(response, self._host.folder.secret())
         return response
 
     async def _static(self, request: web.Request) -> web.Response:
@@ -71,9 +71,16 @@ class Console:
             raise web.HTTPNotFound
         return web.Response(body=file.read_bytes(), content_type=_TYPES[file.suffix], charset="utf-8")
 
+    def _table_of(self, request: web.Request) -> Table:
+        """The table that the page names, or else the first."""
+        table = self._tables.get(request.query.get("table", "")) or next(iter(self._tables.values()), None)
+        if table is None:
+            raise web.HTTPServiceUnavailable
+        return table
+
     def _language_of(self, request: web.Request) -> str:
         asked = request.query.get("language", "")
-        return asked if asked in LANGUAGES else self._language
+        return asked if asked in LANGUAGES else self._table_of(request).config.language
 
     async def _texts(self, request: web.Request) -> web.Response:
         language = self._language_of(request)
@@ -85,16 +92,14 @@ class Console:
         return web.json_response({"language": language, "texts": texts})
 
     async def _socket(self, request: web.Request) -> web.WebSocketResponse:
-        table = self._tables.get(request.query.get("table", "")) or next(iter(self._tables.values()), None)
-        if table is None:
-            raise web.HTTPServiceUnavailable
+        table = self._table_of(request)
         socket = web.WebSocketResponse(
             heartbeat=HEARTBEAT, max_msg_size=MAX_MESSAGE, compress=False, timeout=1
         )
         await socket.prepare(request)
         self._sockets.add(socket)
         try:
-            await Session(socket, table, self._tables, self._language_of(request), self._config_file).run()
+            await Session(socket, self._host, table, self._language_of(request)).run()
         finally:
             self._sockets.discard(socket)
         return socket
@@ -102,6 +107,15 @@ class Console:
     async def _hang_up(self, _: web.Application) -> None:
         with suppress(TimeoutError):
             await asyncio.wait_for(asyncio.gather(*(socket.close() for socket in self._sockets)), 1)
+
+    async def _encounter(self, request: web.Request) -> web.Response:
+        """An encounter's file, to keep or to pass on."""
+        config_file, name = self._host.config.path, request.query.get("name", "")
+        path = encounters.files_of(self._table_of(request), config_file).get(name) if config_file else None
+        if path is None or not path.is_file():
+            raise web.HTTPNotFound
+        headers = {"Content-Disposition": f"attachment; filename*=UTF-8''{quote(path.name, safe='')}"}
+        return web.Response(body=path.read_bytes(), content_type="application/toml", headers=headers)
 
     @asynccontextmanager
     async def _library(self, request: web.Request) -> AsyncIterator[Library]:

@@ -2,48 +2,42 @@
 
 import asyncio
 import json
-from collections.abc import Mapping
 from contextlib import suppress
 from itertools import islice
-from pathlib import Path
 from typing import Any
 
 import structlog
 from aiohttp import WSMsgType, web
 
-from gridwarden.adapters.builtin.adapter import BuiltinAdapter
-from gridwarden.bridge.console import odds, saving, views
+from gridwarden.bridge.console import odds, views
+from gridwarden.bridge.console.demo import is_demo
 from gridwarden.bridge.console.feed import Feed
+from gridwarden.bridge.console.host import Host
+from gridwarden.bridge.console.requests import REQUESTS, Asking, command_in
+from gridwarden.bridge.console.rules_view import rules_of
 from gridwarden.bridge.review.rulebook import Rulebook
 from gridwarden.bridge.review.scene import Json, Piece, pieces_of, touched_by
 from gridwarden.bridge.support.errors import Problem
 from gridwarden.bridge.support.phrases import catalogue
 from gridwarden.bridge.table.loop import Table
-from gridwarden.rules.mechanics.movement import MAX_PATH
 from gridwarden.rules.model.events import Command
 from gridwarden.rules.model.ruling import Ruling
-from gridwarden.rules.text.sentences import text
+from gridwarden.rules.text.refusal import Refused
 
 PIECES_AT_ONCE = 250
 PAUSE = 0.03
 """Seconds between updates, so that a burst of rulings is sent as one."""
 LOOK_AGAIN = 1.0
-"""Seconds between looks at whether a changed configuration has replaced the table."""
+"""Seconds between looks at what the daemon's files have changed."""
 
 log = structlog.get_logger()
 
 
 class Session:
-    def __init__(
-        self,
-        socket: web.WebSocketResponse,
-        table: Table,
-        tables: Mapping[str, Table],
-        language: str,
-        config_file: Path | None,
-    ) -> None:
-        self._socket, self._table, self._tables = socket, table, tables
-        self._language, self._config_file = language, config_file
+    """Keeps one page up to date, and answers what it asks."""
+
+    def __init__(self, socket: web.WebSocketResponse, host: Host, table: Table, language: str) -> None:
+        self._socket, self._host, self._table, self._language = socket, host, table, language
         self._feed = Feed(table)
         self._dirty: dict[Piece, None] = {}
         self._changed = asyncio.Event()
@@ -56,7 +50,7 @@ class Session:
         return Rulebook(self._table.pack, catalogue(self._language, self._table.pack.phrases))
 
     def _is_current(self) -> bool:
-        return self._tables.get(self._table.name) is self._table
+        return self._host.tables.get(self._table.name) is self._table
 
     def _note(self, ruling: Ruling | None) -> None:
         if ruling:
@@ -85,7 +79,7 @@ class Session:
         try:
             await self._feed.look_back()
             while self._is_current():
-                if self._changed.is_set() or self._dirty:
+                if self._changed.is_set() or self._dirty or not self._files().items() <= self._told.items():
                     self._changed.clear()
                     if update := self._update():
                         await self._send(update)
@@ -98,26 +92,41 @@ class Session:
             log.exception("console failed", table=self._table.name)
         await self._socket.close()
 
+    def _files(self) -> Json:
+        """What a changed file can alter without a ruling."""
+        host, render = self._host, self._book.words.render
+        return {
+            "tables": list(host.tables),
+            "broken": {name: render(reason) for name, reason in host.broken.items()},
+            "encounters": [each.path.stem for each in self._table.config.encounters],
+            "demo": is_demo(host.config),
+        }
+
     def _update(self) -> Json:
         """What the page has not been told yet. A large board goes in portions, before all else."""
         table, update = self._table, dict[str, Any]()
         if self._rules != table.rules_digest:
             self._rules, self._book = table.rules_digest, self._rulebook()
             self._dirty |= dict.fromkeys(pieces_of(table.game))
-            update["rules"] = views.rules_of(table, self._book)
+            update["rules"] = rules_of(table, self._book)
         scene = views.ConsoleScene(table, self._book)
         for piece in list(islice(self._dirty, PIECES_AT_ONCE)):
             del self._dirty[piece]
             update.setdefault("scene", {}).setdefault(piece[0], {})[piece[1]] = scene.view(piece)
         if not self._dirty:
             update |= self._feed.news(scene)
-            status = views.status_of(table, self._book) | {
-                "tables": list(self._tables),
-                "turns": self._feed.turns,
-            }
+            status = views.status_of(table, self._book) | self._files()
+            status["turns"] = self._feed.turns
+            deadlines = self._host.deadlines(table.name)
+            for question in status["questions"]:
+                question["due"] = deadlines.get(question["due"])
             if status != self._told:
                 self._told = status
-                update |= {"status": status, "now": table.clock()}
+                update |= {
+                    "status": status,
+                    "now": table.clock(),
+                    "steady": asyncio.get_running_loop().time(),
+                }
         return update
 
     async def _take(self, data: str) -> None:
@@ -128,11 +137,11 @@ class Session:
             if request["ask"] == "aim":
                 if self._aiming:
                     self._aiming.cancel()
-                self._aiming = asyncio.create_task(self._aim(id, _command(request)))
+                self._aiming = asyncio.create_task(self._aim(id, command_in(request)))
                 return
-            answer = self._answer(request)
-        except Problem as problem:
-            answer = {"refused": True, "said": [self._book.words.render(problem.reason)]}
+            answer = await REQUESTS[request["ask"]](Asking(self._host, self._table, self._book), request)
+        except (Problem, Refused) as refusal:
+            answer = {"refused": True, "said": [self._book.words.render(refusal.reason)]}
         except (ValueError, LookupError, TypeError, AttributeError, OverflowError, RecursionError):
             answer = {"refused": True, "said": [self._book.say("console.not-understood")]}
         await self._send({"id": id, **answer})
@@ -141,45 +150,3 @@ class Session:
         await self._send(
             {"id": id, **await odds.forecast(self._table, self._book, command, self._is_current)}
         )
-
-    def _answer(self, request: Json) -> Json:
-        table, book = self._table, self._book
-        match request["ask"]:
-            case "do":
-                ruling = table.command(_command(request))
-                return {
-                    "refused": ruling.refused,
-                    "said": [book.words.render(p).strip() for p in ruling.reply],
-                }
-            case "token":
-                return views.sheet_of(table, book, str(request["token"]))
-            case "drag":
-                self._drag(str(request["token"]), [(int(x), int(y)) for x, y in request["way"]])
-                return {"said": []}
-            case "house-rules":
-                file = saving.save_house_rules(table, self._config_file, request["changes"])
-            case "encounter":
-                name, replace = str(request["name"]), request.get("replace") is True
-                path = saving.encounter_path(self._config_file, name)
-                if path.exists() and not replace:
-                    return {"exists": True, "said": [book.say("console.exists", file=path.name)]}
-                saving.save_encounter(table, str(request["map"]), path)
-                return {"said": [book.say("console.encounter-saved", file=str(path), name=path.name)]}
-            case unknown:
-                raise ValueError(unknown)
-        return {"said": [book.say("console.saved", file=str(file))]}
-
-    def _drag(self, token: str, way: list[tuple[int, int]]) -> None:
-        board = self._table.adapter
-        if not isinstance(board, BuiltinAdapter) or not 0 < len(way) <= MAX_PATH:
-            raise ValueError("no drag")
-        if any(abs(each) >= 10**7 for cell in way for each in cell):
-            raise ValueError("no cell")
-        if token not in board.tokens:
-            raise Problem(text("token.gone"))
-        board.drag(token, way)
-
-
-def _command(request: Json) -> Command:
-    line, actor, map = (str(request.get(key) or "") for key in ("line", "actor", "map"))
-    return Command(line.strip().removeprefix("!"), actor=actor, map=map)

@@ -6,7 +6,7 @@ import logging
 import os
 import signal
 import socket
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Self
 from urllib.parse import quote
@@ -14,13 +14,17 @@ from urllib.parse import quote
 import structlog
 from aiohttp import web
 from aiohttp.http import HttpProcessingError
+from attrs import evolve
 
 from gridwarden.bridge.config.configuration import Config, TableConfig, load_config
+from gridwarden.bridge.config.saving import save_together
+from gridwarden.bridge.console.host import Drafts
 from gridwarden.bridge.journal.store import Journal
 from gridwarden.bridge.server.keeper import FolderKeeper
 from gridwarden.bridge.server.watcher import Watcher
 from gridwarden.bridge.server.web import application
 from gridwarden.bridge.support.errors import Problem
+from gridwarden.bridge.support.files import load
 from gridwarden.bridge.support.folder import DataFolder
 from gridwarden.bridge.support.phrases import catalogue
 from gridwarden.bridge.table.loop import Table
@@ -42,6 +46,8 @@ class Daemon:
     def __init__(self, config: Config, *, dice: Dice | None = None, probing: bool = False) -> None:
         self.config, self.folder = config, DataFolder(config.data_dir)
         self.tables: dict[str, Table] = {}
+        self.broken: dict[str, Part] = {}
+        """The tables whose files do not load, each with the reason."""
         self.address = ""
         self._dice, self._probing = dice, probing
         self._keeper = FolderKeeper(self.folder, self._tell_all)
@@ -50,11 +56,12 @@ class Daemon:
         self._watcher: Watcher | None = None
         self._reloads: set[asyncio.Task[None]] = set()
         self._reloading = asyncio.Lock()
-        self._broken = False
         self._unopened: list[Problem] = []
 
     async def __aenter__(self) -> Self:
         try:
+            if self.config.faults and not self.config.tables:
+                raise next(iter(self.config.faults.values()))
             self._keeper.claim()
             host, port = await self._listen()
             for table in self.config.tables.values():
@@ -64,6 +71,7 @@ class Daemon:
             if not self._probing:
                 self._watcher = Watcher(self._file_changed)
                 self._watcher.watch(self.config.files())
+                self._report(self.config.faults)
                 self._keeper.start(host, port)
         except BaseException:
             await self.__aexit__()
@@ -81,9 +89,7 @@ class Daemon:
 
     async def _listen(self) -> tuple[str, int]:
         host, port = self.config.web.host, self.config.web.port
-        app = application(
-            self.tables, self.folder.secret(), catalogue(self.config.language), self.config.path
-        )
+        app = application(self)
         self._runner = web.AppRunner(app, access_log=None, logger=_web_log, shutdown_timeout=1)
         await self._runner.setup()
         try:
@@ -140,35 +146,59 @@ class Daemon:
         task.add_done_callback(self._reloads.discard)
 
     async def reload(self) -> None:
-        """Reads the files again. A broken one leaves the last good one running."""
-        assert self.config.path is not None and self._watcher is not None
+        """Reads the files again. A table with a broken one goes on with the last good version."""
+        assert self.config.path is not None
         async with self._reloading:
             try:
-                config = await asyncio.to_thread(load_config, self.config.path)
-                await self._adopt(config)
+                await self._adopt(await asyncio.to_thread(load_config, self.config.path, sparing=True))
             except Problem as problem:
-                self._broken = True
-                self._watcher.watch(self.config.files() | ({problem.file} if problem.file else set()))
-                self._tell_all(text("daemon.broken-file", reason=problem.reason))
-            else:
-                self._watcher.watch(config.files())
-                if self._broken:
-                    self._tell_all(text("daemon.mended"))
-                self._broken = False
+                self._report(dict.fromkeys(self.tables, problem))
+
+    async def save(self, table: str, drafts: Drafts) -> None:
+        """Saves files and puts them in force. Raises `Problem`, and then nothing has changed."""
+        path = self.config.path
+        if path is None:
+            raise Problem(text("console.no-config"))
+        async with self._reloading:
+            if halted := self.tables[table].halted:
+                raise Problem(halted)
+            await self._adopt(await asyncio.to_thread(lambda: save_together(path, table, drafts(load(path)))))
+
+    def deadlines(self, table: str) -> Mapping[float, float]:
+        return self._running[table].deadlines
 
     async def _adopt(self, config: Config) -> None:
-        old, self.config = self.config, config
+        old = self.config
+        last_good = {name: old.tables[name] for name in config.faults if name in old.tables}
+        self.config = evolve(config, tables={**config.tables, **last_good})
         for name, table in list(self.tables.items()):
-            new = config.tables.get(name)
+            new = self.config.tables.get(name)
             if new and (new.adapter, new.settings) == (table.config.adapter, table.config.settings):
                 table.reconfigure(new)
             else:
                 await self._close(name)
-        for name, new in config.tables.items():
+        for name, new in self.config.tables.items():
             if name not in self.tables:
                 self._open(new)
         if (config.data_dir, config.web) != (old.data_dir, old.web):
             self._tell_all(text("daemon.needs-restart"))
+        if self._watcher:
+            self._watcher.watch(self.config.files())
+        self._report(config.faults)
+
+    def _report(self, faults: Mapping[str, Problem]) -> None:
+        """Tells each table's GM of a new fault in its files, or that they are mended."""
+        told, self.broken = self.broken, {name: fault.reason for name, fault in faults.items()}
+        for name, reason in self.broken.items():
+            if reason == told.get(name):
+                continue
+            if name in self.tables:
+                self.tables[name].report(Remark(text("daemon.broken-file", reason=reason)))
+            else:
+                left_out = text("daemon.table-left-out", table=name, reason=reason)
+                log.error(catalogue(self.config.language).render(left_out), table=name)
+        for name in (told.keys() - self.broken.keys()) & self.tables.keys():
+            self.tables[name].report(Remark(text("daemon.mended")))
 
     def _tell_all(self, what: Part) -> None:
         for table in self.tables.values():

@@ -1,12 +1,13 @@
 """The daemon's port: the console, control routes for our own command line, and each table's link."""
 
 from collections.abc import Awaitable, Callable, Mapping
-from pathlib import Path
 
 from aiohttp import web
 
 from gridwarden.bridge.console import access
+from gridwarden.bridge.console.host import Host
 from gridwarden.bridge.console.routes import Console
+from gridwarden.bridge.support.phrases import catalogue
 from gridwarden.bridge.table.loop import Table
 from gridwarden.bridge.table.status import status_of, words_of
 from gridwarden.rules.model.events import Command
@@ -28,16 +29,15 @@ _PRIVATE = {
 }
 
 
-def application(
-    tables: Mapping[str, Table], secret: str, catalogue: Catalogue, config_file: Path | None = None
-) -> web.Application:
+def application(host: Host) -> web.Application:
     app = web.Application(middlewares=[_guard])
-    app[TABLES], app[SECRET], app[CATALOGUE] = tables, secret, catalogue
+    app[TABLES], app[SECRET] = host.tables, host.folder.secret()
+    app[CATALOGUE] = catalogue(host.config.language)
     app.router.add_get("/control/status", _status)
     app.router.add_post("/control/do", _do)
     app.router.add_route("*", "/link/{table}", _link, name="link")
     app.router.add_route("*", "/link/{table}/{path:.*}", _link, name="link-below")
-    Console(tables, secret, catalogue.language, config_file).add_to(app)
+    Console(host).add_to(app)
     return app
 
 

@@ -1,6 +1,6 @@
 """What a table needs from us when we join it, for the first time or again."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 
 from attrs import evolve
 
@@ -15,6 +15,7 @@ from gridwarden.rules.model.events import TableSeen
 from gridwarden.rules.model.game import Game
 from gridwarden.rules.model.notes import Campaign, PlacedEncounter
 from gridwarden.rules.model.ruling import EncounterRead, History
+from gridwarden.rules.model.state import Area
 from gridwarden.rules.reconcile.past import tokens_away
 from gridwarden.rules.schema.pack import Pack
 from gridwarden.rules.text.refusal import Refused
@@ -47,12 +48,29 @@ def redrawn(game: Game, pack: Pack, owed: Iterable[Owed]) -> Iterator[Draw | Era
 
 def encounters(game: Game, config: TableConfig) -> Iterator[EncounterRead | Notice]:
     """Places each listed encounter file, and takes away those that are no longer listed."""
+    reads = []
     for encounter in config.encounters:
         try:
-            yield encounter.on(find_map(game, encounter.map))
+            reads.append(encounter.on(find_map(game, encounter.map)))
         except Refused as refusal:
             yield Notice(text("table.encounter-map", file=encounter.path.name, reason=refusal.reason))
+    yield from _without_twins(game, reads)
     listed = {encounter.path.name for encounter in config.encounters}
     yield from (
         EncounterRead(note.name) for note in game.notes.each(PlacedEncounter) if note.name not in listed
     )
+
+
+def _without_twins(game: Game, reads: list[EncounterRead]) -> Iterator[EncounterRead]:
+    """A hazard that several files hold is placed by one of them, and passes to another when that one goes."""
+
+    def design(area: Area) -> Hashable:
+        return area.map, area.hazard, area.cells, area.effect, area.name, frozenset(area.options.items())
+
+    placed = {id for note in game.notes.each(PlacedEncounter) for id in note.areas}
+    claims = [
+        (area.id in game.areas, area.id in placed, read.name, area) for read in reads for area in read.areas
+    ]
+    holders = {design(area): name for *_, name, area in sorted(claims, key=lambda claim: claim[:2])}
+    for read in reads:
+        yield evolve(read, areas=tuple(area for area in read.areas if holders[design(area)] == read.name))

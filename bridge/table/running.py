@@ -2,6 +2,7 @@
 
 import asyncio
 import sqlite3
+from collections.abc import Mapping
 from contextlib import suppress
 
 import structlog
@@ -30,11 +31,15 @@ class RunningTable:
         self._deadline: asyncio.TimerHandle | None = None
         self._deadline_at = 0.0
         self._dues: dict[float, float] = {}
-        """For the `due` of each open question: when that is by the loop's clock."""
         self._interrupted = True
         """Nobody could answer for a while, so each open question gets its time anew."""
         table.listeners.append(self._changed)
         self._task = asyncio.create_task(self._stay_joined())
+
+    @property
+    def deadlines(self) -> Mapping[float, float]:
+        """For the `due` of each open question: when that is by the loop's clock."""
+        return self._dues
 
     async def _stay_joined(self) -> None:
         """Starts the adapter again after a fault, which so stops no other table."""

@@ -1,6 +1,7 @@
 """The console in Chromium, as a GM's hands use it."""
 
 from gridwarden.bridge.console.access import login_link
+from tests.harness import DEADLINE
 
 STATE = "(await import('/console/static/main.js')).state"
 
@@ -49,3 +50,24 @@ class Console:
     async def type(self, line):
         await self("#line").fill(line)
         await self("#line").press("Enter")
+
+
+def at(desk, route):
+    return link_to(desk).replace("/?", f"/{route}?")
+
+
+class Socket:
+    def __init__(self, socket):
+        self.socket, self.updates = socket, []
+
+    async def until(self, key):
+        while key not in (message := await self.socket.receive_json(timeout=DEADLINE)):
+            self.updates.append(message)
+        return message
+
+    def told(self, key):
+        return next(update[key] for update in reversed(self.updates) if key in update)
+
+    async def ask(self, ask, **details):
+        await self.socket.send_json({"id": 1, "ask": ask, **details})
+        return await self.until("id")

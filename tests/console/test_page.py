@@ -57,7 +57,7 @@ async def test_it_survives_a_restart_of_the_daemon(tmp_path, console):
         await expect(console("#alarm")).to_be_hidden()
         await expect(console("#feed li")).to_have_count(1)
         assert desk.hp("Ogre") == 50
-        await console.button("↶ Undo last").click()
+        await console(".undo-last").click()
         await until(lambda: desk.hp("Ogre"), 59)
 
 
@@ -97,19 +97,24 @@ async def test_a_hazard_is_edited_disarmed_saved_and_erased(start, console, tmp_
     await console.click((3, 2))
     await console("[name=damage]").fill("2d6")
     await console("[name=name]").fill("Old pit")
-    await console.button("Apply").click()
-    await until(lambda: areas(desk), [("trap", [(3, 2)], {"damage": "2d6"})])
     await console.button("Disarm").click()
     await expect(console("#inspector .tag")).to_have_text("disarmed")
+    await console.button("Apply").click()
+    await until(lambda: areas(desk), [("trap", [(3, 2)], {"damage": "2d6"})])
     await console.button("Arm").click()
     await expect(console("#inspector .tag")).to_have_text("armed")
 
     await console.page.keyboard.press("Escape")
     await console.page.get_by_label("Save as an encounter").fill("Crypt")
     await console.button("Save").click()
-    await expect(console("#reply")).to_contain_text("encounters/Crypt.toml")
+    await expect(console("#reply")).to_contain_text("Saved in Crypt.toml, and in force")
     saved = tomllib.loads((tmp_path / "encounters" / "Crypt.toml").read_text("utf-8"))
     assert saved["areas"] == [{"hazard": "trap", "name": "Old pit", "cells": "3,2", "damage": "2d6"}]
+    switch = console.page.get_by_role("switch", name="Crypt")
+    await switch.uncheck()
+    await expect(console("#inspector")).not_to_contain_text("Old pit")
+    await switch.check()
+    await expect(console("#inspector")).to_contain_text("Old pit")
     await console.button("Erase").click()
     await console.click((3, 2))
     await until(lambda: areas(desk), [])
@@ -206,14 +211,25 @@ async def test_rules_and_connection_in_german(start, console):
     await console.page.get_by_role("group", name="C38", exact=True).get_by_text("Fragen").click()
     await until(lambda: desk.table.game.modes.get("C38"), "ask")
 
-    await console("[name='settings.pool_base']").fill("3 +")
+    await console.button("Zahlen").click()
+    assert "pool_base" not in await console("#house").inner_text()
+    await console.page.get_by_label("Formeln zeigen").check()
+    await console("[name=pool_base]").fill("3 +")
     await console.button("Als Hausregeln speichern").click()
-    await expect(console("#house .warning")).to_contain_text("pool_base")
-    await console("[name='settings.pool_base']").fill("4")
-    await console("[name='weapons.small.bonus']").fill("2")
+    await expect(console("#house .warning")).to_contain_text("Nicht gespeichert")
+    await console("[name=pool_base]").fill("4")
     await console.button("Als Hausregeln speichern").click()
-    await until(lambda: desk.table.pack.settings["pool_base"].value.source, "4")
-    assert desk.table.pack.weapons["small"].traits["bonus"].source == "2"
+    await expect(console("#house .good")).to_contain_text("in Kraft")
+    assert desk.table.pack.settings["pool_base"].value.source == "4"
+
+    await console.button("Waffen").click()
+    await console.button("+ Neue Waffe").click()
+    await console("[name=name]:visible").fill("Große Hellebarde")
+    await console("[name=reach]").fill("2")
+    await console.button("Als Hausregeln speichern").click()
+    await expect(console(".entries [aria-pressed=true]")).to_contain_text("Große Hellebarde")
+    desk.do('set Mara weapon="große hellebarde"')
+    assert desk.table.pack.weapons[desk.token("Mara").stats["weapon"]].traits["reach"].source == "2"
 
     desk.table.report(Link(connected=False, cause="Falsches Passwort"))
     await expect(console("#alarm")).to_contain_text("Falsches Passwort")
@@ -257,3 +273,34 @@ async def test_an_exported_file_replays_with_no_daemon(start, console, tmp_path)
     await expect(console("#caption")).to_have_text("Crypt · Round 1 · Mara")
     await console("#search").fill("TRAP")
     await expect(console("#log .entry:visible")).to_have_count(1)
+
+
+async def test_a_double_click_acts_once_and_aiming_ends_with_the_turn(start, console):
+    desk = await start()
+    await console.open(link_to(desk))
+    desk.do("order Mara Ogre Wolf")
+    await console.button("attack").click()
+    await console.click((7, 4))
+    await expect(console.button("Force it")).to_be_visible()
+    await console.button("Next turn").dblclick()
+    await expect(console("#inspector .title")).to_have_text("Ogre")
+    await console("[name=amount]").fill("3")
+    await console.button("Damage").dblclick()
+    await console.type("Ogre: atack Mara")
+    await expect(console("#reply")).to_contain_text("atack")
+    assert (desk.hp("Ogre"), await console.button("Force it").count()) == (56, 0)
+    assert "Ogre" in await console("#order .turn").inner_text()
+
+
+async def test_each_table_has_its_language_and_unsaved_changes_are_asked_about(start_two, console):
+    desk = await start_two()
+    await console.open(link_to(desk) + "#rules")
+    await console.button("Numbers").click()
+    await console("[name=fire_cl]").fill("5")
+    console.page.once("dialog", lambda dialog: dialog.dismiss())
+    await console("header select").select_option("u")
+    await expect(console("header select")).to_have_value("t")
+    await expect(console("[name=fire_cl]")).to_have_value("5")
+    console.page.once("dialog", lambda dialog: dialog.accept())
+    await console("header select").select_option("u")
+    await expect(console("#light")).to_contain_text("Verbunden")

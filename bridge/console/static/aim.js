@@ -1,8 +1,8 @@
 // An action's arguments and target, and what it would come to.
 
-import { option } from "./state.js";
 import { button, byId, form, h, t, valuesOf } from "./dom.js";
 import { sideMark } from "./order.js";
+import { option } from "./words.js";
 
 /** @import { Cell } from "../../review/static/grid.js" */
 /** @import { Token } from "../../review/static/scene.js" */
@@ -48,8 +48,8 @@ export async function act(state, target) {
   const line = lineFor(state, aiming.action, target);
   // At once, so that a double click does not strike twice.
   state.aiming = null;
-  const answer = state.do(line, state.token);
-  if ((await answer).refused) state.aiming ??= aiming;
+  const actor = state.token;
+  if ((await state.do(line, actor)).refused && state.token === actor) state.aiming ??= aiming;
   const byKeyboard = byId("inspector").contains(document.activeElement);
   state.render();
   if (byKeyboard && !state.aiming)
@@ -149,7 +149,7 @@ function field(action, { key, name, kind, optional, choices }) {
   return h(
     "label",
     { class: "field" },
-    h("span", {}, name),
+    h("span", { class: "label" }, name),
     h("input", { ...shared, list, required: !optional, inputmode: kind === "number" ? "numeric" : null }),
     list &&
       h(

@@ -5,9 +5,9 @@
 /** @type {Record<string, string>} */
 let texts = {};
 
-/** @param {string} wanted @returns {Promise<string>} The language that the daemon chose. */
-export async function loadTexts(wanted) {
-  const loaded = await (await fetch(`texts?language=${wanted}`)).json();
+/** @param {string} wanted Empty for the table's own. @param {string} table @returns {Promise<string>} The language that the daemon chose. */
+export async function loadTexts(wanted, table) {
+  const loaded = await (await fetch(`texts?${new URLSearchParams({ language: wanted, table })}`)).json();
   texts = loaded.texts;
   return (document.documentElement.lang = loaded.language);
 }
@@ -48,9 +48,9 @@ export function h(tag, attributes = {}, ...children) {
 export const button = (label, onclick, attributes = {}) =>
   h("button", { type: "button", onclick, ...attributes }, label);
 
-/** A button that shows only a sign. @param {string} sign @param {string} label @param {() => unknown} onclick */
-export const signButton = (sign, label, onclick) =>
-  button(sign, onclick, { class: "sign", title: label, "aria-label": label });
+/** A button that shows only a sign. @param {string} sign @param {string} label @param {() => unknown} onclick @param {Record<string, any>} [attributes] */
+export const signButton = (sign, label, onclick, attributes = {}) =>
+  button(sign, onclick, { class: "sign", title: label, "aria-label": label, ...attributes });
 
 /** @param {Record<string, any>} attributes @param {(values: Record<string, string>, by: string) => unknown} submit @param {...(Child | Child[])} children */
 export function form(attributes, submit, ...children) {
@@ -86,7 +86,7 @@ export function fill(element, basis, build) {
   if (filled.get(element) === stamp) return;
   filled.set(element, stamp);
   const controls = () =>
-    /** @type {HTMLElement[]} */ ([...element.querySelectorAll("button, input, select, details, summary")]);
+    /** @type {HTMLElement[]} */ ([...element.querySelectorAll("button, input, select, textarea, details, summary")]);
   /** @param {HTMLElement} control */
   const nameOf = (control) =>
     control.dataset.key ?? control.getAttribute("name") ?? control.getAttribute("aria-label") ?? control.textContent;

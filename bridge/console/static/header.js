@@ -1,6 +1,7 @@
 // The bar at the top: views, table, map, connection and pause.
 
 import { button, byId, fill, h, remembered, select, t } from "./dom.js";
+import { mayLeave } from "./drafts.js";
 
 /** @import { State } from "./state.js" */
 
@@ -34,7 +35,10 @@ export function startHeader(state) {
           status.table,
           {
             "aria-label": t("table"),
-            onchange: (/** @type {any} */ event) => reloadWith("table", event.target.value),
+            onchange: (/** @type {any} */ { target }) => {
+              if (mayLeave()) reloadWith("table", target.value);
+              else target.value = status.table;
+            },
           },
         ),
       maps.length > 1
@@ -58,6 +62,7 @@ export function startHeader(state) {
       button(
         t("other-language"),
         () => {
+          if (!mayLeave()) return;
           const other = document.documentElement.lang === "de" ? "en" : "de";
           remembered("language", other);
           reloadWith("language", other);
@@ -80,7 +85,11 @@ function showConnection({ status }) {
   light.textContent = status.connected
     ? `✓ ${t(status.mode === "watch" ? "watching" : "connected")}`
     : `✕ ${t("not-connected")}`;
-  const said = status.connected ? (status.paused ? t("paused") : "") : `⚠ ${status.cause || t("waiting")}`;
+  const broken = Object.entries(status.broken)
+    .filter(([table]) => table === status.table || !status.tables.includes(table))
+    .map(([table, reason]) => `⚠ ${t(table === status.table ? "own-file-broken" : "table-left-out", { table, reason })}`);
+  const link = status.connected ? status.paused && t("paused") : `⚠ ${status.cause || t("waiting")}`;
+  const said = [link, ...broken].filter(Boolean).join("\n");
   [alarm.hidden, alarm.className] = [!said, status.connected ? "calm" : ""];
   if (alarm.textContent !== said) alarm.textContent = said;
 }

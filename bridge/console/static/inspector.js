@@ -1,16 +1,16 @@
 // The panel under the turn order: the selected token or hazard, the brush, or what needs the GM's eye.
 
 import { aimPanel, pickAction } from "./aim.js";
+import { brushPanel } from "./brush.js";
 import { ERASE } from "./state.js";
 import { button, byId, fill, form, h, select, signButton, t } from "./dom.js";
-import { areaPanel, brushPanel, hazardList } from "./hazards.js";
+import { areaPanel, forgetRemovedHazards } from "./hazards.js";
 import { healthOf, sideMark } from "./order.js";
+import { overview } from "./overview.js";
 
 /** @import { Token } from "../../review/static/scene.js" */
 /** @import { State } from "./state.js" */
 /** @import { Sheet } from "./types.js" */
-
-const MAX_LISTED = 40;
 
 /** @param {State} state */
 export function startInspector(state) {
@@ -18,10 +18,11 @@ export function startInspector(state) {
   return () => {
     const [token, area] = [state.scene.tokens.get(state.token), state.scene.areas.get(state.area)];
     const seated = state.status.orders[state.map]?.some((seat) => seat.token === state.token);
+    forgetRemovedHazards(state);
     if (state.tool === ERASE)
       fill(panel, ERASE, () => [h("h2", {}, t("tool.erase")), h("p", { class: "note" }, t("erase-hint"))]);
-    else if (state.tool) fill(panel, [state.tool], () => brushPanel(state));
-    else if (area) fill(panel, [state.area, area], () => areaPanel(state, state.area, area));
+    else if (state.tool) fill(panel, [state.tool, state.rebuilt], () => brushPanel(state));
+    else if (area) fill(panel, [state.area, area, state.rebuilt], () => areaPanel(state, state.area, area));
     else if (token && state.aiming) fill(panel, [state.token, state.aiming, state.version], () => aimPanel(state, token));
     else if (token) fill(panel, [state.token, token, state.sheet, seated], () => tokenPanel(state, token, seated));
     else overview(state, panel);
@@ -126,38 +127,4 @@ function chooser(label, entries, act) {
       h("button", { class: "sign", "aria-label": label }, "✓"),
     )
   );
-}
-
-/** @param {State} state @param {HTMLElement} panel */
-function overview(state, panel) {
-  const lacking = [...state.scene.tokens].filter(([, token]) => token.lacks);
-  const listed = lacking
-    .toSorted(([, a], [, b]) => Number(b.map === state.map) - Number(a.map === state.map))
-    .slice(0, MAX_LISTED);
-  const { draggable, stateless } = state.status;
-  fill(panel, [state.map, state.scene.ground, state.areasHere().length, listed, lacking.length, stateless], () => [
-    h("p", { class: "note" }, t("hint")),
-    draggable && h("p", { class: "note" }, t("hint-drag")),
-    lacking.length > 0 &&
-      h(
-        "details",
-        { "data-key": "lacking", open: true },
-        h("summary", { class: "warning" }, `⚠ ${t("lacking", { count: lacking.length })}`),
-        listed.map(([id, token]) => {
-          const onclick = () => {
-            state.choose({ token: id });
-            state.board.reveal(token.at);
-          };
-          return h(
-            "button",
-            { type: "button", class: "listed", onclick },
-            token.name,
-            h("small", {}, token.lacks?.join(", ")),
-          );
-        }),
-        lacking.length > MAX_LISTED && h("p", { class: "note" }, t("more", { count: lacking.length - MAX_LISTED })),
-      ),
-    ...hazardList(state),
-    stateless.length > 0 && h("p", { class: "note" }, t("stateless", { conditions: stateless.join(", ") })),
-  ]);
 }

@@ -7,6 +7,7 @@ import { Feed } from "./feed.js";
 import { showAlarm, startHeader } from "./header.js";
 import { startInspector } from "./inspector.js";
 import { Link } from "./link.js";
+import { dropRepeats } from "./once.js";
 import { startOrder } from "./order.js";
 import { startPrompt } from "./prompt.js";
 import { startQuestions } from "./questions.js";
@@ -19,7 +20,7 @@ const asked = new URLSearchParams(location.search);
 asked.delete("key");
 history.replaceState(null, "", `${location.pathname}${asked.size ? `?${asked}` : ""}${location.hash}`);
 
-const language = await loadTexts(asked.get("language") ?? remembered("language"));
+const language = await loadTexts(asked.get("language") ?? remembered("language"), asked.get("table") ?? "");
 /** The board is gathered here until all of it has come, so that a reconnect does not flicker. @type {Scene | null} */
 let arriving = null;
 let turnSeen = "";
@@ -40,7 +41,10 @@ function told(update) {
   if (arriving) feed.clear();
   [state.board.scene, arriving] = [arriving ?? state.scene, null];
   const gmMoved = update.status && update.status.map !== state.status.map;
-  if (update.status) [state.status, state.skew] = [update.status, update.now - Date.now() / 1000];
+  if (update.status) {
+    [state.status, state.skew] = [update.status, update.now - Date.now() / 1000];
+    state.steadySkew = update.steady - performance.now() / 1000;
+  }
   const { maps } = state.scene;
   if (gmMoved && maps.has(state.status.map)) state.showMap(state.status.map);
   else if (maps.has(state.map)) state.board.show(state.map);
@@ -63,13 +67,13 @@ function likelyMap() {
   );
 }
 
-/** The one whose turn begins is selected, unless the GM is in the middle of something. */
+/** The one whose turn begins is selected, unless the GM is in the middle of something. Aiming ends with the turn. */
 function followTurn() {
   const fight = state.scene.fights.get(state.map);
   const turn = fight?.turn ? `${fight.round} ${fight.turn}` : "";
   const typing = document.activeElement?.matches("#inspector input");
-  if (turn !== turnSeen && fight?.turn && !state.tool && !state.area && !state.aiming && !typing)
-    state.choose({ token: fight.turn });
+  if (turn !== turnSeen) state.aiming = null;
+  if (turn !== turnSeen && fight?.turn && !state.tool && !state.area && !typing) state.choose({ token: fight.turn });
   turnSeen = turn;
 }
 
@@ -85,6 +89,7 @@ function start() {
     startReview,
   ];
   state.parts = starters.map((starter) => starter(state));
+  dropRepeats();
   document.addEventListener("keydown", shortcut);
   addEventListener("hashchange", () => state.render());
 }
@@ -97,7 +102,7 @@ function shortcut(event) {
     byId("reply").hidden = true;
     return state.choose({ token: state.aiming ? state.token : "" });
   }
-  if ((target instanceof Element && target.matches("input, select")) || event.repeat) return;
+  if ((target instanceof Element && target.matches("input, select, textarea")) || event.repeat) return;
   /** @type {Record<string, () => unknown>} */
   const keys =
     event.ctrlKey || event.metaKey

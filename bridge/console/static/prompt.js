@@ -1,18 +1,13 @@
 // The command line, with completion and history.
 
 import { byId, h, t } from "./dom.js";
+import { folded } from "./words.js";
 
 /** @import { State } from "./state.js" */
 /** @typedef {{line: string, name: string, about: string}} Suggestion */
 
 const MAX_SUGGESTED = 7;
 
-/** @param {string} words */
-const folded = (words) =>
-  words
-    .normalize("NFD")
-    .replace(/[\u0300-\u036f]/g, "")
-    .toLowerCase();
 /** @param {string} name */
 const quoted = (name) => (/^[\p{L}\p{N}-]+$/u.test(name) ? name : `"${name}"`);
 

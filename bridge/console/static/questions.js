@@ -10,7 +10,8 @@ import { clock } from "./order.js";
 export function startQuestions(state) {
   const panel = byId("questions");
   const tick = () => {
-    for (const time of panel.querySelectorAll("time")) time.textContent = clock(Number(time.dataset.due) - state.now());
+    for (const time of panel.querySelectorAll("time"))
+      time.textContent = clock(Number(time.dataset.due) - state.steadyNow());
   };
   setInterval(tick, 1000);
   return () => {

@@ -3,10 +3,12 @@
 import { sameCell } from "../../review/static/grid.js";
 import { INK, SIGNS } from "../../review/static/paint.js";
 import { act, aimedBy, chanceOf, lineFor } from "./aim.js";
-import { ERASE, SELECT, cellList } from "./state.js";
+import { paintHazard } from "./brush.js";
+import { ERASE, SELECT } from "./state.js";
 import { button, byId, fill, h, remembered, select, signButton, t } from "./dom.js";
-import { paintHazard } from "./hazards.js";
+import { spoken } from "./fields.js";
 import { healthOf } from "./order.js";
+import { cellList } from "./words.js";
 
 /** @import { Gesture } from "../../review/static/board.js" */
 /** @import { Cell } from "../../review/static/grid.js" */
@@ -66,8 +68,8 @@ class Stage {
     );
     byId("zoom").append(
       this.readout,
-      signButton("−", t("zoom-out"), () => board.zoomBy(1 / 1.3)),
-      signButton("+", t("zoom-in"), () => board.zoomBy(1.3)),
+      signButton("−", t("zoom-out"), () => board.zoomBy(1 / 1.3), { "data-repeats": true }),
+      signButton("+", t("zoom-in"), () => board.zoomBy(1.3), { "data-repeats": true }),
       button(t("fit"), () => board.fit()),
     );
   }
@@ -136,6 +138,7 @@ class Stage {
       },
       end: () => {
         show([]);
+        if (board.isRepeat && cells.size === 1) return;
         if (state.tool === ERASE) state.do(`remove ${cellList([...cells.values()])}`);
         else if (state.tool) paintHazard(state, [...cells.values()]);
       },
@@ -221,7 +224,7 @@ class Stage {
             "p",
             {},
             h("b", {}, title || name),
-            ` ${[options?.damage, areaState !== "armed" && t(`state.${areaState}`)].filter(Boolean).join(" · ")}`,
+            ` ${[spoken(options?.damage ?? ""), areaState !== "armed" && t(`state.${areaState}`)].filter(Boolean).join(" · ")}`,
           ),
         ),
     );

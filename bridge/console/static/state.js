@@ -18,6 +18,10 @@ export class State {
   rules = /** @type {Rules} */ ({});
   /** The daemon's clock less ours, in seconds. */
   skew = 0;
+  /** The same for its steady clock, which a change of the time of day does not move. */
+  steadySkew = 0;
+  /** Counts the times that the left panel was asked to start afresh. */
+  rebuilt = 0;
   /** Counts updates, for what must be asked again after each. */
   version = 0;
   /** SELECT, ERASE, or the hazard that is painted. */
@@ -32,6 +36,9 @@ export class State {
   parts = [];
   /** @type {Map<string, {version: number, answer: Answer}>} */
   #forecasts = new Map();
+
+  /** @type {(() => void)[]} */
+  #waiting = [];
 
   /** @param {Link} link */
   constructor(link) {
@@ -50,7 +57,22 @@ export class State {
     return Date.now() / 1000 + this.skew;
   }
 
+  steadyNow() {
+    return performance.now() / 1000 + this.steadySkew;
+  }
+
+  rebuild() {
+    this.rebuilt += 1;
+    this.render();
+  }
+
+  /** Waits for the update with which this holds. @param {() => unknown} holds */
+  async once(holds) {
+    while (!holds()) await new Promise((resolve) => this.#waiting.push(() => resolve(null)));
+  }
+
   render() {
+    for (const wake of this.#waiting.splice(0)) wake();
     if (!this.scene.tokens.has(this.token)) [this.token, this.aiming] = ["", null];
     if (!this.scene.areas.has(this.area)) this.area = "";
     this.board.selected = this.token;
@@ -86,8 +108,11 @@ export class State {
   /** Gives a line of the command language. @param {string} line @param {string} [actor] @returns {Promise<Answer>} */
   async do(line, actor = "") {
     const answer = await this.link.ask("do", { line, actor, map: this.map });
-    const mayForce = answer.refused && actor && !line.startsWith("force ");
-    this.reply(answer, mayForce ? button(t("force"), () => this.do(`force ${line}`, actor)) : null);
+    const force = () => {
+      this.aiming = null;
+      this.do(`force ${line}`, actor);
+    };
+    this.reply(answer, answer.forceable ? button(t("force"), force) : null);
     return answer;
   }
 
@@ -145,19 +170,4 @@ export class State {
       .filter(([, area]) => area.cells.some((each) => sameCell(each, cell)))
       .map(([id]) => id);
   }
-}
-
-/** @param {string} key @param {string} value */
-export const option = (key, value) => `${key}="${value.replace(/["“”„«»]/g, "'")}"`;
-
-/** Neighbours in a row as one run, since a line has a limit. @param {Cell[]} cells */
-export function cellList(cells) {
-  /** @type {[number, number, number][]} */
-  const runs = [];
-  for (const [x, y] of cells.toSorted((a, b) => a[1] - b[1] || a[0] - b[0])) {
-    const run = runs.at(-1);
-    if (run && run[2] === y && run[1] >= x - 1) run[1] = x;
-    else runs.push([x, x, y]);
-  }
-  return runs.map(([from, to, y]) => (from === to ? `${from},${y}` : `${from},${y}..${to},${y}`)).join(" ");
 }

@@ -1,13 +1,27 @@
-// What the daemon sends. See views.py and feed.py.
+// What the daemon sends. See views.py, rules_view.py and feed.py.
 
 import type { Cell } from "../../review/static/grid.js";
 
 export interface Named { key: string; name: string; about: string }
 export interface Parameter { key: string; name: string; kind: string; optional: boolean; choices: string[] }
 export interface Action extends Named { takes: Parameter[]; tags: string[] }
-export interface Hazard extends Named { look: string; colour: string; stops: boolean; drawn: boolean }
-export type Value = boolean | number | string;
-export interface Setting { key: string; about: string; rule: string; assumed: boolean; options: string[]; value: Value }
+export interface Hazard extends Named { look: string; colour: string; usual: Record<string, string> }
+export type Value = boolean | number | string | string[];
+
+export interface Field {
+  key: string;
+  name: string;
+  kind: string;
+  help: string;
+  least: number;
+  most: number;
+  choices: [string, string][];
+  optional: boolean;
+}
+export interface Setting extends Field { rule: string; assumed: boolean; value: Value; usual: Value; formula: boolean }
+export interface Entry { key: string; values: Record<string, Value>; formulas: string[]; origin: "own" | "changed" | "usual" }
+export interface Editor { section: string; fields: Field[]; blank: Entry; entries: Entry[] }
+export interface Encounter { name: string; on: boolean; map?: string; hazards?: number; fault?: string }
 
 export interface Rules {
   name: string;
@@ -16,10 +30,11 @@ export interface Rules {
   conditions: Named[];
   rolls: Named[];
   switches: Record<string, (Named & { rule: string })[]>;
-  options: string[];
+  saves: [string, string][];
+  options: (Field & { group: string })[];
   commands: (Named & { usage: string })[];
   settings: Setting[];
-  weapons: { traits: string[]; rows: { key: string; name: string; values: Value[] }[] };
+  editors: Editor[];
 }
 
 export interface Budget { name: string; left: number; most: number }
@@ -54,6 +69,9 @@ export interface Status {
   turns: Record<string, number>;
   questions: Question[];
   stateless: string[];
+  broken: Record<string, string>;
+  encounters: string[];
+  demo: boolean;
 }
 
 export interface Ruling {
@@ -73,4 +91,4 @@ export interface Ruling {
 }
 
 export interface Sheet { stats: [string, Value][]; conditions: [string, string, string][]; actions: string[] }
-export interface Answer { said: string[]; refused?: boolean; exists?: boolean; chance?: number; exact?: boolean; attack?: boolean }
+export interface Answer { said: string[]; refused?: boolean; forceable?: boolean; exists?: boolean; chance?: number; exact?: boolean; attack?: boolean }

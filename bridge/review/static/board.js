@@ -11,6 +11,7 @@ import { Scene } from "./scene.js";
 const RULER = 22;
 const [MIN_ZOOM, MAX_ZOOM, MAX_FIT] = [2, 160, 76];
 const SLOP = 6;
+const DOUBLE_CLICK = 400;
 
 export class Board {
   scene = new Scene();
@@ -28,6 +29,9 @@ export class Board {
   marked = [];
   /** @type {Cell | null} */
   cursor = null;
+  /** The press that is going on, or the last, was the second of a double click. */
+  isRepeat = false;
+  #lastPress = { time: -Infinity, from: [0, 0] };
   /** Whoever returns a gesture gets the drag; otherwise it pans. @type {(cell: Cell) => Gesture | null} */
   onPress = () => null;
   /** @type {(cell: Cell) => void} */
@@ -140,6 +144,9 @@ export class Board {
     const from = [event.offsetX, event.offsetY];
     this.canvas.setPointerCapture(event.pointerId);
     this.#pointers.set(event.pointerId, from);
+    const { time, from: [x = 0, y = 0] } = this.#lastPress;
+    this.isRepeat = event.timeStamp - time < DOUBLE_CLICK && Math.hypot(from[0] - x, from[1] - y) <= SLOP;
+    this.#lastPress = { time: event.timeStamp, from };
     // A second finger turns whatever the first began into a pinch.
     this.#press?.gesture?.cancel();
     const acts = this.#pointers.size === 1 && event.button === 0;

@@ -8,7 +8,7 @@
  */
 /**
  * @typedef {{name: string, map: string, cells: Cell[], colour: string, look: string, state?: string,
- *   title?: string, options?: Record<string, string>, effect?: Cell[]}} Area
+ *   title?: string, options?: Record<string, string>, effect?: Cell[], hazard?: string}} Area
  */
 /** @typedef {{round: number, turn: string | null}} Fight */
 /** @typedef {Partial<Record<"maps" | "tokens" | "areas" | "fights", Record<string, any>>>} Patch */

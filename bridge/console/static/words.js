@@ -1,0 +1,26 @@
+// Words as they are compared, and as they stand in a command.
+
+/** @import { Cell } from "../../review/static/grid.js" */
+
+/** A form in which case, accents and ö against oe make no difference. @param {string} words */
+export const folded = (words) =>
+  words
+    .toLowerCase()
+    .replace(/[äöüß]/g, (letter) => ({ ä: "ae", ö: "oe", ü: "ue" })[letter] ?? "ss")
+    .normalize("NFD")
+    .replace(/[\u0300-\u036f]/g, "");
+
+/** @param {string} key @param {string} value */
+export const option = (key, value) => `${key}="${value.replace(/["“”„«»]/g, "'")}"`;
+
+/** Neighbours in a row as one run, since a line has a limit. @param {Cell[]} cells */
+export function cellList(cells) {
+  /** @type {[number, number, number][]} */
+  const runs = [];
+  for (const [x, y] of cells.toSorted((a, b) => a[1] - b[1] || a[0] - b[0])) {
+    const run = runs.at(-1);
+    if (run && run[2] === y && run[1] >= x - 1) run[1] = x;
+    else runs.push([x, x, y]);
+  }
+  return runs.map(([from, to, y]) => (from === to ? `${from},${y}` : `${from},${y}..${to},${y}`)).join(" ");
+}
