@@ -1,6 +1,6 @@
 """Saves changes to a table's files, so that all of them come into force or none."""
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from pathlib import Path
 
 from gridwarden.bridge.config.configuration import Config, load_config
@@ -10,12 +10,11 @@ from gridwarden.bridge.support.files import Document
 from gridwarden.bridge.support.toml_writer import save
 
 
-def save_together(config_file: Path, table: str, documents: Sequence[Document]) -> Config:
+def save_together(config_file: Path, table: str, documents: Sequence[Document], broken: Set[str]) -> Config:
     """Returns the configuration with these files in it.
 
-    They are put back if this table does not load with them, or another that shares them no longer does.
+    They are put back if this table does not load with them, or another that is not `broken` already.
     """
-    excused = load_config(config_file, sparing=True).faults.keys() - {table}
     earlier: dict[Path, bytes | None] = {}
     try:
         for document in documents:
@@ -23,7 +22,7 @@ def save_together(config_file: Path, table: str, documents: Sequence[Document]) 
             save(document)
             earlier[document.path] = content
         config = load_config(config_file, sparing=True)
-        for name in config.faults.keys() - excused:
+        for name in config.faults.keys() - (broken - {table}):
             raise config.faults[name]
     except Problem:
         for path, content in reversed(earlier.items()):

@@ -162,7 +162,8 @@ class Daemon:
         async with self._reloading:
             if halted := self.tables[table].halted:
                 raise Problem(halted)
-            await self._adopt(await asyncio.to_thread(lambda: save_together(path, table, drafts(load(path)))))
+            documents = await asyncio.to_thread(lambda: drafts(load(path)))
+            await self._adopt(await asyncio.to_thread(save_together, path, table, documents, {*self.broken}))
 
     def deadlines(self, table: str) -> Mapping[float, float]:
         return self._running[table].deadlines

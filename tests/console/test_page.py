@@ -140,6 +140,7 @@ async def test_by_keyboard_alone(start, console):
     for key in ("Shift+ArrowRight", "Enter"):
         await keys.press(key)
     await until(lambda: areas(desk), [("fire", [(x, y), (x + 1, y)], {})])
+    await expect(console(".undo-last")).to_contain_text("fire")
     await keys.press("Control+z")
     await until(lambda: areas(desk), [])
 
