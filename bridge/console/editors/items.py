@@ -44,7 +44,8 @@ class WeaponEditor(Editor):
 
     def values(self, key: str) -> dict[str, Any]:
         written = self.written(self.section, key)
-        return {trait: value_in(written, trait, usual) for trait, usual in self.traits().items()}
+        values = {trait: value_in(written, trait, usual) for trait, usual in self.traits().items()}
+        return values | {RESISTED_BY: ""} if values.get(RESISTED_BY) is False else values
 
     def changes(self, key: str, values: Mapping[str, Value], changed: set[str]) -> Iterator[Change]:
         for trait, usual in self.traits().items():

@@ -46,7 +46,7 @@ function controlFor(field, value, changed, { usual = "", formula = false }) {
   if (kind === "choices") return checklist(field, Array.isArray(value) ? value : [], changed, usual);
   if (kind === "steps") return h("textarea", { ...shared, rows: 3, spellcheck: "false" }, String(value));
   if (kind === "choice") {
-    const chosen = value === false ? "" : String(value);
+    const chosen = String(value);
     /** @type {[string, string][]} */
     const extra = [];
     if (optional) extra.push(["", labelIn(field, usual) || "–"]);
