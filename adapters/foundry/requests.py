@@ -162,11 +162,13 @@ class Requests:
         return self._expected(sheet)
 
     def _set_stat(self, change: SetStat, pending: Pending, mirror: Mirror) -> Request:
-        steps = mirror.stats.steps(change, self._sheet(change.token, pending, mirror).values)
+        sheet = self._sheet(change.token, pending, mirror)
+        stats = mirror.stats.for_sheet(sheet)
+        steps = stats.steps(change, sheet.values)
         pending.values = {step.path: step.after for step in steps}
         request: Request = {"do": "values", "token": change.token, "steps": [asdict(step) for step in steps]}
-        if change.harm and change.harm.amount > 0 and change.stat == HEALTH and mirror.stats.damage_call:
-            request["harm"] = {"call": mirror.stats.damage_call, **asdict(change.harm)}
+        if change.harm and change.harm.amount > 0 and change.stat == HEALTH and stats.damage_call:
+            request["harm"] = {"call": stats.damage_call, **asdict(change.harm)}
         return request
 
     def telling(self, report: Report) -> None:
@@ -243,7 +245,7 @@ def _sheet_written(
     token = mirror.tokens[change.token]
     if isinstance(change, SetStat):
         old, new = mirror.stats.read(before), mirror.stats.read(after)
-        ours = {*HURT, *mirror.stats.stored_at(frozenset(pending.values), after.values)}
+        ours = {*HURT, *mirror.stats.for_sheet(after).stored_at(frozenset(pending.values), after.values)}
         changed = [change.stat, *sorted(stat for stat in ours if old.get(stat) != new.get(stat))]
         reports.append(Landed(done.id, {stat: (old.get(stat), new.get(stat)) for stat in changed}))
         kept = {stat: value for stat, value in token.stats.items() if stat not in changed}
@@ -256,8 +258,8 @@ def _sheet_written(
 
 
 def _with_condition(token: Token, name: str, on: bool) -> Token:
-    names = {condition.name for condition in token.conditions}
-    return evolve(token, conditions=tuple(map(Condition, sorted(names | {name} if on else names - {name}))))
+    held = {name: Condition(name)} | {condition.name: condition for condition in token.conditions}
+    return evolve(token, conditions=tuple(held[each] for each in sorted(held) if on or each != name))
 
 
 def _toggled(sheet: Sheet, statuses: dict[str, bool], veiled: bool | None) -> Sheet:
