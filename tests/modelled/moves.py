@@ -8,6 +8,8 @@ from tests.modelled.ledger import Item
 from tests.modelled.stage import CORNER, SOMETIMES_SEEN
 
 PLAYERS = ("Alice", "Bob")
+PAST_THE_MAXIMUM = ("boost", "stamina")
+"""This lifts a vampire's hit points above their maximum, which the ledger does not model."""
 TRAP_NAME = "Snarewhisper"
 
 
@@ -40,7 +42,7 @@ def act(game, chance):
         Takes.TOKEN: some_token(game, chance).id,
         Takes.CELL: typed_cell(chance),
         Takes.PATH: typed_cell(chance),
-        Takes.ROLL: chance.choice(list(pack.rolls)),
+        Takes.ROLL: chance.choice([roll for roll in pack.rolls if (name, roll) != PAST_THE_MAXIMUM]),
         Takes.NUMBER: chance.randint(1, 12),
         Takes.DICE: "2d6",
     }
