@@ -35,7 +35,8 @@ def _rulesets(_: click.Context, __: click.Parameter, typed: str) -> list[str]:
     metavar="KEY=VALUE",
     multiple=True,
     callback=_pairs,
-    help="Any other key of the table, stats.NAME, rules.NAME, data_dir or web.port. Repeat it for each.",
+    help="Any other key of the table, stats.NAME, types.TYPE.NAME, states.NAME, rules.NAME, data_dir "
+    "or web.port. Repeat it for each.",
 )
 @click.option("--no-input", is_flag=True, help="Ask nothing, and take the defaults.")
 @click.option("--force", is_flag=True, help="Replace an existing file, and keep it as NAME.old.toml.")
