@@ -109,7 +109,9 @@ def follow_up(draft: Draft) -> None:
     if draft.filing.stands is False:
         return
     turns.settle(draft)
-    _react(draft)
+    if draft.later:  # the start of the new turn has set off reactions of its own
+        _react(draft)
+        turns.settle(draft)
     if draft.game.paused:
         return
     changed = (each.token for each in draft.effects if isinstance(each, ConditionChanged | StatChanged))

@@ -20,7 +20,10 @@ def guarded(draft: Draft, what: Part, rule: Callable[..., object], *args: object
     """Runs a rule of the turn. If it is stopped it changes nothing, the GM is told, and the fight goes on."""
     start = draft.checkpoint()
     try:
-        triggers.or_tell_gm(draft, what, rule, *args)
+        has_worked = triggers.or_tell_gm(draft, what, rule, *args)
+        # One fault may stop a rule for every seat that is passed.
+        if not has_worked and draft.lines[-1] in draft.lines[:-1]:
+            draft.lines.pop()
     except Pending:
         draft.rollback(start)
         draft.tell_gm(text("unresolved", what=what, reason=text("fight.cannot-ask")))

@@ -199,7 +199,7 @@ def settle(draft: Draft) -> None:
     changes = [each for each in draft.effects if isinstance(each, FightChanged)]
     for key, earlier in {each.fight.key: each.before for each in reversed(changes)}.items():
         cut = 0
-        while (fight := draft.game.fights.get(key)) and fight.order.round > 0 and _is_over(fight):
+        while (fight := draft.game.fights.get(key)) and fight.order.round > 0 and _is_over(draft, fight):
             cut += not earlier or earlier.turn != fight.turn
             if cut >= len(fight.order.seats) and fight.order.place is not None:
                 draft.put_fight(evolve(fight, cut_short=False))
@@ -208,8 +208,10 @@ def settle(draft: Draft) -> None:
             next_turn(draft, fight)
 
 
-def _is_over(fight: Fight) -> bool:
-    return fight.cut_short or (bool(fight.order.current) and fight.order.place is None)
+def _is_over(draft: Draft, fight: Fight) -> bool:
+    """The present turn was cut short or its seat was left, and there is someone to pass it to."""
+    is_empty = bool(fight.order.current) and fight.order.place is None
+    return (fight.cut_short or is_empty) and any(id in draft.game.tokens for id in fight.tokens)
 
 
 def previous_turn(draft: Draft, fight: Fight) -> None:
