@@ -95,7 +95,7 @@ _UNTAGGED: dict[type, str] = {
     "outage base",
     ruling.Ruling: "number cause effects lines dice task stands undoes corrects rules assumptions leans_on "
     "shares reply refused attacks restores own_from unused_dice tweaks",
-    ruling.Line: "text audience chat",
+    ruling.Line: "text audience chat reminder",
     ruling.Audience: "everyone players",
     ruling.Attack: "attacker target hit",
     policy.Policy: "mode rules watch enforce patience",

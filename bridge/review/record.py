@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Container, Iterator
 
-from attrs import define, frozen
+from attrs import define, evolve, frozen
 
 from gridwarden.bridge.journal.store import Entry, Journal
 from gridwarden.bridge.review import narration
@@ -92,6 +92,7 @@ class _Recorder:
         jumps = [id for id in jumps if id in watched and scene.knows(id)]
         self.reel.follow(scene, ruling, walks)
         told = scene.witnessed(ruling)
+        told = evolve(told, lines=tuple(line for line in told.lines if not line.reminder))
         named = [part for line in told.lines for part in parts_of(line.text) if isinstance(part, Who)]
         tokens = [*(each.token for each in named), *walks, *jumps]
         map, key = self._map_of(ruling, tokens), self._fight_of(ruling, tokens, earlier)

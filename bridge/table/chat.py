@@ -32,7 +32,8 @@ class Chat:
         yield from self._to_players(ALL_PLAYERS, public)
         for player in sorted(asker.union(*(line.audience.players for line in rest))):
             yield from self._to_players(Listener(player), rest, ruling.reply if player in asker else ())
-        unread = (line.text for line in rest if not (whispers_seen and self._whisper_says_all(line)))
+        news = (line for line in rest if not line.reminder)
+        unread = (line.text for line in news if not (whispers_seen and self._whisper_says_all(line)))
         said = _message(
             map(self._for_gm, (*self._withheld(public), *unread)),
             map(self._for_gm, ruling.reply if sender and sender.gm else ()),

@@ -39,7 +39,8 @@ def _start(draft: Draft, fight: Fight) -> None:
         return
     top = evolve(fight, order=order.at(None))
     first = order.place == 0
-    draft.put_fight(fight if first else with_latecomers(fight, lineup(fight), lineup(fight)), seen=True)
+    draft.put_fight(as_found(fight), seen=True)  # all that is kept in watch mode
+    draft.put_fight(fight if first else with_latecomers(fight, lineup(fight), lineup(fight)))
     boundaries.start_round(draft, fight.key)
     if first and (now := draft.game.fights.get(fight.key)) and now.order == order:
         turns.follow_tracker(draft, evolve(now, order=top.order), order)

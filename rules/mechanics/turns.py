@@ -10,7 +10,7 @@ from gridwarden.rules.model.audience import owners, who_knows
 from gridwarden.rules.model.board import Order, Seat
 from gridwarden.rules.model.effects import FightChanged
 from gridwarden.rules.model.seating import Slot, is_waiting, lineup, reseated, slots_of, with_latecomers
-from gridwarden.rules.model.state import Fight
+from gridwarden.rules.model.state import Fight, seat_key
 from gridwarden.rules.runtime.draft import Draft
 from gridwarden.rules.runtime.evaluation import value_of
 from gridwarden.rules.runtime.tasks import scope_for
@@ -183,6 +183,7 @@ def _tell_who_is_next(draft: Draft, fight: Fight) -> None:
         token = draft.token(slot.token)
         if token.owners and token.owners != current.owners:
             draft.say(text("fight.you-are-next", who=draft.who(token.id)), owners(token))
+            draft.lines[-1] = evolve(draft.lines[-1], reminder=True)
         if token.owners or is_known(token.id):
             return
 
@@ -215,7 +216,7 @@ def _is_over(draft: Draft, fight: Fight) -> bool:
 
 
 def previous_turn(draft: Draft, fight: Fight) -> None:
-    """Steps back to the last creature that had a turn. Nothing is undone, and nothing happens again."""
+    """Steps back by one seat. Nothing is undone, and nothing happens again."""
     among, round = slots_of(fight.order.seats), fight.order.round
     place = 1 if fight.order.place is None else fight.order.place
     way_back = [(round, slot) for slot in reversed(among[:place])]
@@ -223,8 +224,7 @@ def previous_turn(draft: Draft, fight: Fight) -> None:
     way_back += [(round, slot) for slot in reversed(among[place + 1 :]) if _is_latest(fight, slot)]
     way_back += [(round - 1, slot) for slot in reversed(among) if round > 1]
     for number, slot in way_back:
-        had_turn = is_taken(draft, slot) and fight.begun.get(slot.key, 0) >= number
-        if had_turn and not skipping.is_skipped(draft, fight, slot.token):
+        if is_taken(draft, slot) and not skipping.is_skipped(draft, fight, slot.token):
             offers.lapse(draft, fight)
             draft.put_fight(_turned_to(evolve(fight, order=evolve(fight.order, round=number)), slot))
             draft.say(text("fight.back", who=draft.who(slot.token), round=number))
@@ -308,7 +308,10 @@ def follow_tracker(draft: Draft, fight: Fight, shown: Order) -> None:
 
 def _correct_tracker(draft: Draft, fight: Fight, shown: Order) -> None:
     """Notes what the tracker shows, so that it is written only where our rules differ."""
-    draft.put_fight(evolve(fight, order=shown), seen=True)
+    # In watch mode only this first change is kept, so it has to say that the turn has begun.
+    turn = seat_key(shown.current, shown.seat)
+    begun = {**fight.begun, turn: max(shown.round, fight.begun.get(turn, 0))} if turn else fight.begun
+    draft.put_fight(evolve(fight, order=shown, begun=begun), seen=True)
     draft.put_fight(fight)
 
 

@@ -76,6 +76,8 @@ class Line:
     audience: Audience = GM_ONLY
     chat: bool = True
     """False for what everyone saw happen on the table anyway: it goes to the log alone."""
+    reminder: bool = False
+    """A nudge for a player. It is no event of the game, so the GM's chat and the review leave it out."""
 
 
 @frozen

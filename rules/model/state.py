@@ -92,8 +92,9 @@ class Fight:
 
     @property
     def is_open(self) -> bool:
-        """Somebody has the turn, and its end is still to come."""
-        return bool(self.order.current) and self.ended.get(self.current_key, 0) < self.order.round
+        """The present turn has begun, and its end is still to come."""
+        key = self.current_key
+        return self.ended.get(key, 0) < self.order.round <= self.begun.get(key, 0)
 
     def seats_of(self, token: str) -> int:
         return sum(seat.token == token for seat in self.order.seats)

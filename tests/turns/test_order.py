@@ -138,6 +138,7 @@ def test_you_are_next_does_not_betray_a_hidden_turn(tmp_path):
     assert "Ben, you are next." in arena.chat("Ben")
     arena.step()
     assert arena.chat("Ben").count("Ben, you are next.") == 1
+    assert "you are next" not in "".join(arena.chat("GM"))
 
 
 @pytest.mark.parametrize(
