@@ -292,7 +292,7 @@ class Evening:
 
     def answer(self, choice="table"):
         """The GM wants every ruling that the table lacks."""
-        choices = {question.id for _, question in open_choices(self.table.game)}
+        choices = {question.id for question in open_choices(self.table.game)}
         for id, question in self.random.sample(
             list(self.table.game.questions.items()), len(self.table.game.questions)
         ):
