@@ -6,7 +6,7 @@ from contextlib import asynccontextmanager, suppress
 import pytest
 from structlog.testing import capture_logs
 
-from gridwarden.adapters.contract import Context, Link
+from gridwarden.adapters.contract import Context, Link, Notice
 from gridwarden.adapters.maptool.network import adapter as shell
 from gridwarden.adapters.maptool.network.adapter import MapToolAdapter
 from gridwarden.adapters.maptool.network.frames import pack
@@ -65,7 +65,7 @@ async def test_a_ruling_made_within_a_report_lands(server, gcm):
         server.replay(recorded.frames("drag_square"))
         await until(lambda: Landed("hit") in reports)
         assert adapter.gm_map() == CRYPT
-    assert [type(report) for report in reports] == [Link, TableSeen, TokensMoved, Failed, Landed]
+    assert [type(report) for report in reports] == [Link, TableSeen, Notice, TokensMoved, Failed, Landed]
     assert server.properties(EOWYN)["HP"] == "17"
 
 

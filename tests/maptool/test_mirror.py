@@ -270,7 +270,7 @@ def test_new_campaign_properties_and_new_rules_show_the_table_again():
     definitions.states.add(name={"value": "Unconscious"})
     (seen,) = table.relay(wire.Message(set_definitions={"definitions": definitions}))
     assert seen == evolve(table.seen, showable=table.seen.showable | {"unconscious"})
-    table.session.relearn(evolve(VOCABULARY, hazards={"fire": ("Brazier",)}))
+    table.session.relearn(evolve(VOCABULARY, markers={"fire": ("Brazier",)}))
     assert [mark.id for mark in table.wait(0)[0].marks] == [BRAZIER]
 
 
