@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
 from attrs import field, frozen
 
 from gridwarden.adapters.inventory import Additions, Inventory
+from gridwarden.adapters.pictures import Scenery
 from gridwarden.adapters.sources import Sources, names_in
 from gridwarden.adapters.writes import Failed, Landed, Write
 from gridwarden.rules.model.events import Event, TableSeen
@@ -147,6 +148,9 @@ class Adapter(ABC, Generic[Settings]):
     gm_reads_whispers: ClassVar[bool] = False
     """The GM's chat shows our whispers to players, and so needs no copy of them."""
 
+    pictures_change: ClassVar[bool] = False
+    """A picture's source may come to hold another picture, so a kept one is fetched again after a start."""
+
     needs_scene: ClassVar[bool] = False
     """It has no tokens of its own: at first, `Context.remembered` gives a scenario's opening."""
 
@@ -193,6 +197,14 @@ class Adapter(ABC, Generic[Settings]):
 
     async def add(self, wanted: Additions) -> None:
         """Add these of `Inventory.missing` to the campaign, and see that they arrived. Raises `Refused`."""
+
+    async def scenery(self, map: str) -> Scenery | None:
+        """The pictures of a map and its tokens. None if this table cannot tell, or not now."""
+        return None
+
+    async def picture(self, source: str, side: int) -> bytes | None:
+        """The file of a picture that `scenery` named. No more than `side` pixels along a side are needed."""
+        return None
 
     async def serve(self, request: "web.Request", path: str) -> "web.StreamResponse | None":
         """Answer a request for `path` below `Context.address`, checking its secret. None is a 404."""

@@ -59,7 +59,7 @@ class Feed:
             if not isinstance(effect, FightChanged) or not effect.after:
                 continue
             if not effect.before or effect.before.turn != effect.after.turn:
-                self.turns = self.turns | {effect.map: entry.time}
+                self.turns = self.turns | dict.fromkeys(self._table.game.maps_of(effect.after), entry.time)
 
 
 def _told(entry: Entry, scene: Scene) -> Json | None:

@@ -14,8 +14,9 @@ from gridwarden.rules.schema.syntax import Formula
 
 GROUPS = {
     "main": ("damage", "save", "cl", "condition", "stop"),
-    "harm": ("type", "on_save", "attack", "rounds", "until", "spread"),
-    "trigger": ("on", "once", "uses", "reset", "exempt", "height"),
+    "harm": ("type", "on_save", "attack", "spread"),
+    "lasting": ("rounds", "minutes", "hours", "until", "save_ends", "ongoing", "value"),
+    "trigger": ("on", "once", "uses", "reset", "exempt", "height", "initiative"),
     "finding": ("secret", "spot", "disarm"),
     "ground": ("bars", "difficult"),
 }

@@ -6,11 +6,12 @@ from pathlib import Path
 from attrs import evolve, frozen
 
 from gridwarden.adapters.builtin.adapter import BuiltinAdapter
-from gridwarden.bridge.console import encounters, odds, settings_form, views
+from gridwarden.bridge.console import encounters, odds, settings_form
 from gridwarden.bridge.console.demo import is_demo
 from gridwarden.bridge.console.editors import EDITORS
 from gridwarden.bridge.console.host import Drafts, Host
 from gridwarden.bridge.console.house_file import HouseFile, house_file
+from gridwarden.bridge.console.sheet_view import sheet_of
 from gridwarden.bridge.review.rulebook import Rulebook
 from gridwarden.bridge.review.scene import Json
 from gridwarden.bridge.support.errors import Problem
@@ -84,7 +85,7 @@ async def _do(asking: Asking, request: Json) -> Json:
 
 
 async def _sheet(asking: Asking, request: Json) -> Json:
-    return views.sheet_of(asking.table, asking.book, str(request["token"]))
+    return sheet_of(asking.table, asking.book, str(request["token"]))
 
 
 async def _drag(asking: Asking, request: Json) -> Json:

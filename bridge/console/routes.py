@@ -10,8 +10,10 @@ from aiohttp import web
 
 from gridwarden.bridge.console import access, encounters
 from gridwarden.bridge.console.host import Host
+from gridwarden.bridge.console.pictures import Pictures
 from gridwarden.bridge.console.session import Session
 from gridwarden.bridge.review import export_process
+from gridwarden.bridge.review.gallery import Gallery
 from gridwarden.bridge.review.index import moment
 from gridwarden.bridge.review.library import MEDIA_TYPES, Indexes, Library
 from gridwarden.bridge.review.page import STATIC as REVIEW_STATIC
@@ -27,8 +29,9 @@ HEARTBEAT = 20
 
 # Not from mimetypes, which on Windows asks a registry that often has JavaScript wrong.
 _TYPES = {".js": "text/javascript", ".css": "text/css"}
+_KEEP = "private, max-age=31536000, immutable"
 _POLICY = (
-    "default-src 'self'; connect-src 'self' ws://{host} wss://{host}; img-src data:; "
+    "default-src 'self'; connect-src 'self' ws://{host} wss://{host}; img-src 'self' data:; "
     "base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
 )
 
@@ -37,6 +40,7 @@ class Console:
     def __init__(self, host: Host) -> None:
         self._host, self._tables = host, host.tables
         self._sockets: set[web.WebSocketResponse] = set()
+        self._pictures: dict[str, Pictures] = {}
         self._reading = asyncio.Lock()
         self._indexes: Indexes = {}
 
@@ -47,6 +51,8 @@ class Console:
         app.router.add_get("/console/socket", self._socket)
         app.router.add_get("/console/evenings", self._evenings)
         app.router.add_get("/console/encounter", self._encounter)
+        app.router.add_get("/console/scenery", self._scenery)
+        app.router.add_get("/console/picture/{name}", self._picture)
         app.router.add_get("/console/export", self._export)
         app.router.add_get(
             r"/{folder:console|review}/static/{name:[a-z-]+\.(js|css)}", self._static, name="static"
@@ -105,8 +111,27 @@ class Console:
         return socket
 
     async def _hang_up(self, _: web.Application) -> None:
+        for pictures in self._pictures.values():
+            pictures.close()
         with suppress(TimeoutError):
             await asyncio.wait_for(asyncio.gather(*(socket.close() for socket in self._sockets)), 1)
+
+    def _pictures_of(self, table: Table) -> Pictures:
+        if table.name not in self._pictures or self._pictures[table.name].table is not table:
+            self._pictures[table.name] = Pictures(table, Gallery(self._host.folder.journal(table.name)))
+        return self._pictures[table.name]
+
+    async def _scenery(self, request: web.Request) -> web.Response:
+        table, map = self._table_of(request), request.query.get("map", "")
+        if map not in table.game.maps:
+            raise web.HTTPNotFound
+        return web.json_response(await self._pictures_of(table).view(map))
+
+    async def _picture(self, request: web.Request) -> web.Response:
+        gallery = self._pictures_of(self._table_of(request)).gallery
+        if (body := await asyncio.to_thread(gallery.read, request.match_info["name"])) is None:
+            raise web.HTTPNotFound
+        return web.Response(body=body, content_type="image/webp", headers={"Cache-Control": _KEEP})
 
     async def _encounter(self, request: web.Request) -> web.Response:
         """An encounter's file, to keep or to pass on."""

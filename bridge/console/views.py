@@ -1,18 +1,14 @@
 """A running table as the console shows it."""
 
-
 from gridwarden.adapters.builtin.adapter import BuiltinAdapter
 from gridwarden.bridge.console.odds import trial
 from gridwarden.bridge.console.order_view import orders_of
 from gridwarden.bridge.review.rulebook import Rulebook
-from gridwarden.bridge.review.scene import Json, Scene, rule_for
+from gridwarden.bridge.review.scene import Json, Scene
 from gridwarden.bridge.table.loop import Table
 from gridwarden.bridge.table.status import lacking_stats
-from gridwarden.rules.commands.explain import possible_actions
-from gridwarden.rules.mechanics.conditions import described
 from gridwarden.rules.model.state import Question
 from gridwarden.rules.runtime.tasks import option_name
-from gridwarden.rules.schema.pack import StatKind
 
 MAX_QUESTIONS = 50
 
@@ -31,8 +27,7 @@ class ConsoleScene(Scene):
     def area(self, id: str) -> Json | None:
         view = super().area(id)
         if view:
-            area = self.game.areas[id]
-            view |= {"hazard": area.hazard, "stops": rule_for(self.book, area).stop}
+            view["hazard"] = self.game.areas[id].hazard
         return view
 
 
@@ -68,25 +63,4 @@ def _question(table: Table, book: Rulebook, question: Question) -> Json:
         "dice": question.dice,
         "players": sorted(decider.owners) if decider else [],
         "due": question.due,
-    }
-
-
-def sheet_of(table: Table, book: Rulebook, id: str) -> Json:
-    """A token's stats and conditions, and what it may do now."""
-    token, pack = table.game.tokens.get(id), table.pack
-    if token is None:
-        return {"stats": [], "conditions": [], "actions": []}
-    with trial(table) as draft:
-        possible, held = possible_actions(draft, token), described(draft, token)
-    stats = []
-    for name, rule in pack.stats.items():
-        if (value := token.stats.get(name)) is not None and rule.kind is not StatKind.FLAG:
-            weapon = pack.find("weapons", str(value)) if rule.kind is StatKind.WEAPON else None
-            stats.append([book.name("stats", name), book.name("weapons", weapon) if weapon else value])
-    return {
-        "stats": stats,
-        "conditions": [
-            [name, book.name("conditions", name), book.words.render(told)] for name, told in held.items()
-        ],
-        "actions": possible,
     }

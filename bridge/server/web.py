@@ -54,7 +54,7 @@ async def _guard(request: web.Request, handler: Handler) -> web.StreamResponse:
         raise web.HTTPUnauthorized(text=words.render(text("console.log-in")))
     response = await handler(request)
     if not response.prepared:
-        response.headers.update(_PRIVATE)
+        response.headers.update({**_PRIVATE, **response.headers})
     return response
 
 

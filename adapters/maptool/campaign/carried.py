@@ -1,11 +1,12 @@
 """Where on the map the blocking lies that a token carries, such as a door's."""
 
 from cmath import rect
+from collections.abc import Callable
 from math import radians, sqrt
 
 from gridwarden.adapters.maptool.campaign.areas import Line
 from gridwarden.adapters.maptool.campaign.footprints import picture_of
-from gridwarden.adapters.maptool.campaign.lattice import Kind, Lattice
+from gridwarden.adapters.maptool.campaign.lattice import Kind, Lattice, Pixel
 from gridwarden.adapters.maptool.campaign.pose import FACING_DOWN
 from gridwarden.adapters.maptool.campaign.tokens import NativeToken
 from gridwarden.adapters.maptool.campaign.walls import Blocking
@@ -13,8 +14,18 @@ from gridwarden.rules.model.grid import Point
 
 
 def blocking_on(native: NativeToken, lattice: Lattice) -> Blocking:
-    """The blocking follows the picture: flipped, scaled to the token's size, shifted and turned."""
-    pose, (width, height) = native.pose, (max(side, 1) for side in native.carried.size)
+    """The blocking follows the picture."""
+    placed = placement(native, lattice, native.carried.size)
+
+    def on_map(lines: tuple[Line, ...]) -> tuple[Line, ...]:
+        return tuple((placed(start), placed(end)) for start, end in lines)
+
+    return Blocking(sight=on_map(native.carried.sight), move=on_map(native.carried.move))
+
+
+def placement(native: NativeToken, lattice: Lattice, size: Pixel) -> Callable[[Point], Point]:
+    """From a pixel of a token's picture to the map: flipped, scaled to its size, shifted and turned."""
+    pose, (width, height) = native.pose, (max(side, 1) for side in size)
     (left, top), (across, down) = picture_of(native, lattice)
     left, top = pose.corner or (left, top)
     isometric = lattice.kind is Kind.ISOMETRIC
@@ -34,10 +45,7 @@ def blocking_on(native: NativeToken, lattice: Lattice) -> Blocking:
         spot = middle + (_stretched(spot, scale_x, scale_y) + complex(*pose.offset)) * turn
         return round(spot.real, 3), round(spot.imag, 3)
 
-    def on_map(lines: tuple[Line, ...]) -> tuple[Line, ...]:
-        return tuple((placed(start), placed(end)) for start, end in lines)
-
-    return Blocking(sight=on_map(native.carried.sight), move=on_map(native.carried.move))
+    return placed
 
 
 def _stretched(spot: complex, x: float, y: float) -> complex:

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 
 from attrs import define, evolve, field
 
+from gridwarden.adapters.maptool.campaign.board import Board
 from gridwarden.adapters.maptool.campaign.carried import blocking_on
 from gridwarden.adapters.maptool.campaign.drawings import Drawing, ours_on
 from gridwarden.adapters.maptool.campaign.footprints import cells_marked, footprint_of
@@ -42,6 +43,7 @@ class Zone:
     """By GUID."""
     reported: Map | None = None
     """The map as the bridge last heard of it."""
+    board: Board = Board()
 
     @classmethod
     def read(cls, zone: wire.Zone, release: Release) -> "Zone":
@@ -58,6 +60,7 @@ class Zone:
             blocking=blocking.with_walls(zone.walls) if release >= (1, 16) else blocking,
             initiative=Initiative.read(zone.initiative) if zone.HasField("initiative") else Initiative(),
             drawings=ours_on(zone, release),
+            board=Board.read(zone),
         )
 
     def creature(self, guid: str) -> str | None:

@@ -21,6 +21,10 @@ class Pose:
     """Offset and zoom are set under Layout in the token editor."""
     corner: Pixel | None = None
     """Where a picture of free size begins, as told by a macro, which cannot tell its footprint."""
+    image: str = ""
+    """The asset that shows it."""
+    z: int = 0
+    """Within a layer, the higher is drawn later."""
 
 
 @frozen

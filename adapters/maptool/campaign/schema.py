@@ -29,6 +29,7 @@ class Update(IntEnum):
     FOOTPRINT = 11
     PROPERTY = 12
     RESET_PROPERTY = 13
+    Z = 14
     FACING = 15
     NO_OWNERS = 16
     OWNED_BY_ALL = 17
@@ -46,6 +47,7 @@ class Update(IntEnum):
     VISIBLE = 34
     OWNER_ONLY = 35
     BLOCKING = 41
+    IMAGE = 42
     LAYOUT = 45
     HAS_SIGHT = 51
     FLIP_X = 53

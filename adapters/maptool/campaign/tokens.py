@@ -186,6 +186,8 @@ class NativeToken:
             Update.NO_FACING: {"facing": FACING_DOWN},
             Update.SHAPE: {"shape": first.text},
             Update.LAYER_AND_SHAPE: {"shape": second.text},
+            Update.Z: {"z": first.whole},
+            Update.IMAGE: {} if first.text else {"image": second.text},
             Update.FLIP_X: {"flipped_x": not self.pose.flipped_x},
             Update.FLIP_Y: {"flipped_y": not self.pose.flipped_y},
             Update.FLIP_ISO: {"flipped_iso": not self.pose.flipped_iso},
@@ -224,7 +226,9 @@ class NativeToken:
 def _pose(token: wire.Token) -> Pose:
     facing = token.facing.value if token.HasField("facing") else FACING_DOWN
     flips = token.flipped_x, token.flipped_y, token.flipped_iso
-    return Pose(facing, token.shape, *flips, (token.anchor_x, token.anchor_y), token.layout_scale or 1.0)
+    images, offset = dict(map(_PAIR, token.images)), (token.anchor_x, token.anchor_y)
+    image = images.get(token.image_name.value) or images.get("", "")
+    return Pose(facing, token.shape, *flips, offset, token.layout_scale or 1.0, image=image, z=token.z)
 
 
 def _carried(token: wire.Token, release: Release) -> Carried:

@@ -130,7 +130,7 @@ class Policy(_message.Message):
     def __init__(self, strict_ownership: bool = ..., gm_reveals: bool = ..., individual_fog: bool = ..., auto_reveal: bool = ..., sight_blocks_move: bool = ...) -> None: ...
 
 class Message(_message.Message):
-    __slots__ = ("add_mask", "clear_drawings", "clear_fog", "draw", "edit_token", "exec_function", "exec_link", "expose", "get_zone", "heartbeat", "cover", "chat", "player_connected", "player_disconnected", "put_token", "put_zone", "remove_token", "remove_tokens", "remove_mask", "remove_zone", "rename_zone", "set_campaign", "set_exposed", "set_policy", "set_vision", "set_grid", "set_fog", "set_zone_visible", "start_drag", "stop_drag", "undo_draw", "set_definitions", "set_own_exposed", "set_initiative", "set_seat", "update_token", "remove_libraries", "remove_all_libraries", "add_libraries", "player_status", "set_walls", "update_wall")
+    __slots__ = ("add_mask", "clear_drawings", "clear_fog", "draw", "edit_token", "exec_function", "exec_link", "expose", "get_asset", "get_zone", "heartbeat", "cover", "chat", "player_connected", "player_disconnected", "put_asset", "put_token", "put_zone", "remove_token", "remove_tokens", "remove_mask", "remove_zone", "rename_zone", "set_board", "set_campaign", "set_exposed", "set_policy", "set_vision", "set_grid", "set_fog", "set_zone_visible", "start_asset", "start_drag", "stop_drag", "undo_draw", "asset_chunk", "set_definitions", "set_own_exposed", "set_initiative", "set_seat", "update_token", "remove_libraries", "remove_all_libraries", "add_libraries", "player_status", "set_walls", "update_wall")
     ADD_MASK_FIELD_NUMBER: _ClassVar[int]
     CLEAR_DRAWINGS_FIELD_NUMBER: _ClassVar[int]
     CLEAR_FOG_FIELD_NUMBER: _ClassVar[int]
@@ -139,12 +139,14 @@ class Message(_message.Message):
     EXEC_FUNCTION_FIELD_NUMBER: _ClassVar[int]
     EXEC_LINK_FIELD_NUMBER: _ClassVar[int]
     EXPOSE_FIELD_NUMBER: _ClassVar[int]
+    GET_ASSET_FIELD_NUMBER: _ClassVar[int]
     GET_ZONE_FIELD_NUMBER: _ClassVar[int]
     HEARTBEAT_FIELD_NUMBER: _ClassVar[int]
     COVER_FIELD_NUMBER: _ClassVar[int]
     CHAT_FIELD_NUMBER: _ClassVar[int]
     PLAYER_CONNECTED_FIELD_NUMBER: _ClassVar[int]
     PLAYER_DISCONNECTED_FIELD_NUMBER: _ClassVar[int]
+    PUT_ASSET_FIELD_NUMBER: _ClassVar[int]
     PUT_TOKEN_FIELD_NUMBER: _ClassVar[int]
     PUT_ZONE_FIELD_NUMBER: _ClassVar[int]
     REMOVE_TOKEN_FIELD_NUMBER: _ClassVar[int]
@@ -152,6 +154,7 @@ class Message(_message.Message):
     REMOVE_MASK_FIELD_NUMBER: _ClassVar[int]
     REMOVE_ZONE_FIELD_NUMBER: _ClassVar[int]
     RENAME_ZONE_FIELD_NUMBER: _ClassVar[int]
+    SET_BOARD_FIELD_NUMBER: _ClassVar[int]
     SET_CAMPAIGN_FIELD_NUMBER: _ClassVar[int]
     SET_EXPOSED_FIELD_NUMBER: _ClassVar[int]
     SET_POLICY_FIELD_NUMBER: _ClassVar[int]
@@ -159,9 +162,11 @@ class Message(_message.Message):
     SET_GRID_FIELD_NUMBER: _ClassVar[int]
     SET_FOG_FIELD_NUMBER: _ClassVar[int]
     SET_ZONE_VISIBLE_FIELD_NUMBER: _ClassVar[int]
+    START_ASSET_FIELD_NUMBER: _ClassVar[int]
     START_DRAG_FIELD_NUMBER: _ClassVar[int]
     STOP_DRAG_FIELD_NUMBER: _ClassVar[int]
     UNDO_DRAW_FIELD_NUMBER: _ClassVar[int]
+    ASSET_CHUNK_FIELD_NUMBER: _ClassVar[int]
     SET_DEFINITIONS_FIELD_NUMBER: _ClassVar[int]
     SET_OWN_EXPOSED_FIELD_NUMBER: _ClassVar[int]
     SET_INITIATIVE_FIELD_NUMBER: _ClassVar[int]
@@ -181,12 +186,14 @@ class Message(_message.Message):
     exec_function: ExecFunction
     exec_link: ExecLink
     expose: ChangeFog
+    get_asset: String
     get_zone: OnZone
     heartbeat: String
     cover: ChangeFog
     chat: ChatHolder
     player_connected: PlayerHolder
     player_disconnected: PlayerHolder
+    put_asset: AssetHolder
     put_token: PutToken
     put_zone: ZoneHolder
     remove_token: RemoveTokens
@@ -194,6 +201,7 @@ class Message(_message.Message):
     remove_mask: OnZone
     remove_zone: OnZone
     rename_zone: RenameZone
+    set_board: SetBoard
     set_campaign: CampaignHolder
     set_exposed: ChangeFog
     set_policy: PolicyHolder
@@ -201,9 +209,11 @@ class Message(_message.Message):
     set_grid: SetGrid
     set_fog: ZoneSwitch
     set_zone_visible: ZoneSwitch
+    start_asset: StartAsset
     start_drag: StartDrag
     stop_drag: StopDrag
     undo_draw: UndoDraw
+    asset_chunk: ChunkHolder
     set_definitions: DefinitionsHolder
     set_own_exposed: SetOwnExposed
     set_initiative: InitiativeHolder
@@ -215,7 +225,7 @@ class Message(_message.Message):
     player_status: PlayerStatus
     set_walls: ZoneBytes
     update_wall: ZoneBytes
-    def __init__(self, add_mask: _Optional[_Union[MaskChange, _Mapping]] = ..., clear_drawings: _Optional[_Union[ClearDrawings, _Mapping]] = ..., clear_fog: _Optional[_Union[ClearFog, _Mapping]] = ..., draw: _Optional[_Union[Draw, _Mapping]] = ..., edit_token: _Optional[_Union[PutToken, _Mapping]] = ..., exec_function: _Optional[_Union[ExecFunction, _Mapping]] = ..., exec_link: _Optional[_Union[ExecLink, _Mapping]] = ..., expose: _Optional[_Union[ChangeFog, _Mapping]] = ..., get_zone: _Optional[_Union[OnZone, _Mapping]] = ..., heartbeat: _Optional[_Union[String, _Mapping]] = ..., cover: _Optional[_Union[ChangeFog, _Mapping]] = ..., chat: _Optional[_Union[ChatHolder, _Mapping]] = ..., player_connected: _Optional[_Union[PlayerHolder, _Mapping]] = ..., player_disconnected: _Optional[_Union[PlayerHolder, _Mapping]] = ..., put_token: _Optional[_Union[PutToken, _Mapping]] = ..., put_zone: _Optional[_Union[ZoneHolder, _Mapping]] = ..., remove_token: _Optional[_Union[RemoveTokens, _Mapping]] = ..., remove_tokens: _Optional[_Union[RemoveTokens, _Mapping]] = ..., remove_mask: _Optional[_Union[OnZone, _Mapping]] = ..., remove_zone: _Optional[_Union[OnZone, _Mapping]] = ..., rename_zone: _Optional[_Union[RenameZone, _Mapping]] = ..., set_campaign: _Optional[_Union[CampaignHolder, _Mapping]] = ..., set_exposed: _Optional[_Union[ChangeFog, _Mapping]] = ..., set_policy: _Optional[_Union[PolicyHolder, _Mapping]] = ..., set_vision: _Optional[_Union[ZoneSwitch, _Mapping]] = ..., set_grid: _Optional[_Union[SetGrid, _Mapping]] = ..., set_fog: _Optional[_Union[ZoneSwitch, _Mapping]] = ..., set_zone_visible: _Optional[_Union[ZoneSwitch, _Mapping]] = ..., start_drag: _Optional[_Union[StartDrag, _Mapping]] = ..., stop_drag: _Optional[_Union[StopDrag, _Mapping]] = ..., undo_draw: _Optional[_Union[UndoDraw, _Mapping]] = ..., set_definitions: _Optional[_Union[DefinitionsHolder, _Mapping]] = ..., set_own_exposed: _Optional[_Union[SetOwnExposed, _Mapping]] = ..., set_initiative: _Optional[_Union[InitiativeHolder, _Mapping]] = ..., set_seat: _Optional[_Union[SetSeat, _Mapping]] = ..., update_token: _Optional[_Union[UpdateToken, _Mapping]] = ..., remove_libraries: _Optional[_Union[Names, _Mapping]] = ..., remove_all_libraries: _Optional[_Union[Empty, _Mapping]] = ..., add_libraries: _Optional[_Union[NewLibraries, _Mapping]] = ..., player_status: _Optional[_Union[PlayerStatus, _Mapping]] = ..., set_walls: _Optional[_Union[ZoneBytes, _Mapping]] = ..., update_wall: _Optional[_Union[ZoneBytes, _Mapping]] = ...) -> None: ...
+    def __init__(self, add_mask: _Optional[_Union[MaskChange, _Mapping]] = ..., clear_drawings: _Optional[_Union[ClearDrawings, _Mapping]] = ..., clear_fog: _Optional[_Union[ClearFog, _Mapping]] = ..., draw: _Optional[_Union[Draw, _Mapping]] = ..., edit_token: _Optional[_Union[PutToken, _Mapping]] = ..., exec_function: _Optional[_Union[ExecFunction, _Mapping]] = ..., exec_link: _Optional[_Union[ExecLink, _Mapping]] = ..., expose: _Optional[_Union[ChangeFog, _Mapping]] = ..., get_asset: _Optional[_Union[String, _Mapping]] = ..., get_zone: _Optional[_Union[OnZone, _Mapping]] = ..., heartbeat: _Optional[_Union[String, _Mapping]] = ..., cover: _Optional[_Union[ChangeFog, _Mapping]] = ..., chat: _Optional[_Union[ChatHolder, _Mapping]] = ..., player_connected: _Optional[_Union[PlayerHolder, _Mapping]] = ..., player_disconnected: _Optional[_Union[PlayerHolder, _Mapping]] = ..., put_asset: _Optional[_Union[AssetHolder, _Mapping]] = ..., put_token: _Optional[_Union[PutToken, _Mapping]] = ..., put_zone: _Optional[_Union[ZoneHolder, _Mapping]] = ..., remove_token: _Optional[_Union[RemoveTokens, _Mapping]] = ..., remove_tokens: _Optional[_Union[RemoveTokens, _Mapping]] = ..., remove_mask: _Optional[_Union[OnZone, _Mapping]] = ..., remove_zone: _Optional[_Union[OnZone, _Mapping]] = ..., rename_zone: _Optional[_Union[RenameZone, _Mapping]] = ..., set_board: _Optional[_Union[SetBoard, _Mapping]] = ..., set_campaign: _Optional[_Union[CampaignHolder, _Mapping]] = ..., set_exposed: _Optional[_Union[ChangeFog, _Mapping]] = ..., set_policy: _Optional[_Union[PolicyHolder, _Mapping]] = ..., set_vision: _Optional[_Union[ZoneSwitch, _Mapping]] = ..., set_grid: _Optional[_Union[SetGrid, _Mapping]] = ..., set_fog: _Optional[_Union[ZoneSwitch, _Mapping]] = ..., set_zone_visible: _Optional[_Union[ZoneSwitch, _Mapping]] = ..., start_asset: _Optional[_Union[StartAsset, _Mapping]] = ..., start_drag: _Optional[_Union[StartDrag, _Mapping]] = ..., stop_drag: _Optional[_Union[StopDrag, _Mapping]] = ..., undo_draw: _Optional[_Union[UndoDraw, _Mapping]] = ..., asset_chunk: _Optional[_Union[ChunkHolder, _Mapping]] = ..., set_definitions: _Optional[_Union[DefinitionsHolder, _Mapping]] = ..., set_own_exposed: _Optional[_Union[SetOwnExposed, _Mapping]] = ..., set_initiative: _Optional[_Union[InitiativeHolder, _Mapping]] = ..., set_seat: _Optional[_Union[SetSeat, _Mapping]] = ..., update_token: _Optional[_Union[UpdateToken, _Mapping]] = ..., remove_libraries: _Optional[_Union[Names, _Mapping]] = ..., remove_all_libraries: _Optional[_Union[Empty, _Mapping]] = ..., add_libraries: _Optional[_Union[NewLibraries, _Mapping]] = ..., player_status: _Optional[_Union[PlayerStatus, _Mapping]] = ..., set_walls: _Optional[_Union[ZoneBytes, _Mapping]] = ..., update_wall: _Optional[_Union[ZoneBytes, _Mapping]] = ...) -> None: ...
 
 class OnZone(_message.Message):
     __slots__ = ("zone",)
@@ -422,10 +432,12 @@ class ZoneHolder(_message.Message):
     def __init__(self, zone: _Optional[_Union[Zone, _Mapping]] = ...) -> None: ...
 
 class Zone(_message.Message):
-    __slots__ = ("created", "id", "grid", "units", "drawings", "walls", "tokens", "own_exposed", "initiative", "exposed", "fog", "sight_mask", "move_mask", "name", "visible", "vision")
+    __slots__ = ("created", "id", "grid", "board_scale_x", "board_scale_y", "units", "drawings", "walls", "tokens", "own_exposed", "initiative", "exposed", "fog", "sight_mask", "move_mask", "background", "board", "board_corner", "name", "visible", "vision")
     CREATED_FIELD_NUMBER: _ClassVar[int]
     ID_FIELD_NUMBER: _ClassVar[int]
     GRID_FIELD_NUMBER: _ClassVar[int]
+    BOARD_SCALE_X_FIELD_NUMBER: _ClassVar[int]
+    BOARD_SCALE_Y_FIELD_NUMBER: _ClassVar[int]
     UNITS_FIELD_NUMBER: _ClassVar[int]
     DRAWINGS_FIELD_NUMBER: _ClassVar[int]
     WALLS_FIELD_NUMBER: _ClassVar[int]
@@ -436,12 +448,17 @@ class Zone(_message.Message):
     FOG_FIELD_NUMBER: _ClassVar[int]
     SIGHT_MASK_FIELD_NUMBER: _ClassVar[int]
     MOVE_MASK_FIELD_NUMBER: _ClassVar[int]
+    BACKGROUND_FIELD_NUMBER: _ClassVar[int]
+    BOARD_FIELD_NUMBER: _ClassVar[int]
+    BOARD_CORNER_FIELD_NUMBER: _ClassVar[int]
     NAME_FIELD_NUMBER: _ClassVar[int]
     VISIBLE_FIELD_NUMBER: _ClassVar[int]
     VISION_FIELD_NUMBER: _ClassVar[int]
     created: int
     id: str
     grid: Grid
+    board_scale_x: float
+    board_scale_y: float
     units: float
     drawings: _containers.RepeatedScalarFieldContainer[bytes]
     walls: bytes
@@ -452,10 +469,13 @@ class Zone(_message.Message):
     fog: bool
     sight_mask: bytes
     move_mask: bytes
+    background: Paint
+    board: String
+    board_corner: Point
     name: str
     visible: bool
     vision: bool
-    def __init__(self, created: _Optional[int] = ..., id: _Optional[str] = ..., grid: _Optional[_Union[Grid, _Mapping]] = ..., units: _Optional[float] = ..., drawings: _Optional[_Iterable[bytes]] = ..., walls: _Optional[bytes] = ..., tokens: _Optional[_Iterable[_Union[Token, _Mapping]]] = ..., own_exposed: _Optional[_Iterable[_Union[NamedBytes, _Mapping]]] = ..., initiative: _Optional[_Union[Initiative, _Mapping]] = ..., exposed: _Optional[bytes] = ..., fog: bool = ..., sight_mask: _Optional[bytes] = ..., move_mask: _Optional[bytes] = ..., name: _Optional[str] = ..., visible: bool = ..., vision: bool = ...) -> None: ...
+    def __init__(self, created: _Optional[int] = ..., id: _Optional[str] = ..., grid: _Optional[_Union[Grid, _Mapping]] = ..., board_scale_x: _Optional[float] = ..., board_scale_y: _Optional[float] = ..., units: _Optional[float] = ..., drawings: _Optional[_Iterable[bytes]] = ..., walls: _Optional[bytes] = ..., tokens: _Optional[_Iterable[_Union[Token, _Mapping]]] = ..., own_exposed: _Optional[_Iterable[_Union[NamedBytes, _Mapping]]] = ..., initiative: _Optional[_Union[Initiative, _Mapping]] = ..., exposed: _Optional[bytes] = ..., fog: bool = ..., sight_mask: _Optional[bytes] = ..., move_mask: _Optional[bytes] = ..., background: _Optional[_Union[Paint, _Mapping]] = ..., board: _Optional[_Union[String, _Mapping]] = ..., board_corner: _Optional[_Union[Point, _Mapping]] = ..., name: _Optional[str] = ..., visible: bool = ..., vision: bool = ...) -> None: ...
 
 class Grid(_message.Message):
     __slots__ = ("x", "y", "size", "square", "gridless", "hex", "isometric")
@@ -500,11 +520,14 @@ class RemoveTokens(_message.Message):
     def __init__(self, zone: _Optional[str] = ..., tokens: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class Token(_message.Message):
-    __slots__ = ("id", "fog_id", "x", "y", "anchor_x", "anchor_y", "layout_scale", "path", "sized", "width", "height", "scale_x", "scale_y", "sizes", "snapped", "visible", "owner_only", "sight_mask", "name", "owners", "owned_by_all", "shape", "kind", "layer", "property_type", "facing", "flipped_x", "flipped_y", "flipped_iso", "has_sight", "gm_notes", "states", "properties", "macros", "move_mask")
+    __slots__ = ("id", "fog_id", "images", "image_name", "x", "y", "z", "anchor_x", "anchor_y", "layout_scale", "path", "sized", "width", "height", "scale_x", "scale_y", "sizes", "snapped", "visible", "owner_only", "sight_mask", "name", "owners", "owned_by_all", "shape", "kind", "layer", "property_type", "facing", "flipped_x", "flipped_y", "flipped_iso", "has_sight", "gm_notes", "states", "properties", "macros", "move_mask")
     ID_FIELD_NUMBER: _ClassVar[int]
     FOG_ID_FIELD_NUMBER: _ClassVar[int]
+    IMAGES_FIELD_NUMBER: _ClassVar[int]
+    IMAGE_NAME_FIELD_NUMBER: _ClassVar[int]
     X_FIELD_NUMBER: _ClassVar[int]
     Y_FIELD_NUMBER: _ClassVar[int]
+    Z_FIELD_NUMBER: _ClassVar[int]
     ANCHOR_X_FIELD_NUMBER: _ClassVar[int]
     ANCHOR_Y_FIELD_NUMBER: _ClassVar[int]
     LAYOUT_SCALE_FIELD_NUMBER: _ClassVar[int]
@@ -538,8 +561,11 @@ class Token(_message.Message):
     MOVE_MASK_FIELD_NUMBER: _ClassVar[int]
     id: str
     fog_id: str
+    images: _containers.RepeatedCompositeFieldContainer[Pair]
+    image_name: String
     x: int
     y: int
+    z: int
     anchor_x: int
     anchor_y: int
     layout_scale: float
@@ -571,7 +597,7 @@ class Token(_message.Message):
     properties: _containers.RepeatedCompositeFieldContainer[Pair]
     macros: _containers.RepeatedScalarFieldContainer[bytes]
     move_mask: bytes
-    def __init__(self, id: _Optional[str] = ..., fog_id: _Optional[str] = ..., x: _Optional[int] = ..., y: _Optional[int] = ..., anchor_x: _Optional[int] = ..., anchor_y: _Optional[int] = ..., layout_scale: _Optional[float] = ..., path: _Optional[_Union[Path, _Mapping]] = ..., sized: bool = ..., width: _Optional[int] = ..., height: _Optional[int] = ..., scale_x: _Optional[float] = ..., scale_y: _Optional[float] = ..., sizes: _Optional[_Iterable[_Union[Pair, _Mapping]]] = ..., snapped: bool = ..., visible: bool = ..., owner_only: bool = ..., sight_mask: _Optional[bytes] = ..., name: _Optional[str] = ..., owners: _Optional[_Iterable[str]] = ..., owned_by_all: bool = ..., shape: _Optional[str] = ..., kind: _Optional[str] = ..., layer: _Optional[str] = ..., property_type: _Optional[str] = ..., facing: _Optional[_Union[Number, _Mapping]] = ..., flipped_x: bool = ..., flipped_y: bool = ..., flipped_iso: bool = ..., has_sight: bool = ..., gm_notes: _Optional[_Union[String, _Mapping]] = ..., states: _Optional[_Iterable[_Union[State, _Mapping]]] = ..., properties: _Optional[_Iterable[_Union[Pair, _Mapping]]] = ..., macros: _Optional[_Iterable[bytes]] = ..., move_mask: _Optional[bytes] = ...) -> None: ...
+    def __init__(self, id: _Optional[str] = ..., fog_id: _Optional[str] = ..., images: _Optional[_Iterable[_Union[Pair, _Mapping]]] = ..., image_name: _Optional[_Union[String, _Mapping]] = ..., x: _Optional[int] = ..., y: _Optional[int] = ..., z: _Optional[int] = ..., anchor_x: _Optional[int] = ..., anchor_y: _Optional[int] = ..., layout_scale: _Optional[float] = ..., path: _Optional[_Union[Path, _Mapping]] = ..., sized: bool = ..., width: _Optional[int] = ..., height: _Optional[int] = ..., scale_x: _Optional[float] = ..., scale_y: _Optional[float] = ..., sizes: _Optional[_Iterable[_Union[Pair, _Mapping]]] = ..., snapped: bool = ..., visible: bool = ..., owner_only: bool = ..., sight_mask: _Optional[bytes] = ..., name: _Optional[str] = ..., owners: _Optional[_Iterable[str]] = ..., owned_by_all: bool = ..., shape: _Optional[str] = ..., kind: _Optional[str] = ..., layer: _Optional[str] = ..., property_type: _Optional[str] = ..., facing: _Optional[_Union[Number, _Mapping]] = ..., flipped_x: bool = ..., flipped_y: bool = ..., flipped_iso: bool = ..., has_sight: bool = ..., gm_notes: _Optional[_Union[String, _Mapping]] = ..., states: _Optional[_Iterable[_Union[State, _Mapping]]] = ..., properties: _Optional[_Iterable[_Union[Pair, _Mapping]]] = ..., macros: _Optional[_Iterable[bytes]] = ..., move_mask: _Optional[bytes] = ...) -> None: ...
 
 class Path(_message.Message):
     __slots__ = ("in_pixels", "points")
@@ -822,16 +848,76 @@ class LaterPen(_message.Message):
     def __init__(self, line: _Optional[_Union[Paint, _Mapping]] = ..., fill: _Optional[_Union[Paint, _Mapping]] = ..., thickness: _Optional[float] = ..., square_cap: bool = ..., opacity: _Optional[float] = ...) -> None: ...
 
 class Paint(_message.Message):
-    __slots__ = ("colour",)
+    __slots__ = ("colour", "texture")
     COLOUR_FIELD_NUMBER: _ClassVar[int]
+    TEXTURE_FIELD_NUMBER: _ClassVar[int]
     colour: Colour
-    def __init__(self, colour: _Optional[_Union[Colour, _Mapping]] = ...) -> None: ...
+    texture: Texture
+    def __init__(self, colour: _Optional[_Union[Colour, _Mapping]] = ..., texture: _Optional[_Union[Texture, _Mapping]] = ...) -> None: ...
+
+class Texture(_message.Message):
+    __slots__ = ("asset", "scale")
+    ASSET_FIELD_NUMBER: _ClassVar[int]
+    SCALE_FIELD_NUMBER: _ClassVar[int]
+    asset: str
+    scale: float
+    def __init__(self, asset: _Optional[str] = ..., scale: _Optional[float] = ...) -> None: ...
 
 class Colour(_message.Message):
     __slots__ = ("argb",)
     ARGB_FIELD_NUMBER: _ClassVar[int]
     argb: int
     def __init__(self, argb: _Optional[int] = ...) -> None: ...
+
+class SetBoard(_message.Message):
+    __slots__ = ("zone", "corner", "asset")
+    ZONE_FIELD_NUMBER: _ClassVar[int]
+    CORNER_FIELD_NUMBER: _ClassVar[int]
+    ASSET_FIELD_NUMBER: _ClassVar[int]
+    zone: str
+    corner: Point
+    asset: str
+    def __init__(self, zone: _Optional[str] = ..., corner: _Optional[_Union[Point, _Mapping]] = ..., asset: _Optional[str] = ...) -> None: ...
+
+class AssetHolder(_message.Message):
+    __slots__ = ("asset",)
+    ASSET_FIELD_NUMBER: _ClassVar[int]
+    asset: Asset
+    def __init__(self, asset: _Optional[_Union[Asset, _Mapping]] = ...) -> None: ...
+
+class Asset(_message.Message):
+    __slots__ = ("id",)
+    ID_FIELD_NUMBER: _ClassVar[int]
+    id: str
+    def __init__(self, id: _Optional[str] = ...) -> None: ...
+
+class StartAsset(_message.Message):
+    __slots__ = ("header",)
+    HEADER_FIELD_NUMBER: _ClassVar[int]
+    header: AssetHeader
+    def __init__(self, header: _Optional[_Union[AssetHeader, _Mapping]] = ...) -> None: ...
+
+class AssetHeader(_message.Message):
+    __slots__ = ("asset", "size")
+    ASSET_FIELD_NUMBER: _ClassVar[int]
+    SIZE_FIELD_NUMBER: _ClassVar[int]
+    asset: str
+    size: int
+    def __init__(self, asset: _Optional[str] = ..., size: _Optional[int] = ...) -> None: ...
+
+class ChunkHolder(_message.Message):
+    __slots__ = ("chunk",)
+    CHUNK_FIELD_NUMBER: _ClassVar[int]
+    chunk: Chunk
+    def __init__(self, chunk: _Optional[_Union[Chunk, _Mapping]] = ...) -> None: ...
+
+class Chunk(_message.Message):
+    __slots__ = ("asset", "data")
+    ASSET_FIELD_NUMBER: _ClassVar[int]
+    DATA_FIELD_NUMBER: _ClassVar[int]
+    asset: str
+    data: bytes
+    def __init__(self, asset: _Optional[str] = ..., data: _Optional[bytes] = ...) -> None: ...
 
 class MaskChange(_message.Message):
     __slots__ = ("zone", "area", "erase", "kind")

@@ -17,6 +17,7 @@ from gridwarden.adapters.maptool.network.login import LoginRefused, NameInUse, u
 from gridwarden.adapters.maptool.network.port import Lost, Silent
 from gridwarden.adapters.maptool.network.session import Session
 from gridwarden.adapters.maptool.network.settings import Settings
+from gridwarden.adapters.pictures import Scenery
 from gridwarden.adapters.progress import JoinProgress
 from gridwarden.adapters.writes import Failed, Write
 from gridwarden.rules.text.sentences import text
@@ -79,6 +80,16 @@ class MapToolAdapter(Adapter[Settings]):
 
     def gm_map(self) -> str:
         return self._connection.session.gm_map() if self._connection else ""
+
+    async def scenery(self, map: str) -> Scenery | None:
+        return self._connection.session.scenery(map) if self._connection else None
+
+    async def picture(self, source: str, side: int) -> bytes | None:
+        if self._connection is None or self._connection.ended.done():
+            return None
+        fetched: asyncio.Future[bytes | None] = asyncio.get_running_loop().create_future()
+        self._connection.act(lambda session: session.assets.fetch(source, fetched.set_result))
+        return await asyncio.shield(fetched)
 
     async def inventory(self) -> Inventory:
         return await setup.inventory(self.settings, self.context)
@@ -210,5 +221,6 @@ class _Connection(asyncio.Protocol):
     def _end(self, ending: LoginRefused | Lost) -> None:
         if self._timer:
             self._timer.cancel()
+        self.session.assets.give_up()
         if not self.ended.done():
             self.ended.set_result(ending)

@@ -161,6 +161,9 @@ class LiveCampaign:
             case "stop_drag":
                 leader = message.stop_drag.leader
                 self._drags.stop((zone.id, leader), zone.slots.get(leader))
+            case "set_board":
+                board = message.set_board
+                zone.board = evolve(zone.board, picture=board.asset, corner=(board.corner.x, board.corner.y))
             case "set_seat":
                 self._echoes.order_changed(zone, zone.initiative.with_seat(message.set_seat))
             case "draw":
@@ -236,7 +239,7 @@ class LiveCampaign:
 
     def _replace(self, zone: Zone, new: Zone, natives: list[NativeToken]) -> None:
         def take_all() -> None:
-            for name in ("name", "lattice", "units", "visible", "fog", "vision", "blocking"):
+            for name in ("name", "lattice", "units", "visible", "fog", "vision", "blocking", "board"):
                 setattr(zone, name, getattr(new, name))
 
         self._reshape(zone, take_all)

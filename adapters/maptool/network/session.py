@@ -6,13 +6,16 @@ from google.protobuf.message import DecodeError
 
 from gridwarden.adapters.contract import Link, Notice, Vocabulary
 from gridwarden.adapters.maptool.campaign import chat
+from gridwarden.adapters.maptool.campaign.scenery import scenery_of
 from gridwarden.adapters.maptool.campaign.schema import NEWEST, OLDEST, release_of, wire
+from gridwarden.adapters.maptool.network.assets import Assets
 from gridwarden.adapters.maptool.network.channel import Channel
 from gridwarden.adapters.maptool.network.live_campaign import LiveCampaign
 from gridwarden.adapters.maptool.network.login import NameInUse
 from gridwarden.adapters.maptool.network.peers import Peers, decoded, libraries_in
 from gridwarden.adapters.maptool.network.port import Lost, Port, Silent
 from gridwarden.adapters.maptool.network.settings import Settings
+from gridwarden.adapters.pictures import Scenery
 from gridwarden.adapters.writes import Failed, Say, Write
 from gridwarden.rules.model.board import Token
 from gridwarden.rules.model.events import Command, TableSeen
@@ -42,6 +45,7 @@ class Session:
         self._channel = Channel(settings, self.port, self._welcomed)
         self._policy = wire.Policy()
         self._peers = Peers(self.port, settings.name)
+        self.assets = Assets(self.port)
         self._campaign: LiveCampaign | None = None
         self._early: list[wire.Message] = []
 
@@ -59,6 +63,10 @@ class Session:
         """The map that the GM looks at. Of several GMs, the one who changed maps last counts."""
         zones = self._campaign.mirror.zones if self._campaign else {}
         return next((p.zone for p in reversed(self._peers.players.values()) if p.gm and p.zone in zones), "")
+
+    def scenery(self, map: str) -> Scenery | None:
+        zone = self._campaign.mirror.zones.get(map) if self._campaign else None
+        return scenery_of(zone) if zone else None
 
     def receive(self, data: bytes) -> Iterator[None]:
         """Pauses after each message, so that its reports are ruled on before the next is applied.
@@ -120,6 +128,8 @@ class Session:
                     self._campaign.set_policy(self._policy)
             case "set_campaign":
                 self._load(message.set_campaign.campaign)
+            case "start_asset" | "asset_chunk" | "put_asset":
+                self.assets.receive(message)
             case "chat":
                 if self._campaign:
                     self._hear(message.chat.line, self._campaign)
@@ -142,6 +152,7 @@ class Session:
         live = LiveCampaign(
             campaign, port, self._release, self._vocabulary, self._remembered(), self._settings, self._peers
         )
+        self.assets.give_up()
         port.cancel_all(but="heartbeat")
         self._peers.forget_questions()
         if old:

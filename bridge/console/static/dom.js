@@ -99,6 +99,9 @@ export function fill(element, basis, build) {
     if (old instanceof HTMLInputElement && control instanceof HTMLInputElement && "key" in control.dataset) {
       [control.value, control.checked] = [old.value, old.checked];
     }
+    if (old instanceof HTMLSelectElement && control instanceof HTMLSelectElement && "key" in control.dataset) {
+      if ([...control.options].some(({ value }) => value === old.value)) control.value = old.value;
+    }
     if (old === focused) control.focus({ preventScroll: true });
   }
 }

@@ -45,9 +45,9 @@ export class Draft {
 /** @param {string} id */
 export const hasDraft = (id) => drafts.has(id);
 
-/** Drops the drafts for things that are gone. @param {(id: string) => boolean} isGone */
-export function dropDrafts(isGone) {
-  for (const id of [...drafts.keys()].filter(isGone)) drafts.delete(id);
+/** Drops the drafts for things that are gone. @param {string} prefix @param {Map<string, unknown>} present By id. */
+export function dropDrafts(prefix, present) {
+  for (const id of [...drafts.keys()]) if (id.startsWith(prefix) && !present.has(id.slice(prefix.length))) drafts.delete(id);
 }
 
 /** Asks first if something would be lost. */

@@ -1,7 +1,7 @@
 // The hazards on the map: their list, and the panel for the selected one.
 
 import { button, form, h, signButton, t } from "./dom.js";
-import { Draft, dropDrafts, hasDraft } from "./drafts.js";
+import { Draft, hasDraft } from "./drafts.js";
 import { hazardFields, optionsIn, valuesFor } from "./hazard-form.js";
 import { SaveBar } from "./save-bar.js";
 
@@ -16,10 +16,6 @@ function placeOf(state, { cells }) {
   const [first] = cells;
   return !first ? t("everywhere") : state.board.cellName(first) + (cells.length > 1 ? ` +${cells.length - 1}` : "");
 }
-
-/** @param {State} state */
-export const forgetRemovedHazards = (state) =>
-  dropDrafts((id) => id.startsWith(DRAFT) && !state.scene.areas.has(id.slice(DRAFT.length)));
 
 /** @param {State} state @param {string} id @param {Area} area */
 export function areaPanel(state, id, area) {

@@ -13,6 +13,7 @@ import { startPrompt } from "./prompt.js";
 import { startQuestions } from "./questions.js";
 import { startReview } from "./review.js";
 import { startRules } from "./rules.js";
+import { startScenery } from "./scenery.js";
 import { startStage } from "./stage.js";
 
 const asked = new URLSearchParams(location.search);
@@ -83,6 +84,7 @@ function start() {
     startOrder,
     startInspector,
     startStage,
+    startScenery,
     startQuestions,
     startPrompt,
     startRules,

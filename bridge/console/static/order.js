@@ -1,6 +1,7 @@
 // The turn order, with what each has left, and the turn's timer.
 
 import { button, byId, fill, form, h, signButton, t } from "./dom.js";
+import { grip } from "./reorder.js";
 
 /** @import { Token } from "../../review/static/scene.js" */
 /** @import { State } from "./state.js" */
@@ -39,7 +40,7 @@ export function startOrder(state) {
     const tokens = seats.map((seat) => state.scene.tokens.get(seat.token));
     const scrolled = byId("order").querySelector("ol")?.scrollTop ?? 0;
     const further = state.status.further_fights[state.map] ?? [];
-    fill(byId("order"), [fight, seats, tokens, further, state.token], () => [
+    fill(byId("order"), [fight, seats, tokens, further, state.token, state.group], () => [
       h(
         "div",
         { class: "head" },
@@ -100,11 +101,12 @@ function row(state, seat, token) {
     seat.skipped && t("skipped"),
     seat.elsewhere && t("elsewhere", { map: seat.elsewhere }),
   ].filter(Boolean);
-  const onclick = () => {
+  const onclick = (/** @type {MouseEvent} */ { shiftKey, ctrlKey, metaKey }) => {
+    if (shiftKey || ctrlKey || metaKey || state.group.length) return state.gather([seat.token]);
     state.choose({ token: seat.token });
     if (!seat.elsewhere) state.board.reveal(token.at);
   };
-  const selected = seat.token === state.token;
+  const selected = seat.token === state.token || state.group.includes(seat.token);
   return h(
     "li",
     { class: isTurn && "turn", "aria-current": isTurn },
@@ -116,9 +118,19 @@ function row(state, seat, token) {
       h("span", { class: "hp" }, healthOf(token)),
       token.conditions.length > 0 && h("small", { class: "conditions" }, token.conditions.join(", ")),
       notes.length > 0 && h("small", {}, notes.join(", ")),
-      (isTurn || selected) && h("small", { class: "budgets" }, seat.budgets.map(budget)),
+      (isTurn || seat.token === state.token) && h("small", { class: "budgets" }, seat.budgets.map(budget)),
     ),
+    grip(t("move-seat", { name: token.name }), `grip ${seat.token} ${seat.seat}`, (from, to) => reseat(state, from, to)),
   );
+}
+
+/** @param {State} state @param {number} from @param {number} to */
+function reseat(state, from, to) {
+  const tokens = (state.status.orders[state.map] ?? []).flatMap(({ token }) => token || []);
+  tokens.splice(to, 0, ...tokens.splice(from, 1));
+  // Those after the last that moved keep their places by themselves.
+  const named = tokens.slice(0, Math.max(from, to) + 1).map((id) => state.ref(id));
+  return state.do(`order ${named.join(" ")}`);
 }
 
 /** @param {Budget} budget */

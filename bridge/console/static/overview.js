@@ -1,5 +1,6 @@
 // What the left panel shows while nothing is selected: what needs the GM's eye, the hazards and the encounters.
 
+import { commandForm, durationFields, durationIn } from "./by-hand.js";
 import { fill, h, t } from "./dom.js";
 import { encounterPanel } from "./encounters.js";
 import { hazardList } from "./hazards.js";
@@ -40,6 +41,12 @@ export function overview(state, panel) {
       ),
     ...hazardList(state),
     ...encounterPanel(state),
+    h("h3", {}, t("game-time")),
+    commandForm(
+      state,
+      (values) => `time ${durationIn(values, "pass-")}`,
+      h("div", { class: "row" }, durationFields("pass-", t("duration")), h("button", {}, t("pass-time"))),
+    ),
     stateless.length > 0 && h("p", { class: "note" }, t("stateless", { conditions: stateless.join(", ") })),
   ]);
 }

@@ -4,7 +4,7 @@ import { sameCell } from "../../review/static/grid.js";
 import { INK, SIGNS } from "../../review/static/paint.js";
 import { act, aimedBy, chanceOf, lineFor } from "./aim.js";
 import { paintHazard } from "./brush.js";
-import { ERASE, SELECT } from "./state.js";
+import { ERASE, GROUP, SELECT } from "./state.js";
 import { button, byId, fill, h, remembered, select, signButton, t } from "./dom.js";
 import { spoken } from "./fields.js";
 import { healthOf } from "./order.js";
@@ -18,6 +18,7 @@ const COMMON_BRUSHES = ["trap", "fire"];
 /** @type {Record<string, Cell>} */
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 const POINTER = "M-.17 -.26L.2 .03L.02 .06L-.07 .24Z";
+const FRAME = "M-.25 -.1V-.25H-.1M.1 -.25H.25V-.1M.25 .1V.25H.1M-.1 .25H-.25V.1M-.08 0H.08M0 -.08V.08";
 const ERASER = "M-.26 .08L.06 -.24L.27 -.03L.04 .2H-.14ZM-.12 -.06L.09 .15";
 
 /** @param {State} state */
@@ -90,6 +91,7 @@ class Stage {
       );
     fill(byId("tools"), [state.tool, hazards], () => [
       toolButton(SELECT, t("tool.select"), POINTER, INK.text),
+      toolButton(GROUP, t("tool.group"), FRAME, INK.text),
       common.map(({ key, name, look, colour }) =>
         toolButton(key, name, SIGNS[look] ?? "", look === "secret" ? INK.secret : look === "fire" ? colour : INK.other),
       ),
@@ -112,11 +114,37 @@ class Stage {
 
   /** @param {Cell} cell @returns {Gesture | null} */
   #press(cell) {
-    const { state } = this;
+    const { state, board } = this;
+    if (state.tool === GROUP || (board.isExtending && !state.tool && !state.aiming)) return this.#frame(cell);
     if (state.tool) return this.#brush(cell);
     const here = state.tokensAt(cell);
     const id = here.includes(state.token) ? state.token : here[0];
     return id && state.status.draggable && !state.aiming ? this.#drag(id, cell) : null;
+  }
+
+  /** Gathers the tokens in a rectangle. @param {Cell} start @returns {Gesture} */
+  #frame(start) {
+    const { state, board } = this;
+    let end = start;
+    /** @param {Cell} cell */
+    const inside = ([x, y]) => (x - start[0]) * (x - end[0]) <= 0 && (y - start[1]) * (y - end[1]) <= 0;
+    const caught = () => state.tokensHere().filter(([, { at, shape }]) => board.grid.cover(at, shape).some(inside));
+    /** @param {Cell[][]} ways */
+    const show = (ways) => {
+      board.ways = ways;
+      board.draw();
+    };
+    return {
+      move: (cell) => {
+        end = cell;
+        show([[start, [end[0], start[1]], end, [start[0], end[1]], start]]);
+      },
+      end: () => {
+        show([]);
+        state.gather(caught().map(([id]) => id));
+      },
+      cancel: () => show([]),
+    };
   }
 
   /** @param {Cell} start @returns {Gesture} */
@@ -262,6 +290,7 @@ class Stage {
       board.cursor ?? state.scene.tokens.get(state.token)?.at ?? board.grid.cellAt(board.focus),
       ARROWS[event.key],
     ];
+    board.isExtending = board.isRepeat = false;
     if (arrow) {
       /** @type {Cell} */
       const next = [cursor[0] + arrow[0], cursor[1] + arrow[1]];

@@ -10,6 +10,7 @@ import { button, byId, h, signButton, t } from "./dom.js";
 
 export const SELECT = "";
 export const ERASE = "-";
+export const GROUP = "+";
 
 export class State {
   board = new Board(/** @type {HTMLCanvasElement} */ (document.querySelector("canvas")));
@@ -24,12 +25,14 @@ export class State {
   rebuilt = 0;
   /** Counts updates, for what must be asked again after each. */
   version = 0;
-  /** SELECT, ERASE, or the hazard that is painted. */
+  /** SELECT, ERASE, GROUP, or the hazard that is painted. */
   tool = SELECT;
   token = "";
   /** @type {Sheet | null} */
   sheet = null;
   area = "";
+  /** The tokens that the tool GROUP has gathered. @type {string[]} */
+  group = [];
   /** An action that waits for its target. @type {{action: Action, forced: boolean} | null} */
   aiming = null;
   /** @type {(() => void)[]} */
@@ -75,19 +78,27 @@ export class State {
     for (const wake of this.#waiting.splice(0)) wake();
     if (!this.scene.tokens.has(this.token)) [this.token, this.aiming] = ["", null];
     if (!this.scene.areas.has(this.area)) this.area = "";
-    this.board.selected = this.token;
+    this.group = this.group.filter((id) => this.scene.tokens.has(id));
+    this.board.selected = new Set([this.token, ...this.group]);
     for (const part of this.parts) part();
     this.board.draw();
   }
 
-  /** @param {{token?: string, area?: string, tool?: string}} choice */
-  choose({ token = "", area = "", tool = SELECT }) {
+  /** @param {{token?: string, area?: string, tool?: string, group?: string[]}} choice */
+  choose({ token = "", area = "", tool = SELECT, group = [] }) {
     if (token !== this.token) this.sheet = null;
-    [this.token, this.area, this.tool, this.aiming] = [token, area, tool, null];
+    [this.token, this.area, this.tool, this.group, this.aiming] = [token, area, tool, group, null];
     const map = this.scene.tokens.get(token)?.map;
     if (map && map !== this.map) this.showMap(map);
     this.render();
     this.fetchSheet();
+  }
+
+  /** Adds tokens to those that are selected, or takes them out if all of them are in. @param {string[]} ids */
+  gather(ids) {
+    const had = this.token ? [this.token] : this.group;
+    const leaving = ids.every((id) => had.includes(id));
+    this.choose({ tool: GROUP, group: leaving ? had.filter((id) => !ids.includes(id)) : [...new Set([...had, ...ids])] });
   }
 
   /** @param {string} map */

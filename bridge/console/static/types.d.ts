@@ -90,5 +90,7 @@ export interface Ruling {
   undone: boolean;
 }
 
-export interface Sheet { stats: [string, Value][]; conditions: [string, string, string][]; actions: string[] }
+export interface Stat extends Field { value: Value }
+export interface Held { key: string; name: string; told: string }
+export interface Sheet { stats: Stat[]; conditions: Held[]; actions: string[] }
 export interface Answer { said: string[]; refused?: boolean; forceable?: boolean; exists?: boolean; chance?: number; exact?: boolean; attack?: boolean }

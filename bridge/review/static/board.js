@@ -2,6 +2,7 @@
 
 import { Grid, rowLetters } from "./grid.js";
 import { FONT, INK, discOf, layersOf, paintLabel, paintLayer, paintToken, paintWalls, paintWay } from "./paint.js";
+import { Pictures } from "./pictures.js";
 import { Scene } from "./scene.js";
 
 /** @import { Cell, Point } from "./grid.js" */
@@ -15,6 +16,7 @@ const DOUBLE_CLICK = 400;
 
 export class Board {
   scene = new Scene();
+  pictures = new Pictures(() => this.draw());
   map = "";
   grid = new Grid("square");
   /** Pixels to a cell. */
@@ -22,7 +24,8 @@ export class Board {
   /** @type {Point} The place in the middle of the canvas. */
   focus = [0, 0];
   lettered = false;
-  selected = "";
+  /** @type {Set<string>} */
+  selected = new Set();
   /** @type {Cell[][]} */
   ways = [];
   /** @type {Cell[]} */
@@ -31,6 +34,8 @@ export class Board {
   cursor = null;
   /** The press that is going on, or the last, was the second of a double click. */
   isRepeat = false;
+  /** It was made with Shift, Ctrl or Command held. */
+  isExtending = false;
   #lastPress = { time: -Infinity, from: [0, 0] };
   /** Whoever returns a gesture gets the drag; otherwise it pans. @type {(cell: Cell) => Gesture | null} */
   onPress = () => null;
@@ -89,7 +94,7 @@ export class Board {
     return this.lettered ? `${x}${rowLetters(y)}` : `${x},${y}`;
   }
 
-  /** Brings these places into view; by default all tokens and hazards. @param {Point[]} [places] */
+  /** Brings these places into view; by default all tokens, hazards and the map's picture. @param {Point[]} [places] */
   fit(places = this.#everything()) {
     let [left, top] = places[0] ?? [0, 0];
     let [right, bottom] = places[0] ?? [10, 8];
@@ -104,6 +109,11 @@ export class Board {
     this.draw();
   }
 
+  /** For when there is more to show than before. */
+  fitUnlessMoved() {
+    if (this.#fitted) this.fit();
+  }
+
   #everything() {
     const tokens = [...this.scene.tokens.values()].filter(({ map }) => map === this.map);
     const areas = [...this.scene.areas.values()].filter(({ map }) => map === this.map);
@@ -111,7 +121,8 @@ export class Board {
       ...tokens.flatMap(({ at, shape }) => this.grid.cover(at, shape)),
       ...areas.flatMap(({ cells }) => cells),
     ];
-    return cells.map((cell) => this.grid.centre(cell));
+    const places = cells.map((cell) => this.grid.centre(cell));
+    return [...places, ...this.pictures.corners(this.map)];
   }
 
   /** Pans only if it is out of view. @param {Cell} cell */
@@ -146,6 +157,7 @@ export class Board {
     this.#pointers.set(event.pointerId, from);
     const { time, from: [x = 0, y = 0] } = this.#lastPress;
     this.isRepeat = event.timeStamp - time < DOUBLE_CLICK && Math.hypot(from[0] - x, from[1] - y) <= SLOP;
+    this.isExtending = event.shiftKey || event.ctrlKey || event.metaKey;
     this.#lastPress = { time: event.timeStamp, from };
     // A second finger turns whatever the first began into a pinch.
     this.#press?.gesture?.cancel();
@@ -222,7 +234,10 @@ export class Board {
 
     pen.save();
     pen.transform(zoom, 0, 0, zoom, x0, y0);
-    [pen.strokeStyle, pen.lineWidth] = [INK.line, 1 / zoom];
+    const pictured = this.pictures.paint(pen, this.map, [left, top], [right, bottom]);
+    pen.fillStyle = INK.veil;
+    if (pictured) pen.fillRect(left, top, right - left, bottom - top);
+    [pen.strokeStyle, pen.lineWidth] = [pictured ? INK.lineOnPicture : INK.line, 1 / zoom];
     if (zoom >= (grid.isHex ? 24 : 8)) pen.stroke(this.#lattice(left, top, right, bottom));
     pen.resetTransform();
     for (const layer of this.#layers()) {
@@ -233,6 +248,7 @@ export class Board {
         grid,
         places.map(([x, y]) => [(x * zoom + x0) * ratio, (y * zoom + y0) * ratio]),
         zoom * ratio,
+        pictured,
       );
     }
     pen.setTransform(zoom * ratio, 0, 0, zoom * ratio, x0 * ratio, y0 * ratio);
@@ -263,7 +279,8 @@ export class Board {
       if (inView([x, y], radius)) standing.push({ id, token, at, radius: radius * zoom });
     }
     for (const { id, token, at, radius } of standing) {
-      paintToken(pen, token, at, radius, { turn: id === turn, selected: id === this.selected });
+      const portrait = this.pictures.portrait(this.map, id);
+      paintToken(pen, token, at, radius, { turn: id === turn, selected: this.selected.has(id), portrait });
     }
     const labelled = zoom >= 24 ? standing : [];
     const taken = new Set(labelled.map(({ token }) => `${token.at}`));

@@ -7,6 +7,8 @@
 export const INK = {
   floor: "#12151b",
   line: "#272d38",
+  veil: "#0d0f1447",
+  lineOnPicture: "#9aa3b266",
   footprint: "#566074",
   ruler: "#0d0f14",
   faint: "#98a2b3",
@@ -48,8 +50,9 @@ export function layersOf(grid, areas) {
  * One cell is drawn and then stamped, which is many times quicker than thousands of outlines.
  * @param {Pen} pen In device pixels. @param {Layer} layer @param {Grid} grid
  * @param {Point[]} places @param {number} zoom In device pixels.
+ * @param {boolean} pictured A sign needs a dark ground to be read on a picture.
  */
-export function paintLayer(pen, layer, grid, places, zoom) {
+export function paintLayer(pen, layer, grid, places, zoom, pictured) {
   const half = Math.ceil(zoom * 0.6);
   if (zoom < 10) {
     [pen.fillStyle, pen.globalAlpha] = [layer.colour, layer.idle ? 0.2 : 0.6];
@@ -57,17 +60,19 @@ export function paintLayer(pen, layer, grid, places, zoom) {
     for (const [x, y] of places) pen.fillRect(Math.round(x - size / 2), Math.round(y - size / 2), size, size);
     pen.globalAlpha = 1;
   } else if (places.length) {
-    const stamp = stampOf(layer, grid, half, zoom);
+    const stamp = stampOf(layer, grid, half, zoom, pictured);
     for (const [x, y] of places) pen.drawImage(stamp, Math.round(x) - half, Math.round(y) - half);
   }
 }
 
-/** @param {Layer} layer @param {Grid} grid @param {number} half Its width, in pixels. @param {number} zoom */
-function stampOf({ colour, look, idle }, grid, half, zoom) {
+/** @param {Layer} layer @param {Grid} grid @param {number} half Its width, in pixels. @param {number} zoom @param {boolean} pictured */
+function stampOf({ colour, look, idle }, grid, half, zoom, pictured) {
   const stamp = Object.assign(document.createElement("canvas"), { width: 2 * half, height: 2 * half });
   const pen = /** @type {Pen} */ (stamp.getContext("2d"));
   pen.transform(zoom, 0, 0, zoom, half, half);
   for (const [x, y] of grid.corners) pen.lineTo(x * 0.92, y * 0.92);
+  [pen.fillStyle, pen.globalAlpha] = [INK.floor, pictured ? 0.5 : 0];
+  pen.fill();
   [pen.fillStyle, pen.globalAlpha] = [colour, idle ? 0.08 : 0.24];
   pen.fill();
   pen.strokeStyle = look === "secret" || look === "fire" ? colour : INK.other;
@@ -137,16 +142,25 @@ function traceBody(pen, token, [x, y], radius) {
 
 /**
  * @param {Pen} pen In pixels. @param {Token} token @param {Point} at @param {number} radius
- * @param {{turn: boolean, selected: boolean}} marks
+ * @param {{turn: boolean, selected: boolean, portrait: HTMLImageElement | null}} marks
  */
-export function paintToken(pen, token, [x, y], radius, { turn, selected }) {
+export function paintToken(pen, token, [x, y], radius, { turn, selected, portrait }) {
   const colour = token.side === "party" ? INK.party : token.side === "foes" ? INK.foes : INK.other;
   pen.fillStyle = colour;
-  if (radius < 8.5 && !turn && !selected) return pen.fillRect(x - radius, y - radius, 2 * radius, 2 * radius);
+  if (radius < (portrait ? 5 : 8.5) && !turn && !selected) return pen.fillRect(x - radius, y - radius, 2 * radius, 2 * radius);
   const down = token.hp != null && token.hp <= 0;
   traceBody(pen, token, [x, y], radius);
   pen.fillStyle = down ? INK.floor : token.side === "party" ? "#1b3550" : token.side === "foes" ? "#4a2420" : "#35332e";
   pen.fill();
+  if (portrait) {
+    const scale = (2 * radius) / Math.max(portrait.naturalWidth, portrait.naturalHeight);
+    const [width, height] = [portrait.naturalWidth * scale, portrait.naturalHeight * scale];
+    pen.save();
+    pen.clip();
+    pen.globalAlpha = down ? 0.35 : 1;
+    pen.drawImage(portrait, x - width / 2, y - height / 2, width, height);
+    pen.restore();
+  }
   [pen.strokeStyle, pen.lineWidth] = [colour, Math.max(1.5, radius / 10)];
   pen.setLineDash(token.unseen ? [radius / 5, radius / 3.5] : []);
   pen.stroke();
@@ -165,7 +179,7 @@ export function paintToken(pen, token, [x, y], radius, { turn, selected }) {
   const initials = [...token.name].slice(0, twin ? 1 : 2).join("") + twin;
   pen.font = `600 ${Math.round(radius * 0.8)}px ${FONT}`;
   pen.fillStyle = down ? colour : INK.text;
-  pen.fillText(down ? "✕" : initials, x, y + 1);
+  pen.fillText(down ? "✕" : portrait ? "" : initials, x, y + 1);
 }
 
 /**
