@@ -22,7 +22,7 @@ _NUMBER_AND_UNIT = re.compile(r"([-+]?[\d.,]+) *([^\W\d]+)[ ,]*")
 
 
 def condition(request: Request) -> None:
-    draft, usage = request.draft, usage_of("condition")
+    draft, usage, instead = request.draft, usage_of("condition"), request.flag("instead")
     tokens = targets.take(request, usage, keep=_name_length(request))
     name = _take_name(request, "condition")
     rounds, seconds = request.number(ROUNDS), conditions.in_seconds(**_take_times(request))
@@ -56,6 +56,11 @@ def condition(request: Request) -> None:
             damage=damage,
             damage_type=damage_type,
         )
+        if instead and any(each.name == name for each in token.conditions):
+            if value or save or damage or partner or difficulty is not None:
+                raise refuse("condition.instead-alone")
+            conditions.retime(draft, token.id, name, new.expiry if rounds or seconds or lasting else None)
+            continue
         if value > 0 and not (new.expiry or save):
             conditions.lower(draft, token.id, name, value)
         conditions.give(scope, token.id, new, forced=request.forced)

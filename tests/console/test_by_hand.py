@@ -31,6 +31,8 @@ async def test_stats_a_duration_the_order_and_several_tokens(start, console):
     await console(".held input").fill("2")
     await console.button("Set", ".held").click()
     await expect(console(".held summary")).to_have_text("prone (2 rounds left)")
+    await console(".undo-last").click()
+    await expect(console(".held summary")).to_have_text("prone (4 rounds left)")
 
     names = console("#order li .name")
     await console.button("Move Wolf in the order").drag_to(names.first)

@@ -7,11 +7,15 @@ from attrs import evolve
 from gridwarden.rules.mechanics.conditions import creatures
 from gridwarden.rules.mechanics.conditions.giving import add, clear, end, end_outlasted, give_if_lacking
 from gridwarden.rules.mechanics.conditions.meaning import causes_of, immunities_of, in_force, level_of
-from gridwarden.rules.model.board import Condition
+from gridwarden.rules.mechanics.conditions.wording import described
+from gridwarden.rules.model.board import Condition, Expiry
+from gridwarden.rules.model.ruling import GM_ONLY
 from gridwarden.rules.runtime.draft import Draft
 from gridwarden.rules.runtime.evaluation import value_of
 from gridwarden.rules.runtime.tasks import Scope, scope_for
+from gridwarden.rules.schema.pack import label
 from gridwarden.rules.text.refusal import Unresolved
+from gridwarden.rules.text.sentences import text
 
 
 class Settling:
@@ -56,6 +60,14 @@ def lower(draft: Draft, bearer: str, name: str, level: int) -> None:
         for cause in causes_of(draft.token(bearer), name):
             if cause.value > level:
                 creatures.change(draft, bearer, cause, evolve(cause, value=level))
+
+
+def retime(draft: Draft, bearer: str, name: str, expiry: Expiry | None) -> None:
+    """Gives each cause of a condition this end. Its other terms stay."""
+    for cause in causes_of(draft.token(bearer), name):
+        creatures.change(draft, bearer, cause, evolve(cause, expiry=expiry))
+    now = described(draft, draft.token(bearer)).get(name, label("conditions", name))
+    draft.say(text("condition.given", who=draft.who(bearer), condition=now, lasting=""), GM_ONLY)
 
 
 def take_off(draft: Draft, bearer: str, name: str) -> bool:
