@@ -12,6 +12,7 @@ from gridwarden import rules
 from gridwarden.bridge.support.files import Document, blaming, load
 from gridwarden.rules.library import pack_reader
 from gridwarden.rules.schema.layers import lay_over, overlay, spelled_out
+from gridwarden.rules.schema.namesakes import Released, with_room_for
 from gridwarden.rules.schema.pack import FORMAT, Pack
 from gridwarden.rules.text.names import closest
 from gridwarden.rules.text.reading import BadValue, KeyPath, pick, read
@@ -22,6 +23,7 @@ PACKS = Path(rules.__file__).parent / "packs"
 COMMON = "common"
 DEMO = "demo.toml"
 HEAD = "pack.toml"
+RELEASED_NAMES = PACKS / "released-names.toml"
 
 
 @frozen
@@ -92,15 +94,36 @@ def _shipped_files(name: str) -> list[Document]:
     return [load(path) for path in sorted(_files_of(PACKS / name))]
 
 
+@cache
+def _released(base: str) -> Released | None:
+    """None for a rule set that is newer than format 1."""
+    listed = load(RELEASED_NAMES).data
+    if base not in listed:
+        return None
+
+    def names(kind: str) -> dict[str, frozenset[str]]:
+        lists = listed[COMMON][kind], listed[base][kind]
+        sections = {section for each in lists for section in each}
+        return {key: frozenset(" ".join(each.get(key, "") for each in lists).split()) for key in sections}
+
+    return Released(names("keys"), names("aliases"))
+
+
 def _built(base: str, own: list[_OwnRules]) -> Ruleset:
     documents = [each for name in dict.fromkeys((COMMON, base)) for each in _shipped_files(name)]
     merged: dict[str, Any] = {}
     for document in documents:
         with blaming(document):
             merged = lay_over(merged, document.data)
+    as_shipped, released = merged, _released(base)
     for layer in own:
         with blaming(*layer.documents):
-            merged = lay_over(merged, _as_one_file(layer))
+            content = _as_one_file(layer)
+            # From a file in a later format on, the rules were written with the newer names in mind.
+            released = released if read(int, content["format"] or 1, ("format",)) <= 1 else None
+            if released:
+                merged = with_room_for(content, merged, released, as_shipped)
+            merged = lay_over(merged, content, released.in_formulas if released else ())
         documents += layer.documents
     with blaming(*documents):
         pack = pack_reader.build(merged)

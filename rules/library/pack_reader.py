@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 
 from attrs import evolve
 
-from gridwarden.rules.library.format_1 import SharingLinker, with_shared_variables
+from gridwarden.rules.library.format_1 import SharingLinker, as_shipped, with_shared_variables
 from gridwarden.rules.library.functions import FUNCTIONS
 from gridwarden.rules.library.verbs import VERBS
 from gridwarden.rules.schema.checks.circles import check_circles
@@ -27,8 +27,11 @@ def build(merged: Raw, *, checked: bool = True) -> Pack:
     parsed, names, sentences = read_sections(with_variants(merged))
     known = Vocabulary(parsed, origins, names, sentences, FUNCTIONS, VERBS)
     linker = SharingLinker if any(layer.format == 1 for layer in origins.layers) else Linker
-    pack = rewritten(parsed, origins, lambda site, code: linker(known, site).link(code))
-    known.check_sentences()
+    shipped = as_shipped(known)
+    pack = rewritten(
+        parsed, origins, lambda site, code: linker(known if site.layer.number else shipped, site).link(code)
+    )
+    known.check_sentences(shipped)
     if checked:
         sites = list(sites_of(pack, origins))
         check_entries(pack, origins)

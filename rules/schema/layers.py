@@ -1,7 +1,7 @@
 """Merges rule files, and remembers which of a GM's files wrote what."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 import attrs
@@ -26,8 +26,6 @@ _SECTIONS = (
 )
 _SHORT_FOR = {"settings": "value", "procedures": "steps"}
 """In these sections, an entry that is no table stands for this one key."""
-_NEWER_STATS = ("immunities",)
-"""Stats that every rule set has only since format 2."""
 
 
 @frozen
@@ -38,6 +36,12 @@ class Layer:
     format: int
     writes: frozenset[str] = frozenset()
     adds: frozenset[str] = frozenset()
+    knows: frozenset[str] | None = None
+    """In format 1: the shipped stats, settings and variables of its time, folded. None for all."""
+
+    def is_aware_of(self, name: str) -> bool:
+        """Whether the shipped rules had this stat, setting or variable when its format was current."""
+        return self.knows is None or fold(name) in self.knows
 
     @property
     def is_strict(self) -> bool:
@@ -64,28 +68,34 @@ class Origins:
 def origins_of(merged: Raw) -> Origins:
     """Rules that an older journal has stored list no layers, and are in format 1 throughout."""
     own = (
-        Layer(number, each["format"], frozenset(each["writes"]), frozenset(each["adds"]))
+        Layer(
+            number,
+            each["format"],
+            frozenset(each["writes"]),
+            frozenset(each["adds"]),
+            frozenset(each["knows"]) if each.get("knows") else None,
+        )
         for number, each in enumerate(merged.get(LAYERS, ()), start=1)
     )
     return Origins((Layer(0, FORMAT if LAYERS in merged else 1), *own))
 
 
-def lay_over(below: Raw, layer: Raw) -> Raw:
+def lay_over(below: Raw, layer: Raw, knows: Sequence[str] = ()) -> Raw:
     """The rules below, changed by one file. A file that `extends` them is a GM's own."""
     content = spelled_out(layer)
     version, own = read(int, content.pop("format", None) or 1, ("format",)), list(below.get(LAYERS, ()))
     if content.pop("extends", None) is not None:
-        below = _without_namesakes(below, content) if version == 1 else below
         _check_settings(below, content)
         adds = (
             _joined((section, key))
-            for part in _parts(content)
+            for part in parts_of(content)
             for section, entries in part.items()
             for key in (entries if isinstance(entries, dict) else ())
             if not pick(key, below.get(section, {}))
         )
-        writes = (_joined(path) for part in _parts(content) for path in _leaves(part, ()))
+        writes = (_joined(path) for part in parts_of(content) for path in _leaves(part, ()))
         own.append({"format": max(version, 1), "writes": sorted(writes), "adds": sorted(adds)})
+        own[-1] |= {"knows": list(knows)} if knows else {}
     return overlay(below, content) | {LAYERS: own}
 
 
@@ -136,26 +146,15 @@ def strings_in(value: object) -> Iterator[str]:
             yield from strings_in(inner)
 
 
-def _without_namesakes(below: Raw, content: Raw) -> Raw:
-    """Drops a newer stat whose name a file in format 1 uses for its own, unless a rule below reads it."""
-    own = [*table(content.get("stats", {}), ("stats",)), *content["settings"]]
-    added = {path for layer in below.get(LAYERS, ()) for path in layer["adds"]}
-    namesakes = [key for key in _NEWER_STATS if pick(key, own) and _joined(("stats", key)) not in added]
-    if not namesakes:
-        return below
-    rules = {section: entries for section, entries in below.items() if section not in ("stats", LAYERS)}
-    unread = set(namesakes) - _words_in(rules)
-    return below | {"stats": {key: each for key, each in below.get("stats", {}).items() if key not in unread}}
-
-
-def _words_in(rules: Raw) -> set[str]:
+def words_in(rules: Raw) -> set[str]:
+    """Every word in the texts and formulas of these rules, folded."""
     return {fold(word) for source in strings_in(rules) for word in re.findall(r"\w+", source)}
 
 
 def _check_settings(below: Raw, content: Raw) -> None:
     """A new setting that its own file never reads is a slip of the pen."""
     known = below.get("settings", {})
-    words = _words_in(content)
+    words = words_in(content)
     varied = table(content.get("variants", {}), ("variants",))
     for key in content["settings"]:
         if not pick(key, known) and fold(key) not in words and not pick(key, varied):
@@ -163,7 +162,7 @@ def _check_settings(below: Raw, content: Raw) -> None:
             raise BadValue(("settings", key), text("read.unknown-key", key=key, hint=hint))
 
 
-def _parts(content: Raw) -> Iterator[Raw]:
+def parts_of(content: Raw) -> Iterator[Raw]:
     """A file's sections, and those of each of its variants."""
     yield content
     for options in table(content.get("variants", {}), ("variants",)).values():

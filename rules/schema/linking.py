@@ -99,11 +99,11 @@ class Vocabulary:
     verbs: Functions
     """Functions that change the game, and so belong in steps alone."""
 
-    def check_sentences(self) -> None:
+    def check_sentences(self, shipped: "Vocabulary") -> None:
         """A named sentence that no rule says yet may read any variable, but no name that is unknown."""
         for key in self.sentences.named.values():
             site = Site(("texts", key), self.origins.writer(("texts", key)))
-            Linker(self, site).link(self.sentences.message(key))
+            Linker(self if site.layer.number else shipped, site).link(self.sentences.message(key))
 
 
 @define

@@ -21,7 +21,7 @@ from gridwarden.rules.text.sentences import text
 
 _NEED = re.compile(r"(.*?)\s+else\s+(.+)", re.DOTALL)
 _ITEM_KEYS = ("en", "de", "about", "rule", "kind", "steps")
-_REFERENCES = {
+REFERENCES = {
     ("conditions", "counts_as"): "conditions",
     ("conditions", "ends_with"): "conditions",
     ("conditions", "brings"): "conditions",
@@ -212,7 +212,7 @@ def _with_references(raw: Raw, names: Names) -> Raw:
         return holder | {typed: keys if isinstance(holder[typed], list) else keys[0]}
 
     raw = dict(raw)
-    for (section, field), goal in _REFERENCES.items():
+    for (section, field), goal in REFERENCES.items():
         raw[section] = {
             key: resolve(entry, field, goal, (section, key)) for key, entry in _entries(raw, section)
         }

@@ -9,6 +9,7 @@ from gridwarden.rules.runtime.draft import Draft
 from gridwarden.rules.runtime.evaluation import value_of
 from gridwarden.rules.runtime.gaps import or_else
 from gridwarden.rules.runtime.tasks import scope_for
+from gridwarden.rules.schema.namesakes import shipped_key
 from gridwarden.rules.schema.pack import ConditionRule, label
 from gridwarden.rules.schema.syntax import Formula
 from gridwarden.rules.text.sentences import text
@@ -46,7 +47,8 @@ def difficulty_of(causes: Sequence[Condition]) -> int:
 
 def immunities_of(draft: Draft, token: Token) -> set[str]:
     """Returns the conditions that its stat names, in any language, among whatever else stands there."""
-    entries = _BETWEEN_ENTRIES.split(str(token.stats.get(IMMUNITIES, "")))
+    stat = shipped_key(draft.pack.stats, IMMUNITIES)
+    entries = _BETWEEN_ENTRIES.split(str(token.stats.get(stat, "")))
     found: set[str | None] = set()
     for entry in filter(None, entries):
         whole_entry = draft.pack.find("conditions", entry)
