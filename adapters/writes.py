@@ -5,7 +5,7 @@ from enum import StrEnum
 
 from attrs import field, frozen
 
-from gridwarden.rules.model.board import Order
+from gridwarden.rules.model.board import Order, Wall
 from gridwarden.rules.model.grid import Cell
 from gridwarden.rules.text.sentences import Part
 from gridwarden.rules.text.sheet import Stat, is_number, tidy
@@ -83,6 +83,58 @@ class Erase:
     map: str
 
 
+@frozen
+class SetDoor:
+    """The door is the wall with the same ends. It is open if it blocks nothing."""
+
+    map: str
+    door: Wall
+
+
+@frozen
+class SetVisible:
+    token: str
+    visible: bool
+
+
+@frozen
+class Transfer:
+    """Takes a token to another map. It keeps its id."""
+
+    token: str
+    map: str
+    at: Cell
+
+
+@frozen
+class Spawn:
+    """Makes a visible copy of `source`. Its id, 32 hexadecimal digits, is the one given here."""
+
+    token: str
+    source: str
+    map: str
+    at: Cell
+
+
+@frozen
+class Dismiss:
+    """Deletes a token that `Spawn` made."""
+
+    token: str
+
+
+@frozen
+class Play:
+    """`sound` is a path or an address that the table understands."""
+
+    sound: str
+    map: str
+
+
+DungeonChange = SetDoor | SetVisible | Transfer | Spawn | Dismiss | Play
+"""A table gets these only as far as its `TableSeen.deeds` offers them."""
+
+
 class Channel(StrEnum):
     PUBLIC = "public"
     GM = "gm"
@@ -98,7 +150,7 @@ class Say:
     player: str = ""
 
 
-Change = SetStat | SetCondition | Place | SetOrder | Draw | Erase | Say
+Change = SetStat | SetCondition | Place | SetOrder | Draw | Erase | Say | DungeonChange
 
 
 @frozen

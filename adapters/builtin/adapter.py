@@ -10,6 +10,7 @@ from attrs import evolve, frozen
 from gridwarden.adapters.contract import Adapter, Context, Link, Vocabulary
 from gridwarden.adapters.writes import (
     Change,
+    Dismiss,
     Draw,
     Erase,
     Failed,
@@ -17,16 +18,21 @@ from gridwarden.adapters.writes import (
     Place,
     Say,
     SetCondition,
+    SetDoor,
     SetOrder,
     SetStat,
+    SetVisible,
+    Spawn,
+    Transfer,
     Write,
 )
-from gridwarden.rules.model.board import Condition, Mark, Order, Token
+from gridwarden.rules.model.board import Condition, Deed, Map, Mark, Order, Token
 from gridwarden.rules.model.events import MarkSeen, Move, OrderSeen, TableSeen, TokenSeen, TokensMoved, Way
 from gridwarden.rules.model.grid import Cell
 from gridwarden.rules.text.sentences import text
 
 CHAT_LENGTH = 1000
+DEEDS = frozenset(Deed) - {Deed.SOUND}
 
 
 @frozen
@@ -41,6 +47,7 @@ class BuiltinAdapter(Adapter[Settings]):
     def __init__(self, settings: Settings, context: Context) -> None:
         super().__init__(settings, context)
         self._scene = TableSeen("")
+        self.maps: dict[str, Map] = {}
         self.tokens: dict[str, Token] = {}
         self.orders: dict[str, Order] = {}
         self.marks: dict[str, Mark] = {}
@@ -54,6 +61,7 @@ class BuiltinAdapter(Adapter[Settings]):
     def open(self) -> None:
         """It keeps nothing of its own, so it goes on from where the journal left it."""
         self._scene = self.context.remembered() or self._scene
+        self.maps = {map.id: map for map in self._scene.maps}
         self.tokens = {token.id: token for token in self._scene.tokens}
         self.orders = dict(self._scene.orders)
         self.marks = {mark.id: mark for mark in self._scene.marks}
@@ -63,16 +71,18 @@ class BuiltinAdapter(Adapter[Settings]):
     def relearn(self, vocabulary: Vocabulary) -> None:
         self.vocabulary = vocabulary
         tokens, marks = tuple(self.tokens.values()), tuple(self.marks.values())
-        self.context.report(
-            evolve(self._scene, tokens=tokens, marks=marks, orders=dict(self.orders), spans=True)
-        )
+        scene = evolve(self._scene, maps=tuple(self.maps.values()), tokens=tokens, marks=marks)
+        self.context.report(evolve(scene, orders=dict(self.orders), spans=True, deeds=DEEDS))
 
     def send(self, writes: Sequence[Write]) -> None:
         for write in writes:
             change = write.change
             if isinstance(change, Say):
                 self.chat.append(change)
-            elif isinstance(change, SetStat | SetCondition | Place) and change.token not in self.tokens:
+            elif (
+                isinstance(change, SetStat | SetCondition | Place | SetVisible | Transfer)
+                and change.token not in self.tokens
+            ):
                 self.context.report(Failed(write.id, text("token.gone")))
             else:
                 self._apply(change)
@@ -95,13 +105,30 @@ class BuiltinAdapter(Adapter[Settings]):
                 self.drawings[change.id] = change
             case Erase():
                 self.drawings.pop(change.id, None)
+            case _:
+                self._apply_deed(change)
+
+    def _apply_deed(self, change: Change) -> None:
+        match change:
+            case SetDoor(id, door):
+                ends, map = (door.start, door.end), self.maps[id]
+                walls = (door if wall.door and (wall.start, wall.end) == ends else wall for wall in map.walls)
+                self.maps[id] = evolve(map, walls=tuple(walls))
+            case SetVisible(id, visible):
+                self.tokens[id] = evolve(self.tokens[id], visible=visible)
+            case Transfer(id, map_id, at):
+                self.tokens[id] = evolve(self.tokens[id], map=map_id, at=at)
+            case Spawn(id, source, map_id, at):
+                self.tokens[id] = evolve(self.tokens[source], id=id, map=map_id, at=at, visible=True)
+            case Dismiss(id):
+                self.tokens.pop(id, None)
 
     def drag(
         self, token: str, waypoints: Sequence[Cell], along: Sequence[str] = (), way: Way = Way.WALKED
     ) -> None:
         """The tokens in `along` keep their places beside the one that is dragged."""
         lead = self.tokens[token]
-        grid = next(map.grid for map in self._scene.maps if map.id == lead.map)
+        grid = self.maps[lead.map].grid
         moves = []
         for each in (self.tokens[id] for id in (token, *along)):
             offset = grid.shape_of(lead.at, [each.at])

@@ -6,6 +6,7 @@ from typing import Any
 
 from attrs import asdict, define, evolve, field
 
+from gridwarden.adapters.writes import DungeonChange
 from gridwarden.adapters.contract import HEALTH, Notice, Report
 from gridwarden.adapters.foundry.mirror import Mirror
 from gridwarden.adapters.foundry.stats import HURT, NoPlaceError
@@ -117,6 +118,8 @@ class Requests:
                 "channel": change.channel.value,
                 "player": change.player,
             }
+        if isinstance(change, DungeonChange):
+            raise NoPlaceError("refused")
         if isinstance(change, SetStat | SetCondition | Place):
             if change.token not in mirror.tokens:
                 raise NoPlaceError("gone")

@@ -8,13 +8,14 @@ from attrs import evolve, frozen
 
 from gridwarden.bridge.config.rulesets import digest
 from gridwarden.bridge.support.files import Document, blaming, load
-from gridwarden.rules.commands.cells import cells_in
 from gridwarden.rules.mechanics import areas
 from gridwarden.rules.model.grid import Cell
 from gridwarden.rules.model.ruling import EncounterRead
 from gridwarden.rules.model.state import Area
+from gridwarden.rules.schema.hazard_options import OPTIONS, PLACE_OPTIONS, OptionKind, find, typed, values_of
 from gridwarden.rules.schema.pack import Pack
-from gridwarden.rules.text.reading import BadValue, KeyPath, at, by_known_keys, read
+from gridwarden.rules.text.cells import cells_in
+from gridwarden.rules.text.reading import BadValue, KeyPath, at, by_known_keys, pick, read, table
 from gridwarden.rules.text.sentences import text
 
 FORMAT = 1
@@ -39,9 +40,8 @@ class Encounter:
         seen: Counter[str] = Counter()
         placed = []
         for area in self.areas:
-            content = digest(
-                [area.hazard, sorted(area.cells), sorted(area.effect), sorted(area.options.items())]
-            )
+            options = {**area.options, **({} if area.armed else {"armed": "no"})}
+            content = digest([area.hazard, sorted(area.cells), sorted(area.effect), sorted(options.items())])
             seen[content] += 1
             id = "e" + digest([self.path.name, map_id, area.name, content, seen[content]])[:8]
             placed.append(evolve(area, id=id, map=map_id))
@@ -62,35 +62,40 @@ def encounter_in(document: Document, pack: Pack) -> Encounter:
 
 
 def _area(raw: object, pack: Pack, path: KeyPath) -> Area:
-    given = by_known_keys(raw, ("hazard", "name", "cells", "effect", *areas.OPTIONS), path)
-    if "cells" not in given:
-        raise BadValue(path, text("read.missing-key", key="cells"))
+    given = _by_english_keys(raw, pack, path)
     with at((*path, "hazard")):
-        hazard = areas.find(pack, "hazards", _typed(given.pop("hazard", "trap")))
-    name = _typed(given.pop("name", ""))
-    everywhere = pack.find("words", _typed(given["cells"])) == "everywhere"
+        hazard = find(pack, "hazards", typed(given.pop("hazard", "trap")))
+    base = pack.hazards[hazard]
+    follows = given.get("follows") or base.follows or base.aura
+    if "cells" not in given and not follows:
+        raise BadValue(path, text("read.missing-key", key="cells"))
+    name, armed = typed(given.pop("name", "")), read(bool, given.pop("armed", base.armed), (*path, "armed"))
+    everywhere = pack.find("words", typed(given.get("cells", ""))) == "everywhere"
     cells, effect = (_cells(given.pop(key, ""), (*path, key), everywhere) for key in ("cells", "effect"))
-    if not cells and not everywhere:
+    if not (cells or everywhere or follows):
         raise BadValue((*path, "cells"), text("command.not-cell", word=""))
-    area = Area("", "", hazard, cells, effect, {key: _typed(value) for key, value in given.items()}, name)
-    for key in area.options:
-        # One by one, so that a fault is found on its own line. A save is not valid without its CL.
+    options = {key: typed(value, OPTIONS[key]) for key, value in given.items()}
+    for key, value in options.items():
+        # One by one, so that a fault is found on its own line.
         with at((*path, key)):
-            areas.hazard_of(pack, evolve(area, options={"cl": "1"} | {key: area.options[key]}))
+            values_of(pack, {key: value})
+    area = Area("", "", hazard, cells, effect, options, name, armed=armed)
     with at(path):
         areas.hazard_of(pack, area)
     return area
 
 
-def _typed(value: object) -> str:
-    """The value as it would stand in a command."""
-    if isinstance(value, list):
-        return ",".join(map(_typed, value))
-    return ("yes" if value else "no") if isinstance(value, bool) else str(value).strip()
+def _by_english_keys(raw: object, pack: Pack, path: KeyPath) -> dict[str, Any]:
+    """An entry's keys may have any of the names that they have in a command."""
+    known, english = ("hazard", "cells", *PLACE_OPTIONS), dict[str, Any]()
+    for key, value in table(raw, path).items():
+        meant = pick(key, known) or pick(pack.find("words", key) or key, known) or key
+        if meant in english:
+            raise BadValue((*path, key), text("read.twice", key=key), quoted=key)
+        english[meant] = value
+    return by_known_keys(english, known, path)
 
 
 def _cells(raw: object, path: KeyPath, everywhere: bool) -> frozenset[Cell]:
-    several = isinstance(raw, list) and not all(isinstance(each, int) for each in raw)
     with at(path):
-        line = " ".join(map(_typed, raw)) if several and isinstance(raw, list) else _typed(raw)
-        return frozenset() if everywhere else cells_in(line)
+        return frozenset() if everywhere else cells_in(typed(raw, OptionKind.DOORS))

@@ -1,6 +1,7 @@
 """Scenario files: a scene on the built-in table, steps to play on it, and what to expect of each."""
 
 from collections.abc import Mapping
+from enum import StrEnum
 from pathlib import Path
 from typing import Any
 
@@ -9,14 +10,15 @@ from attrs import evolve, field, frozen
 from gridwarden.bridge.config.encounters import Encounter, load_encounter
 from gridwarden.bridge.config.rulesets import Ruleset, ruleset_in
 from gridwarden.bridge.support.files import blaming, load
-from gridwarden.rules.commands.cells import cells_in
 from gridwarden.rules.commands.switches import find_rule
 from gridwarden.rules.mechanics.areas import find
+from gridwarden.rules.mechanics.dungeon.finding import doors_at
 from gridwarden.rules.model.board import FOES, Condition, Map, Order, Seat, Token, Wall
 from gridwarden.rules.model.events import TableSeen
 from gridwarden.rules.model.grid import Grid, Layout
 from gridwarden.rules.model.ruling import Mode
 from gridwarden.rules.schema.pack import Pack
+from gridwarden.rules.text.cells import cells_in
 from gridwarden.rules.text.names import closest, fold
 from gridwarden.rules.text.reading import BadValue, KeyPath, at, pick, read
 from gridwarden.rules.text.refusal import refuse, suggestion
@@ -26,6 +28,8 @@ from gridwarden.rules.text.sheet import Stat, read_stat
 FORMAT = 1
 MAP = "map"
 MAX_SIZE = 20
+STANDING = ("map", "visible")
+"""What can be expected of a token besides its cell, stats and conditions. A stat of that name wins."""
 
 
 class At(tuple[int, int]):
@@ -51,8 +55,16 @@ class Piece:
     owner: str | None = None
     """By default a player of its own name; empty for the GM's."""
     visible: bool = True
+    map: str = ""
+    """The name of one of the further `maps`."""
     elevation: float = 0.0
     """In feet, of which a cell has five."""
+
+
+class DoorState(StrEnum):
+    OPEN = "open"
+    CLOSED = "closed"
+    LOCKED = "locked"
 
 
 @frozen(kw_only=True)
@@ -64,6 +76,8 @@ class Expected:
     questions: int | None = None
     says: tuple[str, ...] = ()
     tokens: Mapping[str, Mapping[str, Any]] = field(factory=dict)
+    doors: Mapping[str, DoorState] = field(factory=dict)
+    """By a cell of the first map that has the door on its edge."""
 
 
 @frozen(kw_only=True)
@@ -73,6 +87,14 @@ class Step:
     drag: tuple[At, ...] = ()
     dice: tuple[int, ...] | None = None
     expect: Expected = Expected()
+
+
+@frozen(kw_only=True)
+class _Floor:
+    """A further map."""
+
+    walls: tuple[tuple[float, ...], ...] = ()
+    doors: tuple[tuple[float, ...], ...] = ()
 
 
 @frozen(kw_only=True)
@@ -86,6 +108,7 @@ class _File:
     rules: Mapping[str, Mode] = field(factory=dict)
     walls: tuple[tuple[float, ...], ...] = ()
     doors: tuple[tuple[float, ...], ...] = ()
+    maps: Mapping[str, _Floor] = field(factory=dict)
     encounters: tuple[str, ...] = ()
     tokens: Mapping[str, Piece]
     steps: tuple[Step, ...] = ()
@@ -123,13 +146,14 @@ def load_scenario(path: Path, ruleset: Ruleset | None = None) -> Scenario:
         tokens = tuple(
             _token(key, p, sides[fold(p.side)], pack, grid, warnings) for key, p in file.tokens.items()
         )
-        walls = (
-            *(_wall(ends, ("walls", index)) for index, ends in enumerate(file.walls)),
-            *(_wall(ends, ("doors", index), door=True) for index, ends in enumerate(file.doors)),
+        further = (
+            _map(f"{MAP} {name}", name, grid, each, ("maps", name)) for name, each in file.maps.items()
         )
+        maps = (_map(MAP, file.map, grid, file, ()), *further)
+        tokens = tuple(_on_its_map(token, file.tokens[token.id], maps) for token in tokens)
         seats = tuple(Seat(pick(key, file.tokens) or key) for key in file.order)
         orders = {MAP: Order(seats, 1, seats[0].token)} if seats else {}
-        opening = TableSeen("scenario", (Map(MAP, file.map, grid, walls=walls),), tokens, orders=orders)
+        opening = TableSeen("scenario", maps, tokens, orders=orders)
         files = (document.beside(each, ("encounters",)) for each in file.encounters)
         encounters = tuple(load_encounter(each, pack) for each in files)
         rules = rule_modes(pack, file.rules, ("rules",))
@@ -169,6 +193,23 @@ def _token(key: str, piece: Piece, side: str, pack: Pack, grid: Grid, warnings: 
     return evolve(token, elevation=piece.elevation)
 
 
+def _map(id: str, name: str, grid: Grid, floor: _Floor | _File, path: KeyPath) -> Map:
+    walls = (
+        *(_wall(ends, (*path, "walls", index)) for index, ends in enumerate(floor.walls)),
+        *(_wall(ends, (*path, "doors", index), door=True) for index, ends in enumerate(floor.doors)),
+    )
+    return Map(id, name, grid, walls=walls)
+
+
+def _on_its_map(token: Token, piece: Piece, maps: tuple[Map, ...]) -> Token:
+    ids = {map.name: map.id for map in maps}
+    name = pick(piece.map, ids) if piece.map else maps[0].name
+    if name is None:
+        hint = suggestion(closest(piece.map, ids))
+        raise BadValue(("tokens", token.id, "map"), text("command.no-such-map", name=piece.map, hint=hint))
+    return evolve(token, map=ids[name])
+
+
 def _wall(ends: tuple[float, ...], path: KeyPath, *, door: bool = False) -> Wall:
     if len(ends) != 4:
         raise BadValue(path, text("scenario.wall"))
@@ -183,14 +224,21 @@ def _check_step(scenario: Scenario, step: Step, path: KeyPath) -> None:
         with at((*path, key)):
             for name in filter(None, names):
                 scenario.token(name)
+    for cell in step.expect.doors:
+        with at((*path, "expect", "doors", cell)):
+            doors_at(scenario.opening.maps[0], read_at(cell))
     for name, wanted in step.expect.tokens.items():
         with at((*path, "expect", "tokens", name)):
-            scenario.token(name)
+            scenario.token(
+                name if pick(name, (each.id for each in scenario.opening.tokens)) else name.partition(" #")[0]
+            )
             for key, value in wanted.items():
                 if fold(key) == "at":
                     read_at(value)
                 elif fold(key) in ("has", "lacks"):
                     for condition in value if isinstance(value, list) else [value]:
                         find(scenario.ruleset.pack, "conditions", str(condition))
-                elif not any(key in token.stats for token in scenario.opening.tokens):
+                elif fold(key) not in STANDING and not any(
+                    key in token.stats for token in scenario.opening.tokens
+                ):
                     find(scenario.ruleset.pack, "stats", key)

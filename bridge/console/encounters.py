@@ -65,7 +65,8 @@ def encounter_of(table: Table, map: str, path: Path) -> Document:
         {
             "hazard": area.hazard,
             "name": area.name,
-            "cells": _cells(area.cells) or "everywhere",
+            "cells": _cells(area.origin or area.cells) or "everywhere",
+            "armed": "" if area.armed else "no",
             "effect": _cells(area.effect),
             **area.options,
         }

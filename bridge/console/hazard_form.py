@@ -8,7 +8,7 @@ from gridwarden.bridge.console.fields import Choices, Field, Input, entries_of, 
 from gridwarden.bridge.console.saving_rolls import saving_rolls
 from gridwarden.bridge.review.rulebook import Rulebook
 from gridwarden.bridge.review.scene import Json
-from gridwarden.rules.mechanics.areas import OPTIONS
+from gridwarden.rules.schema.hazard_options import OPTIONS
 from gridwarden.rules.schema.pack import Hazard, Pack
 from gridwarden.rules.schema.syntax import Formula
 

@@ -10,6 +10,7 @@ from gridwarden.rules.model.board import PARTY, Token
 from gridwarden.rules.model.effects import (
     AreaChanged,
     ConditionChanged,
+    DoorChanged,
     Effect,
     FightChanged,
     MapChanged,
@@ -50,6 +51,8 @@ def touched_by(effects: Iterable[Effect], game: Game) -> Iterator[Piece]:
                 yield TOKENS, effect.note.token
             case TokenChanged():
                 yield TOKENS, effect.id
+            case DoorChanged():
+                yield MAPS, effect.map
             case AreaChanged():
                 yield AREAS, effect.id
             case FightChanged(_, before, after):

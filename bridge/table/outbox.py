@@ -8,6 +8,7 @@ from attrs import evolve
 
 from gridwarden.adapters.writes import (
     Change,
+    Dismiss,
     Draw,
     Erase,
     Failed,
@@ -15,12 +16,17 @@ from gridwarden.adapters.writes import (
     Landed,
     Place,
     SetCondition,
+    SetDoor,
     SetOrder,
     SetStat,
+    SetVisible,
+    Spawn,
+    Transfer,
     Write,
 )
 from gridwarden.bridge.journal.records import Owed
 from gridwarden.bridge.journal.store import Journal, WriteState
+from gridwarden.bridge.table.deeds import deeds_in
 from gridwarden.rules.mechanics.areas import is_drawn
 from gridwarden.rules.model.audience import who
 from gridwarden.rules.model.board import Order
@@ -45,6 +51,19 @@ MAX_UNCONFIRMED = 10_000
 
 
 def changes_of(game: Game, pack: Pack, ruling: Ruling) -> Iterator[tuple[Change, tuple[Effect, ...]]]:
+    """The ruling's writes. A token is made or fetched before anything is written to it, and deleted last."""
+    deeds = list(deeds_in(ruling.effects))
+    placed = {change.token for change, _ in deeds if isinstance(change, Spawn | Transfer)}
+    gone = {change.token for change, _ in deeds if isinstance(change, Dismiss)}
+    yield from (deed for deed in deeds if not isinstance(deed[0], Dismiss))
+    for change, effects in _plain_changes(game, pack, ruling):
+        token = change.token if isinstance(change, SetStat | SetCondition | Place) else ""
+        if token not in gone and not (token in placed and isinstance(change, Place)):
+            yield change, effects
+    yield from (deed for deed in deeds if isinstance(deed[0], Dismiss))
+
+
+def _plain_changes(game: Game, pack: Pack, ruling: Ruling) -> Iterator[tuple[Change, tuple[Effect, ...]]]:
     """`game` is as it was before the ruling. Each blow is its own write; of the rest, only the outcome."""
     moves: dict[str, list[Moved]] = {}
     toggles: dict[tuple[str, str], list[ConditionChanged]] = {}
@@ -84,10 +103,10 @@ def changes_of(game: Game, pack: Pack, ruling: Ruling) -> Iterator[tuple[Change,
             )
     for edits in areas.values():
         old, new = drawing(pack, edits[0].before), drawing(pack, edits[-1].after)
+        if old and not (new and new.map == old.map):
+            yield Erase(old.id, old.map), ()
         if new and new != old:
             yield new, ()
-        elif old and not new:
-            yield Erase(old.id, old.map), ()
 
 
 def _back_to(ruling: Ruling, steps: list[Moved]) -> Cell | None:
@@ -171,7 +190,7 @@ class Outbox:
             is_immune = isinstance(change, SetCondition) and change.on and report.refused
             return (
                 Corrected(owed.ruling, owed.effects, reason=reason)
-                if is_immune or isinstance(change, SetStat | Place)
+                if is_immune or isinstance(change, SetStat | Place | SetDoor | SetVisible | Spawn | Transfer)
                 else Remark(reason)
             )
         if isinstance(report, Landed) and owed and isinstance(change, SetStat) and report.stats:

@@ -10,17 +10,20 @@ from attrs import frozen
 from gridwarden.adapters.builtin.adapter import BuiltinAdapter, Settings
 from gridwarden.adapters.writes import Channel, Say
 from gridwarden.bridge.config.configuration import TableConfig
-from gridwarden.bridge.config.scenario import MAP, Scenario, Step, read_at
+from gridwarden.bridge.config.scenario import MAP, STANDING, DoorState, Scenario, Step, read_at
 from gridwarden.bridge.journal.store import Journal
 from gridwarden.bridge.table import pace
 from gridwarden.bridge.table.dice import ScriptedDice
 from gridwarden.bridge.table.loop import Table
 from gridwarden.bridge.table.status import Json, shown_conditions, words_of
+from gridwarden.rules.mechanics.dungeon.doors import is_open
+from gridwarden.rules.mechanics.dungeon.finding import doors_at
 from gridwarden.rules.model.audience import who_knows
+from gridwarden.rules.model.board import Wall
 from gridwarden.rules.model.events import Command
 from gridwarden.rules.model.ruling import Policy, Ruling
 from gridwarden.rules.text.names import fold
-from gridwarden.rules.text.reading import read_flag
+from gridwarden.rules.text.reading import pick, read_flag
 from gridwarden.rules.text.sentences import Part, text
 from gridwarden.rules.text.sheet import read_stat
 
@@ -94,7 +97,9 @@ class Simulation:
             self.board.drag(actor, step.drag)
             return list(self._rulings)
         player = min(self.table.game.tokens[actor].owners, default="") if actor else ""
-        command = Command(step.do.removeprefix("!"), player or GM, not player, actor=actor)
+        # With several maps, the GM looks at the first.
+        looking_at = MAP if not actor and len(self.board.maps) > 1 else ""
+        command = Command(step.do.removeprefix("!"), player or GM, not player, actor=actor, map=looking_at)
         return [self.table.command(command, echo=True)]
 
     def _heard(self, last_said: Say | None) -> dict[str, list[str]]:
@@ -110,17 +115,25 @@ class Simulation:
             heard.setdefault(shared.get(say.channel) or key_of(say.player), []).append(say.text)
         return heard
 
+    def _key(self, id: str) -> str:
+        """A copy that a hazard made has no key in the file, and goes by its name and number: `Wolf #2`."""
+        game = self.table.game
+        if id not in game.tokens or any(token.id == id for token in self.scenario.opening.tokens):
+            return id
+        return f"{game.tokens[id].name} #{game.twin(game.tokens[id]) or 1}"
+
     def _state(self) -> Json:
         """Positions and sheets are read off the table, so a write that was not made shows."""
         fight = self.table.game.fight_on(MAP)
         return {
             "round": fight.order.round if fight else 0,
-            "turn": fight.order.current if fight else None,
-            "order": [seat.token for seat in fight.order.seats] if fight else [],
+            "turn": self._key(fight.order.current) if fight else None,
+            "order": [self._key(seat.token) for seat in fight.order.seats] if fight else [],
             "questions": len(self.table.game.questions),
             "tokens": {
-                id: {
+                self._key(id): {
                     "at": list(token.at),
+                    "map": self.board.maps[token.map].name,
                     "stats": dict(token.stats),
                     "conditions": shown_conditions(self.table, token),
                     "visible": who_knows(self.table.game, self.table.pack, token).everyone,
@@ -154,10 +167,14 @@ class Simulation:
         found = {**state, "turn": state["turn"] or ""}
         pairs = [(key, value, found[key]) for key, value in wanted.items() if value is not None]
         for name, wishes in expect.tokens.items():
-            pairs += [
-                (f"{name}.{key}", wish, fact)
-                for key, wish, fact in self._compared(state["tokens"][token(name)], wishes)
-            ]
+            key = name if name in state["tokens"] else pick(name, state["tokens"])
+            if key is None:
+                yield text("command.no-token", name=name, hint="")
+                continue
+            compared = self._compared(state["tokens"][key], wishes)
+            pairs += [(f"{name}.{what}", wish, fact) for what, wish, fact in compared]
+        for cell, wish in expect.doors.items():
+            pairs.append((f"doors.{cell}", wish, _state_of(doors_at(self.board.maps[MAP], read_at(cell))[0])))
         for what, value, actual in pairs:
             if value != actual:
                 yield text("simulate.unmet", what=what, expected=_shown(value), actual=_shown(actual))
@@ -174,6 +191,8 @@ class Simulation:
                 for name in value if isinstance(value, list) else [value]:
                     there = pack.find("conditions", str(name)) in token["conditions"]
                     yield f"{key} {name}", True, there == (fold(key) == "has")
+            elif fold(key) in STANDING and not (pack.find("stats", key) or key in token["stats"]):
+                yield key, value, token[fold(key)]
             else:
                 stat = pack.find("stats", key) or key
                 counts_as_zero = (
@@ -182,6 +201,10 @@ class Simulation:
                 actual = token["stats"].get(stat, 0 if counts_as_zero else None)
                 actual = read_flag(actual) if isinstance(value, bool) else actual
                 yield key, read_stat(value) if isinstance(value, str) else value, actual
+
+
+def _state_of(door: Wall) -> DoorState:
+    return DoorState.LOCKED if door.locked else DoorState.OPEN if is_open(door) else DoorState.CLOSED
 
 
 def _shown(value: object) -> str:

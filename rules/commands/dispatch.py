@@ -27,6 +27,8 @@ def obey(draft: Draft, command: Command) -> None:
         *(draft.pack.find(s, word) for s in ("actions", "hazards")),
     )
     builtin = BUILTINS.get(name) if name in RESERVED or not (action or hazard) else None
+    if name == "use" and action and ground.levers(request):
+        action, builtin = None, BUILTINS[name]
     # "falle" is the GM's trap and a rogue's: it is the action whenever a creature is to do it.
     if action and not (command.gm and not request.actor and (hazard or builtin)):
         play.take_action(request, action)

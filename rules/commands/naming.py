@@ -4,32 +4,18 @@ import re
 from collections.abc import Iterable
 from unicodedata import normalize
 
-from gridwarden.rules.commands.cells import read_cell
 from gridwarden.rules.commands.request import Request
+from gridwarden.rules.mechanics.dungeon.finding import find_map as find_map
 from gridwarden.rules.model.audience import is_fogged, is_players, makes_out, owns
 from gridwarden.rules.model.board import Token
-from gridwarden.rules.model.game import Game
-from gridwarden.rules.text.names import closest, fold
+from gridwarden.rules.text.cells import read_cell
+from gridwarden.rules.text.names import closest
 from gridwarden.rules.text.refusal import refuse, suggestion
 from gridwarden.rules.text.sentences import Joined, Part
 
 MAX_NAME_WORDS = 12
 
 _TWIN = re.compile(r"(.+?) *#? *([0-9]{1,4})")
-
-
-def find_map(game: Game, typed: str) -> str:
-    if typed in game.maps or typed.removeprefix("#") in game.maps:
-        return typed if typed in game.maps else typed[1:]
-    found = [id for id, map in game.maps.items() if fold(map.name) == fold(typed)]
-    if len(found) != 1:
-        hint = suggestion(closest(typed, (map.name for map in game.maps.values())))
-        raise (
-            refuse("command.twin-maps", name=typed)
-            if found
-            else refuse("command.no-such-map", name=typed, hint=hint)
-        )
-    return found[0]
 
 
 def likely_map(request: Request) -> str:

@@ -8,6 +8,7 @@ from attrs import evolve
 from gridwarden.rules.commands import naming, typed_numbers
 from gridwarden.rules.commands.request import Request, usage_of, whole_number
 from gridwarden.rules.mechanics import actions, movement
+from gridwarden.rules.mechanics.dungeon import creatures
 from gridwarden.rules.mechanics.movement import Walk
 from gridwarden.rules.model.board import Token
 from gridwarden.rules.model.effects import Moved, TweaksChanged
@@ -215,8 +216,13 @@ def teleport(request: Request) -> None:
 def put(request: Request) -> None:
     token = naming.take_token(request, usage_of("put"), keep=1)
     goal = _cells(request, Parameter(Takes.CELL), token, usage_of("put"))[0]
+    other_map = request.option("teleport_map")
     request.done()
-    _put(request, token, goal)
+    map = naming.find_map(request.draft.game, other_map) if other_map else token.map
+    if map != token.map:
+        creatures.take_to_map(request.draft, token, creatures.on_map(request.draft.game, token, map, goal))
+    else:
+        _put(request, token, goal)
 
 
 def _put(request: Request, token: Token, goal: tuple[int, int]) -> None:

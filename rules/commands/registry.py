@@ -19,6 +19,7 @@ BUILTINS = {
     "modify": Builtin(play.modify),
     "teleport": Builtin(play.teleport, gm_only=False),
     "put": Builtin(play.put),
+    "use": Builtin(ground.use, gm_only=False),
     "own-dice": Builtin(play.own_dice, gm_only=False),
     "questions": Builtin(questions.questions, gm_only=False),
     "answer": Builtin(questions.answer, gm_only=False),

@@ -5,12 +5,12 @@ from collections.abc import Callable, Iterable, Mapping
 
 from attrs import define, field, frozen
 
-from gridwarden.rules.commands.cells import close_up, read_cells
-from gridwarden.rules.mechanics.areas import MAX_CELLS, find
+from gridwarden.rules.mechanics.areas import find
 from gridwarden.rules.model.audience import owns
 from gridwarden.rules.model.events import Command
 from gridwarden.rules.model.grid import Cell
 from gridwarden.rules.runtime.draft import Draft
+from gridwarden.rules.text.cells import MAX_CELLS, close_up, read_cells
 from gridwarden.rules.text.names import closest, fold
 from gridwarden.rules.text.reading import pick
 from gridwarden.rules.text.refusal import refuse, suggestion
@@ -65,6 +65,10 @@ class Request:
         """A word of the command language in its English form."""
         return self.draft.pack.find("words", word) or word
 
+    def _spells(self, typed: str, name: str) -> bool:
+        """A house rule's parameter may have a name that is also another word's German one."""
+        return fold(name) in (fold(typed), fold(self.means(typed)))
+
     def word(self, usage: Part) -> str:
         if not self.words:
             raise refuse("command.incomplete", usage=usage)
@@ -75,12 +79,12 @@ class Request:
         return rest
 
     def flag(self, name: str) -> bool:
-        found = [word for word in self.words if fold(self.means(word)) == fold(name)]
+        found = [word for word in self.words if self._spells(word, name)]
         self.words = [word for word in self.words if word not in found]
         return bool(found)
 
     def option(self, name: str) -> str | None:
-        key = next((key for key in self.options if fold(self.means(key)) == fold(name)), None)
+        key = next((key for key in self.options if self._spells(key, name)), None)
         return None if key is None else self.options.pop(key)
 
     def number(self, name: str) -> int | None:

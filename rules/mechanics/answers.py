@@ -11,10 +11,12 @@ from gridwarden.rules.mechanics import (
     ongoing,
     saved_damage,
     skipping,
+    strikes,
     triggers,
     turns,
 )
 from gridwarden.rules.mechanics.areas import hazard_of
+from gridwarden.rules.mechanics.dungeon import chains, upkeep
 from gridwarden.rules.mechanics.movement import Walk
 from gridwarden.rules.model.effects import ConditionChanged, Moved, QuestionChanged, StatChanged
 from gridwarden.rules.model.state import Die, Question, Task, TaskKind
@@ -25,6 +27,8 @@ from gridwarden.rules.text.refusal import refuse
 from gridwarden.rules.text.sentences import text
 
 MAX_REACTIONS = 100
+MAX_WAVES = 50
+"""How often in one ruling areas catch up with what their own changes have caused."""
 
 
 def close(draft: Draft, question: Question) -> None:
@@ -65,7 +69,9 @@ def resume(draft: Draft, task: Task) -> None:
         case TaskKind.TRIGGER:
             triggers.perform(draft, task)
         case TaskKind.HAZARD:
-            hazards.strike(draft, task)
+            strikes.strike(draft, task)
+        case TaskKind.FIRE:
+            hazards.fire(draft, task)
         case TaskKind.WALK:
             drags.walk_answered(draft, task)
         case TaskKind.BEGIN:
@@ -82,7 +88,7 @@ def resume(draft: Draft, task: Task) -> None:
 
 def _spring_answered(draft: Draft, task: Task) -> None:
     assert task.area is not None
-    token, stops = draft.token(task.actor), hazard_of(draft.pack, task.area).stop
+    token, stops = draft.token(task.actor), hazard_of(draft.pack, task.area).halts
     still_there = token.at == task.cells[-1]
     if task.answers[APPROVAL] == YES:
         if stops and still_there:
@@ -95,22 +101,33 @@ def _spring_answered(draft: Draft, task: Task) -> None:
         Walk(draft, token.id, task.cells, task.move, made=True, places=still_there).go()
 
 
-def _react(draft: Draft) -> None:
-    for _ in range(MAX_REACTIONS):
-        if not draft.later:
+def _react(draft: Draft, chain: chains.Chain, since: int) -> int:
+    """Runs what is waiting and what that stirs up. Returns how many effects the areas have seen."""
+    reactions = 0
+    for _ in range(MAX_WAVES):
+        while draft.later:
+            task = draft.later.popleft()
+            if task.kind in chains.KINDS:
+                chain.run(task)
+            elif (reactions := reactions + 1) <= MAX_REACTIONS:
+                triggers.or_tell_gm(draft, label("actions", task.name), resume, draft, task)
+        if since == len(draft.effects) or (draft.policy.watch and draft.filing.sets_stage):
             break
-        task = draft.later.popleft()
-        triggers.or_tell_gm(draft, label("actions", task.name), resume, draft, task)
+        start, since = since, len(draft.effects)
+        upkeep.catch_up(draft, start)
+    return since
 
 
 def follow_up(draft: Draft) -> None:
-    """Reactions come directly after their trigger. Then a turn may be over, or a whole fight."""
-    _react(draft)
+    """Reactions and a hazard's deeds come directly after their cause. Then a turn or a fight may be over."""
+    chain = chains.Chain(draft)
+    caught_up = _react(draft, chain, 0)
     if draft.filing.stands is False:
         return
     turns.settle(draft)
-    if draft.later:  # the start of the new turn has set off reactions of its own
-        _react(draft)
+    earlier = len(draft.effects)
+    caught_up = _react(draft, chain, caught_up)
+    if len(draft.effects) > earlier:  # what the start of the new turn has set off may have ended it
         turns.settle(draft)
     if draft.game.paused:
         return
@@ -119,3 +136,4 @@ def follow_up(draft: Draft) -> None:
         token = draft.game.tokens.get(id)
         if token and (fight := draft.game.fight_of(token)) and skipping.is_defeated(draft, id):
             fights.declare_victory(draft, fight)
+    _react(draft, chain, caught_up)

@@ -5,34 +5,27 @@ from typing import Any
 
 from attrs import evolve
 
-from gridwarden.rules.model.grid import Cell
+from gridwarden.rules.model.board import Boundary, Expiry
+from gridwarden.rules.model.grid import Cell, Grid
 from gridwarden.rules.model.state import Area
 from gridwarden.rules.runtime.draft import Draft
-from gridwarden.rules.schema.pack import Hazard, Pack, label
-from gridwarden.rules.schema.parsing import parse_amount
-from gridwarden.rules.schema.syntax import Formula
-from gridwarden.rules.text.names import closest
+from gridwarden.rules.schema.hazard_options import FLAGS, OPTIONS, OptionKind, measure, varied
+from gridwarden.rules.schema.hazard_options import find as find
+from gridwarden.rules.schema.pack import Hazard, Length, Pack, label
 from gridwarden.rules.text.reading import read
-from gridwarden.rules.text.refusal import refuse, suggestion
+from gridwarden.rules.text.refusal import Refused, refuse
 from gridwarden.rules.text.sentences import Joined, Part, Secret, text
 
-MAX_CELLS = 10_000
-MAX_SPREAD = 50
-
-FLAGS = ("stop", "secret", "bars", "difficult", "save_ends", "through_walls")
-OPTIONS = (
-    *FLAGS,
-    *("damage", "type", "save", "cl", "on_save", "attack", "condition", "rounds", "until"),
-    *("minutes", "hours", "value", "ongoing"),
-    *("on", "once", "uses", "reset", "exempt", "height", "spread", "spot", "disarm", "initiative"),
-)
-"""What one area may have differently from its pack's hazard."""
-
-_LISTS = {"save": "rolls", "condition": "conditions", "on": "", "exempt": ""}
+_INERT = Hazard(on=())
+_TELLING = {
+    *(OptionKind.CELL, OptionKind.OFFSET, OptionKind.DOORS, OptionKind.MAP, OptionKind.HAZARDS),
+    *("reveals", "spawns", "text", "tell", "sound"),
+}
+"""The options, and kinds of option, whose values would give away what a hazard is going to do."""
 
 
 def hazard_of(pack: Pack, area: Area) -> Hazard:
-    """Refused if an option is wrong, or the pack no longer has this hazard."""
+    """The pack's hazard with this area's options. Refused if one is wrong, or the hazard is gone."""
     if area.hazard not in pack.hazards:
         raise refuse("area.no-hazard", name=area.hazard)
     base = pack.hazards[area.hazard]
@@ -40,42 +33,38 @@ def hazard_of(pack: Pack, area: Area) -> Hazard:
         return base
     key = (area.hazard, *area.options.items())
     if key not in pack.variants:
-        raw = {name: _option(pack, name, value) for name, value in area.options.items()}
-        parsed = read(Hazard, raw, hooks={Formula: _typed_amount})
-        if not 0 <= parsed.spread <= MAX_SPREAD:
-            raise refuse("area.too-large", limit=MAX_SPREAD)
-        if parsed.uses < 0:
-            raise refuse("read.negative", value=parsed.uses)
-        hazard = evolve(base, **{name: getattr(parsed, name) for name in raw})
-        if "initiative" in raw and "on" not in raw:
-            hazard = evolve(hazard, on=())
-        if hazard.save and not hazard.cl:
-            raise refuse("area.save-needs-cl")
-        if hazard.save_ends and not (hazard.save and hazard.condition):
-            raise refuse("area.save-ends-needs-save")
-        if not hazard.condition and (hazard.minutes or hazard.hours or hazard.value or hazard.ongoing):
-            raise refuse("area.needs-condition")
-        pack.variants[key] = hazard
+        pack.variants[key] = varied(pack, base, area.options)
     return pack.variants[key]
 
 
-def _typed_amount(value: object) -> Formula:
-    return parse_amount(str(value))
+def sound_hazard_of(pack: Pack, area: Area) -> Hazard:
+    """As `hazard_of`, but a broken one does nothing. The GM hears of it when someone meets it."""
+    try:
+        return hazard_of(pack, area)
+    except Refused:
+        return _INERT
 
 
-def _option(pack: Pack, name: str, value: str) -> Any:
-    if name not in _LISTS:
-        return pack.find("words", value) or value if name != "type" else value
-    words = [word.strip() for word in value.split(",") if word.strip()]
-    section = _LISTS[name]
-    return [find(pack, section, word) for word in words] if section else words
+def in_cells(grid: Grid, length: Length | None) -> int:
+    """How many whole cells a length is on this map."""
+    number, unit = measure(length or "0")
+    return max(int(grid.cells_in(number, metres=unit == "m") if unit else number), 0)
 
 
-def find(pack: Pack, section: str, typed: str) -> str:
-    key = pack.find(section, typed)
-    if key is None:
-        raise refuse("formula.unknown", name=typed, hint=suggestion(closest(typed, pack.all_names(section))))
-    return key
+def title_of(pack: Pack, area: Area) -> Part:
+    """What players hear it called. A plain area or blast goes by the name that the GM gave it."""
+    hazard = sound_hazard_of(pack, area)
+    return area.name if area.name and hazard.plain and not hazard.secret else label("hazards", area.hazard)
+
+
+def rounds_from_now(draft: Draft, map: str, count: int) -> Expiry:
+    """It runs out at this point of the order. Outside a fight, it counts whole rounds."""
+    fight = draft.game.fight_on(map)
+    if fight is None or not fight.order.current:
+        return Expiry(Boundary.ROUND_END, count=count, timed=True)
+    order = fight.order
+    still_to_begin = fight.begun.get(fight.current_key, 0) < order.round
+    return Expiry(Boundary.TURN_START, order.current, count + still_to_begin, timed=True, seat=order.seat)
 
 
 def is_drawn(pack: Pack, area: Area | None) -> bool:
@@ -84,7 +73,7 @@ def is_drawn(pack: Pack, area: Area | None) -> bool:
         return False
     base, secret = pack.hazards[area.hazard], area.options.get("secret")
     hidden = base.secret if secret is None else read(bool, pack.find("words", secret) or secret)
-    return base.drawn and not hidden
+    return base.drawn and not hidden and not area.veiled
 
 
 def place(
@@ -98,10 +87,14 @@ def place(
 
 def lift(draft: Draft, area: Area, cells: Iterable[Cell] | None = None) -> None:
     """Take a hazard off these cells. One with a number of uses, a trap, goes as a whole."""
-    whole = cells is None or (area.hazard in draft.pack.hazards and hazard_of(draft.pack, area).uses)
+    whole = (
+        cells is None
+        or area.bearer
+        or (area.hazard in draft.pack.hazards and hazard_of(draft.pack, area).uses)
+    )
     remaining = frozenset() if whole else area.cells.difference(cells or ())
     if remaining:
-        draft.put_area(area.id, evolve(area, cells=remaining))
+        draft.put_area(area.id, evolve(area, cells=remaining, origin=frozenset()))
     elif area.mark:
         draft.put_area(area.id, evolve(area, armed=False))
         draft.tell_gm(text("area.marker-stays", hazard=label("hazards", area.hazard)))
@@ -111,13 +104,22 @@ def lift(draft: Draft, area: Area, cells: Iterable[Cell] | None = None) -> None:
 
 def describe(draft: Draft, area: Area) -> Part:
     """For the GM. A secret's cells stay out of the table's chat, which reaches every socket."""
-    where: Part = " ".join(f"{x},{y}" for x, y in sorted(area.cells)) or text("area.everywhere")
+    where: Part = " ".join(f"{x},{y}" for x, y in sorted(area.origin or area.cells)) or text(
+        "area.everywhere"
+    )
     if area.cells and not area.mark and not is_drawn(draft.pack, area):
         where = Secret(where, text("area.cells-withheld", count=len(area.cells)), chat=False)
     details: list[Part] = []
     for name, value in area.options.items():
         word = label("words", name) if name in draft.pack.words else name
-        details.append(word if name in FLAGS and value == "yes" else Joined((word, value), "="))
+        shown = Secret(value, "…", chat=False) if _TELLING & {name, OPTIONS.get(name)} else value
+        if name not in ("by", "follows") or not (area.owner or area.bearer):
+            details.append(word if name in FLAGS and value == "yes" else Joined((word, shown), "="))
+    if area.bearer in draft.game.tokens:
+        details.append(text("area.follows", who=draft.who(area.bearer)))
+    if area.expiry:
+        details.append(text("area.rounds-left", count=area.expiry.count))
+    details += (text("area.fuse", count=fuse.expiry.count) for fuse in area.fuses)
     if area.owner in draft.game.tokens:
         details.append(text("area.laid-by", who=draft.who(area.owner)))
     if not area.armed:

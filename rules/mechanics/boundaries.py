@@ -7,7 +7,7 @@ from collections.abc import Callable
 
 from attrs import evolve
 
-from gridwarden.rules.mechanics import budgets, conditions, hazard_turns, hazards, ongoing, triggers
+from gridwarden.rules.mechanics import budgets, conditions, hazard_turns, ongoing, triggers
 from gridwarden.rules.model.board import Boundary
 from gridwarden.rules.model.seating import Slot
 from gridwarden.rules.runtime.draft import Draft
@@ -62,7 +62,7 @@ def start_turn(draft: Draft, key: str, slot: Slot) -> None:
         _apply(draft, ongoing.turn_starts, slot.token)
         _apply(draft, _tick, key, Boundary.TURN_START, slot)
         _apply(draft, triggers.happen, Moment.TURN_START, slot.token)
-        _apply(draft, hazards.standing_in, slot.token, Contact.TURN_START)
+        _apply(draft, hazard_turns.standing_in, slot.token, Contact.TURN_START)
 
 
 def end_turn(draft: Draft, key: str, slot: Slot, *, present: bool) -> None:
@@ -73,7 +73,7 @@ def end_turn(draft: Draft, key: str, slot: Slot, *, present: bool) -> None:
     noted = evolve(fight, ended={**fight.ended, slot.key: fight.order.round})
     draft.put_fight(evolve(noted, delayed=fight.delayed - {slot.key}))
     if present:
-        _apply(draft, hazards.standing_in, slot.token, Contact.TURN_END)
+        _apply(draft, hazard_turns.standing_in, slot.token, Contact.TURN_END)
         _apply(draft, triggers.happen, Moment.TURN_END, slot.token)
     if not slot.area:
         _apply(draft, _tick, key, Boundary.TURN_END, slot)
@@ -91,6 +91,6 @@ def start_round(draft: Draft, key: str) -> None:
         return
     draft.put_fight(evolve(fight, rounds_begun=fight.order.round, delayed=frozenset()))
     for map in hazard_turns.maps_ruled_by(draft, fight):
-        _apply(draft, hazards.round_starts, map)
+        _apply(draft, hazard_turns.round_starts, map)
     for id in (id for id in fight.tokens if id in draft.game.tokens):
         _apply(draft, triggers.happen, Moment.ROUND_START, id)

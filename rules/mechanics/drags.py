@@ -23,7 +23,7 @@ from gridwarden.rules.text.sentences import Part, text
 
 
 def tokens_moved(draft: Draft, event: TokensMoved) -> None:
-    """Rules on a drag. In a group, whoever meets a hazard soonest goes first, and a mount before its rider."""
+    """Rules on a drag. In a group, who meets a hazard soonest goes first, and a mount before its rider."""
     fresh = [(move, draft.token(move.token)) for move in event.moves if _is_new(draft, move)]
     for move, token in fresh:
         if move.elevation is not None:

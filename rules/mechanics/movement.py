@@ -5,13 +5,15 @@ from itertools import pairwise
 
 from attrs import define
 
-from gridwarden.rules.mechanics import conditions, hazards, triggers
+from gridwarden.rules.mechanics import conditions, contact, hazards, triggers
 from gridwarden.rules.mechanics.climbing import FROM_HEIGHT
+from gridwarden.rules.mechanics.dungeon import inside
 from gridwarden.rules.mechanics.hazards import Outcome
 from gridwarden.rules.mechanics.spotting import spot
 from gridwarden.rules.model.board import Token
 from gridwarden.rules.model.effects import Moved
 from gridwarden.rules.model.grid import ONE_CELL, Cell
+from gridwarden.rules.model.height import vertical_gap
 from gridwarden.rules.model.notes import Stopped
 from gridwarden.rules.model.policy import Mode
 from gridwarden.rules.model.sight import wall_between
@@ -47,8 +49,9 @@ def _steps(
     before: _Ground = {}
     for index, cell in enumerate(path):
         cells = grid.cover(cell, token.shape)
-        found = () if game.is_bare(token.map, cells) else hazards.touching(draft, token, cells)
-        after = {each[0].id: each for each in found} if found else {}
+        found = () if game.is_bare(token.map, cells) else contact.touching(draft, token, cells)
+        # Its own aura goes along with it.
+        after = {each[0].id: each for each in found if each[0].bearer != token.id} if found else {}
         if index and (before or after or bare_too):
             yield index, before, after
         before = after
@@ -58,7 +61,7 @@ def _barrier(draft: Draft, token: Token, path: Path, index: int, ground: _Ground
     """What bars this step. A token that was buried where it stands can still climb out."""
     grid = draft.game.grid(token.map)
     for area, hazard in ground.values():
-        if hazard.bars and not hazards.is_exempt(draft, area, hazard, token):
+        if hazard.bars and not contact.is_exempt(draft, area, hazard, token):
             entered = set(grid.cover(path[index], token.shape)) - set(
                 grid.cover(path[index - 1], token.shape)
             )
@@ -69,7 +72,9 @@ def _barrier(draft: Draft, token: Token, path: Path, index: int, ground: _Ground
 
 def _triggered(before: _Ground, after: _Ground) -> list[tuple[Area, Hazard]]:
     left = [each for id, each in before.items() if id not in after and Contact.LEAVE in each[1].on]
-    return left + [each for each in after.values() if Contact.ENTER in each[1].on]
+    # One who has arrived on a teleporter has to step off it before it works again.
+    fresh = (each for id, each in after.items() if not (each[1].teleport and id in before))
+    return left + [each for each in fresh if Contact.ENTER in each[1].on]
 
 
 def open_stretch(draft: Draft, token: Token, path: Path) -> Path:
@@ -106,10 +111,20 @@ def before_walls(draft: Draft, token: Token, path: Path, *, squeezes: bool = Tru
     return path
 
 
+def pushed_along(draft: Draft, token: Token, path: Path) -> Path:
+    """The path as far as a token can be forced along it: until its edge meets a wall or a creature."""
+    grid, path = draft.game.grid(token.map), before_walls(draft, token, path, squeezes=False)
+    others = (each for each in draft.game.tokens_on(token.map) if each.id != token.id and each.visible)
+    level = (each for each in others if not vertical_gap(grid, each, token))
+    taken = {cell for each in level for cell in draft.game.cells(each)}
+    blocked = (i for i, at in enumerate(path) if i and not taken.isdisjoint(grid.cover(at, token.shape)))
+    return path[: next(blocked, len(path))]
+
+
 def first_contact(draft: Draft, token: Token, path: Path, move: str) -> int | None:
     """The first step on which something would happen."""
     for index, before, after in _steps(draft, token, path):
-        due = (hazards.is_due(draft, *each, token, move) for each in _triggered(before, after))
+        due = (contact.is_due(draft, *each, token, move) for each in _triggered(before, after))
         if any(due) or _barrier(draft, token, path, index, after):
             return index
     return None
@@ -156,7 +171,7 @@ class Walk:
                 )
                 end = index - 1
                 break
-            outcomes = [self._meet(area, hazard, index, before) for area, hazard in _triggered(before, after)]
+            outcomes = self._cross(index, before, after)
             if Outcome.STOP in outcomes or (outcomes and was_able and not self._is_able()):
                 end = index
                 break
@@ -167,6 +182,18 @@ class Walk:
                 break
         return self._finish(end)
 
+    def _cross(self, index: int, before: _Ground, after: _Ground) -> list[Outcome]:
+        """What comes of one step. Conditions that hang on the ground change first, and may halt it too."""
+        changed = (each for id, each in (before | after).items() if (id in before) != (id in after))
+        outcomes = []
+        if self.places and any(hazard.inside for _, hazard in changed):
+            self._arrive(index)
+            triggers.or_tell_gm(self.draft, self.draft.who(self.token), inside.follow, self.draft, self.token)
+            outcomes.append(Outcome.GO_ON)
+        return outcomes + [
+            self._meet(area, hazard, index, before) for area, hazard in _triggered(before, after)
+        ]
+
     def _is_able(self) -> bool:
         return not conditions.barring(self.draft, self.draft.token(self.token), (MOVE, EVERY_ACTION))
 
@@ -174,7 +201,7 @@ class Walk:
         draft, start, reached = self.draft, self.draft.checkpoint(), self._reached
         try:
             area = draft.game.areas.get(met.id)
-            if area is None or not hazards.is_due(draft, area, hazard, draft.token(self.token), self.move):
+            if area is None or not contact.is_due(draft, area, hazard, draft.token(self.token), self.move):
                 return Outcome.GO_ON
             # It stopped the token once; that does not hold it for ever.
             if (
@@ -200,7 +227,7 @@ class Walk:
             return Outcome.GO_ON
 
     def _has_met(self, area: Area, hazard: Hazard) -> bool:
-        return hazards.has_touched(self.draft, area, hazard, self.draft.token(self.token))
+        return contact.has_touched(self.draft, area, hazard, self.draft.token(self.token))
 
     def _spots_ahead(self, scope: Scope, index: int, result: int | float) -> bool:
         draft, token = self.draft, self.draft.token(self.token)

@@ -1,6 +1,6 @@
 """What a condition does on each of its bearer's turns: damage as it starts, and a save as it ends."""
 
-from gridwarden.rules.mechanics import conditions, hazards, health, rolls
+from gridwarden.rules.mechanics import conditions, health, rolls, strikes
 from gridwarden.rules.mechanics.areas import find
 from gridwarden.rules.mechanics.triggers import or_tell_gm
 from gridwarden.rules.model.board import Condition
@@ -61,7 +61,7 @@ def shake_off(draft: Draft, task: Task) -> None:
         draft.reasons.conditions.add(cause.id)
         # A reload may have taken the roll away since the condition was given.
         names = tuple(find(draft.pack, "rolls", each) for each in cause.save)
-        if hazards.saves(scope, rolls.choose(scope, names), cause.difficulty):
+        if strikes.saves(scope, rolls.choose(scope, names), cause.difficulty):
             conditions.end(draft, task.actor, lambda each: _terms(each) == _terms(cause))
         if any(each.name == cause.name for each in draft.token(task.actor).conditions):
             draft.say(text("ongoing.stays", who=who, condition=title))

@@ -1,6 +1,6 @@
 """The GM's damage against which a creature has a save. It is rolled once, however many it strikes."""
 
-from gridwarden.rules.mechanics import hazards, health, rolls
+from gridwarden.rules.mechanics import health, rolls, strikes
 from gridwarden.rules.model.board import Token
 from gridwarden.rules.model.policy import Mode
 from gridwarden.rules.model.state import Task, TaskKind
@@ -25,7 +25,7 @@ def strike(draft: Draft, task: Task, how: Part = "") -> None:
 
     def body(scope: Scope) -> None:
         roll = rolls.choose(scope, tuple(str(args["save"]).split(",")))
-        share = args["on_save"] if hazards.saves(scope, roll, number(args["cl"])) else OnSave.FULL
+        share = args["on_save"] if strikes.saves(scope, roll, number(args["cl"])) else OnSave.FULL
         nobody, type = scope.as_("", ""), str(args["type"])
         if share == OnSave.FULL:
             health.hurt(nobody, task.actor, amount, type, how)

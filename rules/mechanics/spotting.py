@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from attrs import evolve
 
 from gridwarden.rules.mechanics.areas import hazard_of
-from gridwarden.rules.mechanics.hazards import is_ready, touching
+from gridwarden.rules.mechanics.contact import is_ready, touching
 from gridwarden.rules.model.board import Token
 from gridwarden.rules.model.grid import Cell
 from gridwarden.rules.model.sight import in_sight

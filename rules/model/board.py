@@ -31,6 +31,17 @@ class Wall:
     secret: bool = False
     levels: tuple[str, ...] = ()
     """Empty: on every level."""
+    locked: bool = False
+
+
+class Deed(StrEnum):
+    """What a hazard may do to the dungeon, if the table can."""
+
+    DOORS = "doors"
+    REVEAL = "reveal"
+    SPAWN = "spawn"
+    TRAVEL = "travel"  # to another map
+    SOUND = "sound"
 
 
 @frozen

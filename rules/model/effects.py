@@ -4,7 +4,7 @@ from typing import TypeVar
 
 from attrs import evolve, frozen
 
-from gridwarden.rules.model.board import Condition, Map, Token
+from gridwarden.rules.model.board import Condition, Map, Token, Wall
 from gridwarden.rules.model.grid import Cell
 from gridwarden.rules.model.notes import Note
 from gridwarden.rules.model.state import Area, Fight, Question, Tweak
@@ -31,6 +31,24 @@ class TokenChanged(_Effect):
     id: str
     before: Token | None
     after: Token | None
+    copy_of: str = ""
+    """For a token that we made: the one that it was made from."""
+
+
+@frozen
+class DoorChanged(_Effect):
+    map: str
+    before: Wall
+    after: Wall
+
+
+@frozen
+class Sounded(_Effect):
+    """A sound was played. It leaves nothing that could be taken back."""
+
+    map: str
+    before: str
+    after: str
 
 
 @frozen
@@ -151,6 +169,8 @@ class QuestionChanged(_Effect):
 Effect = (
     MapChanged
     | TokenChanged
+    | DoorChanged
+    | Sounded
     | Moved
     | StatChanged
     | ConditionChanged

@@ -5,7 +5,7 @@ from enum import StrEnum
 
 from attrs import field, frozen
 
-from gridwarden.rules.model.board import Map, Mark, Order, Token
+from gridwarden.rules.model.board import Deed, Map, Mark, Order, Token
 from gridwarden.rules.model.grid import Cell
 
 
@@ -23,6 +23,8 @@ class TableSeen:
     """The conditions that this table can show; None for all. The rest only we keep track of."""
     spans: bool = False
     """As in `OrderSeen`."""
+    deeds: frozenset[Deed] = frozenset()
+    """What this table can do for a hazard."""
 
 
 @frozen

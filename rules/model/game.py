@@ -10,6 +10,7 @@ from gridwarden.rules.model.board import Map, Token
 from gridwarden.rules.model.effects import (
     AreaChanged,
     ConditionChanged,
+    DoorChanged,
     Effect,
     FightChanged,
     MapChanged,
@@ -46,6 +47,7 @@ class Game:
         self._ground: dict[tuple[str, Cell | None], dict[str, None]] = {}
         self._on_map: dict[str, dict[str, None]] = {}
         self._by_name: dict[tuple[str, str], dict[str, None]] = {}
+        self._lively: dict[str, Area] = {}
         self._bound: dict[str, dict[str, None]] = {}
         for effect in effects:
             self.apply(effect)
@@ -71,6 +73,10 @@ class Game:
                 self._change_token(effect.id, effect.after)
             case MapChanged():
                 _put(self.maps, effect.id, effect.after)
+            case DoorChanged():
+                map = self.maps[effect.map]
+                walls = tuple(effect.after if wall == effect.before else wall for wall in map.walls)
+                self.maps[map.id] = evolve(map, walls=walls)
             case TweaksChanged():
                 _put(self.tweaks, effect.token, effect.after or None)
             case FightChanged():
@@ -87,6 +93,7 @@ class Game:
     def _change_area(self, id: str, area: Area | None) -> None:
         old = self.areas.get(id)
         _put(self.areas, id, area)
+        _put(self._lively, id, area if area and area.is_lively else None)
         if not (old and area and (old.map, old.cells) == (area.map, area.cells)):
             _reindex(self._ground, id, _ground_keys(old), _ground_keys(area))
 
@@ -144,6 +151,9 @@ class Game:
 
     def areas_on(self, map: str) -> list[Area]:
         return [area for area in self.areas.values() if area.map == map]
+
+    def lively_areas(self) -> list[Area]:
+        return [self._lively[id] for id in sorted(self._lively)]
 
     def grid(self, map: str) -> Grid:
         return self.maps[map].grid

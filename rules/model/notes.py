@@ -5,7 +5,7 @@ from typing import ClassVar, TypeVar
 
 from attrs import frozen
 
-from gridwarden.rules.model.board import Condition
+from gridwarden.rules.model.board import Condition, Deed
 from gridwarden.rules.model.policy import Mode
 from gridwarden.rules.text.sheet import Stat
 
@@ -42,6 +42,13 @@ class Campaign(_TableNote):
     """The campaign or world that was last loaded."""
 
     id: str
+
+
+@frozen
+class Abilities(_TableNote):
+    """What the table that was last joined can do for a hazard."""
+
+    deeds: frozenset[Deed]
 
 
 @frozen
@@ -147,6 +154,19 @@ class Touched(_TokenNote):
 
 
 @frozen
+class Inside(_TokenNote):
+    """A token is in an area that gives conditions for just that long."""
+
+    area: str
+    conditions: tuple[str, ...]
+    """The ids of their causes."""
+
+    @property
+    def subject(self) -> str:
+        return self.area
+
+
+@frozen
 class Looped(_TokenNote):
     """The last move that ended where it began, so that a repeated message of it counts once."""
 
@@ -199,6 +219,8 @@ Note = (
     | OwnDice
     | Spent
     | Touched
+    | Inside
+    | Abilities
     | Looped
     | Warned
     | Stopped

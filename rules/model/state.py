@@ -6,12 +6,21 @@ from functools import cached_property
 
 from attrs import field, frozen
 
-from gridwarden.rules.model.board import Mark, Order
+from gridwarden.rules.model.board import Expiry, Mark, Order
 from gridwarden.rules.model.grid import Cell
 from gridwarden.rules.model.notes import Spent
 from gridwarden.rules.schema.pack import Edge
 from gridwarden.rules.text.sentences import Part
 from gridwarden.rules.text.sheet import Stat
+
+
+@frozen
+class Fuse:
+    """A hazard was set off, and goes off when this has run out."""
+
+    expiry: Expiry
+    chain: tuple[str, ...] = ()
+    """The areas that led to it, which it does not fire again."""
 
 
 @frozen
@@ -36,6 +45,25 @@ class Area:
     known_to: frozenset[str] = frozenset()
     mark: Mark | None = None
     """What the table shows, if it was made there."""
+    origin: frozenset[Cell] = frozenset()
+    """The cells from which its shape was worked out, if it has one."""
+    bearer: str = ""
+    """The token that it follows."""
+    veiled: bool = False
+    """Players do not all know of its bearer, so it is not drawn."""
+    bonded: bool = False
+    """It lasts as long as its owner concentrates."""
+    expiry: Expiry | None = None
+    fuses: tuple[Fuse, ...] = ()
+
+    @property
+    def is_lively(self) -> bool:
+        """Whether it can change with nobody touching it."""
+        return bool(self.bearer or self.bonded or self.expiry or self.fuses)
+
+    @property
+    def has_run_out(self) -> bool:
+        return self.expiry is not None and self.expiry.count < 1
 
 
 def seat_key(token: str, seat: int = 0) -> str:
@@ -137,6 +165,9 @@ class TaskKind(StrEnum):
     SAVE = "save"  # the save that may end a condition as a turn ends
     DAMAGE = "damage"  # the GM's damage, against which one creature has a save
     SPRING = "spring"  # a hazard that waits for the GM's word
+    DEEDS = "deeds"  # what a hazard does to the dungeon
+    FIRE = "fire"  # a hazard that another one, or a step, sets off
+    CARRY = "carry"  # a hazard teleports or pushes a creature
 
 
 @frozen

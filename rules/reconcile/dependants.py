@@ -3,10 +3,12 @@
 from gridwarden.rules.model.effects import (
     AreaChanged,
     ConditionChanged,
+    DoorChanged,
     FightChanged,
     Moved,
     QuestionChanged,
     StatChanged,
+    TokenChanged,
 )
 from gridwarden.rules.model.ruling import Ruling
 from gridwarden.rules.runtime.draft import Draft
@@ -34,6 +36,10 @@ def _touches(ruling: Ruling) -> set[tuple[str, ...]]:
                 touched.add((type(effect).__name__, effect.id))
             case Moved():
                 touched.add(("place", effect.token))
+            case TokenChanged() if not effect.seen:
+                touched.add(("place", effect.id))
+            case DoorChanged():
+                touched.add(("door", effect.map, str((effect.after.start, effect.after.end))))
             case FightChanged():
                 touched.add(("fight", effect.fight.key))
     return touched

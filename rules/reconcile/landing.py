@@ -6,6 +6,7 @@ from gridwarden.rules.mechanics import conditions, health
 from gridwarden.rules.model.effects import (
     AreaChanged,
     ConditionChanged,
+    DoorChanged,
     Moved,
     StatChanged,
     inverse,
@@ -43,7 +44,7 @@ def move_vetoed(draft: Draft, veto: MoveVetoed) -> None:
         # The rest of the group stands. This token's part is struck from that ruling.
         effects = list(ruling.effects[start:end])
         draft.filing.corrects = ruling.number
-    if any(isinstance(each, StatChanged | ConditionChanged | AreaChanged) for each in effects):
+    if any(isinstance(each, StatChanged | ConditionChanged | AreaChanged | DoorChanged) for each in effects):
         draft.say(text("undo.vetoed", who=draft.who(veto.token)))
     reverse(draft, [each for each in effects if not isinstance(each, Moved)])
 

@@ -7,11 +7,13 @@ from itertools import islice
 from attrs import evolve, fields_dict
 
 from gridwarden.rules.mechanics import climbing, conditions, tracker
+from gridwarden.rules.mechanics.dungeon import laying
 from gridwarden.rules.mechanics.health import change_of
+from gridwarden.rules.mechanics.twins import number_twins
 from gridwarden.rules.model.board import Condition, Map, Token
 from gridwarden.rules.model.effects import ConditionChanged, MapChanged, Moved, StatChanged, TokenChanged
 from gridwarden.rules.model.events import TableSeen, TokenSeen
-from gridwarden.rules.model.notes import Campaign, PlacedEncounter, Twin
+from gridwarden.rules.model.notes import Abilities, Campaign, PlacedEncounter, Twin
 from gridwarden.rules.model.ruling import EncounterRead
 from gridwarden.rules.model.state import Area
 from gridwarden.rules.reconcile import choice, markers, past
@@ -32,6 +34,7 @@ def table_seen(draft: Draft, table: TableSeen) -> None:
     for map in table.maps:
         past.bring_back(draft, map.id)
     draft.note(Campaign(table.campaign), seen=True)
+    draft.note(Abilities(table.deeds), seen=True)
     had_maps, tokens = bool(game.maps), {token.id: token for token in table.tokens}
     there = {map.id for map in table.maps}
     missed = [map.name for map in game.maps.values() if map.id not in there and game.tokens_on(map.id)]
@@ -94,7 +97,7 @@ def _arrive(draft: Draft, tokens: Iterable[Token]) -> None:
     for token in tokens:
         draft.see(TokenChanged(token.id, None, evolve(token, conditions=())))
     for map, name in dict.fromkeys((token.map, token.name) for token in tokens):
-        _number_twins(draft, map, name)
+        number_twins(draft, map, name)
     for token in tokens:
         conditions.token_arrives(draft, token)
 
@@ -102,20 +105,6 @@ def _arrive(draft: Draft, tokens: Iterable[Token]) -> None:
 def _leave(draft: Draft, token: Token) -> None:
     conditions.token_leaves(draft, token)
     draft.see(TokenChanged(token.id, token, None))
-
-
-def _number_twins(draft: Draft, map: str, name: str) -> None:
-    """A number stays with its token, so that `Goblin #3` means the same all evening."""
-    twins = draft.game.tokens_named(map, name)
-    taken: set[int] = set()
-    highest = max((draft.game.twin(token) for token in twins), default=0)
-    # Hidden ones come last, so that no gap in the numbers betrays them.
-    for token in sorted(twins, key=lambda each: not each.visible) if len(twins) > 1 else ():
-        number = draft.game.twin(token)
-        if not number or number in taken:
-            number = highest = highest + 1
-            draft.note(Twin(token.id, number), seen=True)
-        taken.add(number)
 
 
 def token_seen(draft: Draft, event: TokenSeen) -> None:
@@ -151,7 +140,7 @@ def _take_over(draft: Draft, before: Token, after: Token) -> None:
         draft.see(TokenChanged(id, ours, evolve(ours, **changed)))
     if "name" in changed or "map" in changed:
         draft.forget(draft.game.notes.get(Twin, id), seen=True)
-        _number_twins(draft, after.map, after.name)
+        number_twins(draft, after.map, after.name)
     if before.at != after.at:
         draft.see(Moved(id, ours.at, after.at))
     for stat in dict.fromkeys((*before.stats, *after.stats)):
@@ -223,7 +212,8 @@ def encounter_read(draft: Draft, encounter: EncounterRead) -> None:
         draft.put_area(id, None)
     new = [area for id, area in wanted.items() if id not in placed]
     for area in new:
-        _place_prepared(draft, area, wanted)
+        if ready := laying.lay_from_file(draft, area):
+            _place_prepared(draft, ready, wanted)
     if wanted:
         draft.note(PlacedEncounter(encounter.name, frozenset(wanted)))
     else:

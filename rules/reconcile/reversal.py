@@ -1,6 +1,6 @@
 """Reverses effects by their difference, so that all that came later stays."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from attrs import evolve
@@ -9,18 +9,21 @@ from gridwarden.rules.mechanics import budgets, conditions, health
 from gridwarden.rules.model.effects import (
     AreaChanged,
     ConditionChanged,
+    DoorChanged,
     Effect,
     FightChanged,
     Moved,
     NoteChanged,
     QuestionChanged,
     StatChanged,
+    TokenChanged,
     TweaksChanged,
 )
 from gridwarden.rules.model.notes import (
     Spent,
 )
-from gridwarden.rules.reconcile import fight_undo
+from gridwarden.rules.model.state import Area
+from gridwarden.rules.reconcile import deed_undo, fight_undo
 from gridwarden.rules.reconcile.mirror import shifted
 from gridwarden.rules.runtime.draft import Draft
 from gridwarden.rules.runtime.tasks import YES, offer
@@ -37,8 +40,9 @@ def reverse(draft: Draft, effects: Sequence[Effect], *, seen: bool = False) -> N
             stats.setdefault((effect.token, effect.stat), []).append(effect)
     with telling_conditions(draft, effects):
         reverse_records(draft, effects, seen=seen)
-        for changes in stats.values():
-            _reverse_stat(draft, changes, seen)
+        for (id, _), changes in stats.items():
+            if id in draft.game.tokens:
+                _reverse_stat(draft, changes, seen)
         reverse_moves(draft, effects, seen=seen)
 
 
@@ -49,22 +53,28 @@ def reverse_records(draft: Draft, effects: Sequence[Effect], *, seen: bool = Fal
 
 
 def reverse_moves(draft: Draft, effects: Sequence[Effect], *, seen: bool = False) -> None:
-    moves: dict[str, list[Moved]] = {}
+    moves: dict[str, list[Moved | TokenChanged]] = {}
     for effect in effects:
-        if isinstance(effect, Moved) and effect.token in draft.game.tokens:
+        if isinstance(effect, Moved):
             moves.setdefault(effect.token, []).append(effect)
-    for steps in moves.values():
-        _reverse_move(draft, steps, seen)
+        elif isinstance(effect, TokenChanged) and deed_undo.is_journey(effect):
+            moves.setdefault(effect.id, []).append(effect)
+    for id, steps in moves.items():
+        if id in draft.game.tokens and any(map(deed_undo.is_journey, steps)):
+            deed_undo.reverse_journey(draft, id, steps, seen=seen)
+        elif id in draft.game.tokens:
+            _reverse_move(draft, [each for each in steps if isinstance(each, Moved)], seen)
 
 
-def tokens_in(draft: Draft, effects: Iterable[Effect]) -> list[str]:
-    """The tokens whose stats or conditions these effects changed, as far as they are still there."""
+def tokens_in(draft: Draft, effects: Sequence[Effect]) -> list[str]:
+    """The tokens whose stats or conditions these effects changed, as far as they are there and will stay."""
+    copies = deed_undo.copies_in(effects)
     ids = (each.token for each in effects if isinstance(each, StatChanged | ConditionChanged))
-    return [id for id in dict.fromkeys(ids) if id in draft.game.tokens]
+    return [id for id in dict.fromkeys(ids) if id in draft.game.tokens and id not in copies]
 
 
 @contextmanager
-def telling_conditions(draft: Draft, effects: Iterable[Effect]) -> Iterator[None]:
+def telling_conditions(draft: Draft, effects: Sequence[Effect]) -> Iterator[None]:
     """Says afterwards which conditions have gone or come back, unless that was said on the way."""
     shown = {id: _shown(draft, id) for id in tokens_in(draft, effects)}
     said = len(draft.lines)
@@ -127,6 +137,10 @@ def _reverse_one(draft: Draft, effect: Effect, seen: bool) -> None:
             draft.emit(TweaksChanged(token, held, back))
         case AreaChanged():
             _reverse_area(draft, effect)
+        case DoorChanged():
+            deed_undo.reverse_door(draft, effect, seen=seen)
+        case TokenChanged() if not effect.seen:
+            deed_undo.reverse_token(draft, effect, seen=seen)
         case FightChanged():
             fight_undo.reverse(draft, effect)
         case QuestionChanged(id, before, _) if before is None or not _is_void(draft, id):
@@ -155,10 +169,23 @@ def _reverse_area(draft: Draft, effect: AreaChanged) -> None:
         draft.put_area(effect.id, before)
     elif now and after:
         armed = before.armed if now.armed == after.armed else now.armed
-        cells = now.cells | (before.cells - after.cells)
+        now = _with_life_reversed(now, before, after)
+        # A shape that has moved on since stays whole. What had only grown gives those cells back.
+        gained, lost = after.cells - before.cells, before.cells - after.cells
+        has_moved_on = gained and lost and now.cells != after.cells
+        cells = now.cells if has_moved_on else (now.cells - gained) | lost or now.cells
         used = max(now.used - (after.used - before.used), 0)
         known_to = now.known_to - (after.known_to - before.known_to)
         draft.put_area(effect.id, evolve(now, armed=armed, cells=cells, used=used, known_to=known_to))
+
+
+def _with_life_reversed(now: Area, before: Area, after: Area) -> Area:
+    """Gives back the time that was counted, and each of these fields that has not changed again."""
+    fields = ("options", "origin", "fuses", "expiry", "bonded")
+    back = {name: getattr(before, name) for name in fields if getattr(now, name) == getattr(after, name)}
+    if "expiry" not in back and now.expiry and before.expiry and after.expiry:
+        back["expiry"] = evolve(now.expiry, count=now.expiry.count + before.expiry.count - after.expiry.count)
+    return evolve(now, **back)
 
 
 def _is_void(draft: Draft, id: str) -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 
 from attrs import evolve
 
+from gridwarden.rules.schema.hazard_options import READERS
 from gridwarden.rules.schema.kinds import ANY, LISTS, NUMERIC, PLACE, Kind
 from gridwarden.rules.schema.layers import TRAITS, Raw, origins_of, overlay, strings_in, value_in
 from gridwarden.rules.schema.linking import Names, assigned_in
@@ -32,6 +33,7 @@ REFERENCES = {
     ("actions", "despite"): "conditions",
     ("hazards", "save"): "rolls",
     ("hazards", "condition"): "conditions",
+    ("hazards", "inside"): "conditions",
     ("stats", "default"): "weapons",
 }
 """The keys that hold the names of other entries, and the section of those."""
@@ -82,7 +84,7 @@ def _parsed(raw: Raw, sentences: Sentences) -> Pack:
 
     hooks = {Formula: _formula, Script: _script, Need: need, Message: sentences.message}
     try:
-        return read(Pack, raw, (), hooks | {Parameter: _parameter, Input: _input})
+        return read(Pack, raw, (), {**hooks, **READERS, Parameter: _parameter, Input: _input})
     except BadValue as bad:
         # In the file, a weapon's or card's traits stand directly in its entry.
         if bad.path[:1] and bad.path[0] in TRAITS and bad.path[2:3] == ("traits",):

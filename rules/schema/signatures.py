@@ -8,10 +8,13 @@ from typing import Annotated, Any, TypeVar, get_type_hints
 
 from attrs import frozen
 
+from gridwarden.rules.schema.hazard_options import PLACE_OPTIONS
 from gridwarden.rules.schema.kinds import ANY, NUMERIC, PLACE, Given, Kind
 from gridwarden.rules.schema.syntax import Call, Node
 from gridwarden.rules.schema.values import AreaRef, CellRef, Creature, ItemRef, Rolled
-from gridwarden.rules.text.refusal import refuse
+from gridwarden.rules.text.names import closest
+from gridwarden.rules.text.reading import pick
+from gridwarden.rules.text.refusal import refuse, suggestion
 
 Function = Callable[..., Any]
 Mark = TypeVar("Mark")
@@ -22,6 +25,13 @@ class NameIn:
     """Marks a parameter that takes the name of an entry in this section of the pack."""
 
     section: str
+
+
+@frozen
+class Among:
+    """Marks a `**` parameter that takes only arguments of these names."""
+
+    names: tuple[str, ...]
 
 
 # A `Kind` says what an argument must be, and a `Given` what stands in for one that is left out.
@@ -52,6 +62,7 @@ CardName = Annotated[str, NameIn("cards")]
 ProcedureName = Annotated[str, NameIn("procedures")]
 UntilName = Annotated[str, NameIn("until")]
 Word = Annotated[str, NameIn("anything"), ANY]
+HazardOption = Annotated[object, ANY, Among(PLACE_OPTIONS)]
 Sentence = Annotated[Any, NameIn("texts"), Kind.TEXT | Kind.NUMBER]
 
 _RESULTS: Mapping[object, Kind] = {
@@ -80,6 +91,7 @@ class Slot:
     kind: Kind
     section: str
     otherwise: Given
+    among: tuple[str, ...] = ()
 
 
 @frozen
@@ -100,6 +112,9 @@ class Signature:
         # A starred parameter takes all that remain.
         order = [name for name, given in bound.items() for _ in (given if type(given) is tuple else [0])]
         rest = list(self.slots)[-1:]
+        among = self.slots[rest[0]].among if rest else ()
+        for name in (name for name in self.extra(call) if among and not pick(name, among)):
+            raise refuse("formula.unknown", name=name, hint=suggestion(closest(name, among)))
         return (
             [self.slots[name] for name in order[1 : len(call.args) + 1]],
             {name: self.slots.get(name) or self.slots[rest[0]] for name in call.named},
@@ -135,7 +150,7 @@ def signature_of(function: Function) -> Signature:
     def slot(name: str) -> Slot:
         section = mark(name, NameIn, NameIn("")).section
         kind = mark(name, Kind, Kind.TEXT | Kind.ITEM if section else ANY)
-        return Slot(name, kind, section, mark(name, Given, Given(0)))
+        return Slot(name, kind, section, mark(name, Given, Given(0)), mark(name, Among, Among(())).names)
 
     scope, *names = python.parameters
     slots = {name: slot(name) for name in names}

@@ -13,4 +13,6 @@ def piece(x, y, side="party", **keys):
 def dungeon(folder, *, ruleset="dnd5e", **keys):
     """Ada at 0,0 and an orc at 9,9, unless the test brings its own tokens."""
     keys.setdefault("tokens", {"Ada": piece(0, 0), "Orc": piece(9, 9, "foes")})
-    return Scene(folder, **({} if "house_rules" in keys else {"ruleset": ruleset}), **keys)
+    scene = Scene(folder, **({} if "house_rules" in keys else {"ruleset": ruleset}), **keys)
+    scene.board.gm_map = lambda: "map"
+    return scene

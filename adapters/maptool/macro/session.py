@@ -10,6 +10,7 @@ from typing import Any
 
 from attrs import evolve
 
+from gridwarden.adapters.writes import DungeonChange
 from gridwarden.adapters.contract import Context, Link, Notice, Vocabulary
 from gridwarden.adapters.maptool.campaign.chat import command_from_addon
 from gridwarden.adapters.maptool.campaign.inquiry import Step
@@ -282,7 +283,7 @@ class Session:
         for change in (write.change for write in self._pending):
             if isinstance(change, SetOrder | Draw | Erase):
                 maps.add(change.map)
-            elif not isinstance(change, Say) and change.token in self._mirror.slots:
+            elif not isinstance(change, Say | DungeonChange) and change.token in self._mirror.slots:
                 maps.add(self._mirror.slots[change.token].zone.id)
         return maps
 
@@ -294,7 +295,7 @@ class Session:
                 self._out.say(write.change)
             elif isinstance(write.change, SetOrder | Draw | Erase):
                 self._writer.to_map(write.id, write.change)
-            else:
+            elif not isinstance(write.change, DungeonChange):
                 self._writer.to_token(write.id, write.change)
                 if isinstance(write.change, Place) and write.change.back_to and client.reveals:
                     self._warn_of_fog(write.change.token, event)

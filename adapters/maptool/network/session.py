@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 from google.protobuf.message import DecodeError
 
+from gridwarden.adapters.writes import DungeonChange
 from gridwarden.adapters.contract import Link, Notice, Vocabulary
 from gridwarden.adapters.maptool.campaign import chat
 from gridwarden.adapters.maptool.campaign.scenery import scenery_of
@@ -93,7 +94,7 @@ class Session:
                 self.port.tell(Failed(write.id, text("maptool.not-connected")))
             elif isinstance(write.change, Say):
                 self.port.post(chat.saying(write.change, self._settings.name))
-            else:
+            elif not isinstance(write.change, DungeonChange):
                 self._campaign.write(write.id, write.change)
                 self._campaign.macros.inquire()
 

@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from gridwarden.rules.library.arguments import cells_in, cells_named, in_play, token_of
-from gridwarden.rules.mechanics import areas, hazards
+from gridwarden.rules.mechanics import areas, contact
 from gridwarden.rules.model.grid import Cell
 from gridwarden.rules.runtime.tasks import Scope
 from gridwarden.rules.schema.kinds import Given
@@ -106,5 +106,5 @@ def stands_in(scope: Scope, hazard: HazardName, creature: WhoOrActor = None) -> 
     token = token_of(scope, creature, scope.actor)
     return any(
         area.hazard == hazard
-        for area, _ in hazards.touching(scope.draft, token, scope.draft.game.cells(token))
+        for area, _ in contact.touching(scope.draft, token, scope.draft.game.cells(token))
     )

@@ -7,7 +7,7 @@ from attrs import evolve
 
 from gridwarden.rules.library.arguments import OnPath, token_of
 from gridwarden.rules.library.functions.creatures import in_view
-from gridwarden.rules.mechanics import conditions, hazards, movement
+from gridwarden.rules.mechanics import conditions, contact, movement
 from gridwarden.rules.mechanics.climbing import FROM_HEIGHT
 from gridwarden.rules.model import sight
 from gridwarden.rules.model.audience import on_stage
@@ -40,7 +40,7 @@ def crosses(scope: OnPath, hazard: HazardName, at_end: object = False) -> bool:
     return any(
         area.hazard == hazard and not rule.secret
         for mover in (stations[-1:] if at_end else stations)
-        for area, rule in hazards.touching(scope.draft, mover, scope.draft.game.cells(mover))
+        for area, rule in contact.touching(scope.draft, mover, scope.draft.game.cells(mover))
     )
 
 
@@ -49,7 +49,7 @@ def crosses_difficult(scope: OnPath) -> bool:
     return any(
         rule.difficult and not rule.secret
         for mover in _stations(scope)[1:]
-        for _, rule in hazards.touching(scope.draft, mover, scope.draft.game.cells(mover))
+        for _, rule in contact.touching(scope.draft, mover, scope.draft.game.cells(mover))
     )
 
 

@@ -1,6 +1,6 @@
 """What a step can do to the game. A function's parameters are the ones that a pack writes."""
 
-from gridwarden.rules.library.verbs import calls, dice, fight, ground, moves, sheets, speech
+from gridwarden.rules.library.verbs import calls, dice, dungeon, fight, ground, moves, sheets, speech
 from gridwarden.rules.schema.linking import Functions
 
 VERBS: Functions = {
@@ -30,6 +30,20 @@ VERBS: Functions = {
     "lift": ground.lift,
     "disarm_at_cell": ground.disarm_at_cell,
     "search": ground.search,
+    "move_area": dungeon.move_area,
+    "arm": dungeon.arm,
+    "disarm": dungeon.disarm,
+    "set_off": dungeon.set_off,
+    "teleport": dungeon.teleport,
+    "slide": dungeon.slide,
+    "open_door": dungeon.open_door,
+    "close_door": dungeon.close_door,
+    "lock_door": dungeon.lock_door,
+    "unlock_door": dungeon.unlock_door,
+    "reveal": dungeon.reveal,
+    "spawn": dungeon.spawn,
+    "play_sound": dungeon.play_sound,
+    "pause_game": dungeon.pause_game,
     "grant": fight.grant,
     "spend": fight.spend,
     "begin_fight": fight.begin_fight,

@@ -1,7 +1,7 @@
 """Steps that roll."""
 
 from gridwarden.rules.library.arguments import ForActor, known, token_of
-from gridwarden.rules.mechanics import hazards, rolls
+from gridwarden.rules.mechanics import rolls, strikes
 from gridwarden.rules.model.ruling import EVERYONE, GM_ONLY, Attack
 from gridwarden.rules.runtime.evaluation import run, worded
 from gridwarden.rules.runtime.tasks import Scope
@@ -21,7 +21,7 @@ def roll(scope: Scope, name: RollName, by: WhoOrActor = None, **facts: object) -
 def resists(scope: Scope, roll: RollName, cl: Number, by: WhoOrActor = None, **facts: object) -> bool:
     """Roll to meet this difficulty, and say how it went."""
     rolls.tell(scope)
-    return hazards.saves(
+    return strikes.saves(
         scope.as_(token_of(scope, by, scope.actor).id).handing(facts), known(scope, "rolls", roll), number(cl)
     )
 

@@ -1,14 +1,25 @@
 """Steps that lay, lift, disarm and find hazards."""
 
-from attrs import evolve
-
-from gridwarden.rules.library.arguments import ForActor, cells_named, known
-from gridwarden.rules.mechanics import areas, hazards, rolls
+from gridwarden.rules.library.arguments import ForActor, cells_in, cells_named, known
+from gridwarden.rules.mechanics import areas, contact, rolls
+from gridwarden.rules.mechanics.dungeon import laying
 from gridwarden.rules.mechanics.spotting import spot
+from gridwarden.rules.model.state import Area
 from gridwarden.rules.runtime.evaluation import number_of
-from gridwarden.rules.runtime.tasks import Scope
-from gridwarden.rules.schema.signatures import Amount, HazardName, Number, WhereOrCommand
-from gridwarden.rules.schema.values import AreaRef, Rolled, number, plain, whole
+from gridwarden.rules.runtime.tasks import NO, YES, Scope
+from gridwarden.rules.schema.hazard_options import MAX_SPREAD, OPTIONS, PLACE_OPTIONS, OptionKind
+from gridwarden.rules.schema.signatures import (
+    Amount,
+    ConditionName,
+    HazardName,
+    HazardOption,
+    Number,
+    RollName,
+    WhereOrCommand,
+    Word,
+)
+from gridwarden.rules.schema.values import AreaRef, Creature, Rolled, number, plain, whole
+from gridwarden.rules.text.reading import pick
 from gridwarden.rules.text.refusal import Unresolved
 from gridwarden.rules.text.sentences import text
 
@@ -22,22 +33,56 @@ def place(
     stop: object = None,
     spare_owner: object = False,
     at: WhereOrCommand = None,
+    *,
+    type: Word = "",
+    save: RollName = "",
+    condition: ConditionName = "",
+    inside: ConditionName = "",
+    **more: HazardOption,
 ) -> AreaRef:
-    """Lay a hazard on these cells, by default on the one that came with the command."""
-    hazard, cells = known(scope, "hazards", hazard), cells_named(scope, at, size)
-    if not cells and (at is not None or not scope.draft.pack.hazards[hazard].may_cover_map):
-        raise Unresolved(text("formula.no-cell", name="place"))
-    options = {
+    """Lay a hazard on these cells, by default on the command's. It takes every option of a hazard."""
+    draft, key = scope.draft, known(scope, "hazards", hazard)
+    base, cells = draft.pack.hazards[key], cells_named(scope, at, size)
+    named = {"type": type, "save": save, "condition": condition, "inside": inside}
+    given = {
         "damage": damage,
         "cl": cl,
-        "stop": None if stop is None else "yes" if stop else "no",
-        "exempt": hazards.OWNER if spare_owner else None,
+        "stop": stop,
+        "exempt": contact.OWNER if spare_owner else None,
+        **{name: value for name, value in named.items() if value},
+        **{pick(name, PLACE_OPTIONS) or name: value for name, value in more.items()},
     }
-    given = {name: str(plain(value)) for name, value in options.items() if value is not None}
-    area = areas.place(scope.draft, scope.task.map, hazard, cells, given, owner=scope.actor)
-    if is_secret := areas.hazard_of(scope.draft.pack, area).secret:
-        scope.draft.tell_gm(areas.describe(scope.draft, area))
-    return AreaRef(area.id, hazard, is_secret)
+    follows = given.get("follows") or base.follows or base.aura
+    if not (cells or follows) and (at is not None or not base.may_cover_map):
+        raise Unresolved(text("formula.no-cell", name="place"))
+    title, armed, effect = (given.pop(name, None) for name in ("name", "armed", "effect"))
+    area = Area(
+        draft.new_id(),
+        scope.task.map,
+        key,
+        frozenset(cells),
+        frozenset(cells_in(scope, effect) if effect else ()),
+        {name: _typed(value, OPTIONS[name]) for name, value in given.items() if value is not None},
+        str(title or ""),
+        scope.actor,
+        base.armed if armed is None else bool(armed),
+    )
+    area = laying.prepared(draft, area)
+    rolls.tell(scope)
+    laying.warn(draft, area)
+    laying.lay(draft, area)
+    if is_secret := areas.hazard_of(draft.pack, area).secret:
+        draft.tell_gm(areas.describe(draft, area))
+    return AreaRef(area.id, key, is_secret)
+
+
+def _typed(value: object, kind: OptionKind) -> str:
+    """A formula's value as it would stand in a command."""
+    if kind is OptionKind.FLAG:
+        return YES if value else NO
+    if isinstance(value, list):
+        return (" " if kind is OptionKind.DOORS else ",").join(_typed(each, kind) for each in value)
+    return f"#{value.id}" if isinstance(value, Creature | AreaRef) else str(plain(value))
 
 
 def lift(scope: Scope, hazard: HazardName, at: WhereOrCommand = None) -> None:
@@ -53,12 +98,12 @@ def disarm_at_cell(scope: Scope, result: Number, otherwise: Number, at: WhereOrC
     draft, disarmed = scope.draft, False
     for area in draft.game.areas_at(scope.task.map, cells_named(scope, at)):
         hazard = areas.hazard_of(draft.pack, area)
-        if area.armed and (hazard.disarm or hazard.uses) and hazards.is_ready(draft, area, hazard):
+        if area.armed and (hazard.disarm or hazard.uses) and contact.is_ready(draft, area, hazard):
             difficulty = hazard.disarm or hazard.cl
             needed = number_of(scope, difficulty) if difficulty else number(otherwise)
             draft.tell_gm(text("area.disarm-cl", id=area.id, cl=needed))
             if number(result) >= needed:
-                draft.put_area(area.id, evolve(area, armed=False))
+                laying.set_armed(draft, area, armed=False)
                 disarmed = True
     return disarmed
 
@@ -70,4 +115,4 @@ def search(scope: ForActor, result: Number, radius: Number) -> int:
         scope.draft.token(scope.actor).at,
         result if isinstance(result, Rolled) else number(result),
     )
-    return len(spot(scope.draft, scope.actor, at, found_with, min(whole(radius), areas.MAX_SPREAD)))
+    return len(spot(scope.draft, scope.actor, at, found_with, min(whole(radius), MAX_SPREAD)))

@@ -8,7 +8,6 @@ from gridwarden.rules.mechanics.actions import LENGTH
 from gridwarden.rules.mechanics.movement import Walk
 from gridwarden.rules.model.effects import Moved
 from gridwarden.rules.model.grid import Cell
-from gridwarden.rules.model.height import vertical_gap
 from gridwarden.rules.runtime.tasks import Scope
 from gridwarden.rules.schema.signatures import Number, PathOrCommand, Who
 from gridwarden.rules.schema.values import number, whole
@@ -32,13 +31,11 @@ def walk(scope: ForActor, provokes: object = True, along: PathOrCommand = None) 
     draft.say(text("move.walked", who=draft.who(token.id), count=len(walked) - 1), chat=False)
 
 
-def _straight(
-    scope: Scope, token: str, towards: Cell, steps: int, *, squeezes: bool = True
-) -> tuple[Cell, ...]:
+def _straight(scope: Scope, token: str, towards: Cell, steps: int) -> tuple[Cell, ...]:
     """As far as no wall is in the way."""
     mover = scope.draft.token(token)
     path = movement.path_through(scope.draft, mover, (mover.at, towards))[: max(steps, 0) + 1]
-    return movement.before_walls(scope.draft, mover, path, squeezes=squeezes)
+    return movement.before_walls(scope.draft, mover, path)
 
 
 def approach(scope: ForActor, creature: Who, cells: Number, reach: Number = 1) -> int:
@@ -62,18 +59,9 @@ def push(scope: ForActor, creature: Who, cells: Number) -> int:
     )
     (q, r), (from_q, from_r), (to_q, to_r) = map(grid.to_axial, (pushed.at, near, far))
     scale = -(-steps // max(grid.distance(near, far), 1))
-    path = _straight(
-        scope,
-        pushed.id,
-        grid.from_axial((q + (to_q - from_q) * scale, r + (to_r - from_r) * scale)),
-        steps,
-        squeezes=False,
-    )
-    others = (each for each in draft.game.tokens_on(pushed.map) if each.id != pushed.id and each.visible)
-    level = (each for each in others if not vertical_gap(grid, each, pushed))
-    taken = {cell for each in level for cell in draft.game.cells(each)}
-    blocked = (i for i, at in enumerate(path) if i and not taken.isdisjoint(grid.cover(at, pushed.shape)))
-    path = path[: next(blocked, len(path))]
+    goal = grid.from_axial((q + (to_q - from_q) * scale, r + (to_r - from_r) * scale))
+    way = movement.path_through(draft, pushed, (pushed.at, goal))[: max(steps, 0) + 1]
+    path = movement.pushed_along(draft, pushed, way)
     rolls.tell(scope)
     draft.say(text("move.pushed", who=draft.who(pushed.id), count=len(path) - 1))
     return len(Walk(draft, pushed.id, path, str(draft.number), forced=True).go()) - 1

@@ -1,6 +1,6 @@
 """Counts durations down: as turns and rounds pass, as the GM lets time pass, and when a fight ends."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 
 from attrs import evolve, frozen
 
@@ -19,7 +19,7 @@ from gridwarden.rules.mechanics.conditions.wording import described
 from gridwarden.rules.model.board import Boundary, Condition, Expiry, Token
 from gridwarden.rules.model.notes import Offstage
 from gridwarden.rules.model.seating import lineup
-from gridwarden.rules.model.state import Fight
+from gridwarden.rules.model.state import Area, Fight
 from gridwarden.rules.runtime.draft import Draft
 from gridwarden.rules.text.refusal import refuse
 from gridwarden.rules.text.sentences import Joined, Part, text
@@ -63,6 +63,7 @@ def tick(draft: Draft, fight: Fight, boundary: Boundary, whose: str = "", seat: 
 
     for bearer in _timed_by(draft, clock):
         _count_down(draft, bearer.id, shorten)
+    _count_down_areas(draft, _areas_timed_by(draft, clock), shorten)
     _count_down_offstage(draft, lambda expiry: shorten(expiry) if expiry.token in clock.seats else expiry)
 
 
@@ -79,6 +80,7 @@ def fight_ends(draft: Draft, fight: Fight) -> None:
         _count_down(draft, bearer, shorten)
         end(draft, bearer, lambda each: rule_of(draft, each.name).ends_with_fight)
     _count_down_offstage(draft, lambda expiry: shorten(expiry) if expiry.token in clock.seats else expiry)
+    _count_down_areas(draft, _areas_timed_by(draft, clock), shorten)
     _tell_what_goes_on(draft, bearers)
 
 
@@ -98,6 +100,7 @@ def pass_time(draft: Draft, seconds: int) -> None:
     for bearer in bearers:
         _count_down(draft, bearer, shorten)
     _count_down_offstage(draft, shorten)
+    _count_down_areas(draft, draft.game.lively_areas(), shorten)
     _tell_what_goes_on(draft, bearers)
 
 
@@ -147,6 +150,20 @@ def _count_down(draft: Draft, bearer: str, shorten: Shorten) -> None:
     for condition in draft.token(bearer).conditions:
         if (shorter := _shortened(condition, shorten)) != condition:
             creatures.change(draft, bearer, condition, shorter)
+
+
+def _areas_timed_by(draft: Draft, clock: _Clock) -> Iterator[Area]:
+    for area in draft.game.lively_areas():
+        fight = draft.game.fight_on(area.map)
+        if fight.key == clock.key if fight else area.map in clock.maps:
+            yield area
+
+
+def _count_down_areas(draft: Draft, areas: Iterable[Area], shorten: Shorten) -> None:
+    """An area that has run out is taken away, or goes off, before the ruling is over."""
+    for area in areas:
+        fuses = tuple(evolve(fuse, expiry=shorten(fuse.expiry)) for fuse in area.fuses)
+        draft.put_area(area.id, evolve(area, expiry=area.expiry and shorten(area.expiry), fuses=fuses))
 
 
 def _count_down_offstage(draft: Draft, shorten: Shorten) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from gridwarden.rules.schema import hazard_options
 from gridwarden.rules.schema.layers import Origins
 from gridwarden.rules.schema.linking import assigned_in, blaming, unknown
 from gridwarden.rules.schema.pack import EVERY_ACTION, EVERY_ROLL, Pack
@@ -23,6 +24,9 @@ def check_entries(pack: Pack, origins: Origins) -> None:
         if procedure.gives and origins.writer(("procedures", key, "steps")).is_strict:
             own = {*procedure.takes, *assigned_in(procedure.steps)}
             _among([procedure.gives], own, ("procedures", key, "gives"))
+    for key, hazard in pack.hazards.items():
+        with blaming(("hazards", key)):
+            hazard_options.check(hazard)
     for path, reason in (*_incomplete(pack), *_clashes(pack, origins)):
         raise BadValue(path, text(reason))
 

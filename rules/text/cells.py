@@ -2,9 +2,10 @@
 
 import re
 
-from gridwarden.rules.mechanics.areas import MAX_CELLS
-from gridwarden.rules.model.grid import Cell
 from gridwarden.rules.text.refusal import refuse
+
+Cell = tuple[int, int]
+MAX_CELLS = 10_000
 
 _PAIR = re.compile(r"\(?(-?[0-9]{1,7}),(-?[0-9]{1,7})\)?")
 _LETTERED = re.compile(r"(-?[0-9]{1,7})(-?)([A-Za-z]{1,3})")

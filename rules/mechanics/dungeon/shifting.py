@@ -1,0 +1,120 @@
+"""Areas that move: auras with their bearer, clouds that drift, and fires that grow."""
+
+from collections.abc import Iterable, Sequence
+
+from attrs import evolve
+
+from gridwarden.rules.mechanics import hazards
+from gridwarden.rules.mechanics.areas import hazard_of, in_cells, title_of
+from gridwarden.rules.mechanics.dungeon import shaping
+from gridwarden.rules.model import shapes
+from gridwarden.rules.model.audience import who_knows
+from gridwarden.rules.model.board import Map
+from gridwarden.rules.model.grid import Cell
+from gridwarden.rules.model.state import Area
+from gridwarden.rules.runtime.draft import Draft
+from gridwarden.rules.schema.hazard_options import MAX_SPREAD
+from gridwarden.rules.schema.pack import Contact, Hazard
+from gridwarden.rules.text.sentences import text
+
+MAX_GROWN = 2500
+"""An area grows no further than this many cells."""
+MAX_SWEPT = 60
+"""An aura strikes along this many cells of one move, and then at its end."""
+
+
+def move_to(draft: Draft, area: Area, origin: Iterable[Cell]) -> Area:
+    """Puts an area there, with its shape if it has one. It may strike those whom it newly covers."""
+    hazard, moved = hazard_of(draft.pack, area), evolve(area, origin=frozenset(origin))
+    if hazard.is_shaped or area.bearer:
+        # With all of it behind a wall it must not come to have no cells, which would mean the whole map.
+        moved = evolve(moved, cells=shaping.cells_of(draft.game, moved, hazard) or moved.origin)
+    else:
+        moved = evolve(area, cells=moved.origin, origin=frozenset())
+    _put(draft, moved)
+    return moved
+
+
+def _put(draft: Draft, area: Area) -> None:
+    earlier = draft.game.areas.get(area.id)
+    covered = earlier.cells if earlier and earlier.map == area.map else frozenset()
+    draft.put_area(area.id, area)
+    hazards.descend_on(draft, area, area.cells - covered)
+
+
+def follow(draft: Draft, area: Area, way: Sequence[Cell] = ()) -> None:
+    """Takes an aura to its bearer. One that strikes as it appears sweeps the `way` that was walked."""
+    game, bearer = draft.game, draft.token(area.bearer)
+    sweeps = Contact.APPEAR in hazard_of(draft.pack, area).on and area.map == bearer.map
+    veiled = not who_knows(game, draft.pack, bearer).everyone
+    grid = game.grid(bearer.map)
+    if (area.map, area.origin, area.veiled) == (
+        bearer.map,
+        frozenset(game.cells(bearer)),
+        veiled,
+    ) and not way:
+        return
+    for at in (*(way[:MAX_SWEPT] if sweeps else ()), bearer.at):
+        if now := game.areas.get(area.id):
+            move_to(draft, evolve(now, map=bearer.map, veiled=veiled), grid.cover(at, bearer.shape))
+
+
+def drift_and_grow(draft: Draft, area: Area, hazard: Hazard) -> None:
+    """What an area does by itself as a round begins."""
+    if not area.cells or not (hazard.drifts or hazard.drifts_away or hazard.grows):
+        return
+    map = shaping.terrain(draft.game.maps[area.map], hazard)
+    if by := _drift(draft, area, hazard):
+        if area.origin and not hazard.grows:
+            origin = frozenset(shapes.moved(map, cell, by) for cell in area.origin)
+            move_to(draft, aimed_alike(draft, area, origin), origin)
+        else:
+            cells = frozenset(shapes.moved(map, cell, by) for cell in area.cells)
+            _put(draft, evolve(area, cells=cells, origin=frozenset()))
+        _tell(draft, area, "dungeon.drifts")
+    if (steps := in_cells(map.grid, hazard.grows)) and (now := draft.game.areas.get(area.id)):
+        _grow(draft, map, now, min(steps, MAX_SPREAD))
+
+
+def aimed_alike(draft: Draft, area: Area, origin: frozenset[Cell]) -> Area:
+    """A cone or line that is about to move there keeps its direction."""
+    toward, grid = hazard_of(draft.pack, area).toward, draft.game.grid(area.map)
+    if not (toward and area.origin):
+        return area
+    x, y = grid.cover(min(origin), grid.shape_of(min(area.origin), [toward]))[0]
+    return evolve(area, options={**area.options, "toward": f"{x},{y}"})
+
+
+def _drift(draft: Draft, area: Area, hazard: Hazard) -> Cell | None:
+    """As an axial offset, which means the same for each of its cells."""
+    grid, maker, (x, y) = (
+        draft.game.grid(area.map),
+        draft.game.tokens.get(area.owner),
+        min(area.origin or area.cells),
+    )
+    if hazard.drifts:
+        return grid.shape_of((x, y), [(x + hazard.drifts[0], y + hazard.drifts[1])])[0]
+    if not hazard.drifts_away or maker is None or maker.map != area.map:
+        return None
+    beyond = grid.cover((x, y), grid.shape_of(maker.at, [(x, y)]))[0]
+    way = shapes.ray(grid, (x, y), beyond, in_cells(grid, hazard.drifts_away))
+    return grid.shape_of((x, y), way[-1:])[0] if way else None
+
+
+def _grow(draft: Draft, map: Map, area: Area, steps: int) -> None:
+    cells = edge = area.cells
+    for _ in range(steps):
+        edge = shapes.next_to(map, edge, cells)
+        if len(cells) + len(edge) > MAX_GROWN:
+            draft.tell_gm(text("dungeon.fully-grown", id=area.id, limit=MAX_GROWN))
+            draft.put_area(area.id, evolve(area, options={**area.options, "grows": "0"}))
+            break
+        cells |= edge
+    if cells != area.cells:
+        _tell(draft, area, "dungeon.grows")
+        _put(draft, evolve(draft.game.areas[area.id], cells=cells, origin=frozenset()))
+
+
+def _tell(draft: Draft, area: Area, key: str) -> None:
+    """Everyone sees it on the map, so only the log needs it."""
+    draft.tell_gm(text(key, hazard=title_of(draft.pack, area), id=area.id), chat=False)

@@ -1,0 +1,113 @@
+"""Brings areas and their conditions up to date with what a ruling has changed."""
+
+from collections.abc import Iterator, Sequence
+
+from attrs import evolve
+
+from gridwarden.rules.mechanics import conditions, hazards
+from gridwarden.rules.mechanics.areas import sound_hazard_of
+from gridwarden.rules.mechanics.dungeon import inside, laying, shifting
+from gridwarden.rules.mechanics.triggers import or_tell_gm
+from gridwarden.rules.model.effects import (
+    AreaChanged,
+    ConditionChanged,
+    DoorChanged,
+    Effect,
+    MapChanged,
+    Moved,
+    StatChanged,
+    TokenChanged,
+)
+from gridwarden.rules.model.grid import Cell
+from gridwarden.rules.model.state import Area
+from gridwarden.rules.runtime.draft import Draft
+from gridwarden.rules.runtime.evaluation import has
+from gridwarden.rules.schema.pack import label
+from gridwarden.rules.text.cells import MAX_CELLS
+
+
+def catch_up(draft: Draft, since: int) -> None:
+    """`since` is the first of the draft's effects that has not been looked at yet."""
+    game, news = draft.game, draft.effects[since:]
+    for id in [area.id for area in game.lively_areas() if area.map in game.maps]:
+        if area := game.areas.get(id):
+            or_tell_gm(draft, label("hazards", area.hazard), _keep, draft, area, news)
+    for map in dict.fromkeys(_rewalled(news)):
+        for area in game.areas_on(map) if map in game.maps else ():
+            if area.origin and area.id in game.areas and sound_hazard_of(draft.pack, area).is_shaped:
+                now = game.areas[area.id]
+                or_tell_gm(draft, label("hazards", area.hazard), shifting.move_to, draft, now, now.origin)
+    if not draft.filing.undoes:
+        _release_makers(draft, draft.effects[since:])
+    for id in dict.fromkeys(_stirred(draft, draft.effects[since:])):
+        if id in game.tokens:
+            or_tell_gm(draft, draft.who(id), inside.follow, draft, id)
+
+
+def _keep(draft: Draft, area: Area, news: Sequence[Effect]) -> None:
+    tokens = draft.game.tokens
+    if (
+        any(fuse.expiry.count < 1 for fuse in area.fuses)
+        and not draft.game.paused
+        and not draft.filing.undoes
+    ):
+        draft.put_area(area.id, evolve(area, fuses=()))
+        hazards.discharge(draft, draft.game.areas[area.id], area.fuses[0].chain)
+        return
+    let_go = area.bonded and not (
+        area.owner in tokens and has(draft, tokens[area.owner], laying.concentrating(draft.pack))
+    )
+    if area.has_run_out or let_go or (area.bearer and area.bearer not in tokens):
+        laying.expire(draft, area)
+    elif area.bearer:
+        shifting.follow(draft, area, _way_of(draft, area.bearer, news))
+
+
+def _way_of(draft: Draft, token: str, news: Sequence[Effect]) -> list[Cell]:
+    """The cells that it has just walked, as far as it really got."""
+    at, grid = draft.token(token).at, draft.game.grid(draft.token(token).map)
+    waypoints = [
+        cell
+        for each in news
+        if isinstance(each, Moved) and each.token == token and len(each.path) > 1
+        for cell in each.path
+    ]
+    way = grid.through(waypoints, MAX_CELLS)
+    return list(way[1 : len(way) - way[::-1].index(at)]) if at in way else []
+
+
+def _rewalled(news: Sequence[Effect]) -> Iterator[str]:
+    for effect in news:
+        if isinstance(effect, DoorChanged):
+            yield effect.map
+        elif isinstance(effect, MapChanged) and effect.before and effect.after:
+            yield from [effect.id] if effect.before.walls != effect.after.walls else ()
+
+
+def _release_makers(draft: Draft, news: Sequence[Effect]) -> None:
+    """Who has no area left to concentrate on stops concentrating."""
+    ended = {
+        each.before.owner
+        for each in news
+        if isinstance(each, AreaChanged) and each.before and each.before.bonded
+    }
+    for id in sorted(ended - {area.owner for area in draft.game.lively_areas() if area.bonded}):
+        if id in draft.game.tokens:
+            conditions.clear(draft, id, laying.concentrating(draft.pack))
+
+
+def _stirred(draft: Draft, news: Sequence[Effect]) -> Iterator[str]:
+    """The tokens that may have come into an area, or out of one."""
+    maps: set[str] = set()
+    for effect in news:
+        match effect:
+            case Moved():
+                yield effect.token
+            case TokenChanged():
+                yield effect.id
+            case AreaChanged(_, before, after):
+                maps |= {each.map for each in (before, after) if each and inside.holds(draft.pack, each)}
+            case ConditionChanged() | StatChanged():
+                # An aura may depend on the state of its bearer.
+                maps |= {area.map for area in draft.game.lively_areas() if area.bearer == effect.token}
+    yield from (token.id for map in sorted(maps) for token in draft.game.tokens_on(map))

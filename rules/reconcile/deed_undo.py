@@ -1,0 +1,73 @@
+"""Takes back what a hazard did to doors and tokens."""
+
+from collections.abc import Iterable, Sequence
+
+from attrs import evolve
+
+from gridwarden.rules.mechanics.dungeon.doors import is_open
+from gridwarden.rules.model.board import Wall
+from gridwarden.rules.model.effects import DoorChanged, Effect, Moved, TokenChanged
+from gridwarden.rules.model.seating import reseated
+from gridwarden.rules.runtime.draft import Draft
+from gridwarden.rules.runtime.tasks import YES, offer
+from gridwarden.rules.text.sentences import text
+
+
+def reverse_door(draft: Draft, effect: DoorChanged, *, seen: bool) -> None:
+    """A door that someone has worked since stays as it is."""
+    walls = draft.game.maps[effect.map].walls if effect.map in draft.game.maps else ()
+    ends = (effect.after.start, effect.after.end)
+    for door in dict.fromkeys(wall for wall in walls if wall.door and (wall.start, wall.end) == ends):
+        if _state(door) == _state(effect.after):
+            draft.emit(DoorChanged(effect.map, door, effect.before, seen=seen))
+        elif _state(door) != _state(effect.before) and not seen:
+            draft.tell_gm(text("dungeon.door-changed"))
+
+
+def _state(door: Wall) -> tuple[bool, bool]:
+    return is_open(door), door.locked
+
+
+def reverse_token(draft: Draft, effect: TokenChanged, *, seen: bool) -> None:
+    """Removes a copy, or hides a token again. A change of map goes back with the token's moves."""
+    now, before, after = draft.game.tokens.get(effect.id), effect.before, effect.after
+    if now is None or after is None:
+        return
+    if before is None:
+        if not seen:
+            draft.say(text("dungeon.vanishes", who=draft.who(now.id)))
+        for fight in [each for each in draft.game.fights.values() if now.id in each.tokens]:
+            draft.put_fight(reseated(fight, [seat for seat in fight.order.seats if seat.token != now.id]))
+        draft.emit(TokenChanged(now.id, now, None, seen=seen))
+    elif before.visible != after.visible:
+        draft.emit(TokenChanged(now.id, now, evolve(now, visible=before.visible), seen=seen))
+
+
+def copies_in(effects: Iterable[Effect]) -> set[str]:
+    """The tokens that these effects made."""
+    return {each.id for each in effects if isinstance(each, TokenChanged) and each.copy_of}
+
+
+def is_journey(effect: Effect) -> bool:
+    """Whether we took a token to another map."""
+    if not isinstance(effect, TokenChanged) or effect.seen:
+        return False
+    return bool(effect.before and effect.after and effect.before.map != effect.after.map)
+
+
+def reverse_journey(draft: Draft, id: str, steps: Sequence[Moved | TokenChanged], *, seen: bool) -> None:
+    """Brings a token back from another map, and asks first if it has moved on since."""
+    journeys = [each for each in steps if isinstance(each, TokenChanged)]
+    token, home, away = draft.token(id), journeys[0].before, journeys[-1].after
+    assert home is not None
+    assert away is not None
+    x, y = steps[0].before if isinstance(steps[0], Moved) else home.at
+    end = steps[-1].after if isinstance(steps[-1], Moved) else away.at
+    if home.map not in draft.game.maps or (token.map, token.at) == (home.map, (x, y)):
+        return
+    if (token.map, token.at) == (away.map, end):
+        back = evolve(token, map=home.map, at=(x, y), shape=home.shape, level=home.level)
+        draft.emit(TokenChanged(id, token, back, seen=seen))
+    elif not seen:
+        wording = text("dungeon.left-map", who=draft.who(id), map=draft.game.maps[home.map].name)
+        offer(draft, wording, {YES: (f'put "#{id}" {x},{y} teleport_map="#{home.map}"',)})
