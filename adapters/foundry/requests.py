@@ -6,7 +6,6 @@ from typing import Any
 
 from attrs import asdict, define, evolve, field
 
-from gridwarden.adapters.writes import DungeonChange
 from gridwarden.adapters.contract import HEALTH, Notice, Report
 from gridwarden.adapters.foundry.mirror import Mirror
 from gridwarden.adapters.foundry.stats import HURT, NoPlaceError
@@ -15,6 +14,7 @@ from gridwarden.adapters.foundry.wire import Done, Sheet
 from gridwarden.adapters.writes import (
     Change,
     Draw,
+    DungeonChange,
     Erase,
     Failed,
     Landed,

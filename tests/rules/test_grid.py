@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from gridwarden.rules.text.cells import cells_in, read_cell
 from gridwarden.rules.model.grid import Grid, Layout
+from gridwarden.rules.text.cells import cells_in, read_cell
 from gridwarden.rules.text.refusal import Refused
 from gridwarden.rules.text.sheet import read_maximum, read_stat, write_stat
 

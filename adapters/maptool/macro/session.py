@@ -10,7 +10,6 @@ from typing import Any
 
 from attrs import evolve
 
-from gridwarden.adapters.writes import DungeonChange
 from gridwarden.adapters.contract import Context, Link, Notice, Vocabulary
 from gridwarden.adapters.maptool.campaign.chat import command_from_addon
 from gridwarden.adapters.maptool.campaign.inquiry import Step
@@ -24,7 +23,17 @@ from gridwarden.adapters.maptool.macro.reading import definitions_of
 from gridwarden.adapters.maptool.macro.settings import Settings
 from gridwarden.adapters.maptool.macro.step_writer import StepWriter
 from gridwarden.adapters.maptool.macro.wire import Client, Happening, Kind, Malformed
-from gridwarden.adapters.writes import Channel, Draw, Erase, Failed, Place, Say, SetOrder, Write
+from gridwarden.adapters.writes import (
+    Channel,
+    Draw,
+    DungeonChange,
+    Erase,
+    Failed,
+    Place,
+    Say,
+    SetOrder,
+    Write,
+)
 from gridwarden.rules.model.events import Command, Event, OrderSeen, TokenSeen, TokensMoved
 from gridwarden.rules.text.catalogue import LANGUAGES
 from gridwarden.rules.text.sentences import Text, text

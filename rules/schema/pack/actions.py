@@ -134,5 +134,3 @@ class Procedure:
     gives: str = ""
     """The variable whose last value is its result."""
     steps: Script = Script()
-
-
