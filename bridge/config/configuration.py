@@ -14,6 +14,7 @@ from gridwarden.adapters.contract import Vocabulary
 from gridwarden.adapters.sources import Sources, read_sources
 from gridwarden.bridge.config.adapters import ADAPTERS, adapter_class
 from gridwarden.bridge.config.encounters import Encounter, load_encounter
+from gridwarden.bridge.config.languages import language_named
 from gridwarden.bridge.config.rulesets import DEMO, PACKS, Ruleset, ruleset_in
 from gridwarden.bridge.config.scenario import load_scenario, rule_modes
 from gridwarden.bridge.support.errors import Problem
@@ -182,7 +183,7 @@ def config_in(document: Document, *, sparing: bool = False) -> Config:
 
 
 def _language(typed: str, path: KeyPath) -> str:
-    language = pick(typed, LANGUAGES) or {"deutsch": "de", "german": "de", "english": "en"}.get(fold(typed))
+    language = language_named(typed)
     if language is None:
         raise BadValue(path, text("read.not-option", value=typed, options=", ".join(LANGUAGES)))
     return language

@@ -12,8 +12,10 @@ from gridwarden.bridge.console.editors import EDITORS
 from gridwarden.bridge.console.host import Drafts, Host
 from gridwarden.bridge.console.house_file import HouseFile, house_file
 from gridwarden.bridge.console.sheet_view import sheet_of
+from gridwarden.bridge.journal.records import Caption
 from gridwarden.bridge.review.rulebook import Rulebook
 from gridwarden.bridge.review.scene import Json
+from gridwarden.bridge.review.spans import Evening, FightSpan
 from gridwarden.bridge.support.errors import Problem
 from gridwarden.bridge.support.files import Document
 from gridwarden.bridge.support.toml_writer import Change
@@ -24,6 +26,7 @@ from gridwarden.rules.model.grid import Cell
 from gridwarden.rules.text.sentences import text
 
 FURTHEST_CELL = 10**7
+MAX_TITLE, MAX_NOTES = 120, 20_000
 
 
 @frozen
@@ -136,6 +139,20 @@ async def _switch_encounter(asking: Asking, request: Json) -> Json:
     return {"said": []}
 
 
+async def _save_caption(asking: Asking, request: Json) -> Json:
+    table, kind, first = asking.table, request["kind"], int(request["first"])
+    title, notes = " ".join(str(request["title"]).split()), str(request["notes"]).strip()
+    if table.halted:
+        raise Problem(table.halted)
+    if kind not in (Evening.kind, FightSpan.kind) or not 0 < first <= table.journal.last:
+        raise ValueError("no evening and no fight")
+    if len(title) > MAX_TITLE or len(notes) > MAX_NOTES:
+        raise Problem(text("console.caption-too-long", title=MAX_TITLE, notes=MAX_NOTES))
+    with table.journal.blamed():
+        table.journal.keep_caption(kind, first, Caption(title, notes, request["shared"] is True))
+    return {"said": [asking.book.say("console.caption-saved")]}
+
+
 REQUESTS: dict[str, Callable[[Asking, Json], Awaitable[Json]]] = {
     "do": _do,
     "token": _sheet,
@@ -146,4 +163,5 @@ REQUESTS: dict[str, Callable[[Asking, Json], Awaitable[Json]]] = {
     "encounters": _list_encounters,
     "save-encounter": _save_encounter,
     "switch-encounter": _switch_encounter,
+    "save-caption": _save_caption,
 }

@@ -13,11 +13,13 @@ from gridwarden.bridge.console.host import Host
 from gridwarden.bridge.console.pictures import Pictures
 from gridwarden.bridge.console.session import Session
 from gridwarden.bridge.review import export_process
+from gridwarden.bridge.review.campaign import Campaign
+from gridwarden.bridge.review.excerpt import Excerpt
 from gridwarden.bridge.review.gallery import Gallery
-from gridwarden.bridge.review.index import moment
-from gridwarden.bridge.review.library import MEDIA_TYPES, Indexes, Library
+from gridwarden.bridge.review.library import MEDIA_TYPES, Library
 from gridwarden.bridge.review.page import STATIC as REVIEW_STATIC
 from gridwarden.bridge.review.record import AUDIENCES
+from gridwarden.bridge.review.spans import Evening, FightSpan, Span, moment
 from gridwarden.bridge.support.errors import Problem
 from gridwarden.bridge.support.phrases import catalogue, phrases
 from gridwarden.bridge.table.loop import Table
@@ -26,6 +28,7 @@ from gridwarden.rules.text.catalogue import LANGUAGES
 STATIC = Path(__file__).parent / "static"
 MAX_MESSAGE = 2**20
 HEARTBEAT = 20
+PICTURES_WITHIN = 5.0
 
 # Not from mimetypes, which on Windows asks a registry that often has JavaScript wrong.
 _TYPES = {".js": "text/javascript", ".css": "text/css"}
@@ -42,7 +45,6 @@ class Console:
         self._sockets: set[web.WebSocketResponse] = set()
         self._pictures: dict[str, Pictures] = {}
         self._reading = asyncio.Lock()
-        self._indexes: Indexes = {}
 
     def add_to(self, app: web.Application) -> None:
         app.router.add_get("/{page:(console)?}", self._to_page, name="signpost")
@@ -149,7 +151,7 @@ class Console:
         journals = {name: table.journal.path for name, table in self._tables.items() if table.journal.path}
         try:
             async with self._reading:
-                yield Library(journals, language, request.query.get("table", ""), self._indexes)
+                yield Library(journals, language, request.query.get("table", ""))
         except Problem as problem:
             raise web.HTTPNotFound(text=catalogue(language).render(problem.reason)) from None
 
@@ -158,17 +160,33 @@ class Console:
             evenings = await asyncio.to_thread(library.listing, request.query.get("search", ""))
         return web.json_response(evenings)
 
+    async def _fetch_pictures(self, table: Table, span: Span) -> None:
+        """Those of the maps that were fought on, as far as they come in time."""
+        fights = span.fights if isinstance(span, Evening) else [span] if isinstance(span, FightSpan) else []
+        with suppress(TimeoutError):
+            async with asyncio.timeout(PICTURES_WITHIN):
+                for map in {map for fight in fights for map in fight.maps} & table.game.maps.keys():
+                    await self._pictures_of(table).complete(map)
+
     async def _export(self, request: web.Request) -> web.Response:
         format, audience, evening, fight = (
             request.query.get(key, "") for key in ("format", "audience", "evening", "fight")
         )
         if format not in MEDIA_TYPES or audience not in AUDIENCES or not (fight or "0").isdecimal():
             raise web.HTTPBadRequest
+        pictures = request.query.get("pictures") == "yes" or None
+        chosen: Excerpt | Campaign
         async with self._library(request) as library:
-            excerpt = await asyncio.to_thread(library.excerpt, evening, int(fight[:9]) if fight else None)
-            body = await export_process.export(excerpt, audience, format)
-        day = moment(excerpt.span.started).date().isoformat()
-        name = "-".join(filter(None, (excerpt.table, day, fight, audience)))
+            if "campaign" in request.query:
+                chosen, occasion = await asyncio.to_thread(library.campaign), "campaign"
+            else:
+                number = int(fight[:9]) if fight else None
+                chosen = await asyncio.to_thread(library.excerpt, evening, number, pictures=pictures)
+                occasion = moment(chosen.span.started).date().isoformat()
+                if format == "html" and chosen.has_pictures(audience):
+                    await self._fetch_pictures(self._tables[chosen.table], chosen.span)
+            body = await export_process.export(chosen, audience, format)
+        name = "-".join(filter(None, (chosen.table, occasion, fight, audience)))
         way = "attachment" if "download" in request.query else "inline"
         headers = {
             "Content-Disposition": f"{way}; filename*=UTF-8''{quote(name, safe='')}.{format}",

@@ -27,3 +27,13 @@ class RulesInForce:
     source: Mapping[str, Any]
     policy: Policy = Policy()
     phrases: Mapping[str, Mapping[str, str]] = field(factory=dict)
+
+
+@frozen
+class Caption:
+    """What the GM wrote about an evening or a fight."""
+
+    title: str = ""
+    notes: str = ""
+    shared: bool = False
+    """The players' copy has the notes, too."""

@@ -13,7 +13,7 @@ from attrs import frozen
 
 from gridwarden.bridge.journal.codec import UnknownName, decode, encode, is_whole, seal, unseal
 from gridwarden.bridge.journal.migrations import FORMAT, upgraded
-from gridwarden.bridge.journal.records import Owed, RulesInForce
+from gridwarden.bridge.journal.records import Caption, Owed, RulesInForce
 from gridwarden.bridge.support.errors import Problem
 from gridwarden.rules.model.effects import Effect
 from gridwarden.rules.model.game import Game
@@ -44,6 +44,13 @@ CREATE TABLE snapshots (number INTEGER PRIMARY KEY, body BLOB NOT NULL);
 PRAGMA application_id = {APPLICATION};
 PRAGMA user_version = {FORMAT};
 """
+_CAPTIONS = """
+CREATE TABLE IF NOT EXISTS captions (
+    kind TEXT, first INTEGER, title TEXT NOT NULL, notes TEXT NOT NULL, shared INTEGER NOT NULL,
+    PRIMARY KEY (kind, first)
+)
+"""
+"""It is made with the first caption, so a journal need not have it."""
 
 
 class WriteState(StrEnum):
@@ -288,6 +295,24 @@ class Journal:
 
     def rules(self, digest: str) -> RulesInForce:
         return self._read(self._one("SELECT body FROM rules WHERE digest = ?", digest), RulesInForce)
+
+    def keep_caption(self, kind: str, first: int, caption: Caption) -> None:
+        """For the evening or fight that begins with entry `first`."""
+        row = (kind, first, caption.title, caption.notes, caption.shared)
+        self._db.execute(_CAPTIONS)
+        self._db.execute("INSERT OR REPLACE INTO captions VALUES (?, ?, ?, ?, ?)", row)
+
+    def captions(self) -> dict[tuple[str, int], Caption]:
+        if not self._one("SELECT 1 FROM sqlite_master WHERE name = 'captions'"):
+            return {}
+        rows = self._db.execute("SELECT kind, first, title, notes, shared FROM captions").fetchall()
+        return {
+            (kind, first): Caption(title, notes, bool(shared)) for kind, first, title, notes, shared in rows
+        }
+
+    def time_of(self, number: int) -> float | None:
+        time: float | None = self._one("SELECT time FROM entries WHERE number = ?", number)
+        return time
 
     def entries(self, after: int = 0) -> Iterator[Entry]:
         """Oldest first."""

@@ -5,15 +5,16 @@ import multiprocessing
 import signal
 from concurrent.futures import ProcessPoolExecutor
 
-from gridwarden.bridge.review.library import Excerpt
+from gridwarden.bridge.review.campaign import Campaign
+from gridwarden.bridge.review.excerpt import Excerpt
 
 LONG = 500
 """Entries. Fewer are exported before another Python has started."""
 
 
-async def export(excerpt: Excerpt, audience: str, format: str) -> bytes:
+async def export(excerpt: Excerpt | Campaign, audience: str, format: str) -> bytes:
     """The exported file. What keeps the other process from making it is raised here."""
-    if excerpt.span.last - excerpt.span.first < LONG:
+    if excerpt.size < LONG:
         return await asyncio.to_thread(excerpt.exported, audience, format)
     # Windows has only spawn, and a fork would inherit the open journals. Ctrl+C is for the daemon alone.
     pool = ProcessPoolExecutor(

@@ -4,7 +4,7 @@ import csv
 import io
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
 from itertools import pairwise
 
@@ -33,10 +33,24 @@ class Wording:
     def day(self, stamp: str) -> str:
         return datetime.fromisoformat(stamp).strftime(self("day"))
 
+    def long_day(self, stamp: str) -> str:
+        """With its weekday, as the console lists it."""
+        day = datetime.fromisoformat(stamp)
+        weekday, month = self("weekdays").split()[day.weekday()], self("months").split()[day.month - 1]
+        return self("long-day", weekday=weekday, day=day.day, month=month, year=str(day.year))
+
     def title(self, data: Json) -> str:
+        return str(data["title"] or self.occasion(data))
+
+    def occasion(self, data: Json) -> str:
+        """What was exported, in place of a title or under it."""
         if "fight" in data and data["fights"]:
             return self("title-fight", map=data["fights"][0]["map"], day=self.day(data["started"]))
         return self("title", table=data["table"], day=self.day(data["started"]))
+
+    def is_only_turn(self, entry: Json) -> bool:
+        turn = text("fight.turn", who=entry["turn"] or "", round=entry["round"] or 0)
+        return bool(entry["lines"] == [self.words.render(turn)])
 
     def cause(self, entry: Json) -> str:
         if "cause" not in entry:
@@ -57,7 +71,7 @@ class Wording:
 
     def headed(self, data: Json) -> Iterator[tuple[str, Json]]:
         """Each entry, with the heading that goes before it, if any."""
-        maps = {fight["number"]: fight["map"] for fight in data["fights"]}
+        maps = {fight["number"]: fight["title"] or fight["map"] for fight in data["fights"]}
         place: tuple[int | None, int | None] = (None, None)
         for entry in data["entries"]:
             before, place = place, (entry["fight"], entry["round"])
@@ -74,16 +88,24 @@ def as_json(data: Json) -> str:
 
 
 def as_csv(data: Json) -> str:
-    out = io.StringIO()
-    columns = (*COLUMNS, *(GM_COLUMNS if data["audience"] == "gm" else ()))
-    writer = csv.writer(out)
-    writer.writerow(columns)
-    for entry in data["entries"]:
-        row = entry | {
+    rows = (
+        entry
+        | {
             "text": " ".join(entry["lines"]),
             "undone": "yes" if entry["undone"] else "no",
             "dice": " ".join(f"d{die['sides']}:{die['face']}" for die in entry.get("dice", ())),
         }
+        for entry in data["entries"]
+    )
+    return spreadsheet((*COLUMNS, *(GM_COLUMNS if data["audience"] == "gm" else ())), rows)
+
+
+def spreadsheet(columns: Sequence[str], rows: Iterable[Json]) -> str:
+    """CSV in which all text stays text."""
+    out = io.StringIO()
+    writer = csv.writer(out)
+    writer.writerow(columns)
+    for row in rows:
         writer.writerow(_inert(row[key]) if isinstance(row[key], str) else row[key] for key in columns)
     # Without the mark, Excel takes UTF-8 for the system's code page.
     return "\ufeff" + out.getvalue()
@@ -95,15 +117,20 @@ def _inert(cell: str) -> str:
 
 def as_markdown(data: Json, say: Wording) -> str:
     """Lists and no tables, since chat servers show none."""
-    out = [f"# {_plain(say.title(data))}", "", f"*{say('copy.' + data['audience'])}*"]
+    out = [f"# {plain(say.title(data))}", "", f"*{say('copy.' + data['audience'])}*"]
+    for notes in dict.fromkeys(filter(None, (each["notes"] for each in (data, *data["fights"])))):
+        out += ["", *(f"> {plain(line)}" for line in notes.splitlines())]
+    if data["highlights"]:
+        out += ["", f"## {say('highlights')}", ""]
+        out += [f"- **{each['title']}**: {plain(each['text'])}" for each in data["highlights"]]
     if data["totals"]:
         out += ["", f"## {say('totals')}", ""]
-        out += [f"- **{_plain(each['name'])}**: {_plain(_summary(each, say))}" for each in data["totals"]]
+        out += [f"- **{plain(each['name'])}**: {plain(summary(each, say))}" for each in data["totals"]]
     out += ["", f"## {say('log')}", ""]
     for heading, entry in say.headed(data | {"entries": _eventful(data["entries"], say)}):
         if heading:
-            out += [*([""] if out[-1] else []), f"### {_plain(heading)}", ""]
-        said, cause = _plain(" ".join(entry["lines"])), _plain(say.cause(entry))
+            out += [*([""] if out[-1] else []), f"### {plain(heading)}", ""]
+        said, cause = plain(" ".join(entry["lines"])), plain(say.cause(entry))
         said = f"~~{said}~~ ({say('undone')})" if entry["undone"] else said
         out.append(f"- `#{entry['number']}` {said}" + (f" *({cause})*" if cause else ""))
     return "\n".join(out) + "\n"
@@ -112,20 +139,18 @@ def as_markdown(data: Json, say: Wording) -> str:
 def _eventful(entries: list[Json], say: Wording) -> list[Json]:
     """Without the turns in which nothing happened."""
 
-    def only_turn(entry: Json) -> bool:
-        turn = text("fight.turn", who=entry["turn"] or "", round=entry["round"] or 0)
-        return bool(entry["lines"] == [say.words.render(turn)])
-
     def place(entry: Json) -> tuple[object, ...]:
         return entry["fight"], entry["round"], entry["turn"]
 
     kept = (
-        entry for entry, later in pairwise(entries) if not only_turn(entry) or place(entry) == place(later)
+        entry
+        for entry, later in pairwise(entries)
+        if not say.is_only_turn(entry) or place(entry) == place(later)
     )
     return [*kept, *entries[-1:]]
 
 
-def _summary(total: Json, say: Wording) -> str:
+def summary(total: Json, say: Wording) -> str:
     def sourced(key: str) -> str:
         shares = say.shares(total[f"{key}_by_source"])
         return f"{say.words.render(total[key])} ({shares})" if shares else ""
@@ -147,7 +172,7 @@ def _summary(total: Json, say: Wording) -> str:
     return " · ".join(said) or "–"
 
 
-def _plain(words: str) -> str:
+def plain(words: str) -> str:
     """No markup, no HTML, and no mention that would ping a whole server."""
     escaped = _MARKUP.sub(r"\\\g<0>", _CONTROL.sub(" ", words).strip())
     return re.sub(r"&(?=#?\w+;)", "&amp;", escaped).replace("<", "&lt;").replace("@", "@\u200b")

@@ -1,157 +1,234 @@
-"""Finds the evenings and fights in a journal."""
+"""A journal's evenings and fights, kept in a file of their own, so that each entry is read only once.
 
-from datetime import datetime
+It holds nothing that the journal does not, and is made anew if it is missing, damaged or out of step.
+"""
+
+import json
+import sqlite3
+import time
+import zlib
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
 from itertools import count, takewhile
+from pathlib import Path
 
-from attrs import define, evolve, field
+from attrs import evolve
+from cattrs.preconf.json import make_converter
 
+from gridwarden.bridge.journal.codec import decode, encode
+from gridwarden.bridge.journal.migrations import FORMAT
+from gridwarden.bridge.journal.records import Caption
 from gridwarden.bridge.journal.store import Entry, Journal
-from gridwarden.bridge.review.rulebook import Rulebooks
-from gridwarden.rules.model.effects import FightChanged, inverse
-from gridwarden.rules.model.events import MapGone, MapSeen, TableSeen
+from gridwarden.bridge.review.scene import Json
+from gridwarden.bridge.review.search import EntryWords, Query
+from gridwarden.bridge.review.spans import Evening, Finder, Span
+from gridwarden.bridge.support.errors import Problem
+from gridwarden.rules.model.effects import Effect
 from gridwarden.rules.model.game import Game
-from gridwarden.rules.model.ruling import EncounterRead, Remark
-from gridwarden.rules.model.state import Fight
-from gridwarden.rules.text.names import fold
+from gridwarden.rules.model.ruling import Ruling
 
-BREAK = 5 * 3600
-"""Seconds without an entry after which the next one begins another evening."""
+VERSION = 1
+"""Raise this when anything that is kept here changes its form or meaning."""
+WAIT_FOR_OTHERS = 60.0
+AT_STOP = 2.0
+"""Seconds that a stopping daemon spends on each table's index."""
 
-_UNPLAYED = TableSeen | MapSeen | MapGone | EncounterRead | Remark
-
-
-@define
-class Span:
-    """A run of entries."""
-
-    first: int
-    started: float
-    number: int = 0
-    last: int = 0
-    ended: float = 0
-    words: set[str] = field(factory=set)
-
-    def extend(self, entry: Entry) -> None:
-        self.last, self.ended = entry.ruling.number, entry.time
+_SCHEMA = """
+CREATE TABLE IF NOT EXISTS state (stamp TEXT, last INTEGER, time REAL, game BLOB, running TEXT);
+CREATE TABLE IF NOT EXISTS evenings (first INTEGER PRIMARY KEY, body TEXT);
+CREATE TABLE IF NOT EXISTS openings (first INTEGER PRIMARY KEY, game BLOB);
+CREATE TABLE IF NOT EXISTS words (span TEXT, language TEXT, words TEXT, PRIMARY KEY (span, language));
+CREATE TABLE IF NOT EXISTS summaries (name TEXT PRIMARY KEY, last INTEGER, body TEXT);
+"""
+_TABLES = ("state", "evenings", "openings", "words", "summaries")
+_converter = make_converter()
 
 
-@define
-class FightSpan(Span):
-    map: str = ""
-    map_name: str = ""
-    id: int = 0
-    rounds: int = 0
-    fighters: dict[str, str] = field(factory=dict)
-    maps: set[str] = field(factory=set)
-    """All maps that it has reached."""
-    keys: set[str] = field(factory=set)
-    """Its names in `Game.fights`. A table may name it anew after a break."""
-
-    def covers(self, map: str | None, fight: str | None) -> bool:
-        """Whether something on this map, or of the fight with this key, belongs to it. None is unknown."""
-        return fight in self.keys if fight else map is None or map in self.maps
+def _packed(game: Game) -> bytes:
+    return zlib.compress(encode(tuple(game.as_effects())), 1)
 
 
-@define
-class Evening(Span):
-    fights: list[FightSpan] = field(factory=list)
-    rulings: int = 0
-    played: bool = False
+def _unpacked(body: bytes) -> Game:
+    return Game(decode(zlib.decompress(body), tuple[Effect, ...]))
 
 
-def moment(time: float) -> datetime:
-    return datetime.fromtimestamp(time).astimezone()
-
-
-def _words(*texts: str) -> set[str]:
-    return {fold(word) for each in texts for word in each.split()} - {""}
-
-
-def days(span: Span) -> list[str]:
-    return [moment(span.started).strftime(form) for form in ("%Y-%m-%d", "%d.%m.%Y")]
+def _name_of(span: Span) -> str:
+    return f"{span.kind} {span.first}"
 
 
 class Index:
-    """A journal's evenings and fights. It reads each entry once, however often it is asked."""
+    """Without a file it lives in memory."""
 
-    def __init__(self, journal: Journal, language: str, *, searchable: bool) -> None:
-        self.journal_id, self.last, self.searchable = journal.id, 0, searchable
-        self._language = language
-        self._evenings: list[Evening] = []
-        self._game = Game()
-        self._running: dict[str, FightSpan] = {}
+    def __init__(self, journal: Journal, file: Path | None = None) -> None:
+        self._journal, self._stamp = journal, f"{journal.id} {FORMAT} {VERSION}"
+        self._db = sqlite3.connect(file or ":memory:", timeout=WAIT_FOR_OTHERS)
 
-    def catch_up(self, journal: Journal) -> None:
-        books = Rulebooks(journal, self._language)
-        for entry in journal.entries(after=self.last):
-            lines = entry.ruling.lines if self.searchable else ()
-            self._take(entry, _words(*(books[entry.rules].words.render(line.text) for line in lines)))
-            self.last = entry.ruling.number
+    def close(self) -> None:
+        self._db.close()
 
-    def evenings(self, journal: Journal, search: str = "") -> list[Evening]:
+    def catch_up(self, until: float | None = None) -> None:
+        """Reads the entries that are new, or as many as there is time for by the steady clock."""
+        self._db.executescript(_SCHEMA)
+        with self._db:
+            self._db.execute("BEGIN IMMEDIATE")
+            last = self._last_read()
+            if last < self._journal.last:
+                entries = self._journal.entries(after=last)
+                self._read(takewhile(lambda _: until is None or time.monotonic() < until, entries))
+
+    def _last_read(self) -> int:
+        """Starts over if the journal is another by now, as after going back to a backup."""
+        state = self._db.execute("SELECT stamp, last, time FROM state").fetchone()
+        if state and (state[0], state[2]) == (self._stamp, self._journal.time_of(state[1])):
+            return int(state[1])
+        for table in _TABLES:
+            self._db.execute(f"DELETE FROM {table}")
+        return 0
+
+    def _read(self, entries: Iterator[Entry]) -> None:
+        finder, entry_words = self._finder(), EntryWords(self._journal)
+        words: dict[tuple[str, str], set[str]] = defaultdict(set)
+        for entry in entries:
+            if finder is None or finder.is_over_before(entry):
+                game = finder.game if finder else Game()
+                if finder:
+                    self._keep(finder.evening, words)
+                finder = Finder(game, Evening(entry.ruling.number, entry.time))
+                self._db.execute("INSERT INTO openings VALUES (?, ?)", (entry.ruling.number, _packed(game)))
+            spans = finder.take(entry)
+            for language, found in entry_words.of(entry, finder.game).items():
+                for span in spans:
+                    words[_name_of(span), language] |= found
+            if min(self._revised_by(entry.ruling), default=entry.ruling.number) < finder.evening.first:
+                self._db.execute("DELETE FROM summaries")
+        if finder:
+            evening = finder.evening
+            self._keep(evening, words)
+            running = json.dumps({key: evening.fights.index(span) for key, span in finder.running.items()})
+            state = (self._stamp, evening.last, evening.ended, _packed(finder.game), running)
+            self._db.execute("DELETE FROM state")
+            self._db.execute("INSERT INTO state VALUES (?, ?, ?, ?, ?)", state)
+
+    def _revised_by(self, ruling: Ruling) -> Iterator[int]:
+        """The earlier entries that count otherwise now."""
+        yield from filter(None, (ruling.corrects, *ruling.undoes))
+        for earlier in filter(None, map(self._journal.entry, ruling.undoes)):
+            yield from earlier.undoes
+
+    def _finder(self) -> Finder | None:
+        """Goes on where the last reading stopped."""
+        state = self._db.execute("SELECT game, running FROM state").fetchone()
+        if state is None:
+            return None
+        (body,) = self._db.execute("SELECT body FROM evenings ORDER BY first DESC LIMIT 1").fetchone()
+        evening = _converter.loads(body, Evening)
+        running = {key: evening.fights[place] for key, place in json.loads(state[1]).items()}
+        return Finder(_unpacked(state[0]), evening, running)
+
+    def _keep(self, evening: Evening, words: dict[tuple[str, str], set[str]]) -> None:
+        """Stores an evening, and moves the words that were gathered into the file."""
+        self._db.execute(
+            "INSERT OR REPLACE INTO evenings VALUES (?, ?)", (evening.first, _converter.dumps(evening))
+        )
+        for key, found in words.items():
+            (earlier,) = self._db.execute(
+                "SELECT coalesce(max(words), '') FROM words WHERE span = ? AND language = ?", key
+            ).fetchone()
+            joined = " ".join(found.union(earlier.split()))
+            self._db.execute("INSERT OR REPLACE INTO words VALUES (?, ?, ?)", (*key, joined))
+        words.clear()
+
+    def evenings(self, query: Query | None = None) -> list[Evening]:
         """The evenings, oldest first. Mere joining makes no evening, and a start taken back no fight."""
-        wanted, found, numbers = _words(search), [], count(1)
+        captions, numbers, found = self._journal.captions(), count(1), []
+        rows = self._db.execute("SELECT body FROM evenings ORDER BY first").fetchall()
+        played = (evening for (body,) in rows if (evening := _converter.loads(body, Evening)).played)
+        for number, evening in enumerate(played, start=1):
+            evening.number = number
+            evening.fights = [fight for fight in evening.fights if not self._journal.is_undone(fight.first)]
+            for fight in evening.fights:
+                fight.number = next(numbers)
+            for span in (evening, *evening.fights):
+                span.caption = captions.get((span.kind, span.first), Caption())
+            found.append(evening)
+        return list(self._matching(found, query)) if query and query.parts else found
 
-        def matches(span: Span, fights: list[FightSpan]) -> bool:
-            names = (name for fight in fights for name in (fight.map_name, *fight.fighters.values()))
-            words = span.words | _words(*days(span), *names) if wanted else ()
-            return all(any(part in word for word in words) for part in wanted)
+    def _matching(self, evenings: list[Evening], query: Query) -> Iterator[Evening]:
+        select = "SELECT span FROM words WHERE language = ? AND instr(words, ?)"
+        holders = {
+            part: {span for (span,) in self._db.execute(select, (query.language, part))}
+            for part in query.parts
+        }
 
-        for number, evening in enumerate((each for each in self._evenings if each.played), start=1):
-            real = (fight for fight in evening.fights if not journal.is_undone(fight.first))
-            fights = [evolve(fight, number=next(numbers)) for fight in real]
-            if matches(evening, fights):
-                found.append(evolve(evening, number=number, fights=[f for f in fights if matches(f, [f])]))
-        return found
+        def matches(span: Span, shown: list[Span]) -> bool:
+            heading = query.heading_words(shown)
+            return all(_name_of(span) in spans or part in heading for part, spans in holders.items())
 
-    def game_before(self, journal: Journal, number: int) -> Game:
-        """The game before this entry, rebuilt from whichever end of the journal is nearer."""
-        if number <= self.last - number:
-            earlier = takewhile(lambda entry: entry.ruling.number < number, journal.entries())
-            return Game(effect for entry in earlier for effect in entry.ruling.effects)
-        game = Game(self._game.as_effects())
-        later = (ruling for ruling in journal.recent() if ruling.number <= self.last)
-        for ruling in takewhile(lambda ruling: ruling.number >= number, later):
-            for effect in reversed(ruling.effects):
-                game.apply(inverse(effect))
+        for evening in evenings:
+            if matches(evening, [evening, *evening.fights]):
+                yield evolve(
+                    evening, fights=[each for each in evening.fights if matches(each, [evening, each])]
+                )
+
+    def game_before(self, number: int) -> Game:
+        """The game before this entry, rebuilt from the start of its evening."""
+        select = "SELECT first, game FROM openings WHERE first <= ? ORDER BY first DESC LIMIT 1"
+        first, body = self._db.execute(select, (number,)).fetchone()
+        game = _unpacked(body)
+        for entry in takewhile(
+            lambda each: each.ruling.number < number, self._journal.entries(after=first - 1)
+        ):
+            for effect in entry.ruling.effects:
+                game.apply(effect)
         return game
 
-    def _take(self, entry: Entry, words: set[str]) -> None:
-        ruling = entry.ruling
-        if not self._evenings or entry.time - self._evenings[-1].ended > BREAK:
-            self._evenings.append(Evening(ruling.number, entry.time))
-            self._running.clear()
-        evening = self._evenings[-1]
-        evening.extend(entry)
-        evening.rulings += ruling.stands
-        evening.played |= not isinstance(ruling.cause, _UNPLAYED)
-        for effect in ruling.effects:
-            self._game.apply(effect)
-        changed = {effect.fight.key for effect in ruling.effects if isinstance(effect, FightChanged)}
-        spans: list[Span] = [evening, *self._running.values()]
-        running = {each.key: each for each in self._game.running_fights() if each.map in self._game.maps}
-        self._running = {key: span for key, span in self._running.items() if key in running}
-        for key, fight in running.items():
-            if key in changed or key not in self._running:
-                spans.append(self._follow(entry, fight))
-        for span in spans:
-            span.extend(entry)
-            span.words |= words
+    def summary(self, evening: Evening, variant: str) -> Json | None:
+        """What `keep_summary` was given, unless the evening has gone on or counts otherwise since."""
+        select = "SELECT body FROM summaries WHERE name = ? AND last = ?"
+        row = self._db.execute(select, (f"{evening.first} {variant}", evening.last)).fetchone()
+        return dict(json.loads(row[0])) if row else None
 
-    def _follow(self, entry: Entry, fight: Fight) -> FightSpan:
-        game, fights, span = self._game, self._evenings[-1].fights, self._running.get(fight.key)
-        if span and span.id != fight.id and fight.order.round < span.rounds - 1:
-            span = None  # the table's tracker was set back for a new fight
-        # Taking back the end of a fight lets the same one go on.
-        same = (each for each in fights if each.id == fight.id and each.fighters.keys() & fight.tokens)
-        span = span or next(same, None)
-        if span is None:
-            span = FightSpan(
-                entry.ruling.number, entry.time, map=fight.map, map_name=game.maps[fight.map].name
-            )
-            fights.append(span)
-        self._running[fight.key], span.id, span.rounds = span, fight.id, fight.order.round
-        span.fighters |= {id: game.label(game.tokens[id]) for id in fight.tokens if id in game.tokens}
-        span.maps |= game.maps_of(fight)
-        span.keys.add(fight.key)
-        return span
+    def keep_summary(self, evening: Evening, variant: str, summary: Json) -> None:
+        row = (f"{evening.first} {variant}", evening.last, json.dumps(summary))
+        with self._db:
+            self._db.execute("INSERT OR REPLACE INTO summaries VALUES (?, ?, ?)", row)
+
+
+def _stored_index(journal: Journal, file: Path, until: float | None) -> Index:
+    file.parent.mkdir(mode=0o700, exist_ok=True)
+    file.touch(mode=0o600)
+    index = Index(journal, file)
+    try:
+        index.catch_up(until)
+    except BaseException:
+        index.close()
+        raise
+    return index
+
+
+@contextmanager
+def index_of(journal: Journal, until: float | None = None) -> Iterator[Index]:
+    """A journal's index, up to date. Where its file cannot be used, this one reading does without."""
+    assert journal.path is not None
+    file = journal.path.parent / "index" / journal.path.name
+    try:
+        index = _stored_index(journal, file, until)
+    except (OSError, sqlite3.Error, zlib.error, ValueError):
+        with suppress(OSError):
+            file.unlink()
+        index = Index(journal)
+        index.catch_up(until)
+    with closing(index):
+        yield index
+
+
+def bring_up_to_date(path: Path) -> None:
+    """For the end of an evening, so that the next look at the log need not read it. A fault can wait."""
+    until = time.monotonic() + AT_STOP
+    with (
+        suppress(Problem, sqlite3.Error),
+        closing(Journal(path, read_only=True)) as journal,
+        index_of(journal, until),
+    ):
+        pass

@@ -6,7 +6,7 @@ from itertools import pairwise
 from gridwarden.bridge.review.rulebook import Rulebook
 from gridwarden.rules.commands.explain import reasons
 from gridwarden.rules.mechanics.movement import MAX_PATH
-from gridwarden.rules.model.effects import Moved
+from gridwarden.rules.model.effects import AreaChanged, Moved, NoteChanged
 from gridwarden.rules.model.events import (
     Command,
     MoveVetoed,
@@ -17,6 +17,7 @@ from gridwarden.rules.model.events import (
 )
 from gridwarden.rules.model.game import Game
 from gridwarden.rules.model.grid import Cell
+from gridwarden.rules.model.notes import Touched
 from gridwarden.rules.model.ruling import Corrected, EncounterRead, Remark, Ruling
 
 _CAUSES = {
@@ -73,6 +74,14 @@ def jumps_in(ruling: Ruling) -> list[str]:
     """Those whom the table moved with no path."""
     moved = (each for each in ruling.effects if isinstance(each, Moved) and each.seen and not each.path)
     return [each.token for each in moved] if isinstance(ruling.cause, TokensMoved) else []
+
+
+def hazards_in(ruling: Ruling, game: Game) -> list[str]:
+    """The names that the GM gave to the hazards which it placed, changed or set off. For the GM only."""
+    changed = (each.after or each.before for each in ruling.effects if isinstance(each, AreaChanged))
+    notes = (each.after for each in ruling.effects if isinstance(each, NoteChanged))
+    touched = (game.areas.get(note.hazard) for note in notes if isinstance(note, Touched))
+    return sorted({area.name for area in (*changed, *touched) if area and area.name})
 
 
 def reasons_for(book: Rulebook, ruling: Ruling) -> list[str]:

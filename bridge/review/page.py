@@ -16,7 +16,7 @@ from gridwarden.bridge.review.scene import Json
 from gridwarden.rules.text.sentences import Part
 
 STATIC = Path(__file__).parent / "static"
-SCRIPTS = ("grid.js", "scene.js", "paint.js", "pictures.js", "board.js", "replay.js")
+SCRIPTS = ("grid.js", "scene.js", "paint.js", "pictures.js", "board.js", "folding.js", "replay.js")
 STYLES = ("theme.css", "review.css")
 
 
@@ -54,22 +54,28 @@ _templates.filters["digest"] = _digest
 _templates.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
 
 
-def as_html(record: Record, say: Wording) -> str:
-    """The whole page, with its replay, log, totals and charts."""
+def page(template: str, data: Json, say: Wording, **values: object) -> str:
+    style = "\n".join((STATIC / name).read_text("utf-8") for name in STYLES)
+    return _templates.get_template(template).render(data=data, say=say, style=style, **values)
+
+
+def as_html(record: Record, say: Wording, pictures: Json) -> str:
+    """The whole page, with its story, replay, log, totals and charts."""
     data = record.data
     party = {total["token"] for total in data["totals"] if total["side"] == "party"}
-    return _templates.get_template("page.html").render(
-        data=data,
-        say=say,
-        style="\n".join((STATIC / name).read_text("utf-8") for name in STYLES),
+    words = {"round": say("round", round="%"), "play": say("play"), "stop": say("stop")}
+    return page(
+        "page.html",
+        data,
+        say,
         script=_script(),
-        replay=record.replay | {"round": say("round", round="%"), "play": say("play"), "stop": say("stop")},
-        rows=[_row(total, say) for total in data["totals"]],
+        replay=record.replay | words | pictures,
+        rows=[row_of(total, say) for total in data["totals"]],
         health=[(fight, charts(fight, party, say.words)) for fight in data["fights"] if fight["health"]],
     )
 
 
-def _row(total: Json, say: Wording) -> _Row:
+def row_of(total: Json, say: Wording) -> _Row:
     attacks = total["hits"] + total["misses"]
     cells = {
         "dealt": (total["damage_dealt"], say.shares(total["damage_dealt_by_source"])),

@@ -1,22 +1,25 @@
 """An evening or a fight as one audience may read it. Every export is made from this alone."""
 
 from collections import defaultdict
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterable, Iterator
 
 from attrs import define, evolve, frozen
 
 from gridwarden.bridge.journal.store import Entry, Journal
 from gridwarden.bridge.review import narration
-from gridwarden.bridge.review.index import Evening, FightSpan, Span, moment
+from gridwarden.bridge.review.brief import Briefs
+from gridwarden.bridge.review.highlights import Highlights
 from gridwarden.bridge.review.replay import Reel
 from gridwarden.bridge.review.rulebook import Rulebooks
-from gridwarden.bridge.review.scene import Json, PlayersScene, Scene, number_in
+from gridwarden.bridge.review.scene import Json, Piece, PlayersScene, Scene, number_in
+from gridwarden.bridge.review.spans import Evening, FightSpan, Span, moment
 from gridwarden.bridge.review.totals import Counting, Total
 from gridwarden.rules.model.effects import AreaChanged, ConditionChanged, FightChanged, Moved, StatChanged
 from gridwarden.rules.model.game import Game
 from gridwarden.rules.model.ruling import Ruling
 from gridwarden.rules.model.state import Fight
 from gridwarden.rules.schema.pack import HEALTH
+from gridwarden.rules.text.names import fold
 from gridwarden.rules.text.sentences import Who, parts_of
 
 FORMAT = 1
@@ -29,6 +32,10 @@ class Record:
     data: Json
     """The JSON export. Its keys are public: add, never rename."""
     replay: Json
+    aliases: dict[Piece, str]
+    """What the replay calls each map and token that is in it. This and the next are never exported."""
+    identities: dict[str, list[str]]
+    """For each `token` of the totals: the marks by which its character is known on other evenings."""
 
 
 def record_of(journal: Journal, game: Game, table: str, span: Span, audience: str, language: str) -> Record:
@@ -47,12 +54,18 @@ def record_of(journal: Journal, game: Game, table: str, span: Span, audience: st
         "table": table,
         "audience": audience,
         "language": language,
-        "evening" if isinstance(span, Evening) else "fight": span.number,
+        span.kind: span.number,
+        **caption_of(span, audience),
         "started": _stamp(span.started),
         "ended": _stamp(span.ended),
     }
-    body, replay = recorder.finish()
-    return Record(head | body, replay)
+    return recorder.finish(head)
+
+
+def caption_of(span: Span, audience: str) -> Json:
+    """The players read the GM's title, and the notes only if the GM has shared them."""
+    caption = span.caption
+    return {"title": caption.title, "notes": caption.notes if caption.shared or audience == GM else ""}
 
 
 def _stamp(time: float) -> str:
@@ -76,7 +89,8 @@ class _Recorder:
         self.only = span if isinstance(span, FightSpan) else None
         fights = span.fights if isinstance(span, Evening) else [span] if isinstance(span, FightSpan) else []
         self.bouts = [_Bout(fight, {}) for fight in fights]
-        self.reel = Reel(scene)
+        self.reel, self.highlights, self.briefs = Reel(scene), Highlights(), Briefs()
+        self.identities: dict[str, set[str]] = defaultdict(set)
         self.entries: list[Json] = []
         self.totals: dict[str, Total] = defaultdict(Total)
 
@@ -99,14 +113,16 @@ class _Recorder:
         bout, fight = self._bout(ruling.number, map, key, earlier)
         if self.only and not self.only.covers(map, key):
             return
-        lines = [
+        moves = [
             *narration.walks_told(scene.book, told, ((scene.name(id), way) for id, way in walks.items())),
             *(scene.book.say("review.jumps", who=scene.name(id)) for id in jumps),
-            *scene.words(told.lines),
         ]
+        lines = [*moves, *scene.words(told.lines)]
         self.reel.meet(named, [*walks, *jumps])
+        self._identify(tokens)
         damage: int | float = 0
         healing: int | float = 0
+        counting: Counting | None = None
         if entry.undone_by is None:
             corrections = list(self.journal.corrections(ruling.number))[::-1] if ruling.stands else []
             corrections = [scene.witnessed(each) for each in corrections]
@@ -124,6 +140,7 @@ class _Recorder:
                 "round": fight["round"] if fight else None,
                 "turn": turn,
                 "lines": list(filter(None, lines)),
+                "brief": " ".join([*moves, *self.briefs.of(scene, told.lines)]) or next(filter(None, lines)),
                 "damage": damage,
                 "healing": healing,
                 "undone": entry.undone_by is not None,
@@ -131,6 +148,13 @@ class _Recorder:
             }
         )
         self.reel.meet([], [turn] if turn else [])
+        if counting:
+            self.highlights.take(self.entries[-1], scene, counting)
+
+    def _identify(self, ids: Iterable[str]) -> None:
+        for token in (self.game.tokens[id] for id in ids if id in self.game.tokens):
+            marks = {"token": token.id, "sheet": token.creature, "name": fold(self.game.label(token))}
+            self.identities[token.id] |= {f"{kind} {mark}" for kind, mark in marks.items() if mark}
 
     def _map_of(self, ruling: Ruling, tokens: list[str]) -> str | None:
         for effect in ruling.effects:
@@ -184,6 +208,7 @@ class _Recorder:
                 for die in ruling.dice
             ],
             "changes": list(self._changes(ruling)),
+            "hazards": narration.hazards_in(ruling, self.game),
             "reasons": narration.reasons_for(self.scene.book, ruling),
         }
 
@@ -199,7 +224,7 @@ class _Recorder:
                         toggle = {"before": bool(had), "after": bool(has)}
                         yield {"token": token, "kind": "condition", "name": one.name, **toggle}
 
-    def finish(self) -> tuple[Json, Json]:
+    def finish(self, head: Json) -> Record:
         reel = self.reel
         reel.meet([], [id for id in self.totals if id not in reel.cast])
         names, ids = reel.names(), reel.aliases()
@@ -215,6 +240,7 @@ class _Recorder:
             {
                 "number": bout.span.number,
                 "map": bout.span.map_name,
+                **caption_of(bout.span, head["audience"]),
                 "started": _stamp(bout.span.started),
                 "rounds": bout.rounds,
                 "health": [
@@ -226,7 +252,11 @@ class _Recorder:
             if bout.rounds
         ]
         totals.sort(key=lambda total: (total["side"] != "party", total["side"]))
-        return {"fights": fights, "totals": totals, "entries": self.entries}, reel.finish()
+        highlights = self.highlights.chosen(self.scene.book, names)
+        body = {"highlights": highlights, "fights": fights, "totals": totals, "entries": self.entries}
+        self._identify(names)
+        identities = {ids[id]: sorted(self.identities[id]) for id in names if not reel.conceals(id)}
+        return Record(head | body, *reel.finish(), identities)
 
 
 def _by_round(health: dict[int, int | float], rounds: int) -> list[int | float | None]:

@@ -93,7 +93,11 @@ class Reel:
         ids = dict.fromkeys((*self.cast, *self._latest))
         return {id: id if self._for_gm else f"t{place}" for place, id in enumerate(ids, start=1)}
 
-    def finish(self) -> Json:
+    def conceals(self, id: str) -> bool:
+        return id in self._concealed
+
+    def finish(self) -> tuple[Json, dict[Piece, str]]:
+        """The replay, and what it calls each piece that is in it."""
         self._settle()
         stages = dict.fromkeys(map for _, map, _ in self._steps if map and (MAPS, map) in self._shown)
         if not stages:
@@ -116,7 +120,7 @@ class Reel:
             {"patch": printed(patch), "map": alias.get((MAPS, map or "")), "ways": ways}
             for patch, map, ways in self._steps
         ]
-        return {"opening": opening, "steps": steps}
+        return {"opening": opening, "steps": steps}, {piece: alias[piece] for piece in drawn}
 
     def _printed(self, piece: Piece, view: Json, alias: Mapping[Piece, str]) -> Json | None:
         shelf, id = piece

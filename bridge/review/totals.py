@@ -33,6 +33,8 @@ class Total:
     downs: int = 0
     traps: int = 0
     distance: int = 0
+    felled: int = 0
+    hardest: Amount = 0
     conditions: Counter[str] = field(factory=Counter)
     dice: list[Die] = field(factory=list)
 
@@ -51,6 +53,8 @@ class Total:
             "hits": self.hits,
             "misses": self.misses,
             "downs": self.downs,
+            "felled": self.felled,
+            "hardest_blow": tidy(self.hardest),
             "conditions": dict((+self.conditions).most_common()),
             "traps": self.traps,
             "distance": self.distance,
@@ -64,6 +68,25 @@ def _largest_first(amounts: dict[str, Amount]) -> Json:
 
 
 @frozen
+class Outcome:
+    """What one ruling did to one token's health."""
+
+    token: str
+    amount: Amount
+    """Negative for damage."""
+    doer: str
+    """The token that did most of it, if one did."""
+    what: str
+    before: Amount | None
+    after: Amount | None
+    """None where the reader may not know."""
+
+    @property
+    def fells(self) -> bool:
+        return self.before is not None and self.after is not None and self.before > 0 >= self.after
+
+
+@frozen
 class Counting:
     """Adds one ruling that stands to the totals. It counts all that it is given: see `Scene.witnessed`."""
 
@@ -73,6 +96,9 @@ class Counting:
     ruling: Ruling
     corrections: list[Ruling]
     """What the table made of it, oldest first."""
+    outcomes: list[Outcome] = field(factory=list)
+    trapped: list[str] = field(factory=list)
+    """These two are filled by `count`, for the highlights."""
 
     def _is_there(self, token: str) -> bool:
         return token in self.game.tokens
@@ -84,6 +110,7 @@ class Counting:
             self.totals[token].distance += 0 if token in vetoed else distance
         for token in filter(self._is_there, self._trapped()):
             self.totals[token].traps += token not in vetoed
+            self.trapped.extend({token} - vetoed)
         for attack in self.ruling.attacks:
             if self._is_there(attack.attacker) and self._is_there(attack.target):
                 self.totals[attack.attacker].hits += attack.hit
@@ -159,11 +186,13 @@ class Counting:
                 self.totals[doer].dealt[what] -= amount
             elif doer:
                 self.totals[doer].healing += amount
-        health = [change for change in changes if change.stat == HEALTH and change.before is not None]
-        before, after = (health[0].before, health[-1].after) if health else (None, None)
-        if isinstance(before, int | float) and isinstance(after, int | float):
-            after += sum(gain(each) for each in corrected if each.stat == HEALTH)
-            total.downs += before > 0 >= after
+        doer, what = self._source(changes[amounts.index(max(amounts, key=abs))])
+        outcome = Outcome(token, tidy(sum(amounts)), doer, what, *_health_around(changes, corrected))
+        self.outcomes.append(outcome)
+        total.downs += outcome.fells
+        if doer and outcome.amount < 0:
+            self.totals[doer].felled += outcome.fells
+            self.totals[doer].hardest = max(self.totals[doer].hardest, -outcome.amount)
         return amounts
 
     def _is_hazard(self, change: StatChanged) -> bool:
@@ -183,6 +212,17 @@ class Counting:
         if change.seen or not name:
             return doer, book.say("review.source.hand" if change.seen else "review.source.gm")
         return doer, book.name("actions" if name in book.pack.actions else "triggers", name)
+
+
+def _health_around(
+    changes: list[StatChanged], corrected: list[StatChanged]
+) -> tuple[Amount | None, Amount | None]:
+    """The hit points before these changes, and after what landed of them."""
+    health = [change for change in changes if change.stat == HEALTH and change.before is not None]
+    before, after = (health[0].before, health[-1].after) if health else (None, None)
+    if isinstance(before, int | float) and isinstance(after, int | float):
+        return before, after + sum(gain(each) for each in corrected if each.stat == HEALTH)
+    return None, None
 
 
 def _as_landed(changes: list[StatChanged], corrected: list[StatChanged]) -> list[Amount]:

@@ -20,6 +20,7 @@ from gridwarden.bridge.config.configuration import Config, TableConfig, load_con
 from gridwarden.bridge.config.saving import save_together
 from gridwarden.bridge.console.host import Drafts
 from gridwarden.bridge.journal.store import Journal
+from gridwarden.bridge.review import index
 from gridwarden.bridge.server.keeper import FolderKeeper
 from gridwarden.bridge.server.watcher import Watcher
 from gridwarden.bridge.server.web import application
@@ -218,4 +219,7 @@ async def serve(daemon: Daemon, started: Callable[[Daemon], None]) -> None:
     async with daemon:
         started(daemon)
         await stop.wait()
+        journals = [table.journal.path for table in daemon.tables.values() if table.journal.path]
+    for path in journals:
+        index.bring_up_to_date(path)
     log.info(catalogue(daemon.config.language).render(text("daemon.stopped")), kind="stopped")

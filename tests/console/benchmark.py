@@ -9,7 +9,7 @@ from pathlib import Path
 
 from playwright.async_api import async_playwright
 
-from gridwarden.bridge.review.library import Library, exported
+from gridwarden.bridge.review.library import Library
 from gridwarden.bridge.support.logs import start_logging
 from tests.console.page import Console, link_to
 from tests.harness import daemon_with, until
@@ -59,7 +59,7 @@ async def main(folder):
         for _ in range(ATTACKS):
             desk.do("attack Ogre", actor="Mara")
         start = time.perf_counter()
-        exported(Library({"t": desk.table.journal.path}, "en").record("gm"), "html")
+        Library({"t": desk.table.journal.path}, "en").excerpt().exported("gm", "html")
         print(f"exporting {ATTACKS} attacks as HTML: {time.perf_counter() - start:.1f} s")
 
 

@@ -14,7 +14,8 @@ from attrs import evolve
 from gridwarden.bridge.console import odds
 from gridwarden.bridge.console.routes import STATIC
 from gridwarden.bridge.review import export_process
-from gridwarden.bridge.review.library import Excerpt, Library
+from gridwarden.bridge.review.excerpt import Excerpt
+from gridwarden.bridge.review.library import Library
 from gridwarden.bridge.review.rulebook import Rulebook
 from gridwarden.bridge.support.errors import Problem
 from gridwarden.bridge.support.phrases import phrases

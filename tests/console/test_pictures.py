@@ -9,7 +9,7 @@ from gridwarden.adapters.maptool.campaign.schema import wire
 from gridwarden.adapters.maptool.network.frames import pack
 from gridwarden.bridge.review import gallery
 from gridwarden.bridge.review.gallery import Gallery, Wanted
-from tests.console.page import link_to
+from tests.console.page import at, link_to
 from tests.harness import daemon_with, free_port, until
 from tests.maptool import recorded
 from tests.maptool.recorded import CRYPT, EOWYN, PASSWORD
@@ -38,7 +38,8 @@ class ServerWithAssets(Server):
         id = message.get_asset.value
         if data := self.assets.get(id):
             pieces = (
-                {"chunk": {"asset": id, "data": data[at : at + 500]}} for at in range(0, len(data), 500)
+                {"chunk": {"asset": id, "data": data[start : start + 500]}}
+                for start in range(0, len(data), 500)
             )
             answers = [{"start_asset": {"header": {"asset": id, "size": len(data)}}}]
             answers += [{"asset_chunk": piece} for piece in pieces]
@@ -81,6 +82,12 @@ async def test_the_map_and_a_token_have_their_pictures_also_after_a_restart(tmp_
         await console.button("Show the table's pictures").click()
         assert await strongest(console, (8, 5)) == ""
         await console.button("Show the table's pictures").click()
+        desk.do(f'begin "#{EOWYN}"', map=CRYPT)
+        copies = {}
+        for query in ("gm", "players", "players&pictures=yes"):
+            answer = await console.page.request.get(at(desk, "export") + f"&format=html&audience={query}")
+            copies[query] = (await answer.text()).count("data:image/webp")
+        assert copies == {"gm": 2, "players": 0, "players&pictures=yes": 2}
     async with daemon_with(tmp_path, table | {"port": free_port()}, web=web) as desk:
         await console.page.reload()
         await console("#light.off").wait_for()

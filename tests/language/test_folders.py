@@ -5,7 +5,7 @@ import shutil
 import pytest
 
 from gridwarden.bridge.config.configuration import load_config
-from gridwarden.bridge.console.saving import save_house_rules
+from gridwarden.bridge.console.house_file import house_file
 from gridwarden.bridge.support.errors import Problem
 from gridwarden.bridge.support.phrases import catalogue
 from tests.harness import ROOT, Scene, daemon_with, until
@@ -46,8 +46,14 @@ async def test_the_rules_form_saves_into_each(tmp_path, folder, ruleset, value):
         (tmp_path / f"{version}.toml").write_text(f'format = {version}\nextends = "chaos"\n')
     async with daemon_with(tmp_path, {"adapter": "builtin", "ruleset": ruleset}) as desk:
         config = tmp_path / "config.toml"
-        save_house_rules(desk.table, config, [(["settings", "difficult_cost"], value)])
+
+        def setting(value):
+            return lambda document: house_file(document, "t").changed(
+                [(("settings", "difficult_cost"), value)]
+            )
+
+        await desk.daemon.save("t", setting(value))
         assert load_config(config).tables["t"].ruleset.pack.settings["difficult_cost"].value.source == value
         if ruleset != "1.toml":
             with pytest.raises(Problem):
-                save_house_rules(desk.table, config, [(["settings", "difficult_cost"], "landed")])
+                await desk.daemon.save("t", setting("landed"))

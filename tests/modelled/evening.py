@@ -159,9 +159,9 @@ class Evening(Stage):
             assert (int(x), int(y)) not in traps, f"leak: a trap's cell in: {said[:300]}"
 
     def check_export(self):
-        index = Index(self.journal, "en", searchable=False)
-        index.catch_up(self.journal)
-        for span in index.evenings(self.journal):
+        index = Index(self.journal)
+        index.catch_up()
+        for span in index.evenings():
             record = record_of(self.journal, Game(), "t", span, "players", "en")
             self._check_text(json.dumps(record.data), "", [] if self.while_seen else [SOMETIMES_SEEN])
             replay = json.dumps(record.replay)

@@ -6,7 +6,7 @@ from attrs import evolve
 
 from gridwarden.bridge.config.configuration import load_config
 from gridwarden.bridge.journal.store import Journal
-from gridwarden.bridge.review.library import Library, exported
+from gridwarden.bridge.review.library import Library
 from gridwarden.bridge.support.folder import DataFolder
 from gridwarden.bridge.table.dice import ScriptedDice
 from gridwarden.bridge.table.loop import Table
@@ -51,8 +51,13 @@ class Evening(Desk):
     def library(self, language="en"):
         return Library({"t": self.path}, language)
 
-    def export(self, format, audience="gm", language="en", **span):
-        return exported(self.library(language).record(audience, **span), format).decode("utf-8-sig")
+    def export(self, format, audience="gm", language="en", campaign=False, **span):
+        library = self.library(language)
+        return (
+            (library.campaign() if campaign else library.excerpt(**span))
+            .exported(audience, format)
+            .decode("utf-8-sig")
+        )
 
     def data(self, audience="gm", **span):
         return json.loads(self.export("json", audience, **span))
@@ -61,4 +66,4 @@ class Evening(Desk):
         return {total["name"]: total for total in self.data(audience, **span)["totals"]}
 
     def replay(self, audience="gm", **span):
-        return self.library().record(audience, **span).replay
+        return self.library().excerpt(**span).record(audience).replay

@@ -1,10 +1,12 @@
 import json
+import shutil
 
 import pytest
 from attrs import evolve
 
 from gridwarden.bridge.cli import shared
-from gridwarden.bridge.review.index import Index, moment
+from gridwarden.bridge.review.index import Index
+from gridwarden.bridge.review.spans import moment
 from gridwarden.rules.model.game import Game
 from gridwarden.rules.model.ruling import Remark
 from tests.harness import gridwarden, write_config
@@ -72,17 +74,17 @@ def test_choosing_what_to_export(campaign):
     assert campaign.replay(evening="2")["opening"]["tokens"]["Ogre"]["hp"] == 55
 
 
-def test_the_board_is_the_same_from_either_end_of_the_journal(campaign):
+def test_the_board_is_the_same_before_any_entry(campaign):
     for line in ("trap 2,0 damage=3 condition=prone", "fire 3,0", "modify Mara +2"):
         campaign.do(line)
     campaign.board.drag("Mara", [(4, 0)])
     campaign.edit("Wolf", hp=1, name="Ogre")
     campaign.do("force undo")
     journal, forwards = campaign.table.journal, Game()
-    index = Index(journal, "en", searchable=False)
-    index.catch_up(journal)
+    index = Index(journal)
+    index.catch_up()
     for ruling in campaign.rulings():
-        found = index.game_before(journal, ruling.number)
+        found = index.game_before(ruling.number)
         for shelf in ("maps", "tokens", "areas", "fights"):
             assert getattr(found, shelf) == getattr(forwards, shelf), (ruling.number, shelf)
         assert set(found.notes) == set(forwards.notes)
@@ -92,11 +94,15 @@ def test_the_board_is_the_same_from_either_end_of_the_journal(campaign):
 
 def test_an_index_that_is_kept_follows_the_game(campaign):
     library = campaign.library()
+
+    def read():
+        return library.listing(), library.listing("stagger"), campaign.data("players")
+
     for line in ("end", "begin Mara Wolf", "undo", "begin Mara Ogre", "condition Ogre staggered"):
         campaign.do(line)
-        for search in ("", "stagger"):
-            assert library.listing(search) == campaign.library().listing(search)
-    assert library.record("players") == campaign.library().record("players")
+        kept = read()
+        shutil.rmtree(campaign.path.parent / "index")
+        assert kept == read()
 
 
 def test_the_wording_of_then_is_kept(play, tmp_path):

@@ -8,8 +8,8 @@ from gridwarden.adapters.contract import Link
 from gridwarden.adapters.writes import Channel
 from gridwarden.bridge.config.rulesets import DEMO, PACKS, shipped
 from gridwarden.bridge.config.scenario import load_scenario
+from gridwarden.bridge.review.excerpt import exported
 from gridwarden.bridge.review.index import Index
-from gridwarden.bridge.review.library import exported
 from gridwarden.bridge.review.record import record_of
 from gridwarden.bridge.table.simulate import Simulation
 from gridwarden.rules.model.effects import StatChanged
@@ -159,9 +159,9 @@ def test_each_demo_adds_up_and_players_read_only_what_chat_told_them(pack):
     simulation = Simulation(load_scenario(PACKS / pack / DEMO))
     list(simulation.play())
     journal = simulation.table.journal
-    index = Index(journal, "en", searchable=False)
-    index.catch_up(journal)
-    (evening,) = index.evenings(journal)
+    index = Index(journal)
+    index.catch_up()
+    (evening,) = index.evenings()
     gm, players = (record_of(journal, Game(), "t", evening, who, "en") for who in ("gm", "players"))
     for record in (gm, players):
         taken = sum(total["damage_taken"] for total in record.data["totals"])

@@ -1,7 +1,7 @@
 // Off, ask or auto for each rule.
 
+import { folded } from "../../review/static/folding.js";
 import { button, fill, h, signButton, t } from "./dom.js";
-import { folded } from "./words.js";
 
 /** @import { State } from "./state.js" */
 /** @import { Named } from "./types.js" */

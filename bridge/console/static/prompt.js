@@ -1,7 +1,7 @@
 // The command line, with completion and history.
 
+import { folded } from "../../review/static/folding.js";
 import { byId, h, t } from "./dom.js";
-import { folded } from "./words.js";
 
 /** @import { State } from "./state.js" */
 /** @typedef {{line: string, name: string, about: string}} Suggestion */

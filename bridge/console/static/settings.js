@@ -1,10 +1,10 @@
 // The form with the rule set's assumptions and other numbers.
 
+import { folded } from "../../review/static/folding.js";
 import { fill, form, h, signButton, t } from "./dom.js";
 import { Draft } from "./drafts.js";
 import { fieldRow, showsFormulas } from "./fields.js";
 import { SaveBar } from "./save-bar.js";
-import { folded } from "./words.js";
 
 /** @import { State } from "./state.js" */
 /** @import { Setting } from "./types.js" */

@@ -94,3 +94,7 @@ export interface Stat extends Field { value: Value }
 export interface Held { key: string; name: string; told: string }
 export interface Sheet { stats: Stat[]; conditions: Held[]; actions: string[] }
 export interface Answer { said: string[]; refused?: boolean; forceable?: boolean; exists?: boolean; chance?: number; exact?: boolean; attack?: boolean }
+
+export interface Span { number: number; started: string; first_entry: number; title: string; notes: string; notes_shared: boolean }
+export interface Fight extends Span { map: string; rounds: number; fighters: string[] }
+export interface Evening extends Span { day: string; fights: Fight[] }

@@ -1,14 +1,6 @@
-// Words as they are compared, and as they stand in a command.
+// Options and cells as they stand in a command.
 
 /** @import { Cell } from "../../review/static/grid.js" */
-
-/** A form in which case, accents and ö against oe make no difference. @param {string} words */
-export const folded = (words) =>
-  words
-    .toLowerCase()
-    .replace(/[äöüß]/g, (letter) => ({ ä: "ae", ö: "oe", ü: "ue" })[letter] ?? "ss")
-    .normalize("NFD")
-    .replace(/[\u0300-\u036f]/g, "");
 
 /** @param {string} key @param {string} value */
 export const option = (key, value) => `${key}="${value.replace(/["“”„«»]/g, "'")}"`;

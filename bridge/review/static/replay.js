@@ -1,8 +1,10 @@
 // The replay and the search of an exported review. page.py joins this file and its imports into one script.
 
 import { Board } from "./board.js";
+import { folded } from "./folding.js";
 
 /** @import { Cell } from "./grid.js" */
+/** @import { Scenery } from "./pictures.js" */
 /** @import { Patch } from "./scene.js" */
 
 const STEP_TIME = 1400;
@@ -10,7 +12,10 @@ const STEP_TIME = 1400;
 /** @param {string} selector @returns {any} */
 const one = (selector) => document.querySelector(selector);
 
-/** @type {{opening: Patch, steps: {patch: Patch, map: string | null, ways: Cell[][]}[], round: string, play: string, stop: string}} */
+/**
+ * @type {{opening: Patch, steps: {patch: Patch, map: string | null, ways: Cell[][]}[], round: string, play: string,
+ *   stop: string, sceneries: Record<string, Scenery>, files: Record<string, string>}}
+ */
 const reel = JSON.parse(one("#reel").textContent);
 const entries = /** @type {HTMLElement[]} */ ([...document.querySelectorAll("#log .entry")]);
 const board = new Board(one("canvas"));
@@ -85,10 +90,10 @@ function stopAt(step) {
 }
 
 function search() {
-  const words = String(one("#search").value).toLowerCase().split(/\s+/).filter(Boolean);
+  const words = folded(one("#search").value).split(/\s+/).filter(Boolean);
   for (const line of /** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll("#log li"))) {
-    const said = [...line.querySelectorAll(".number, div > p, small")].map((part) => part.textContent).join(" ");
-    line.hidden = !words.every((word) => said.toLowerCase().includes(word));
+    const said = [...line.querySelectorAll("summary, p:not(.reason)")].map((part) => part.textContent).join(" ");
+    line.hidden = !words.every((word) => folded(said).includes(word));
   }
 }
 
@@ -104,5 +109,16 @@ document.addEventListener("keydown", ({ key, target }) => {
   if (target instanceof HTMLInputElement) return;
   if (key === "ArrowLeft" || key === "ArrowRight") stopAt(played.length + (key === "ArrowLeft" ? -1 : 1));
 });
+for (const link of /** @type {NodeListOf<HTMLAnchorElement>} */ (document.querySelectorAll("#highlights a"))) {
+  link.addEventListener("click", (event) => {
+    event.preventDefault();
+    one("#search").value = "";
+    search();
+    stopAt(entries.indexOf(one(link.hash)) + 1);
+    one("#replay").scrollIntoView({ block: "nearest", behavior: "smooth" });
+  });
+}
+board.pictures.sceneries = new Map(Object.entries(reel.sceneries));
+board.pictures.addressOf = (/** @type {string} */ name) => reel.files[name] ?? "";
 board.scene.apply(reel.opening);
 goTo(0);
