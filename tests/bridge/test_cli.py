@@ -108,7 +108,7 @@ def test_check_fails_for_a_bad_file_or_no_connection_and_only_warns_of_stats(tmp
     assert (offline.returncode, "t: not connected" in offline.stdout, offline.stderr) == (1, True, "")
     (tmp_path / "s.toml").write_text('ruleset = "chaos"\n[tokens.Rat]\nat = [0, 0]\nstats = { hp = "viel" }')
     warned = gridwarden("check", "--config", write_config(tmp_path, {"t": BUILTIN | {"scenario": "s.toml"}}))
-    assert (warned.returncode, 'no number for "hp" on Rat' in warned.stdout) == (0, True)
+    assert (warned.returncode, 'cannot read "hp" as a number on Rat' in warned.stdout) == (0, True)
     assert not list((tmp_path / "data").glob("table-*"))
 
 
