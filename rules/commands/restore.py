@@ -26,6 +26,7 @@ from gridwarden.rules.reconcile import reversal
 from gridwarden.rules.reconcile.differences import (
     differences,
     has_moved,
+    known_stats,
     listed,
     paired_fights,
     same_ground,
@@ -108,9 +109,10 @@ def _go_back(request: Request, number: int, question: Question) -> None:
         for _, asked in doubts:
             _close(draft, asked)
         maps = dict.fromkeys(each.map for each in found)
-        back = [each for each in differences(draft.pack, draft.game, kept) if each.restorable]
+        before = Game(draft.game.as_effects())
         for map in maps:
             _restore_map(draft, kept, map)
+        back = differences(draft.pack, before, draft.game)
         draft.filing.restores = True
         draft.tell_gm(text("recovery.restored", changes=listed(back or found)))
 
@@ -158,7 +160,7 @@ def _restore_fight(draft: Draft, kept: Game, old: Fight | None, new: Fight | Non
 def _restore_token(draft: Draft, kept: Game, old: Token) -> None:
     game, id = draft.game, old.id
     token = game.tokens[id]
-    for stat, value in old.stats.items():
+    for stat, value in known_stats(draft.pack, old).items():
         draft.emit(StatChanged(id, stat, token.stats.get(stat), value))
     if has_moved(kept, game, old):
         draft.emit(Moved(id, token.at, old.at))

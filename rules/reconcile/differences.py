@@ -9,8 +9,9 @@ from gridwarden.rules.model.audience import who
 from gridwarden.rules.model.board import Order, Token
 from gridwarden.rules.model.game import Game
 from gridwarden.rules.model.state import Fight
-from gridwarden.rules.schema.pack import Pack, label
+from gridwarden.rules.schema.pack import Pack, StatKind, label
 from gridwarden.rules.text.sentences import Joined, Part, text
+from gridwarden.rules.text.sheet import Stat
 
 MAX_LISTED = 12
 
@@ -58,12 +59,27 @@ def has_moved(kept: Game, game: Game, old: Token) -> bool:
     return token.map == old.map and token.at != old.at and same_ground(kept, game, old.map)
 
 
+def known_stats(pack: Pack, token: Token) -> dict[str, Stat]:
+    """Its stats without those that could not be read, such as a formula that was not worked out.
+
+    Reading one of those later is no change on the table, and there is no value to go back to.
+    """
+
+    def was_read(stat: str, value: Stat) -> bool:
+        if not isinstance(value, str):
+            return True
+        wants_number = stat in pack.stats and pack.stats[stat].kind is StatKind.NUMBER
+        return not wants_number and set("[{").isdisjoint(value)
+
+    return {stat: value for stat, value in token.stats.items() if was_read(stat, value)}
+
+
 def _changes(pack: Pack, kept: Game, game: Game, old: Token) -> Iterator[Part]:
     token = game.tokens[old.id]
     if has_moved(kept, game, old):
         yield text("mirror.moved")
     # A stat that we did not have may only be new to the rules.
-    for stat, value in old.stats.items():
+    for stat, value in known_stats(pack, old).items():
         if token.stats.get(stat) != value:
             yield change_of(stat, value, token.stats.get(stat))
     had, has = ({each.name for each in bearer.conditions} for bearer in (old, token))

@@ -239,3 +239,21 @@ def test_a_trap_that_is_saved_to_an_encounter_stays_one_trap_and_sprung(scene):
     assert area.used
     scene.table.report(EncounterRead("crypt.toml", (evolve(area, id="saved", used=0, used_in=""),)))
     assert [each for each in scene.table.game.areas.values() if not each.mark] == [evolve(area, id="saved")]
+
+
+@pytest.mark.parametrize(
+    ("stat", "unread", "read"),
+    [("ref", "{DexMod + 3}", 5), ("hp", "7 (2d6)", 7), ("weapon", "[r: MainHand]", "dagger")],
+)
+def test_a_value_that_can_be_read_at_last_is_no_difference(scene, stat, unread, read):
+    scene.board.edit(evolve(scene.token("Orc"), stats={**scene.token("Orc").stats, stat: unread}))
+    assert scene.load(edited(scene.save(), "Orc", **{stat: read})) == ""
+    assert (scene.token("Orc").stats[stat], scene.table.game.questions) == (read, {})
+
+
+def test_restoring_leaves_and_does_not_name_what_the_journal_had_no_value_for(tmp_path):
+    orc = {"at": [5, 5], "stats": {"hp": 10, "save_dex": "{DexMod + 3}"}}
+    scene = Crash(tmp_path, ruleset="dnd5e", tokens={"Orc": orc})
+    assert "Orc: HP 10 → 4. " in scene.load(edited(scene.save(), "Orc", hp=4, save_dex=5, ac=12))
+    assert scene.do("answer journal") == "Restored from the journal: Orc: HP 4 → 10."
+    assert scene.board.tokens["Orc"].stats == {"hp": 10, "save_dex": 5, "ac": 12}
