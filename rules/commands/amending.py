@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from attrs import evolve
 
 from gridwarden.rules.commands import naming, play, rewording
-from gridwarden.rules.commands.corrections import chosen_ruling, named
+from gridwarden.rules.commands.corrections import chain_of, chosen_ruling, named
 from gridwarden.rules.commands.request import Request, split
 from gridwarden.rules.mechanics import actions, answers, movement, tracker, turns
 from gridwarden.rules.mechanics.movement import Walk
@@ -35,7 +35,7 @@ _ROLLING = (
 
 def amend(request: Request) -> None:
     draft, ruling = request.draft, chosen_ruling(request)
-    chain = _chain_of(draft, ruling)
+    chain = chain_of(draft.history, ruling)
     task, first = ruling.task, chain[0]
     if task is None and rewording.is_repeatable(draft.pack, first.cause):
         _command_again(request, chain)
@@ -63,14 +63,6 @@ def amend(request: Request) -> None:
 def _rollers(task: Task) -> frozenset[str]:
     """The tokens whose rolls a modifier to this task is meant for."""
     return frozenset(task.args if task.kind is TaskKind.BEGIN else [task.actor])
-
-
-def _chain_of(draft: Draft, ruling: Ruling) -> list[Ruling]:
-    """The first ruling, and its amendments up to this one."""
-    chain = [ruling]
-    while chain[0].is_amendment and (earlier := draft.history.entry(chain[0].undoes[0])):
-        chain.insert(0, earlier)
-    return chain
 
 
 def _command_again(request: Request, chain: list[Ruling]) -> None:

@@ -4,7 +4,7 @@ from attrs import evolve
 
 from gridwarden.rules.commands.request import Request, whole_number
 from gridwarden.rules.model.effects import AreaChanged, FightChanged, NoteChanged, QuestionChanged
-from gridwarden.rules.model.ruling import Ruling
+from gridwarden.rules.model.ruling import History, Ruling
 from gridwarden.rules.model.state import TaskKind
 from gridwarden.rules.reconcile import undo
 from gridwarden.rules.reconcile.dependants import dependants
@@ -28,12 +28,32 @@ def chosen_ruling(request: Request) -> Ruling:
     if ruling is None or not ruling.can_be_undone:
         raise refuse("undo.no-ruling", number=number)
     if history.is_undone(number):
+        if amendment := _standing_amendment(history, number):
+            raise refuse("undo.amended", number=number, amendment=amendment.number)
         raise refuse("undo.already", number=number)
     return ruling
 
 
+def chain_of(history: History, ruling: Ruling) -> list[Ruling]:
+    """The first ruling, and its amendments up to this one."""
+    chain = [ruling]
+    while chain[0].is_amendment and (earlier := history.entry(chain[0].undoes[0])):
+        chain.insert(0, earlier)
+    return chain
+
+
+def _standing_amendment(history: History, number: int) -> Ruling | None:
+    """The amendment that now stands in place of this ruling, if one does."""
+    for later in history.standing(after=number):
+        if any(each.number == number for each in chain_of(history, later)):
+            return later
+    return None
+
+
 def headline(ruling: Ruling) -> Part:
-    return text("log.entry", number=ruling.number, text=ruling.lines[0].text if ruling.lines else "")
+    first = ruling.lines[0].text if ruling.lines else ""
+    gist = text("undo.amendment", number=ruling.undoes[0]) if ruling.is_amendment else first
+    return text("log.entry", number=ruling.number, text=gist)
 
 
 def named(rulings: list[Ruling]) -> Part:
@@ -44,7 +64,8 @@ def named(rulings: list[Ruling]) -> Part:
 def _with_its_questions(draft: Draft, ruling: Ruling) -> list[Ruling]:
     """An action or a drag that had to ask is one deed, however many entries it took."""
     chain = [ruling]
-    while True:
+    # An amendment opens and closes the question of the ruling that it replaces, but did not answer it.
+    while not chain[-1].is_amendment:
         closed = (
             each.before for each in chain[-1].effects if isinstance(each, QuestionChanged) and not each.after
         )
@@ -59,6 +80,7 @@ def _with_its_questions(draft: Draft, ruling: Ruling) -> list[Ruling]:
         if not own or of_a_turn or others or draft.is_void(asker.number):
             return chain
         chain.append(asker)
+    return chain
 
 
 def _take_back(draft: Draft, ruling: Ruling) -> None:

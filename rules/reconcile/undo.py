@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from attrs import evolve, frozen
 
 from gridwarden.rules.mechanics import conditions, health
+from gridwarden.rules.model.audience import reworded
 from gridwarden.rules.model.board import Condition
 from gridwarden.rules.model.effects import (
     ConditionChanged,
@@ -23,7 +24,7 @@ from gridwarden.rules.runtime.draft import Draft
 from gridwarden.rules.runtime.evaluation import has
 from gridwarden.rules.runtime.tasks import announce, scope_for
 from gridwarden.rules.schema.pack import label
-from gridwarden.rules.text.sentences import Joined, Part, text
+from gridwarden.rules.text.sentences import Joined, Part, Secret, text
 
 
 def landed(draft: Draft, ruling: Ruling, start: int = 0) -> list[Effect]:
@@ -61,10 +62,15 @@ def _announce(draft: Draft, ruling: Ruling) -> None:
     heard = public if len(ruling.shares) > 1 and public else (public or list(ruling.lines))[:1]
     what: Part = Joined(tuple(line.text for line in heard), " ")
     audience = heard[0].audience if heard else GM_ONLY
-    if isinstance(ruling.cause, TokensMoved) and not ruling.stands:
+    if ruling.is_amendment:
+        what = text("undo.amendment", number=ruling.undoes[0])
+    elif isinstance(ruling.cause, TokensMoved) and not ruling.stands:
         movers = (move.token for move in ruling.cause.moves if move.token in draft.game.tokens)
         what = text("undo.drag", who=Joined(tuple(map(draft.who, movers))))
         audience = EVERYONE
+    elif public:
+        # Whispered again, the old numbers would read like a further change.
+        what = reworded(what, lambda each: evolve(each, chat=False) if isinstance(each, Secret) else each)
     draft.say(text("undo.done", number=ruling.number, what=what), audience)
 
 

@@ -206,3 +206,42 @@ def test_a7_an_action_that_is_gone_cannot_be_amended_but_can_be_undone(house):
     assert "no longer there" in house.do("amend +2", refused=True)
     house.do("undo")
     assert house.hp("Orc") == 10
+
+
+@pytest.mark.parametrize("stop", ["", "stop"])
+def test_undoing_the_amendment_of_an_answer_leaves_the_drag_that_asked(tmp_path, stop):
+    scene = fifth(tmp_path)
+    scene.do("put Orc 0,0")
+    scene.do(f"trap 2,0 damage=8 save=dex,con cl=13 {stop}")
+    scene.do("rule trap ask")
+    scene.board.drag("Orc", [(5, 0)])
+    scene.dice.script([5])
+    scene.do("answer dex")
+    answered, at = last(scene), scene.board.tokens["Orc"].at
+    scene.do("amend +10")
+    assert scene.hp("Orc") == 6
+    assert scene.do("undo").startswith(f"Taken back: #{answered + 1} the amendment of #{answered}.")
+    assert (scene.hp("Orc"), scene.board.tokens["Orc"].at) == (2, at)
+    assert not any(area.armed and not area.used for area in scene.table.game.areas.values())
+    scene.do("undo")
+    assert (scene.hp("Orc"), scene.board.tokens["Orc"].at) == (10, (0, 0))
+
+
+@pytest.mark.parametrize("command", ["undo {}", "amend {} amount=1"])
+def test_the_number_of_an_amended_ruling_leads_to_the_amendment_that_stands(tmp_path, command):
+    scene = fifth(tmp_path)
+    scene.do("damage Orc 2")
+    first = last(scene)
+    scene.do("amend amount=3")
+    scene.do("amend amount=4")
+    assert f"now stands as ruling {first + 2}" in scene.do(command.format(first), refused=True)
+    for _ in range(3):
+        scene.do("undo")
+    assert "taken back already" in scene.do(command.format(first), refused=True)
+
+
+def test_the_gm_is_whispered_only_the_way_back(tmp_path):
+    scene = fifth(tmp_path)
+    scene.do("damage Orc 4")
+    said = scene.types("GM", "undo")
+    assert ("HP 6 → 10" in said, "HP 10 → 6" in said) == (True, False)
