@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 from attrs import field, frozen
 
+from gridwarden.rules.text.sentences import Part
 from gridwarden.rules.text.sheet import Stat
 
 
@@ -57,6 +58,8 @@ class Inventory:
     spare_states: tuple[str, ...] = ()
     """The states that show no condition."""
     missing: Additions = Additions()
+    left_out: Part = ""
+    """Which properties are missing but must not be added, and why."""
 
     @property
     def tokens(self) -> int:

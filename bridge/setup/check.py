@@ -34,6 +34,8 @@ def check_tables(config: Config, *, add_missing: bool) -> bool:
         headline, *details = findings(name, status, table.ruleset.pack, talk.render)
         talk.say(headline)
         talk.say(*details, indent=2)
+        if status["conditions_not_shown"]:
+            talk.say(text("setup.check.other-states", table=name), indent=2)
         incomplete = status["conditions_not_shown"] or any(token["lacks"] for token in status["tokens"])
         if not status["connected"]:
             well = False

@@ -2,7 +2,7 @@
 
 import asyncio
 
-from gridwarden.adapters.inventory import Additions
+from gridwarden.adapters.inventory import Additions, Inventory
 from gridwarden.bridge.config.adapters import adapter_class
 from gridwarden.bridge.config.configuration import TableConfig
 from gridwarden.bridge.setup.dialogue import Dialogue
@@ -19,9 +19,8 @@ def offer(talk: Dialogue, table: TableConfig, *, unasked: bool = False) -> bool:
     """False if it was tried and failed. With `unasked`, the GM has agreed beforehand."""
     with idle_adapter(table) as adapter:
         try:
-            inventory = asyncio.run(adapter.inventory())
-            missing = inventory.missing if inventory else Additions()
-            wanted = missing if unasked else _agreed(talk, table, missing)
+            inventory = asyncio.run(adapter.inventory()) or Inventory()
+            wanted = inventory.missing if unasked else _agreed(talk, table, inventory.missing)
             if wanted:
                 asyncio.run(adapter.add(wanted))
         except Refused as refusal:
@@ -33,6 +32,8 @@ def offer(talk: Dialogue, table: TableConfig, *, unasked: bool = False) -> bool:
         talk.say(text("setup.add.added-properties", table=table.name, names=", ".join(wanted.properties)))
     if wanted or unasked:
         talk.say(text("setup.add.save") if wanted else text("setup.add.nothing", table=table.name))
+    if inventory.left_out:
+        talk.say(inventory.left_out)
     return True
 
 

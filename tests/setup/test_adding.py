@@ -33,6 +33,7 @@ async def test_nothing_is_added_unasked(run, server, configured):
     configured()
     done = await run("check", typing=["yes", "yes"])
     assert (done.returncode, server.received, "--add-missing" in done.stdout) == (0, [], True)
+    assert "[tables.t.states]" in done.stdout
 
 
 async def test_the_flag_adds_once_and_keeps_all_else(run, server, configured):
@@ -40,6 +41,7 @@ async def test_the_flag_adds_once_and_keeps_all_else(run, server, configured):
     before = copy_of(server.campaign.definitions)
     done = await run("check", "--add-missing")
     assert (done.returncode, "added the states" in done.stdout) == (0, True)
+    assert "leave out" not in done.stdout
     assert {"Unconscious", "Close combat"} <= set(server.state_names())
     assert {"Leben", "REF", "WeaponSkill"} <= set(server.property_names())
     assert {"STR", "PC", "GameSystem"}.isdisjoint(server.property_names())
@@ -119,6 +121,21 @@ async def test_no_property_is_declared_that_a_macro_would_notice(server, configu
         missing = (await adapter.inventory()).missing
     assert {"REF", "WeaponSkill"} & set(missing.properties) == added
     assert "Unconscious" in missing.states
+
+
+@pytest.mark.parametrize(
+    ("command", "said"),
+    [
+        ("[h: ref = 2][r: REF * 3]", "the properties REF. The campaign's macros or formulas use"),
+        ('[r: getAllPropertyNames("Basic")]', "goes through all of a token's properties"),
+    ],
+)
+async def test_it_says_why_a_property_is_left_out(run, server, configured, command, said):
+    server.campaign.zones[0].tokens[0].macros.append(wire.String(value=command).SerializeToString())
+    configured()
+    done = await run("check", "--add-missing")
+    assert (done.returncode, "REF" in server.property_names()) == (0, False)
+    assert said in " ".join(done.stdout.split())
 
 
 async def test_nothing_is_added_for_what_is_mapped(server, configured):

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterator
+from itertools import filterfalse
 
 from attrs import evolve
 
@@ -12,6 +13,7 @@ from gridwarden.adapters.maptool.campaign.sheets import Definitions, Sheets
 from gridwarden.adapters.maptool.campaign.tokens import NativeToken
 from gridwarden.adapters.maptool.network.macro_words import MacroWords
 from gridwarden.rules.text.names import fold
+from gridwarden.rules.text.sentences import Part
 
 GROUP = "Gridwarden"
 """The submenu in which a token lists our states."""
@@ -40,8 +42,13 @@ class Gaps:
         self._extras = wire.Extras.FromString(definitions.SerializeToString())
 
     def missing(self) -> Additions:
-        properties = (name for names in self._properties().values() for name in names)
-        return Additions(tuple(self._states()), tuple(dict.fromkeys(properties)))
+        properties = filterfalse(self._macros.would_notice, self._property_names())
+        return Additions(tuple(self._states()), tuple(properties))
+
+    def left_out(self) -> Part:
+        """Names the missing properties that a macro would notice, with the reason. Empty if there is none."""
+        names = list(filter(self._macros.would_notice, self._property_names()))
+        return self._macros.objection(names) if names else ""
 
     def extended(self, wanted: Additions) -> wire.Definitions:
         """A copy with those of `wanted` that are still missing. Fields that we do not know stay in it."""
@@ -56,7 +63,7 @@ class Gaps:
         lacking = self._properties()
         for kind in result.types:
             for name in lacking.get(kind.name, ()):
-                if name in wanted.properties:
+                if name in wanted.properties and not self._macros.would_notice(name):
                     # With no default, a token that was never filled in is named to the GM, not guessed.
                     kind.declared.properties.add(name=name)
         return result
@@ -88,6 +95,9 @@ class Gaps:
         }
         return {kind: list(self._lacking(kind)) for kind in types if kind in used}
 
+    def _property_names(self) -> list[str]:
+        return list(dict.fromkeys(name for names in self._properties().values() for name in names))
+
     def _lacking(self, kind: str) -> Iterator[str]:
         vocabulary, known = self._sheets.vocabulary, set(map(fold, self._sheets.definitions.types[kind]))
         stored = {fold(name): name for native in self._creatures for name in native.properties}
@@ -103,9 +113,8 @@ class Gaps:
             # Values that a macro has stored show up under their own name.
             in_use = (stored[name] for name in map(fold, names) if name in stored)
             name = next(in_use, None) or next(filter(str.isidentifier, names), names[0])
-            if not self._macros.would_notice(name):
-                known.add(fold(name))
-                yield name
+            known.add(fold(name))
+            yield name
 
     def _names(self, section: str, key: str, aliases: tuple[str, ...]) -> list[str]:
         """Those in the table's language first; of conditions, "Vorteil" before "im Vorteil"."""

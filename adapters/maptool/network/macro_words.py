@@ -4,9 +4,12 @@ Declaring a property turns every variable of its name into that property, so suc
 """
 
 import re
+from collections.abc import Iterable
 
 from attrs import frozen
 from google.protobuf.message import Message
+
+from gridwarden.rules.text.sentences import Part, text
 
 # Macros are in many fields that we do not decode. They keep their bytes, in which text stands as it is.
 _TEXT = re.compile(r"[^\x00-\x08\x0e-\x1f\ufffd]{5,}")
@@ -31,4 +34,18 @@ class MacroWords:
 
     def would_notice(self, name: str) -> bool:
         """Whether a macro may act otherwise once this property is declared."""
-        return not self.complete or name.lower() in self.words or not self.words.isdisjoint(_LISTS_PROPERTIES)
+        return not self.complete or self._list_properties or name.lower() in self.words
+
+    def objection(self, names: Iterable[str]) -> Part:
+        """Why these properties, which a macro would notice, are not declared."""
+        if not self.complete:
+            reason = text("maptool.setup.unseen-macros")
+        elif self._list_properties:
+            reason = text("maptool.setup.listing-macros")
+        else:
+            reason = text("maptool.setup.naming-macros")
+        return text("maptool.setup.left-out", names=", ".join(names), reason=reason)
+
+    @property
+    def _list_properties(self) -> bool:
+        return not self.words.isdisjoint(_LISTS_PROPERTIES)

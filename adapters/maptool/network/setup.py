@@ -67,7 +67,8 @@ async def inventory(settings: Settings, context: Context) -> Inventory:
     # Later versions define states otherwise, and a wrong guess would spoil the campaign.
     if not (release and OLDEST <= release <= NEWEST):
         return found
-    return evolve(found, missing=_gaps(visit, mirror, context).missing())
+    gaps = _gaps(visit, mirror, context)
+    return evolve(found, missing=gaps.missing(), left_out=gaps.left_out())
 
 
 async def add(settings: Settings, context: Context, wanted: Additions) -> None:
