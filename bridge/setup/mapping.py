@@ -1,6 +1,6 @@
 """Shows the GM where each stat is read on each type of token, and asks about the rest."""
 
-from gridwarden.adapters.contract import HEALTH
+from gridwarden.adapters.contract import HEALTH, HEALTH_MAX
 from gridwarden.adapters.inventory import Inventory, Property, SheetType
 from gridwarden.adapters.sources import Modifier, Source, Sources, Wounds, as_written, each_source, names_in
 from gridwarden.bridge.setup.bonus_matching import as_modifier
@@ -54,6 +54,23 @@ class Mapper:
                 self._write(self._new.proposed, stat, by_type)
         found = {stat for stat in required for sheet in self._types if self._has(sheet, stat)}
         return [stat for stat in required if stat not in found and stat not in self._unconfirmed]
+
+    def without_maximum(self) -> list[str]:
+        """The types on which some tokens have hit points, but nothing for healing to stop at."""
+        return [
+            sheet.name for sheet in self._types if self._has(sheet, HEALTH) and not self._has_maximum(sheet)
+        ]
+
+    def _has_maximum(self, sheet: SheetType) -> bool:
+        if self._agreed(sheet, HEALTH_MAX):
+            return True
+        if self._agreed(sheet, HEALTH):
+            sources, fields = self._taken[HEALTH][sheet.name], self._fields(sheet)
+            counts_wounds = any(isinstance(each, Wounds) for each in each_source(sources))
+            brings_one = any(fields[name].has_maximum for name in names_in(sources) if name in fields)
+            return counts_wounds or brings_one or self._has(sheet, HEALTH_MAX)
+        health, maximum = sheet.read[HEALTH], sheet.read.get(HEALTH_MAX)
+        return len(maximum.values) >= len(health.values) if maximum else health.has_maximum
 
     def _go_through(self, sheet: SheetType) -> None:
         talk, pack = self._talk, self._pack

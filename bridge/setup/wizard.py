@@ -24,6 +24,7 @@ from gridwarden.bridge.support.errors import Problem
 from gridwarden.bridge.support.files import Document
 from gridwarden.bridge.support.folder import default_config
 from gridwarden.bridge.support.phrases import system_language
+from gridwarden.bridge.table.overview import needs_maximum
 from gridwarden.rules.schema.pack import label
 from gridwarden.rules.text.reading import BadValue, pick
 from gridwarden.rules.text.refusal import Refused
@@ -215,7 +216,11 @@ class _Wizard:
 
     def _map(self, inventory: Inventory) -> None:
         self._talk.say(text("setup.connected", tokens=inventory.tokens))
-        lacking = Mapper(self._talk, self._new, self._table().ruleset.pack, inventory).settle()
+        pack = self._table().ruleset.pack
+        mapper = Mapper(self._talk, self._new, pack, inventory)
+        lacking = mapper.settle()
+        if needs_maximum(pack) and (types := mapper.without_maximum()):
+            self._left.append(text("setup.left.no-maximum", types=", ".join(types), table=self._new.table))
         if self._new.proposed:
             self._left.append(text("setup.left.proposed", table=self._new.table))
         if lacking:

@@ -43,6 +43,7 @@ def findings(name: str, status: Json, pack: Pack, render: Callable[[Part], str])
     if unreadable := [(token["label"], stat) for token, stat in lacks if stat in token["stats"]]:
         yield from _grouped("setup.check.unreadable", unreadable, render)
         yield text("setup.check.type-it", table=name, token=unreadable[0][0], stat=unreadable[0][1])
+    yield from _without_maximum(name, status, pack)
     yield from _unknown_weapons(status, pack)
     if status["conditions_not_shown"]:
         yield text("check.no-states", conditions=", ".join(status["conditions_not_shown"]))
@@ -60,6 +61,23 @@ def _grouped(sentence: str, lacks: list[tuple[str, str]], render: Callable[[Part
         more = text("check.more", count=len(names) - MAX_NAMED) if len(names) > MAX_NAMED else ""
         listed = Joined(tuple(text("setup.check.stat", name=_stat_name(stat, render)) for stat in stats))
         yield text(sentence, stats=listed, tokens=", ".join(names[:MAX_NAMED]), more=more)
+
+
+def needs_maximum(pack: Pack) -> bool:
+    """Whether healing has no limit for a token that states no maximum."""
+    return pack.settings["full_health"].value.source == "0"
+
+
+def _without_maximum(table: str, status: Json, pack: Pack) -> Iterator[Part]:
+    """Otherwise it shows only when a token is healed beyond what it ever had."""
+    names = [
+        token["label"]
+        for token in status["tokens"]
+        if HEALTH in token["stats"] and HEALTH_MAX not in token["stats"]
+    ]
+    if names and needs_maximum(pack):
+        more = text("check.more", count=len(names) - MAX_NAMED) if len(names) > MAX_NAMED else ""
+        yield text("setup.check.no-maximum", tokens=", ".join(names[:MAX_NAMED]), more=more, table=table)
 
 
 def _unknown_weapons(status: Json, pack: Pack) -> Iterator[Part]:

@@ -1,17 +1,19 @@
 """What `check` and `status` say of a table."""
 
+import pytest
+
 from gridwarden.bridge.support.phrases import catalogue
 from gridwarden.bridge.table.overview import overview
 from gridwarden.bridge.table.status import status_of
 from tests.harness import Scene, write_config
 from tests.maptool.recorded import PASSWORD
 from tests.rules.cast import foe, hero
-from tests.setup.conftest import campaign_with
+from tests.setup.conftest import campaign_with, flags
 
 
 async def test_check_names_blank_tokens_once_and_unknown_weapons(run, server, tmp_path):
-    full = {"HP": "9", "AC": "1", "STR": "1", "REF": "1", "INT": "1"}
-    sheets = {"Rat": {"HP": "1"}, "Tork": full | {"Waffe": "Axt"}, "Mara": full | {"Waffe": "KW"}}
+    full = {"HP": "9/9", "AC": "1", "STR": "1", "REF": "1", "INT": "1"}
+    sheets = {"Rat": {"HP": "1/1"}, "Tork": full | {"Waffe": "Axt"}, "Mara": full | {"Waffe": "KW"}}
     server.campaign = campaign_with(sheets)
     table = {"adapter": "maptool", "ruleset": "chaos", "port": server.port, "password": PASSWORD}
     write_config(tmp_path, {"t": table | {"version": server.version}}, language="de")
@@ -38,3 +40,10 @@ async def test_check_does_not_say_to_fill_in_a_formula(run, server, tmp_path):
     said = (await run("check")).stdout
     assert 'cannot read "ac" as a number on Orc' in said and 'set "Orc" ac=' in said
     assert "Fill that in" not in said
+
+
+@pytest.mark.parametrize(("health", "warned"), [("16", True), ("16/16", False)])
+async def test_init_and_check_warn_of_tokens_with_no_maximum(run, server, health, warned):
+    server.campaign = campaign_with({"Mara": {"HP": health}, "Orc": {"HP": "9/14"}})
+    assert ("no maximum of hit points" in (await run("init", "--no-input", *flags(server))).stdout) == warned
+    assert ("no maximum of hit points on Mara, so" in (await run("check")).stdout) == warned
