@@ -10,7 +10,7 @@ from attrs import evolve, field, frozen
 from gridwarden.bridge.config.encounters import Encounter, load_encounter
 from gridwarden.bridge.config.rulesets import Ruleset, ruleset_in
 from gridwarden.bridge.support.files import blaming, load
-from gridwarden.rules.commands.switches import find_rule
+from gridwarden.rules.commands.switches import find_rule, in_effect
 from gridwarden.rules.mechanics.areas import find
 from gridwarden.rules.mechanics.dungeon.finding import doors_at
 from gridwarden.rules.model.board import FOES, Condition, Map, Order, Seat, Token, Wall
@@ -171,7 +171,7 @@ def rule_modes(pack: Pack, typed: Mapping[str, Mode], path: KeyPath) -> dict[str
     for name, mode in typed.items():
         with at((*path, name)):
             modes[find_rule(pack, name)] = mode
-    return modes
+    return in_effect(pack, modes)
 
 
 def _token(key: str, piece: Piece, side: str, pack: Pack, grid: Grid, warnings: list[Part]) -> Token:

@@ -1,10 +1,13 @@
 """Pausing the referee, and choosing which rules apply."""
 
+from collections.abc import Mapping
+
 from gridwarden.rules.commands.questions import DEFAULT
 from gridwarden.rules.commands.request import Request, usage_of
 from gridwarden.rules.model.notes import Note, Paused, RuleMode
 from gridwarden.rules.model.policy import Mode
 from gridwarden.rules.runtime.draft import EVERY_RULE
+from gridwarden.rules.schema.asking import rules_that_ask
 from gridwarden.rules.schema.pack import SWITCHABLE, Pack, label
 from gridwarden.rules.text.names import closest
 from gridwarden.rules.text.reading import pick
@@ -37,6 +40,13 @@ def find_rule(pack: Pack, typed: str) -> str:
     return key
 
 
+def in_effect(pack: Pack, modes: Mapping[str, Mode]) -> dict[str, Mode]:
+    """These modes, with `auto` for each rule on `ask` that has nothing to ask."""
+    idle = {name for name, mode in modes.items() if mode is Mode.ASK and name != EVERY_RULE}
+    idle -= rules_that_ask(pack) if idle else set()
+    return {name: Mode.AUTO if name in idle else mode for name, mode in modes.items()}
+
+
 def _rule_name(pack: Pack, name: str) -> Part:
     """As it can be typed again."""
     sections = ("hazards", *SWITCHABLE, "words")
@@ -46,7 +56,7 @@ def _rule_name(pack: Pack, name: str) -> Part:
 def rule(request: Request) -> None:
     draft = request.draft
     if not request.words:
-        modes = {**draft.policy.rules, **draft.game.modes}
+        modes = in_effect(draft.pack, {**draft.policy.rules, **draft.game.modes})
         pack, policy = draft.pack, draft.policy
         others = (Joined((_rule_name(pack, name), label("words", str(m))), " ") for name, m in modes.items())
         usual = text("command.watching") if policy.watch else label("words", policy.mode)
@@ -61,6 +71,8 @@ def rule(request: Request) -> None:
         if request.means(typed) == EVERY_RULE and mode != Mode.OFF
         else find_rule(draft.pack, typed)
     )
+    if mode == Mode.ASK and name != EVERY_RULE and name not in rules_that_ask(draft.pack):
+        raise refuse("rule.never-asks", name=_rule_name(draft.pack, name))
     _switch(
         request,
         RuleMode(name, draft.policy.mode if mode == DEFAULT else Mode(mode)),

@@ -1,17 +1,26 @@
 """Functions on the fight, its budgets, its rolls and its rules."""
 
+from attrs import evolve
+
 from gridwarden.rules.library.arguments import ForActor, known, token_of
 from gridwarden.rules.mechanics import budgets, rolls, turns
 from gridwarden.rules.model.policy import Mode
-from gridwarden.rules.runtime.tasks import Scope
+from gridwarden.rules.runtime.tasks import NO, YES, Scope, decide
+from gridwarden.rules.schema.pack import about, label
 from gridwarden.rules.schema.signatures import BudgetName, RollName, RuleName, WhoOrActor
-from gridwarden.rules.text.sentences import Part
+from gridwarden.rules.text.sentences import Part, text
 
 
 def rule(scope: Scope, name: RuleName) -> bool:
-    """Whether a numbered rule is on. Asking cites it."""
-    is_on = scope.draft.chosen_mode(name) is not Mode.OFF
-    scope.draft.cite(name if is_on else "")
+    """Whether a numbered rule applies, which cites it. If it is itself on `ask`, the GM decides."""
+    draft, mode = scope.draft, scope.draft.chosen_mode(name)
+    is_on = mode is not Mode.OFF
+    if mode is Mode.ASK and scope.actor:
+        explained = about("rules", name) if draft.pack.rules[name].about else ""
+        wording = text("rule.applies", who=draft.who(scope.actor), rule=label("rules", name), about=explained)
+        key = f"rule {name} {scope.actor} {scope.target}"
+        is_on = decide(evolve(scope, mode=mode), key, wording, (YES, NO), YES) == YES
+    draft.cite(name if is_on else "")
     return is_on
 
 
