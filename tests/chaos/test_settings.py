@@ -105,6 +105,13 @@ SETTINGS = [
     Case("disarm_range = 1", "Mara: disarm-trap 0,2", "refused", False, True),
     Case("search_range = 1", "trap 0,2 damage=1 spot=1; Mara: search", "knows", True, False),
     Case("always_counters = false", f"{COUNTER}; Mara: attack Orc | 2 11", "Mara.hp", 25, 30),
+    Case(
+        "counter_exposes_to_spells = false",
+        f"{COUNTER}; set Mara magic_skill=1; set Orc mc=10; Mara: cast Orc",
+        "Orc.hp",
+        26,
+        30,
+    ),
     Case("counter_skill = 1", "set Mara weapon_skill=1; Mara: counter", "refused", True, False),
     Case("aim_per_success = 1", "set Mara weapon=thrown; Mara: aim; Mara: attack Orc", "Orc.hp", 27, 30),
     Case("spell_range = 1", "set Mara magic_skill=1; put Orc 0,2; Mara: cast Orc", "refused", False, True),
@@ -124,10 +131,10 @@ SETTINGS = [
     ),
     Case(
         "reach_against_reach = false",
-        f"set Mara weapon=reach; set Orc weapon=reach; {CLOSE}; {HIT}",
-        "refused",
-        False,
-        True,
+        f"set Mara weapon=reach reach_skill=1; set Orc weapon=reach; {CLOSE}; {HIT}",
+        "Orc.hp",
+        26,
+        27,
     ),
     Case("attacker_is_occupied = true", "force Orc: attack Tork; Mara: attack Orc", "dice", 1, 2),
     Case(

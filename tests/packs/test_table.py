@@ -183,3 +183,10 @@ def test_where_hit_points_stop_is_a_setting(tmp_path):
     assert scene.hp("Ada") == -3
     scene.do("undo")
     assert scene.hp("Ada") == 2
+
+
+def test_a_crawl_gives_no_hint_of_moving_while_prone(tmp_path):
+    ida = {"at": [0, 0], "stats": {"hp": 3}, "conditions": ["prone"]}
+    scene = Scene(tmp_path, ruleset="slowfast", tokens={"Ida": ida}, order=["Ida"])
+    said = [scene.do(line) for line in ("Ida: crawl 2,0", "next", "Ida: crawl", "Ida: move 4,0")]
+    assert scene.token("Ida").at == (4, 0) and "though prone" not in str(said)

@@ -57,6 +57,11 @@ def in_line(scope: Scope, creature: WhoOrTarget = None, origin: WhoOrActor = Non
     return one.map == other.map and sight.in_sight(game.maps[one.map], *cells, one.level)
 
 
+def reachable(scope: ForActor, creatures: Creatures) -> list[Creature]:
+    """Those of these that no wall or closed door parts from the actor."""
+    return [each for each in listed(creatures) if in_line(scope, each)]
+
+
 def in_view(scope: Scope, creature: WhoOrTarget = None) -> bool:
     """Neither the GM nor a condition hides it."""
     token = token_of(scope, creature, scope.target)

@@ -18,8 +18,11 @@ from gridwarden.rules.schema.values import (
     ItemRef,
     listed,
     number,
+    plain,
+    whole,
 )
 from gridwarden.rules.text.names import fold
+from gridwarden.rules.text.sheet import Stat
 
 
 def max_(scope: Scope, first: Number, *more: Number) -> int | float:
@@ -80,3 +83,16 @@ def weapon_named(scope: Scope, weapon: WeaponName) -> ItemRef:
 def card_named(scope: Scope, card: CardName) -> ItemRef:
     """That card of the pack."""
     return ItemRef("cards", card)
+
+
+def word_of(scope: Scope, words: object, place: Number = 1) -> Stat:
+    """The word of a text at this place, as a number if it is one. Empty if the text is shorter."""
+    found = str(words or "").split()[max(whole(place), 1) - 1 :]
+    return int(found[0]) if found and re.fullmatch("[0-9]{1,9}", found[0]) else next(iter(found), "")
+
+
+def weapon_in(scope: Scope, words: object) -> Any:
+    """The weapon that a text names, wholly or with one of its words. False if it names none."""
+    typed = str(plain(words) or "")
+    found = (scope.draft.pack.find("weapons", each) for each in (typed, *typed.split()))
+    return next((ItemRef("weapons", key) for key in found if key), False)
