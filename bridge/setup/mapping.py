@@ -10,6 +10,7 @@ from gridwarden.bridge.setup.health_matching import HEALTH_STATS
 from gridwarden.bridge.setup.matching import fits, is_bonus, proposals, state_proposals
 from gridwarden.bridge.setup.new_config import NewConfig
 from gridwarden.bridge.setup.proposal import Proposal, looks_like_scores
+from gridwarden.bridge.table.overview import heals_without_limit
 from gridwarden.rules.mechanics.areas import find
 from gridwarden.rules.schema.pack import Pack, label
 from gridwarden.rules.text.names import closest, fold
@@ -70,7 +71,12 @@ class Mapper:
             brings_one = any(fields[name].has_maximum for name in names_in(sources) if name in fields)
             return counts_wounds or brings_one or self._has(sheet, HEALTH_MAX)
         health, maximum = sheet.read[HEALTH], sheet.read.get(HEALTH_MAX)
-        return len(maximum.values) >= len(health.values) if maximum else health.has_maximum
+        if maximum is None:
+            return health.has_maximum
+        maxima = dict(maximum.values)
+        return not any(
+            heals_without_limit(value, maxima.get(name)) for name, value in dict(health.values).items()
+        )
 
     def _go_through(self, sheet: SheetType) -> None:
         talk, pack = self._talk, self._pack

@@ -6,6 +6,7 @@ from typing import Any
 from gridwarden.rules.schema.pack import HEALTH, HEALTH_MAX, Pack, StatKind, label
 from gridwarden.rules.text.names import fold
 from gridwarden.rules.text.sentences import Joined, Part, text
+from gridwarden.rules.text.sheet import is_number
 
 MAX_NAMED = 15
 
@@ -68,12 +69,17 @@ def needs_maximum(pack: Pack) -> bool:
     return pack.settings["full_health"].value.source == "0"
 
 
+def heals_without_limit(health: object, maximum: object) -> bool:
+    """Healing passes over a maximum below the hit points, which is a default that nobody filled in."""
+    return is_number(health) and not (is_number(maximum) and maximum >= max(health, 1))
+
+
 def _without_maximum(table: str, status: Json, pack: Pack) -> Iterator[Part]:
     """Otherwise it shows only when a token is healed beyond what it ever had."""
     names = [
         token["label"]
         for token in status["tokens"]
-        if HEALTH in token["stats"] and HEALTH_MAX not in token["stats"]
+        if heals_without_limit(token["stats"].get(HEALTH), token["stats"].get(HEALTH_MAX))
     ]
     if names and needs_maximum(pack):
         more = text("check.more", count=len(names) - MAX_NAMED) if len(names) > MAX_NAMED else ""

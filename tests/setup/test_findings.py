@@ -45,5 +45,6 @@ async def test_check_does_not_say_to_fill_in_a_formula(run, server, tmp_path):
 @pytest.mark.parametrize(("health", "warned"), [("16", True), ("16/16", False)])
 async def test_init_and_check_warn_of_tokens_with_no_maximum(run, server, health, warned):
     server.campaign = campaign_with({"Mara": {"HP": health}, "Orc": {"HP": "9/14"}})
-    assert ("no maximum of hit points" in (await run("init", "--no-input", *flags(server))).stdout) == warned
-    assert ("no maximum of hit points on Mara, so" in (await run("check")).stdout) == warned
+    said = (await run("init", "--no-input", *flags(server))).stdout
+    assert ("no maximum of hit points" in said) == warned
+    assert ("no maximum of hit points on Mara, or" in (await run("check")).stdout) == warned
