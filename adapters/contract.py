@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
 
 from attrs import field, frozen
 
+from gridwarden.adapters.counsel import Counsel
 from gridwarden.adapters.inventory import Additions, Inventory
 from gridwarden.adapters.pictures import Scenery
 from gridwarden.adapters.sources import Sources, names_in
@@ -107,6 +108,7 @@ class Context:
     """The table as the journal has it."""
     pack: Callable[[], Pack | None] = lambda: None
     """The rules in force, for a table that shows their actions as buttons."""
+    counsel: Counsel | None = None
 
 
 @frozen
@@ -184,6 +186,13 @@ class Adapter(ABC, Generic[Settings]):
     def show_paused(self, paused: bool) -> None:
         """For a table that has a status light."""
 
+    def show_game(self) -> None:
+        """The game may have changed. For a table that shows something of what `Context.counsel` tells."""
+
+    def rolls_on_sheet(self, token: str, roll: str) -> bool:
+        """Whether a player is there to make this save on the table's own sheet."""
+        return False
+
     def instructions(self) -> Text | None:
         """What the GM has to do to connect. Shown on the terminal and never logged: it may be secret."""
         return None
@@ -211,6 +220,9 @@ class Adapter(ABC, Generic[Settings]):
         return None
 
     @classmethod
-    def write_addon(cls, folder: Path) -> Path | None:
-        """Write the part that installs into the VTT, if there is one, and return where it is."""
+    def write_addon(cls, folder: Path, packs: Mapping[str, Pack]) -> Path | None:
+        """Write the part that installs into the VTT, if there is one, and return where it is.
+
+        `packs` are the shipped rule sets, for a part that shows their actions without a daemon.
+        """
         return None

@@ -14,6 +14,7 @@ from gridwarden.rules.model.events import (
     MarkSeen,
     MoveVetoed,
     OrderSeen,
+    RollSeen,
     TableSeen,
     TokenGone,
     TokenSeen,
@@ -33,9 +34,9 @@ from gridwarden.rules.model.ruling import (
     Remark,
     Ruling,
 )
-from gridwarden.rules.reconcile import landing, markers, mirror
+from gridwarden.rules.reconcile import landing, markers, mirror, table_rolls
 from gridwarden.rules.runtime.draft import Checkpoint, Draft
-from gridwarden.rules.runtime.tray import Tray
+from gridwarden.rules.runtime.tray import OnSheet, Tray, never
 from gridwarden.rules.schema.pack import Pack
 from gridwarden.rules.text.refusal import Refused, Unresolved
 from gridwarden.rules.text.sentences import text
@@ -47,12 +48,13 @@ class Referee:
     policy: Policy
     dice: Dice
     history: History
+    on_sheet: OnSheet = never
 
     def rule(self, game: Game, cause: Cause, number: int, now: float = 0) -> Ruling:
         """`game` is left as it was: the caller applies the effects once they are in the journal."""
 
         def attempt(dice: Dice, overlooked: frozenset[str]) -> Ruling:
-            tray = Tray(dice)
+            tray = Tray(dice, self.on_sheet)
             return _rule(
                 Draft(game, self.pack, self.policy, tray, self.history, number, now, overlooked), cause
             )
@@ -97,6 +99,8 @@ def _consider(draft: Draft, cause: Cause) -> None:
             markers.mark_seen(draft, cause.mark)
         case MarkGone():
             draft.put_area(cause.mark, None, seen=True)
+        case RollSeen():
+            table_rolls.roll_seen(draft, cause)
         case Corrected():
             landing.corrected(draft, cause)
         case EncounterRead():

@@ -22,6 +22,20 @@ declare module "@league-of-foundry-developers/foundry-vtt-types/configuration" {
         operation: object,
         user: User.Implementation,
       ) => void;
+      preMoveToken: (
+        token: TokenDocument.Implementation,
+        movement: TokenDocument.MovementOperation,
+        operation: object,
+      ) => boolean | void;
+
+      // Hooks of dnd5e and Midi-QOL, whose arguments no types describe.
+      "dnd5e.applyDamage": (actor: Actor.Implementation) => void;
+      "dnd5e.preApplyDamage": (actor: Actor.Implementation, amount: number, updates: any, options: any) => void;
+      "dnd5e.preRollAttack": (config: any, dialog: object, message: object) => void;
+      "midi-qol.AttackRollComplete": (workflow: any) => void;
+      "midi-qol.DamageRollComplete": (workflow: any) => void;
+      "midi-qol.RollComplete": (workflow: any) => void;
+      "midi-qol.preTargetDamageApplication": (token: unknown, details: any) => void;
     }
   }
 }

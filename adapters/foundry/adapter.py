@@ -1,22 +1,23 @@
 """The socket shell around `Session`: the WebSocket, its heartbeat, and the module's download."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 
 import structlog
 from aiohttp import WSMessage, WSMsgType, web
-from attrs import frozen
 
 from gridwarden.adapters.contract import Adapter, Context, Link, Notice, Vocabulary
 from gridwarden.adapters.foundry import addon, setup, wire
 from gridwarden.adapters.foundry.admission import download_key, origin_allowed, same_secret
 from gridwarden.adapters.foundry.session import NO_GM, Peer, Session
+from gridwarden.adapters.foundry.settings import FoundrySettings
 from gridwarden.adapters.foundry.wire import Close
 from gridwarden.adapters.inventory import Inventory
 from gridwarden.adapters.progress import JoinProgress
 from gridwarden.adapters.writes import Write
+from gridwarden.rules.schema.pack import Pack
 from gridwarden.rules.text.sentences import Text, text
 
 log = structlog.get_logger()
@@ -29,12 +30,6 @@ SOCKET_LIMIT = 16
 _HELLO_LIMIT = 4096
 _OVERSIZED = f"message over {wire.MESSAGE_LIMIT} bytes"
 _TOO_LARGE = text("foundry.oversized", limit=wire.MESSAGE_LIMIT // 2**20)
-
-
-@frozen
-class FoundrySettings:
-    origins: tuple[str, ...] = ()
-    """The addresses at which GMs open Foundry, other than on this computer."""
 
 
 class _Socket(web.WebSocketResponse):
@@ -73,7 +68,7 @@ class FoundryAdapter(Adapter[FoundrySettings]):
 
     def __init__(self, settings: FoundrySettings, context: Context) -> None:
         super().__init__(settings, context)
-        self._session = Session(context.vocabulary, context.report)
+        self._session = Session(context.vocabulary, context.report, context.counsel, settings)
         self._strangers = 0
         self._writers: set[asyncio.Task[None]] = set()
         self._stopped = False
@@ -107,6 +102,12 @@ class FoundryAdapter(Adapter[FoundrySettings]):
     def show_paused(self, paused: bool) -> None:
         self._session.show_paused(paused)
 
+    def show_game(self) -> None:
+        self._session.show_game()
+
+    def rolls_on_sheet(self, token: str, roll: str) -> bool:
+        return self._session.rolls_on_sheet(token, roll)
+
     def gm_map(self) -> str:
         return self._session.viewed
 
@@ -125,7 +126,7 @@ class FoundryAdapter(Adapter[FoundrySettings]):
         )
 
     @classmethod
-    def write_addon(cls, folder: Path) -> Path:
+    def write_addon(cls, folder: Path, packs: Mapping[str, Pack]) -> Path:
         return addon.write(folder)
 
     async def serve(self, request: web.Request, path: str) -> web.StreamResponse | None:

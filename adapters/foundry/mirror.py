@@ -24,6 +24,7 @@ from gridwarden.adapters.foundry.wire import (
     Sheet,
     World,
 )
+from gridwarden.adapters.furniture import names_furniture
 from gridwarden.rules.model.board import FOES, NEUTRAL, PARTY, Condition, Map, Mark, Token, Wall
 from gridwarden.rules.model.events import (
     MapGone,
@@ -34,6 +35,7 @@ from gridwarden.rules.model.events import (
     TableSeen,
     TokenGone,
     TokenSeen,
+    TokensMoved,
 )
 from gridwarden.rules.text.sentences import text
 from gridwarden.rules.text.sheet import Stat
@@ -73,6 +75,10 @@ class Mirror:
         self.tokens: dict[str, Token] = {}
         self.encounters = Encounters(self.tokens)
         self.viewed = ""
+        self.players: frozenset[str] = frozenset()
+        """Those who are in the game."""
+        self.ahead: dict[str, str] = {}
+        """The tokens whose moves were ruled before Foundry made them, each with the id of its intent."""
         self._campaign = world.id
         self._marks: dict[str, Mark] = {}
         self._drawings: dict[str, str] = {}
@@ -92,6 +98,7 @@ class Mirror:
         """`placing` holds the tokens that one of our writes is moving."""
         reports: list[Report] = []
         self.viewed = self.viewed if changes.viewed is None else changes.viewed
+        self.players = self.players if changes.players is None else frozenset(changes.players)
         regridded, gone = set[str](), list[str]()
         if changes.scenes or changes.walls or changes.gone:
             regridded = {scene.id for scene in changes.scenes if self._take_scene(scene, reports)}
@@ -221,10 +228,11 @@ class Mirror:
             cells = self.grounds[figure.scene].canvas.grid.cover(token.at, token.shape) if hazard else ()
             mark = Mark(figure.id, figure.scene, hazard, frozenset(cells), token.visible) if hazard else None
             reports += self._show_mark(figure.id, mark)
-            if hazard or (self.sheet_of(figure.id) or _NO_SHEET).type in self.stats.system.scenery:
+            is_prop = not figure.sheet and names_furniture(figure.name)
+            if hazard or is_prop or (self.sheet_of(figure.id) or _NO_SHEET).type in self.stats.system.scenery:
                 reports += [TokenGone(figure.id)] if self.tokens.pop(figure.id, None) else []
                 continue
-            if before and figure.id in moving:
+            if before and (figure.id in moving or figure.id in self.ahead):
                 token = evolve(token, at=before.at, elevation=before.elevation)
             if token == before:
                 continue
@@ -274,6 +282,9 @@ class Mirror:
         token = self.tokens.get(leg.token)
         if token is None or token.map in regridded or (leg.token, leg.id) in self._recent_legs:
             return False
+        if self.ahead.get(leg.token) == leg.intent:
+            return False
+        self.ahead.pop(leg.token, None)
         if leg.id:
             self._recent_legs[leg.token, leg.id] = None
             if len(self._recent_legs) > RECENT_LEGS:
@@ -303,7 +314,28 @@ class Mirror:
             reports += self._settle(name)
         return reports
 
-    def _settle(self, name: str) -> list[Report]:
+    def run_ahead(self, intent: str, drags: Iterable[TokensMoved]) -> None:
+        """Takes these moves as made. Foundry's word on where their tokens are waits until `catch_up`."""
+        for move in (move for drag in drags for move in drag.moves):
+            token = self.tokens[move.token]
+            height = token.elevation if move.elevation is None else move.elevation
+            self.tokens[token.id] = evolve(token, at=move.path[-1], elevation=height)
+            self.ahead[token.id] = intent
+
+    def catch_up(self, intent: str, placing: Container[str]) -> list[Report]:
+        """The mover has finished. A token that is not where we said is a hand edit, unless we stopped it."""
+        reports: list[Report] = []
+        for name in [name for name, each in self.ahead.items() if each == intent]:
+            del self.ahead[name]
+            for seen in self._settle(name):
+                before = seen.before or seen.token
+                if name not in placing:
+                    reports += [seen, Notice(text("foundry.not-moved", token=seen.token.name))]
+                elif before.elevation != seen.token.elevation:
+                    reports.append(TokenSeen(seen.token, evolve(before, at=seen.token.at)))
+        return reports
+
+    def _settle(self, name: str) -> list[TokenSeen]:
         """The token's record has the last word on where it stands."""
         if (token := self.tokens.get(name)) is None:
             return []

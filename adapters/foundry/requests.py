@@ -57,8 +57,10 @@ class Requests:
     def changing(self) -> bool:
         return any(not isinstance(each.change, Say | Draw | Erase | None) for each in self.pending.values())
 
-    def placing(self) -> set[str]:
-        return {each.change.token for each in self.pending.values() if isinstance(each.change, Place)}
+    def places(self) -> dict[str, Cell]:
+        """Where the writes under way are putting tokens."""
+        changes = (each.change for each in self.pending.values())
+        return {change.token: change.at for change in changes if isinstance(change, Place)}
 
     def start(self, writes: Sequence[Write], mirror: Mirror) -> tuple[list[Request], list[Report]]:
         """The requests to send, and the answers that need no request."""

@@ -9,10 +9,13 @@ from collections.abc import Callable, Iterable, Sequence
 from attrs import define
 
 from gridwarden.adapters.contract import HEALTH, Link, Notice, Report, Vocabulary
+from gridwarden.adapters.counsel import Counsel
 from gridwarden.adapters.foundry import wire
+from gridwarden.adapters.foundry.companion import Companion
 from gridwarden.adapters.foundry.geometry import Canvas
 from gridwarden.adapters.foundry.mirror import Mirror
-from gridwarden.adapters.foundry.requests import Requests
+from gridwarden.adapters.foundry.requests import Request, Requests
+from gridwarden.adapters.foundry.settings import USUAL, FoundrySettings
 from gridwarden.adapters.foundry.stat_maps import system_named
 from gridwarden.adapters.foundry.stats import StatMap
 from gridwarden.adapters.foundry.wire import Close, MalformedError, encode
@@ -37,10 +40,21 @@ class Peer:
     close: Callable[[Close, str], None]
     silence: int = 0
     """Heartbeats since it last said anything."""
+    secrets: bytes = b""
+    """What it was last sent of the secret hazards."""
 
 
 class Session:
-    def __init__(self, vocabulary: Vocabulary, report: Callable[[Report], None]) -> None:
+    def __init__(
+        self,
+        vocabulary: Vocabulary,
+        report: Callable[[Report], None],
+        counsel: Counsel | None = None,
+        settings: FoundrySettings = USUAL,
+    ) -> None:
+        self._counsel, self._settings = counsel, settings
+        self._companion: Companion | None = None
+        """None while no tab leads, or the one that does has the first released module."""
         self._vocabulary = vocabulary
         self._report = report
         self._peers: list[Peer] = []
@@ -83,6 +97,7 @@ class Session:
         self._peers.append(peer)
         if self._leader:
             self._brief(peer)
+            self.show_game()
         else:
             self._elect()
 
@@ -92,7 +107,7 @@ class Session:
         self._peers.remove(peer)
         if peer is not self._leader:
             return
-        self._leader = self._mirror = self._arriving = None
+        self._leader = self._mirror = self._arriving = self._companion = None
         self._requests, self._worlds_owed, self._unanswered, self._held = Requests(), 0, 0, []
         self._table_owed = self._had_world = False
         self._elect()
@@ -101,12 +116,17 @@ class Session:
     def dismiss(self) -> None:
         """Closes every link because the daemon stops. No tab takes over."""
         peers, self._peers, self._leader, self._mirror = self._peers, [], None, None
-        self._requests, self._arriving, self._worlds_owed = Requests(), None, 0
+        self._requests, self._arriving, self._worlds_owed, self._companion = Requests(), None, 0, None
         for peer in peers:
             peer.close(Close.GOING_AWAY, "Gridwarden is stopping")
 
     def _elect(self) -> None:
         self._leader = min(self._peers, key=lambda peer: not peer.hello.active_gm, default=None)
+        if (leader := self._leader) and leader.hello.edition and self._counsel:
+            system = system_named(leader.hello.system)
+            self._companion = Companion(
+                self._counsel, self._settings, system, self._requests, leader.send, self._tell
+            )
         for peer in self._peers:
             self._brief(peer)
 
@@ -136,6 +156,18 @@ class Session:
         self._paused = paused
         for peer in self._peers:
             peer.send(encode("ping", paused=paused))
+
+    def show_game(self) -> None:
+        if self._companion and (mirror := self._mirror):
+            secrets = self._companion.secrets(mirror)
+            for peer in (peer for peer in self._peers if peer.hello.edition and peer.secrets != secrets):
+                peer.secrets = secrets
+                peer.send(secrets)
+            self._companion.show_game(mirror)
+
+    def rolls_on_sheet(self, token: str, roll: str) -> bool:
+        companion, mirror = self._companion, self._mirror
+        return bool(companion and mirror and companion.rolls_on_sheet(token, roll, mirror))
 
     def beat(self, peer: Peer) -> None:
         """Pings a peer, or drops a silent one. It counts beats, so that sleep does not look like silence."""
@@ -169,10 +201,11 @@ class Session:
             case wire.Where():
                 canvas = Canvas.of(message.scene)
                 cell = canvas.cell(message.x, message.y)
-                peer.send(encode("cell", id=message.id, cell=cell, centre=canvas.centre(cell)))
+                look = {"centre": canvas.centre(cell), "polygons": canvas.polygons(frozenset({cell}))}
+                peer.send(encode("cell", id=message.id, cell=cell, **look))
             case wire.Typed():
                 said = Command(
-                    message.text,
+                    self._with_cells(message),
                     message.user,
                     message.gm,
                     message.overheard,
@@ -196,12 +229,24 @@ class Session:
                 self._unanswered = 0
                 self._tell(self._news(self._requests.finish(message, self._mirror)))
                 self._show_table(peer)
+            case wire.Intent() if not (self._companion and self._mirror) or self._table_owed:
+                peer.send(encode("go", id=message.id, ruled=False, stops=[]))
+            case _ if isinstance(message, wire.Play) and self._companion and self._mirror:
+                self._companion.take(message, self._mirror)
+
+    def _with_cells(self, typed: wire.Typed) -> str:
+        ground = self._mirror.grounds.get(typed.scene) if self._mirror else None
+        cells = (ground.canvas.cell(point.x, point.y) for point in typed.points) if ground else ()
+        return "".join((typed.text, *(f" {x},{y}" for x, y in cells)))
 
     def _changed(self, changes: wire.Changes) -> None:
         if self._arriving:
             self._held += (each for each in self._arriving.apply(changes) if isinstance(each, Notice))
         elif mirror := self._mirror:
-            self._tell(self._news(mirror.apply(changes, self._requests.placing())))
+            reports = self._news(mirror.apply(changes, self._requests.places()))
+            self._tell(self._companion.rolls.credited(reports, mirror) if self._companion else reports)
+            if changes.players is not None:
+                self.show_game()
             if any(sheet.veiled for sheet in changes.sheets):
                 self._send_requests(self._requests.tidy([token.id for token in changes.tokens], mirror))
         elif not self._had_world:
@@ -250,8 +295,10 @@ class Session:
         self._send_requests(requests)
         self._tell(reports)
 
-    def _send_requests(self, requests: Sequence[object]) -> None:
-        if requests and self._leader:
+    def _send_requests(self, requests: Sequence[Request]) -> None:
+        if self._companion:
+            self._companion.write(self._companion.with_buttons(requests))
+        elif requests and self._leader:
             self._leader.send(encode("writes", writes=requests))
 
     def _tell(self, reports: Iterable[Report]) -> None:

@@ -29,6 +29,7 @@ class System:
     tracks: Mapping[str, Track] = field(factory=dict)
     lacking: Mapping[str, list[str]] = field(factory=dict)
     statuses: Mapping[str, list[str]] = field(factory=dict)
+    saves: Mapping[str, str] = field(factory=dict)
 
 
 def actor_path(path: str) -> str:
@@ -67,6 +68,7 @@ def system_named(name: str) -> System:
             stat: Track(actor_path(track["max"]), paths(track["counters"]))
             for stat, track in data.get("tracks", {}).items()
         },
+        saves=data.get("saves", {}),
         lacking=data.get("lacking", {}),
         statuses=_shipped()["core"]["statuses"] | data.get("statuses", {}),
     )

@@ -1,26 +1,19 @@
 """The messages of docs/foundry-protocol.md. Each is checked whole before any of it is used."""
 
-from collections.abc import Callable
 from enum import IntEnum
-from types import GenericAlias, UnionType
-from typing import Annotated, Any, get_args, get_origin
+from typing import Annotated
 
 import msgpack
-from attrs import field, frozen, has
-from cattrs import BaseValidationError, Converter, transform_error
-from cattrs.cols import list_structure_factory
-from cattrs.gen import make_dict_structure_fn, make_hetero_tuple_structure_fn, make_mapping_structure_fn
+from attrs import field, frozen
+from cattrs import BaseValidationError, transform_error
 
-from gridwarden.rules.text.reading import made_from
+from gridwarden.adapters.foundry.checking import Number, Scalar, converter
+from gridwarden.rules.model.events import RollKind
 
 PROTOCOL = 1
 EDITION = 1
 """Counts what was added to the protocol. The first released module has edition 0."""
 MESSAGE_LIMIT = 16 * 1024 * 1024
-NUMBER_LIMIT = 10**15
-
-Number = int | float
-Scalar = bool | Number | str | None
 
 
 class Close(IntEnum):
@@ -151,6 +144,8 @@ class Leg:
     id: str = ""
     movement: str = ""
     user: str = ""
+    intent: str = ""
+    """The id of the `Intent` that announced it."""
 
 
 @frozen
@@ -205,6 +200,8 @@ class Changes:
     combats: tuple[Combat, ...] | None = None
     gone: tuple[str, ...] = ()
     viewed: str | None = None
+    players: tuple[str, ...] | None = None
+    """The players who are in the game."""
 
 
 @frozen
@@ -226,6 +223,8 @@ class Typed:
     token: str = ""
     scene: str = ""
     target: str = ""
+    points: Annotated[tuple[Waypoint, ...], lambda points: len(points) <= 2000] = ()
+    """Places on the scene, whose cells follow the text."""
 
 
 @frozen
@@ -248,7 +247,76 @@ class Where:
     y: Number
 
 
-Message = Hello | World | Changes | Ready | Pong | Typed | Done | Where
+@frozen
+class Intent:
+    """Moves that their mover's tab holds back until it hears how far they go."""
+
+    id: str
+    legs: tuple[Leg, ...]
+
+
+@frozen
+class Walked:
+    """The mover has made what it was going to make of an `Intent`."""
+
+    id: str
+
+
+@frozen
+class Target:
+    token: str
+    success: bool | None = None
+
+
+@frozen
+class Roll:
+    """A roll of the game system's."""
+
+    id: str
+    kind: RollKind
+    token: str
+    total: Number
+    item: str = ""
+    targets: tuple[Target, ...] = ()
+    private: bool = False
+    readers: tuple[str, ...] = ()
+    """The players who can read a private roll."""
+    verdicts_shown: bool = False
+    replaces: str = ""
+    user: str = ""
+    question: str = ""
+    """For a save that we asked for: the id of our question."""
+
+
+@frozen
+class Applied:
+    """A sheet's next change of health comes from this roll."""
+
+    roll: str
+    sheet: str
+    amount: Number | None = None
+    """Health lost, for a change that is yet to be made. Without it, the change is in the next message."""
+
+
+@frozen
+class Declined:
+    """A player will not make the save that we asked for."""
+
+    question: str
+    user: str
+
+
+@frozen
+class Aim:
+    """The tokens that a user may attack with next, and that user's target."""
+
+    user: str
+    tokens: Annotated[tuple[str, ...], lambda tokens: len(tokens) <= 20] = ()
+    target: str = ""
+
+
+Play = Intent | Walked | Roll | Applied | Declined | Aim
+Message = Hello | World | Changes | Ready | Pong | Typed | Done | Where | Play
 
 _KINDS: dict[str, type[Message]] = {
     "hello": Hello,
@@ -259,76 +327,13 @@ _KINDS: dict[str, type[Message]] = {
     "command": Typed,
     "done": Done,
     "where": Where,
+    "intent": Intent,
+    "walked": Walked,
+    "roll": Roll,
+    "applied": Applied,
+    "declined": Declined,
+    "aim": Aim,
 }
-
-
-Hook = Callable[[Any, Any], Any]
-
-
-def _is_scalar(kind: Any) -> bool:
-    return set(get_args(kind) if isinstance(kind, UnionType) else [kind]) <= set(get_args(Scalar))
-
-
-def _scalar_hook(kind: Any) -> Hook:
-    """Takes a value only as it is. Left alone, cattrs would make the text "None" of a missing id."""
-    allowed = get_args(kind) or (kind,)
-
-    def check(value: Any, _: Any) -> Any:
-        if type(value) not in allowed or (type(value) in (int, float) and not abs(value) <= NUMBER_LIMIT):
-            raise ValueError
-        return value
-
-    return check
-
-
-def _limited_hook(kind: Any) -> Hook:
-    """For `Annotated[type, test]`: takes a value of the type that passes the test."""
-    inner, is_allowed = get_args(kind)
-
-    def check(raw: Any, _: Any) -> Any:
-        if not is_allowed(value := _converter.structure(raw, inner)):
-            raise ValueError
-        return value
-
-    return check
-
-
-def _only(container: type, structure: Hook) -> Hook:
-    """Refuses all but this container. Left alone, cattrs would take a text for a list of its letters."""
-
-    def check(raw: Any, kind: Any) -> Any:
-        if type(raw) is not container:
-            raise ValueError
-        return structure(raw, kind)
-
-    return check
-
-
-def _list_hook(kind: Any) -> Hook:
-    container, items = get_origin(kind), get_args(kind)
-    if container is tuple and ... not in items:
-        return _only(list, make_hetero_tuple_structure_fn(kind, _converter))
-    as_list: Any = GenericAlias(list, items[0])
-    structure = list_structure_factory(as_list, _converter)
-    return _only(list, lambda raw, _: container(structure(raw, as_list)))
-
-
-def _map_hook(kind: Any) -> Hook:
-    return _only(dict, make_mapping_structure_fn(kind, _converter))
-
-
-def _record_hook(kind: Any) -> Hook:
-    return _only(dict, make_dict_structure_fn(kind, _converter))
-
-
-_converter = Converter()
-_converter.register_structure_hook_factory(_is_scalar, _scalar_hook)
-_converter.register_structure_hook_factory(made_from(Annotated), _limited_hook)
-_converter.register_structure_hook_factory(made_from(tuple, frozenset), _list_hook)
-_converter.register_structure_hook_factory(made_from(dict), _map_hook)
-_converter.register_structure_hook_factory(has, _record_hook)
-for _kind in (bool, int, float, str):
-    _converter.register_structure_hook(_kind, _scalar_hook(_kind))
 
 
 def decode(data: bytes) -> Message | None:
@@ -342,7 +347,7 @@ def decode(data: bytes) -> Message | None:
     if (kind := _KINDS.get(raw["type"])) is None:
         return None
     try:
-        return _converter.structure(raw, kind)
+        return converter.structure(raw, kind)
     except BaseValidationError as error:
         # Only the place is named. The value may be the secret.
         place = transform_error(error, raw["type"], lambda *_: "")[0].removeprefix(" @ ")

@@ -6,6 +6,7 @@ import click
 
 from gridwarden.bridge.cli.shared import FILE, show
 from gridwarden.bridge.config.adapters import ADDONS, adapter_class
+from gridwarden.bridge.config.rulesets import shipped, shipped_ruleset
 from gridwarden.bridge.support.errors import Problem
 from gridwarden.rules.text.sentences import text
 
@@ -21,8 +22,9 @@ def addon(vtt: str, folder: Path) -> None:
       gridwarden addon foundry --to modules
       gridwarden addon maptool --to .
     """
+    packs = {name: shipped_ruleset(name).pack for name in shipped()}
     try:
-        written = adapter_class(ADDONS[vtt]).write_addon(folder)
+        written = adapter_class(ADDONS[vtt]).write_addon(folder, packs)
     except OSError as error:
         raise Problem(text("folder.unusable", folder=str(folder), cause=error.strerror or "")) from None
     if written is None:

@@ -15,7 +15,7 @@ from gridwarden.rules.model.ruling import Ruling
 from gridwarden.rules.model.state import Die, TaskKind
 from gridwarden.rules.model.witness import SOME_TRAP, UNTOLD, gain, own_effects
 from gridwarden.rules.runtime.tasks import APPROVAL, YES
-from gridwarden.rules.schema.pack import HEALTH, HEALTH_MAX
+from gridwarden.rules.schema.pack import HEALTH, HEALTH_MAX, HEALTH_TEMP
 from gridwarden.rules.text.sheet import tidy
 
 Amount = int | float
@@ -162,7 +162,9 @@ class Counting:
         for effect in own_effects(self.ruling):
             if not isinstance(effect, StatChanged) or (effect.seen and not edited):
                 continue
-            if self._is_there(effect.token) and (effect.harm or (effect.stat == HEALTH and gain(effect))):
+            absorbed = effect.seen and effect.by and effect.stat == HEALTH_TEMP and gain(effect) < 0
+            is_health = effect.harm or absorbed or (effect.stat == HEALTH and gain(effect))
+            if self._is_there(effect.token) and is_health:
                 yield effect
 
     def _count_health(self, token: str, changes: list[StatChanged]) -> list[Amount]:
@@ -207,6 +209,8 @@ class Counting:
         )
         if name in (UNTOLD, SOME_TRAP):
             return doer, book.say("review.source.other" if name == UNTOLD else "review.source.trap")
+        if change.seen and change.by:
+            return doer, name or book.say("review.source.other")
         if self._is_hazard(change):
             return doer, book.name("hazards", name)
         if change.seen or not name:

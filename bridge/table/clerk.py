@@ -12,6 +12,7 @@ from gridwarden.bridge.table.outbox import Outbox
 from gridwarden.rules.engine import Referee
 from gridwarden.rules.model.ruling import Cause, Dice, Ruling
 from gridwarden.rules.reconcile.choice import with_lapses
+from gridwarden.rules.runtime.tray import OnSheet, never
 
 
 @frozen
@@ -31,9 +32,13 @@ class Decision:
 class Clerk:
     referee: Referee
 
-    def __init__(self, journal: Journal, dice: Dice) -> None:
+    def __init__(self, journal: Journal, dice: Dice, on_sheet: OnSheet = never) -> None:
         self.game, self.outbox = journal.rebuild(), Outbox(journal)
-        self._journal, self._dice = journal, dice
+        self._journal, self._dice, self._on_sheet = journal, dice, on_sheet
+
+    @property
+    def next_number(self) -> int:
+        return self._journal.last + 1
 
     def adopt(self, config: TableConfig) -> str:
         """Rules by this configuration from now on. Returns the digest under which the journal keeps it."""
@@ -43,13 +48,15 @@ class Clerk:
             self._journal.keep_rules(
                 RulesInForce(rules, pack.name, config.ruleset.source, policy, pack.phrases)
             )
-        self.referee = Referee(pack, policy, self._dice, self._journal)
+        self.referee = Referee(
+            pack, policy, self._dice, self._journal, never if policy.watch else self._on_sheet
+        )
         return rules
 
     def decide(self, cause: Cause, now: float) -> Decision:
         """Changes nothing."""
         referee = self.referee
-        ruling = with_lapses(self.game, referee.rule(self.game, cause, self._journal.last + 1, now))
+        ruling = with_lapses(self.game, referee.rule(self.game, cause, self.next_number, now))
         owed = [] if referee.policy.watch else self.outbox.prepare(self.game, referee.pack, ruling)
         return Decision(ruling, now, owed)
 

@@ -20,6 +20,7 @@ from gridwarden.bridge.support.phrases import catalogue
 from gridwarden.bridge.table import doubts, joining, pace
 from gridwarden.bridge.table.chat import Chat
 from gridwarden.bridge.table.clerk import Clerk
+from gridwarden.bridge.table.counsel import TableCounsel
 from gridwarden.bridge.table.dice import FairDice
 from gridwarden.bridge.table.voice import Voice
 from gridwarden.rules.model.events import Command, MapSeen, TableSeen
@@ -45,7 +46,7 @@ class Table:
     ) -> None:
         """A `silent` table only looks: it sends nothing, not even chat."""
         self.name, self.journal, self.clock = config.name, journal, clock
-        self.clerk = Clerk(journal, dice or FairDice())
+        self.clerk = Clerk(journal, dice or FairDice(), self._rolls_on_sheet)
         self.game, self.outbox = self.clerk.game, self.clerk.outbox
         self.link = Link(connected=False)
         self.joined = False
@@ -74,8 +75,13 @@ class Table:
             address,
             lambda: joining.remembered(self.game, journal, self.config),
             lambda: self.pack,
+            None if silent else TableCounsel(self.clerk, lambda: self.catalogue),
         )
         self.adapter: Adapter[Any] = adapter_class(config.adapter)(config.settings, context)
+        self.listeners.append(lambda _: self.adapter.show_game() if self.joined else None)
+
+    def _rolls_on_sheet(self, token: str, roll: str) -> bool:
+        return self.adapter.rolls_on_sheet(token, roll)
 
     def _adopt(self, config: TableConfig) -> None:
         self.rules_digest = self.clerk.adopt(config)

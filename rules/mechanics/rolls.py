@@ -51,7 +51,7 @@ def roll(scope: Scope, name: str) -> Rolled:
     draft, rule = scope.draft, scope.draft.pack.rolls[name]
     draft.cite(rule.rule)
     title = label("rolls", name)
-    extra, edges, doomed = _modifiers(scope, name)
+    extra, edges, doomed = modifiers_of(scope, name)
     total: int | float
     full: Part
     short: Part
@@ -261,7 +261,7 @@ def advice(scope: Scope, name: str) -> Part:
     """What would count for a roll that the table makes by itself. Empty if nothing would."""
     edges: dict[Edge, list[Part]] = {}
     parts: list[Part] = []
-    for key, modifier, _ in _applying(scope, name):
+    for key, modifier, _ in applying(scope, name):
         scope.draft.cite(modifier.rule)
         if modifier.edge:
             edges.setdefault(modifier.edge, []).append(label("modifiers", key))
@@ -281,7 +281,7 @@ def _tags(scope: Scope, name: str) -> tuple[str, ...]:
     return (name, *rule.tags) if rule.plain else (name, *rule.tags, EVERY_ROLL, "")
 
 
-def _applying(scope: Scope, roll: str) -> Iterator[tuple[str, Modifier, Mode]]:
+def applying(scope: Scope, roll: str) -> Iterator[tuple[str, Modifier, Mode]]:
     tags = _tags(scope, roll)
     for name, modifier in scope.draft.pack.modifiers.items():
         if any(tag in modifier.rolls for tag in tags):
@@ -295,11 +295,11 @@ def _is_due(scope: Scope, name: str, modifier: Modifier) -> bool:
     return bool(or_else(scope.draft, label("modifiers", name), lambda: value_of(scope, modifier.when), False))
 
 
-def _modifiers(scope: Scope, roll: str) -> tuple[list[_Term], dict[Edge, Part], Part]:
+def modifiers_of(scope: Scope, roll: str) -> tuple[list[_Term], dict[Edge, Part], Part]:
     """What is added, the reason for each edge, and why it fails outright, if it does."""
     draft = scope.draft
     found: list[tuple[int | float, Edge | None, Part]] = []
-    for name, modifier, mode in _applying(scope, roll):
+    for name, modifier, mode in applying(scope, roll):
         title = label("modifiers", name)
         wording = text("roll.applies", who=draft.who(scope.actor), modifier=title)
         if decide(evolve(scope, mode=mode), f"{name} {scope.actor}", wording, (YES, NO), YES) == YES:

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 from attrs import evolve
 
-from gridwarden.rules.mechanics import conditions, health, rolls
+from gridwarden.rules.mechanics import conditions, health, rolls, sheet_rolls
 from gridwarden.rules.mechanics.areas import hazard_of
 from gridwarden.rules.mechanics.dungeon import inside
 from gridwarden.rules.model.audience import private
@@ -140,7 +140,7 @@ def _ask_gm(scope: Scope, gap: Unreadable, about: str, wording: Part) -> bool | 
 def saves(scope: Scope, roll: str, needed: int | float) -> bool:
     """Rolls a save and says how it went. If it cannot be rolled, the GM is asked."""
     try:
-        rolled = rolls.roll(scope, roll)
+        rolled = sheet_rolls.save(scope, roll)
     except Unreadable as gap:
         who, name = scope.draft.who(scope.actor), label("rolls", roll)
         answer = _ask_gm(scope, gap, roll, text("gap.save", reason=gap.reason, who=who, name=name, cl=needed))

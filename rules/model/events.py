@@ -42,6 +42,18 @@ class MapGone:
 
 
 @frozen
+class Origin:
+    """The roll of the table's own that a change of health came from."""
+
+    roller: str
+    item: str
+    sure: bool = True
+    """False if the table did not say so, and only the amount fits."""
+    readers: frozenset[str] | None = None
+    """The players who could read that roll; None for all."""
+
+
+@frozen
 class TokenSeen:
     """A token is new or was edited. Only the fields that differ from `before` count.
 
@@ -53,6 +65,7 @@ class TokenSeen:
     before: Token | None = None
     quiet: bool = False
     """It only follows from a change already reported, as on a shared sheet: no log line, no trigger."""
+    origin: Origin | None = None
 
 
 @frozen
@@ -116,6 +129,40 @@ class OrderSeen:
     """The list can hold tokens of other maps. If it cannot, those keep the seats that we gave them."""
 
 
+class RollKind(StrEnum):
+    ATTACK = "attack"
+    SAVE = "save"
+    DAMAGE = "damage"
+    HEALING = "healing"
+
+
+@frozen
+class Verdict:
+    """Whether an attack hit this token, or this token made its save."""
+
+    token: str
+    success: bool | None = None
+
+
+@frozen
+class RollSeen:
+    """The table's own game system made a roll. It changes nobody's health: `TokenSeen` tells of that."""
+
+    id: str
+    kind: RollKind
+    roller: str
+    total: int | float
+    item: str = ""
+    """The weapon or spell, or the name of the save, in the table's words."""
+    verdicts: tuple[Verdict, ...] = ()
+    readers: frozenset[str] | None = None
+    """The players who could read it; None for all."""
+    verdicts_shown: bool = True
+    """False if the table tells only the GM what hit and who saved."""
+    replaces: str = ""
+    """The id of the roll that this one was made in place of."""
+
+
 @frozen
 class Command:
     """A line of the command language, without its prefix."""
@@ -145,5 +192,6 @@ Event = (
     | MarkSeen
     | MarkGone
     | OrderSeen
+    | RollSeen
     | Command
 )

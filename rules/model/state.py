@@ -194,6 +194,14 @@ class Task:
 
 
 @frozen
+class SheetSave:
+    """A save that a player is to roll with the table's own character sheet."""
+
+    roll: str
+    edge: Edge | None = None
+
+
+@frozen
 class Question:
     id: str
     text: Part
@@ -218,3 +226,4 @@ class Question:
     """For a question about a break in the link: the entry that found what differs."""
     base: int = 0
     """For "table or journal?": the entry before which the journal's state lies."""
+    sheet: SheetSave | None = None

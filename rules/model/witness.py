@@ -7,6 +7,7 @@ from attrs import evolve, frozen
 
 from gridwarden.rules.model.audience import is_players, named_in
 from gridwarden.rules.model.effects import ConditionChanged, Effect, NoteChanged, StatChanged
+from gridwarden.rules.model.events import RollSeen
 from gridwarden.rules.model.game import Game
 from gridwarden.rules.model.hearing import ALL_PLAYERS
 from gridwarden.rules.model.notes import Touched
@@ -33,7 +34,8 @@ def witnessed(game: Game, pack: Pack, ruling: Ruling, knows: Callable[[str], boo
     said = [part for line in lines for part in parts_of(line.text)]
     named = frozenset(id for line in lines for id in named_in(line.text))
     witness = _Witness(game, pack, ruling, said, named, knows)
-    task = ruling.task
+    task, cause = ruling.task, ruling.cause
+    attacks = () if isinstance(cause, RollSeen) and not cause.verdicts_shown else ruling.attacks
     return Ruling(
         ruling.number,
         ruling.cause,
@@ -44,7 +46,7 @@ def witnessed(game: Game, pack: Pack, ruling: Ruling, knows: Callable[[str], boo
         ruling.stands,
         ruling.undoes,
         ruling.corrects,
-        attacks=tuple(each for each in ruling.attacks if {each.attacker, each.target} <= named),
+        attacks=tuple(each for each in attacks if {each.attacker, each.target} <= named),
     )
 
 
@@ -100,6 +102,8 @@ class _Witness:
 
     def _with_source(self, change: StatChanged) -> StatChanged:
         name, doer = change.through, change.by if change.by in self.named else ""
+        if change.seen and doer and name in self.said:
+            return change
         if name in self.pack.actions:
             told = doer and not self.pack.actions[name].secret
             return evolve(change, by=doer, through=name if told else UNTOLD)

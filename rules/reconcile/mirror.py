@@ -16,7 +16,7 @@ from gridwarden.rules.model.events import TableSeen, TokenSeen
 from gridwarden.rules.model.notes import Abilities, Campaign, PlacedEncounter, Twin
 from gridwarden.rules.model.ruling import EncounterRead
 from gridwarden.rules.model.state import Area
-from gridwarden.rules.reconcile import choice, markers, past
+from gridwarden.rules.reconcile import choice, markers, past, table_rolls
 from gridwarden.rules.reconcile.differences import MAX_LISTED
 from gridwarden.rules.runtime.draft import Draft
 from gridwarden.rules.runtime.tasks import YES, offer
@@ -127,7 +127,9 @@ def token_seen(draft: Draft, event: TokenSeen) -> None:
         for each in draft.effects[start:]
         if each.seen and isinstance(each, StatChanged | ConditionChanged)
     ]
-    if edits and not event.quiet:
+    if edits and event.origin and event.origin.roller in draft.game.tokens:
+        table_rolls.credit(draft, token.id, event.origin, start, Joined(tuple(edits)))
+    elif edits and not event.quiet:
         draft.tell_gm(
             text("mirror.edited", who=draft.who(token.id), changes=Joined(tuple(edits))), chat=False
         )

@@ -52,6 +52,8 @@ class Scope:
     """Those of the running steps alone."""
     roll_facts: dict[str, Any] = field(factory=dict)
     """What a step has handed to the roll that is being made."""
+    saves: list[str] = field(factory=list)
+    """Who has made a save so far, once for each."""
 
     def apart(self, variables: Mapping[str, Any] | None = None) -> "Scope":
         """For the steps of a procedure, card or table, which have variables of their own."""

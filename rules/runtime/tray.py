@@ -1,14 +1,24 @@
 """The dice of one ruling."""
 
+from collections.abc import Callable
+
 from attrs import define, field
 
 from gridwarden.rules.model.ruling import Dice
 from gridwarden.rules.model.state import Die, Tweak
 
+OnSheet = Callable[[str, str], bool]
+"""Whether a player is there to make this token's roll of this name on the table's own sheet."""
+
+
+def never(token: str, roll: str) -> bool:
+    return False
+
 
 @define
 class Tray:
     source: Dice
+    on_sheet: OnSheet = never
     thrown: list[Die] = field(factory=list)
     kept: list[Die] = field(factory=list)
     """From an earlier try at this ruling. They are used before any are rolled."""

@@ -33,7 +33,7 @@ class Chromium:
 
     async def _start(self, executable):
         with tempfile.TemporaryDirectory() as folder:
-            module = FoundryAdapter.write_addon(Path(folder))
+            module = FoundryAdapter.write_addon(Path(folder), {})
             files = _read(module, "/modules/gridwarden/") | _read(STAND_IN, "/")
         with zipfile.ZipFile(RELEASED) as released:
             files |= {f"/released/{name}": released.read(name) for name in released.namelist()}

@@ -1,5 +1,6 @@
 """A daemon's table and the world that it is paired with."""
 
+from gridwarden.bridge.review.library import Library
 from gridwarden.rules.model.events import Command
 from gridwarden.rules.text.catalogue import Reader
 from tests.harness import until
@@ -40,3 +41,12 @@ class Evening:
 
     async def logged(self, words):
         return await until(lambda: [line for line in self.log() if words in line])
+
+    async def offered(self, tab):
+        """Wait until this tab knows that another leads."""
+        knows = "Boolean((await import('/modules/gridwarden/scripts/channel.js')).leader())"
+        await until(lambda: self.world.read(knows, tab=tab))
+
+    def totals(self, audience="gm"):
+        record = Library({"friday": self.table.journal.path}, "en").record(audience)
+        return {total["name"]: total for total in record.data["totals"]}

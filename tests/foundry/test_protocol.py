@@ -275,7 +275,7 @@ async def test_foundrys_installer_gets_the_module_and_no_secret(hosted, client, 
     assert json.loads(packed.read("module.json")) == manifest
     assert SECRET not in json.dumps(manifest)
 
-    home = FoundryAdapter.write_addon(tmp_path)
+    home = FoundryAdapter.write_addon(tmp_path, {})
     written = {file.relative_to(home).as_posix() for file in home.rglob("*") if file.is_file()}
     assert (home.name, written) == (manifest["id"], set(packed.namelist()))
     assert {*manifest["esmodules"], *manifest["styles"], "vendor/msgpack/LICENSE.txt"} <= written

@@ -44,11 +44,13 @@ class World:
         self._plain = {"id": "friday", "version": version, "system": system, "language": language}
         self._plain["systemVersion"] = release or "5.3.3"
         self.chromium = chromium()
-        self.page = None
+        self.page, self._released = None, False
 
-    async def open(self, scenes, actors=(), combats=(), tabs=("GM",), site=None, released=False):
+    async def open(self, scenes, actors=(), combats=(), tabs=("GM",), site=None, released=False, midi=None):
+        """With `midi`, Midi-QOL is on and has these settings."""
         users = [{"_id": f"user{name}", "name": name, "role": role} for name, role in USERS.items()]
         data = {"users": users, "scenes": list(scenes), "actors": list(actors), "combats": list(combats)}
+        data["midi"], self._released = midi, released
         data["module"] = "/released/gridwarden/" if released else "/modules/gridwarden/"
         self.page = await self.chromium.page()
         await self.do(self.page.goto(f"{site or f'http://127.0.0.1:{self.chromium.port}'}/index.html"))
@@ -112,6 +114,14 @@ class World:
                 await self.act("canvas.controls.ruler.moveToken(token(arg[0]), arg[1])", measured, tab)
         else:
             await self.act(update, [first, [{"_id": name} | to for name, (to,) in paths.items()], {}], tab)
+        if not self._released:
+            await self.act("(await import('/modules/gridwarden/scripts/moves.js')).movesMade()", tab=tab)
+
+    async def be_patient(self, *tabs):
+        """The module's time limits become a hundred times as long, so that a busy machine changes nothing."""
+        slow = "((real) => (window.setTimeout = (run, time) => real(run, time >= 300 ? time * 100 : time)))"
+        for tab in tabs:
+            await self.act(f"{slow}(window.setTimeout.bind(window))", tab=tab)
 
     async def teleport(self, name, to, tab="GM"):
         call = (

@@ -4,7 +4,7 @@ import asyncio
 import hmac
 import json
 import time
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import structlog
@@ -18,6 +18,7 @@ from gridwarden.adapters.maptool.macro.session import Session
 from gridwarden.adapters.maptool.macro.settings import Settings
 from gridwarden.adapters.maptool.macro.wire import Malformed
 from gridwarden.adapters.writes import Write
+from gridwarden.rules.schema.pack import Pack
 from gridwarden.rules.text.sentences import Text, text
 
 log = structlog.get_logger()
@@ -62,8 +63,8 @@ class MapToolMacroAdapter(Adapter[Settings]):
         return text("maptool-macro.instructions", link=f"{self.context.address}/{self.context.secret}")
 
     @classmethod
-    def write_addon(cls, folder: Path) -> Path:
-        return packing.write(folder)
+    def write_addon(cls, folder: Path, packs: Mapping[str, Pack]) -> Path:
+        return packing.write(folder, packs)
 
     async def serve(self, request: web.Request, path: str) -> web.StreamResponse:
         secret = self.context.secret.encode()

@@ -2,17 +2,12 @@
 
 import json
 import re
-import tomllib
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any
 
-from gridwarden import rules
 from gridwarden.adapters.maptool.macro.menu import menu_of, sentences
-from gridwarden.rules.library import pack_reader
-from gridwarden.rules.schema.layers import lay_over
 from gridwarden.rules.schema.pack import Pack
 from gridwarden.rules.text.catalogue import LANGUAGES
 
@@ -20,7 +15,6 @@ SOURCES = Path(__file__).parent / "addon"
 NAMESPACE = "gridwarden"
 MOST_WORDS = 40
 
-_PACKS = Path(rules.__file__).parent / "packs"
 _COMMENT = re.compile(r"<!--.*?-->", re.DOTALL)
 _SLASHES = {
     "gridwarden": ("gridwarden", "en"),
@@ -33,10 +27,10 @@ _SLASHES = {
 """Few, because a name that the GM also uses as an alias stops working for both."""
 
 
-def write(folder: Path) -> Path:
+def write(folder: Path, packs: Mapping[str, Pack]) -> Path:
     folder.mkdir(parents=True, exist_ok=True)
     path = folder / f"{NAMESPACE}.mtlib"
-    contents = dict(files())
+    contents = dict(files(packs))
     with zipfile.ZipFile(path, "w") as archive:
         for name, content in contents.items():
             # Without a date it is the same file each time, and players need not fetch it again.
@@ -44,7 +38,8 @@ def write(folder: Path) -> Path:
     return path
 
 
-def files() -> Iterator[tuple[str, str]]:
+def files(packs: Mapping[str, Pack]) -> Iterator[tuple[str, str]]:
+    """The add-on's files, each with its name. It has buttons for these rule sets."""
     about = {
         "name": "Gridwarden",
         "version": version("gridwarden"),
@@ -58,7 +53,6 @@ def files() -> Iterator[tuple[str, str]]:
     yield "events.json", json.dumps({"legacyEvents": legacy})
     yield "slash_commands.json", json.dumps({"slashCommands": [*map(_slash, _SLASHES)]})
     yield "library/public/timer.txt", (SOURCES / "timer.js").read_text("utf-8")
-    packs = dict(shipped_packs())
     for language in LANGUAGES:
         menus = {name: menu_of(pack, language) for name, pack in packs.items()}
         yield (
@@ -72,17 +66,8 @@ def files() -> Iterator[tuple[str, str]]:
 
 
 def _slash(name: str) -> dict[str, str]:
-    """Word by word, since MapTool then drops the quotes that would end the macro's own text."""
+    """A slash command. It passes words singly, since MapTool then drops quotes that would end the macro."""
     meaning, language = _SLASHES[name]
     words = ", ".join(f'"=${number}"' for number in range(1, MOST_WORDS + 2))
     command = f'/self [h, macro("typed@lib:{NAMESPACE}"): json.append("", "{meaning}", {words})][h: abort(0)]'
     return {"name": name, "description": sentences(language)[f"slash-{meaning}"], "command": command}
-
-
-def shipped_packs() -> Iterator[tuple[str, Pack]]:
-    for name in sorted({path.parent.name for path in _PACKS.glob("*/pack.toml")} - {"common"}):
-        merged: dict[str, Any] = {}
-        for path in (path for each in ("common", name) for path in sorted((_PACKS / each).glob("*.toml"))):
-            if path.name != "demo.toml":
-                merged = lay_over(merged, tomllib.loads(path.read_text("utf-8")))
-        yield name, pack_reader.build(merged)

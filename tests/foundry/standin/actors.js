@@ -1,27 +1,28 @@
 // Actors, and as much of each game system as the module touches.
 
-import { copy, getProperty, merge, randomID, server, strict, unknown } from "./base.js";
+import { Hooks, copy, getProperty, merge, randomID, server, setProperty, strict, unknown } from "./base.js";
 import { Doc, define } from "./document.js";
+import { SIXTH, dnd5eRolls, pf2eRolls } from "./rolls.js";
 
 const statuses = (ids) => ids.split(" ").map((id) => ({ id, name: `EFFECT.${id}` }));
 const CORE = statuses("dead unconscious sleep stun prone restrain paralysis blind deaf fear burning poison invisible");
 
-/** Temporary hit points go first, and nothing goes below 0. Both systems do this. */
-function lose(actor, amount) {
-  const { value, temp } = actor.system.attributes.hp;
-  const spared = Math.min(temp ?? 0, amount);
-  const hp = { temp: (temp ?? 0) - spared, value: Math.max(value - amount + spared, 0) };
-  return actor.update({ "system.attributes.hp": hp });
+/** Temporary hit points go first, and nothing goes below 0 or above the maximum. Both systems do this. */
+function losing(actor, amount) {
+  const { value, temp, max } = actor.system.attributes.hp;
+  const spared = Math.max(Math.min(temp ?? 0, amount), 0);
+  const left = Math.min(Math.max(value - amount + spared, 0), Math.max(max, value));
+  return { "system.attributes.hp.temp": (temp ?? 0) - spared, "system.attributes.hp.value": left };
 }
 
-const SIXTH = server.world.systemVersion.startsWith("6.");
 const SKILLS = { acr: "dex", ath: "str", inv: "int", prc: "wis", slt: "dex", ste: "dex" };
 
 /** foundryvtt/dnd5e 5.3.3: module/documents/actor/actor.mjs and module/data/actor/templates/. */
 const dnd5e = {
+  ...dnd5eRolls,
   types: ["character", "npc", "group"],
   statuses: statuses("dead unconscious prone poisoned blinded burning hiding invisible incapacitated exhaustion concentrating"),
-  config: { DND5E: { damageTypes: { fire: {}, piercing: {}, poison: {} } } },
+  config: { DND5E: { damageTypes: { fire: {}, piercing: {}, poison: {} }, abilities: { dex: { label: "Dexterity" } } } },
   // Its data model drops what its schema lacks.
   closed: true,
   template: {
@@ -61,11 +62,19 @@ const dnd5e = {
     return true;
   },
   methods: {
-    async applyDamage(damages) {
-      if (typeof damages === "number") return lose(this, damages);
+    rollSavingThrow(...given) {
+      return dnd5eRolls.rollSavingThrow(this, ...given);
+    },
+    /** A chat card's button passes its message as `origin`; the hooks fire only in the tab that applies. */
+    async applyDamage(damages, options = {}) {
       const { dr, di } = this.system.traits;
       const factor = (type) => (di.value.includes(type) ? 0 : dr.value.includes(type) ? 0.5 : 1);
-      return lose(this, damages.reduce((sum, { value, type }) => sum + Math.trunc(value * factor(type)), 0));
+      const add = (sum, { value, type }) => sum + Math.trunc(value * factor(type));
+      const amount = typeof damages === "number" ? damages : damages.reduce(add, 0);
+      const updates = losing(this, amount);
+      Hooks.call("dnd5e.preApplyDamage", this, amount, updates, options);
+      await this.update(updates);
+      Hooks.callAll("dnd5e.applyDamage", this, amount, options);
     },
   },
 };
@@ -83,11 +92,15 @@ class DamageRoll {
 
 /** foundryvtt/pf2e at 003f1e8: src/module/actor/base.ts. Conditions are items, and damage posts a message. */
 const pf2e = {
+  ...pf2eRolls,
   types: ["character", "npc", "loot"],
   statuses: statuses("dead unconscious prone hidden invisible grabbed"),
-  config: { PF2E: { damageTypes: { fire: "", piercing: "" } }, Dice: { rolls: [DamageRoll] } },
+  config: { PF2E: { damageTypes: { fire: "", piercing: "" }, saves: { reflex: "Reflex" } }, Dice: { rolls: [DamageRoll] } },
   template: { attributes: { hp: { value: 10, max: 10, temp: 0 }, weaknesses: [] } },
   methods: {
+    get saves() {
+      return Object.fromEntries(["fortitude", "reflex", "will"].map((slug) => [slug, pf2eRolls.save(this, slug)]));
+    },
     get conditions() {
       return { active: this.items.map((item) => ({ slug: item.system.slug })) };
     },
@@ -96,10 +109,14 @@ const pf2e = {
       if (active && !held) await this.createEmbeddedDocuments("Item", [{ type: "condition", system: { slug } }]);
       if (!active) await held?.delete();
     },
-    async applyDamage({ damage, token }) {
+    async applyDamage({ damage, token, item }) {
       const weakness = this.system.attributes.weaknesses.find(({ type }) => type === damage.type)?.value ?? 0;
-      await lose(this, typeof damage === "number" ? damage : damage.total + weakness);
-      const flags = { pf2e: { context: { type: "damage-taken" } } };
+      const damageTaken = typeof damage === "number" ? damage : damage.total + weakness;
+      await this.update(losing(this, damageTaken), { damageTaken });
+      // The message is rendered from a template first, so it comes well after the update.
+      await new Promise((rendered) => setTimeout(rendered, 20));
+      const [origin, appliedDamage] = [item && { uuid: item.uuid }, { uuid: this.uuid, isHealing: damageTaken < 0 }];
+      const flags = { pf2e: { context: { type: "damage-taken" }, origin, appliedDamage } };
       await ChatMessage.create({ content: `${token.name} takes damage.`, flags });
     },
   },
@@ -183,6 +200,15 @@ Object.defineProperties(Actor.prototype, Object.getOwnPropertyDescriptors(system
 
 define("Actor", { name: "", type: system.types[0], system: system.template, ownership: { default: 0 } }, Actor);
 define("ActiveEffect", { name: "", statuses: [], system: {} });
-define("Item", { name: "", type: "", system: {} });
+define(
+  "Item",
+  { name: "", type: "", system: {} },
+  class extends Doc {
+    get system() {
+      const getByType = () => [system.activityOf(this)];
+      return { ...this._source.system, ...(system.activityOf ? { activities: { getByType } } : {}) };
+    }
+  },
+);
 
-export const utils = strict("foundry.utils", { getProperty, randomID });
+export const utils = strict("foundry.utils", { getProperty, setProperty, randomID });

@@ -27,6 +27,11 @@ export function getProperty(object, path) {
   return path.split(".").reduce((node, key) => node?.[key], object);
 }
 
+export function setProperty(object, path, value) {
+  const keys = path.split(".");
+  keys.slice(0, -1).reduce((node, key) => (node[key] ??= {}), object)[keys.at(-1)] = value;
+}
+
 /** Merges in place. Keys may be dotted paths. */
 export function merge(target, changes) {
   for (const [path, value] of Object.entries(changes)) {
@@ -73,6 +78,10 @@ export class Collection extends Map {
     return [...this].some(test);
   }
 
+  get contents() {
+    return [...this];
+  }
+
   map(change) {
     return [...this].map(change);
   }
@@ -84,7 +93,10 @@ if (version < 14) KINDS.push("MeasuredTemplate");
 const HOOKS = new Set([
   ..."init ready canvasReady chatMessage combatStart combatTurn controlToken targetToken".split(" "),
   ...KINDS.flatMap((kind) => ["create", "update", "delete", "preCreate", "preUpdate"].map((verb) => verb + kind)),
-  ...(version >= 13 ? ["moveToken"] : []),
+  ..."canvasPan userConnected renderTokenHUD getSceneControlButtons".split(" "),
+  ...(version >= 13 ? ["moveToken", "preMoveToken", "renderChatMessageHTML"] : ["renderChatMessage"]),
+  ..."preRollAttack preApplyDamage applyDamage".split(" ").map((name) => `dnd5e.${name}`),
+  ..."AttackRollComplete DamageRollComplete RollComplete preTargetDamageApplication".split(" ").map((name) => `midi-qol.${name}`),
   ...(version < 14 ? ["renderMeasuredTemplateConfig"] : []),
 ]);
 

@@ -3,7 +3,9 @@
 import { system, utils } from "./actors.js";
 import { Collection, Hooks, copy, getProperty, server, strict, unknown, version } from "./base.js";
 import { enrichHTML, processMessage, type } from "./chat.js";
+import { drawSceneControls, openHud } from "./controls.js";
 import { classes, fromUuid, receive, tab, world } from "./document.js";
+import { midiQOL } from "./midi.js";
 import { placeables } from "./scenes.js";
 import "./table.js";
 
@@ -38,6 +40,7 @@ const settings = strict("settings", {
     registered.set(`${module}.${key}`, setting);
   },
   get(module, key) {
+    if (module === server.world.system) return strict(`settings of ${module}`, system.settings)[key];
     const saved = localStorage.getItem(`${browser} ${module}.${key}`);
     return JSON.parse(saved) ?? registered.get(`${module}.${key}`).default;
   },
@@ -73,6 +76,18 @@ const client = (tab.client = {
   receive,
   type,
   enrichHTML,
+  openHud,
+  system,
+  /** The faces of the next d20s, and the roll dialogs that are open. */
+  dice: [],
+  dialogs: [],
+  /** The canvas point at the window's top left corner, and the zoom. */
+  corner: { x: 1000, y: 1000, scale: 0.5 },
+  pan(corner) {
+    client.corner = corner;
+    Hooks.callAll("canvasPan", canvas, corner);
+  },
+  noticeUser: (id, connected) => Hooks.callAll("userConnected", world.User.get(id), connected),
   hear(event, text, ...rest) {
     for (const [wanted, run] of heard) if (wanted === event) run(JSON.parse(text), ...rest);
   },
@@ -112,7 +127,10 @@ const ruler = strict("ruler", {
   },
 });
 
+const midi = server.world.midi ? [["midi-qol", { active: true }]] : [];
+
 Object.assign(window, {
+  ...(server.world.midi ? { MidiQOL: midiQOL } : {}),
   client,
   Hooks,
   ...Object.fromEntries(["Actor", "ChatMessage", "Combat", "Scene"].map((kind) => [kind, classes[kind]])),
@@ -124,11 +142,23 @@ Object.assign(window, {
     release: strict("release", { generation: version }),
     system: strict("system", { id: server.world.system, version: server.world.systemVersion }),
     world: strict("world", { id: server.world.id }),
-    modules: new Collection([[manifest.id, { active: true, version: manifest.version }]]),
+    modules: new Collection([[manifest.id, { active: true, version: manifest.version }], ...midi]),
+    ...system.game,
+    get combat() {
+      return world.Combat.find((combat) => combat.active) ?? null;
+    },
   }),
   canvas: strict("canvas", {
     ready: true,
     mousePosition,
+    clientCoordinatesFromCanvas: ({ x, y }, { corner } = client) => ({
+      x: (x - corner.x) * corner.scale,
+      y: (y - corner.y) * corner.scale,
+    }),
+    canvasCoordinatesFromClient: ({ x, y }, { corner } = client) => ({
+      x: x / corner.scale + corner.x,
+      y: y / corner.scale + corner.y,
+    }),
     tokens: strict("tokens", {
       get controlled() {
         return placeables(client.selected);
@@ -166,5 +196,7 @@ Hooks.callAll("init");
 for (const operation of server.log) receive(operation);
 tab.replaying = false;
 server.tabs.get(name).client = client;
+drawSceneControls();
+server.announce(client, true);
 Hooks.callAll("ready");
 server.tabs.get(name).ready();

@@ -55,7 +55,7 @@ export class Doc {
     return changes;
   }
 
-  /** After a change in the asking tab, before it is sent. */
+  /** After a change in the asking tab, before it is sent. False cancels it. */
   beforeUpdate(_changes, _options) {}
 
   /** In every tab, after the hooks of a whole operation. */
@@ -118,9 +118,9 @@ function update(kind, parent, list, options) {
     const doc = collection(kind, parent).get(_id);
     if (!doc) throw new Error(`${kind} "${_id}" does not exist!`);
     const changes = diff(doc._source, doc.clean(merge({}, data)));
-    doc.beforeUpdate(changes, options);
+    if (doc.beforeUpdate(changes, options) === false) return [];
     if (!Hooks.call(`preUpdate${kind}`, doc, changes, options, game.user.id)) return [];
-    return Object.keys(changes).length || options.movement?.[_id] ? [{ ...changes, _id }] : [];
+    return Object.keys(changes).length || options._movement?.[_id] ? [{ ...changes, _id }] : [];
   });
   return send("update", kind, parent, updates, options);
 }

@@ -138,7 +138,7 @@ class Token extends Doc {
   get actor() {
     const base = world.Actor.get(this._source.actorId) ?? null;
     if (!base || this._source.actorLink) return base;
-    return (this.synthetic ??= new classes.Actor(base._source, this)).rebased(base);
+    return (this.synthetic ??= new classes.Actor({ ...base._source, items: base.items.map((item) => item._source) }, this)).rebased(base);
   }
 }
 
@@ -153,7 +153,10 @@ class MovingToken extends Token {
     return Boolean(await this.update({}, { ...options, movement }));
   }
 
-  /** Each update goes as far as the next checkpoint and has an id of its own; `chain` has the earlier ones. */
+  /**
+   * Each update goes as far as the next checkpoint and has an id of its own; `chain` has the earlier ones.
+   * `preMoveToken` can reject it, but not change it. That it fires for each later leg too is assumed.
+   */
   beforeUpdate(changes, options) {
     const plain = POSITION.some((key) => key in changes) && !options.pathless;
     const asked = options.movement?.[this.id] ?? (plain && { waypoints: [changes], method: "api" });
@@ -166,10 +169,12 @@ class MovingToken extends Token {
     for (const key of POSITION) if (destination[key] !== origin[key]) changes[key] = destination[key];
     const [passed, pending] = [{ waypoints: path.slice(0, stop) }, { waypoints: path.slice(stop) }];
     const movement = { id: randomID(), chain: asked.chain ?? [], method: asked.method, origin, destination };
-    options.movement = { ...options.movement, [this.id]: { ...movement, passed, pending } };
+    Object.assign(movement, { passed, pending, constrainOptions: asked.constrainOptions ?? {} });
+    if (!Hooks.call("preMoveToken", this, strict("movement", copy(movement)), options)) return false;
+    options._movement = { ...options._movement, [this.id]: movement };
   }
 
-  afterUpdate({ movement: movements, ...options }, user) {
+  afterUpdate({ _movement: movements, ...options }, user) {
     const movement = movements?.[this.id];
     if (!movement) return;
     this.lastMovement = movement;

@@ -44,8 +44,15 @@ window.server = {
   },
 
   leave(name) {
-    this.tabs.get(name).frame.remove();
+    const { frame, client } = this.tabs.get(name);
+    frame.remove();
     this.tabs.delete(name);
+    this.announce(client, false);
+  },
+
+  /** `userConnected` fires for other users only (types 14, hooks). */
+  announce({ userId }, connected) {
+    for (const other of this.clients()) if (other.userId !== userId) later(() => other.noticeUser(userId, connected));
   },
 
   clients() {

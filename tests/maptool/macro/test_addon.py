@@ -20,9 +20,13 @@ from tests.maptool.macro import mtscript
 FOLDER = "library/mtscript/"
 
 
+def packs():
+    return {name: shipped_ruleset(name).pack for name in shipped()}
+
+
 @pytest.fixture(scope="module")
 def files():
-    return dict(packing.files())
+    return dict(packing.files(packs()))
 
 
 @pytest.fixture(scope="module")
@@ -34,7 +38,7 @@ def test_the_command_writes_the_same_file_each_time(tmp_path, files):
     done = gridwarden("addon", "maptool", "--to", tmp_path / "neuer Ordner")
     written = tmp_path / "neuer Ordner" / "gridwarden.mtlib"
     assert (done.returncode, str(written) in done.stdout) == (0, True)
-    assert written.read_bytes() == packing.write(tmp_path).read_bytes()
+    assert written.read_bytes() == packing.write(tmp_path, packs()).read_bytes()
     with zipfile.ZipFile(written) as archive:
         assert json.loads(archive.read("library.json"))["namespace"] == "gridwarden"
         assert archive.namelist() == list(files)

@@ -3,17 +3,21 @@
 // `/gw …`, and a GM's `!…`, are caught where they are typed and never become a message.
 // A player's `!…` is ordinary chat, which the leading tab overhears.
 
-import { ID, flagsOf, generation, gmIds, keyOf, say, untyped } from "./common.js";
-import { words } from "./records.js";
+import { onAnswer, onRequest, ownRelay, toLeader, toUsers } from "./channel.js";
+import { ID, flagsOf, generation, keyOf, say, untyped } from "./common.js";
+import { waypoint, words } from "./records.js";
 
 /** @import { Relay } from "./relay.js" */
 
-const CHANNEL = `module.${ID}`;
 const SECRET = /^\/gw(?:\s+|$)/i;
 const OPEN = /^!(?=\p{L})/u;
 const LENGTH_LIMIT = 2000;
 const LINE_LIMIT = 50;
+const POINT_LIMIT = 2000;
 const RECEIPT_TIMEOUT = 5000;
+
+/** The timers of commands that no GM's tab has taken yet. @type {Map<string, number>} */
+const awaited = new Map();
 
 /** @param {string} html */
 function plainText(html) {
@@ -67,37 +71,36 @@ export function targetOf(user) {
 /**
  * @param {Relay} relay
  * @param {User.Implementation} user
- * @param {{lines: unknown[], token?: unknown, scene?: unknown, target?: unknown}} typed
+ * @param {{lines: unknown[], token?: unknown, scene?: unknown, target?: unknown, points?: unknown}} typed
  */
-function forward(relay, user, { lines, token, scene, target }, overheard = false) {
+function forward(relay, user, { lines, token, scene, target, points }, overheard = false) {
+  const places = Array.isArray(points) ? points.slice(0, POINT_LIMIT).map((point) => waypoint(point ?? {})) : [];
   const context = { user: words(user.name), gm: user.isGM, overheard, token: words(token), target: words(target) };
   for (const text of lines.slice(0, LINE_LIMIT)) {
     if (typeof text !== "string" || text.length > LENGTH_LIMIT) continue;
-    relay.command({ text, ...context, scene: words(scene) || words(user.viewedScene) });
+    relay.command({ text, ...context, points: places, scene: words(scene) || words(user.viewedScene) });
   }
 }
 
-/** @param {() => Relay | null} relayOf Null in a player's tab. */
-export function hearCommands(relayOf) {
-  /** @type {Map<string, number>} */
-  const awaited = new Map();
-
-  /**
-   * @param {string[]} lines
-   * @param {string} token
-   */
-  function sendSecretly(lines, token) {
-    if (lines.length > LINE_LIMIT || lines.some((line) => line.length > LENGTH_LIMIT)) {
-      return void ui.notifications?.warn(say("Command.tooLong"));
-    }
-    const [relay, typed] = [relayOf(), { lines, token, scene: canvas?.scene?.id, target: targetOf(game.user) }];
-    if (relay?.linked) return forward(relay, game.user, typed);
-    const receipt = foundry.utils.randomID();
-    const complain = () => awaited.delete(receipt) && ui.notifications?.warn(say("Command.unheard"));
-    awaited.set(receipt, window.setTimeout(complain, RECEIPT_TIMEOUT));
-    game.socket?.emit(CHANNEL, { ...typed, receipt }, { recipients: gmIds() });
+/**
+ * Sends commands without a chat message.
+ * @param {string[]} lines
+ * @param {string} token The one that acts, if any.
+ * @param {{x: number, y: number}[]} points Places on the viewed scene, whose cells the daemon adds to each line.
+ */
+export function sendSecretly(lines, token = "", points = []) {
+  if (lines.length > LINE_LIMIT || lines.some((line) => line.length > LENGTH_LIMIT)) {
+    return void ui.notifications?.warn(say("Command.tooLong"));
   }
+  const [relay, typed] = [ownRelay(), { lines, token, points, scene: canvas?.scene?.id, target: targetOf(game.user) }];
+  if (relay?.linked) return forward(relay, game.user, typed);
+  const receipt = foundry.utils.randomID();
+  const complain = () => awaited.delete(receipt) && ui.notifications?.warn(say("Command.unheard"));
+  awaited.set(receipt, window.setTimeout(complain, RECEIPT_TIMEOUT));
+  toLeader("command", { ...typed, receipt });
+}
 
+export function hearCommands() {
   Hooks.on("chatMessage", (_log, message, data) => {
     const lines = linesOf(generation() >= 14 && message.startsWith("<") ? plainText(message) : message);
     if (!lines.some((line) => SECRET.test(line) || (game.user.isGM && OPEN.test(line)))) return true;
@@ -118,23 +121,20 @@ export function hearCommands(relayOf) {
   });
 
   Hooks.on("createChatMessage", (message, _options, userId) => {
-    const [relay, user] = [relayOf(), game.users.get(userId)];
+    const [relay, user] = [ownRelay(), game.users.get(userId)];
     if (!relay?.leads || !user || flagsOf(message).ours) return;
     const { token = tokenOf(message.speaker), target, scene } = flagsOf(message).typedWith ?? {};
     forward(relay, user, { lines: openCommands(message), token, target, scene }, message.whisper.length === 0);
   });
 
-  Hooks.once("ready", () => {
-    game.socket?.on(CHANNEL, (/** @type {unknown} */ packet, /** @type {string} */ senderId) => {
-      const { lines, token, scene, target, receipt, heard } = untyped(packet) ?? {};
-      const [relay, sender] = [relayOf(), game.users.get(senderId)];
-      if (sender?.isGM && awaited.has(heard)) {
-        clearTimeout(awaited.get(heard));
-        awaited.delete(heard);
-      } else if (sender && relay?.leads && Array.isArray(lines)) {
-        forward(relay, sender, { lines, token, scene, target });
-        game.socket?.emit(CHANNEL, { heard: words(receipt) }, { recipients: [senderId] });
-      }
-    });
+  onRequest("command", ({ lines, token, scene, target, points, receipt }, sender) => {
+    const relay = ownRelay();
+    if (!relay || !Array.isArray(lines)) return;
+    forward(relay, sender, { lines, token, scene, target, points });
+    toUsers([sender.id], "heard", { receipt: words(receipt) });
+  });
+  onAnswer("heard", ({ receipt }) => {
+    clearTimeout(awaited.get(receipt));
+    awaited.delete(receipt);
   });
 }

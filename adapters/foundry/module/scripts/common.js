@@ -1,4 +1,6 @@
 export const ID = "gridwarden";
+/** Options of a token's update: the name that all legs of one movement share, and the question that it follows. */
+export const [MOVEMENT, INTENT] = ["gridwardenMovement", "gridwardenIntent"];
 
 /** @typedef {{type: string} & Record<string, unknown>} Message */
 /** @typedef {string | number | boolean | null} Scalar */
@@ -40,11 +42,24 @@ export function keyOf(doc) {
 }
 
 /** @param {string} key */
+export function findToken(key) {
+  const [scene = "", token = ""] = String(key).split(".");
+  return game.scenes.get(scene)?.tokens.get(token);
+}
+
+/** @param {string} key */
 export function tokenAt(key) {
-  const [scene = "", token = ""] = key.split(".");
-  const found = game.scenes.get(scene)?.tokens.get(token);
+  const found = findToken(key);
   if (!found) throw new Refusal("gone");
   return found;
+}
+
+/**
+ * @param {User.Implementation} user
+ * @param {TokenDocument.Implementation | undefined} token
+ */
+export function controls(user, token) {
+  return Boolean(token && (user.isGM || token.actor?.testUserPermission(user, "OWNER")));
 }
 
 /** @param {string} id */
@@ -69,6 +84,13 @@ export function gmIds() {
 /** @param {number} milliseconds */
 export function pause(milliseconds) {
   return new Promise((resolve) => setTimeout(resolve, milliseconds));
+}
+
+/** Waits until what is running now has finished. Unlike a timer, a background tab does not slow it down. */
+export function nextTask() {
+  const { port1, port2 } = new MessageChannel();
+  port2.postMessage(null);
+  return new Promise((resolve) => (port1.onmessage = resolve)).finally(() => port1.close());
 }
 
 /** @param {unknown} error */

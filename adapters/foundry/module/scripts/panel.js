@@ -1,6 +1,7 @@
 // The GM's status light, and the panel behind it. Plain DOM, which is the same in every Foundry.
 
-import { ID, flagsOf, generation, say, untyped } from "./common.js";
+import { ID, flagsOf, generation, say } from "./common.js";
+import { element, elementOf } from "./dom.js";
 import { pairing, readCode, setPairing } from "./pairing.js";
 import { selfTest } from "./self-test.js";
 
@@ -8,19 +9,6 @@ import { selfTest } from "./self-test.js";
 
 /** @type {Record<string, string>} */
 const COLOURS = { connected: "green", paused: "amber", standby: "blue", connecting: "grey", unpaired: "grey" };
-
-/**
- * @template {keyof HTMLElementTagNameMap} K
- * @param {K} tag
- * @param {Record<string, string | number | boolean>} properties
- * @param {(Node | string)[]} children
- * @returns {HTMLElementTagNameMap[K]}
- */
-function element(tag, properties, ...children) {
-  const made = Object.assign(document.createElement(tag), properties);
-  made.append(...children);
-  return made;
-}
 
 /** @param {Relay} relay */
 export function showLight(relay) {
@@ -30,7 +18,7 @@ export function showLight(relay) {
   const status = element("p", { className: "status", role: "status" });
   const pairingForm = pairingControls(relay);
   const panel = element("section", { className: "panel", hidden: true }, status, pairingForm, ...testControls(relay));
-  document.body.append(element("aside", { id: ID }, light, panel));
+  document.body.append(element("aside", { id: ID, className: ID }, light, panel));
 
   const open = (/** @type {boolean} */ shown) => {
     panel.hidden = !shown;
@@ -144,7 +132,7 @@ function testControls(relay) {
 export function offerTemplateNames() {
   if (generation() >= 14) return;
   Hooks.on("renderMeasuredTemplateConfig", (/** @type {any} */ sheet, /** @type {unknown} */ html) => {
-    const root = generation() >= 13 ? untyped(html) : untyped(html)[0];
+    const root = elementOf(html);
     const name = `flags.${ID}.name`;
     if (!game.user.isGM || root.querySelector(`[name="${name}"]`)) return;
     const input = element("input", { type: "text", name, value: String(flagsOf(sheet.document).name ?? "") });

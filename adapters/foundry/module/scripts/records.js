@@ -15,7 +15,7 @@ export function words(value) {
 }
 
 /** @param {unknown} value */
-function finite(value) {
+export function finite(value) {
   return typeof value === "number" && Math.abs(value) <= NUMBER_LIMIT ? value : null;
 }
 
@@ -70,6 +70,11 @@ export function waypoint(point, teleport = false) {
   return { x: number(point.x), y: number(point.y), elevation: number(point.elevation), teleport };
 }
 
+/** @param {{x?: unknown, y?: unknown, elevation?: unknown, action: string}} point Of Foundry 13 or later. */
+export function step(point) {
+  return waypoint(point, Boolean(CONFIG.Token.movement.actions[point.action]?.teleport));
+}
+
 /** @param {TokenDocument.Implementation} token */
 export function tokenRecord(token) {
   // The token's own x, y and elevation follow its animation. Only the source has the saved ones.
@@ -101,13 +106,13 @@ export function valuesOf(actor, paths) {
   /** @type {Record<string, Scalar>} */
   const values = {};
   /** @type {(node: any, steps: string[], passed: string[]) => void} */
-  const collect = (node, [step, ...rest], passed) => {
-    if (step === undefined) {
+  const collect = (node, [part, ...rest], passed) => {
+    if (part === undefined) {
       if (typeof node === "number") values[passed.join(".")] = finite(node);
       else if (typeof node === "string") values[passed.join(".")] = words(node);
       else if (typeof node === "boolean" || node === null) values[passed.join(".")] = node;
     } else if (node && typeof node === "object") {
-      for (const key of step === "*" ? Object.keys(node) : [step]) collect(node[key], rest, [...passed, key]);
+      for (const key of part === "*" ? Object.keys(node) : [part]) collect(node[key], rest, [...passed, key]);
     }
   };
   for (const path of paths) collect(actor, path.split("."), []);

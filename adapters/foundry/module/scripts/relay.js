@@ -7,7 +7,7 @@ import { Watcher } from "./watcher.js";
 import { Writer } from "./writes.js";
 
 /** @import { Message, Plan } from "./common.js" */
-/** @typedef {{cell: [number, number], centre: [number, number]}} Cell */
+/** @typedef {{cell: [number, number], centre: [number, number], polygons: number[][]}} Cell */
 
 export class Relay extends EventTarget {
   /** "connected", "standby", or the reason why it is neither. */
@@ -23,6 +23,8 @@ export class Relay extends EventTarget {
   /** @type {Map<number, (cell: Cell | null) => void>} */
   #asked = new Map();
   #questions = 0;
+  /** @type {Map<string, (message: any) => void>} */
+  #handlers = new Map();
   #link = new Link(
     (message) => this.#receive(message),
     (cause, detail) => this.#down(cause, detail),
@@ -49,9 +51,46 @@ export class Relay extends EventTarget {
   /** @param {Omit<Message, "type">} command */
   command(command) {
     if (this.intercept(command)) return;
-    // The daemon must know of a move before the command that follows it.
+    this.send({ type: "command", ...command });
+  }
+
+  /**
+   * Sends a message after the changes that came before it, such as the move that a command follows.
+   * @param {Message} message
+   */
+  send(message) {
     this.#watcher.flush();
-    this.#link.send({ type: "command", ...command });
+    this.#link.send(message);
+  }
+
+  /**
+   * Sends a message that explains the changes which are waiting, and then those.
+   * @param {Message} message
+   */
+  explain(message) {
+    this.#link.send(message);
+    this.#watcher.flush();
+  }
+
+  /** Lets changes wait a moment for the message that will explain them. */
+  expectExplanation() {
+    this.#watcher.linger();
+  }
+
+  /**
+   * @param {string} type A kind of message from the daemon.
+   * @param {(message: any) => void} handle
+   */
+  on(type, handle) {
+    this.#handlers.set(type, handle);
+  }
+
+  /**
+   * Runs a job after the writes so far, and before any later one.
+   * @param {() => Promise<void>} job
+   */
+  amongWrites(job) {
+    return this.#writer.inTurn(job);
   }
 
   /**
@@ -90,6 +129,9 @@ export class Relay extends EventTarget {
       case "cell":
         this.#asked.get(message.id)?.(message);
         this.#asked.delete(message.id);
+        break;
+      default:
+        this.#handlers.get(message.type)?.(message);
     }
   }
 

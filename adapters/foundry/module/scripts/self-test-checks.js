@@ -1,13 +1,14 @@
 // What the self-test proves, in order. A check throws, or may return a note for the report.
 
-import { generation, gmIds, keyOf, untyped } from "./common.js";
+import { targetOf } from "./commands.js";
+import { flagsOf, generation, gmIds, keyOf, untyped } from "./common.js";
 import { valuesOf } from "./records.js";
 import { statusesOf } from "./systems.js";
 
 /** @import { Bench } from "./self-test.js" */
 /**
- * It runs on Foundry `since` to `until`, and only in the game system that it names, if it names one.
- * @typedef {{name: string, since?: number, until?: number, system?: string,
+ * It runs on Foundry `since` to `until`, and only in the game systems that it names, if it names any.
+ * @typedef {{name: string, since?: number, until?: number, systems?: string[],
  *   check: (bench: Bench) => Promise<unknown>}} Check
  */
 
@@ -17,7 +18,7 @@ export class Skipped extends Error {}
  * @param {unknown} found
  * @param {unknown} expected
  */
-function same(found, expected) {
+export function same(found, expected) {
   const [got, wanted] = [JSON.stringify(found), JSON.stringify(expected)];
   if (got !== wanted) throw new Error(`expected ${wanted}, found ${got}`);
 }
@@ -153,7 +154,7 @@ export const CHECKS = [
   },
   {
     name: "give and clear exhaustion",
-    system: "dnd5e",
+    systems: ["dnd5e"],
     async check(bench) {
       for (const exhaustion of [true, false]) {
         const done = await bench.write("statuses", { token: bench.key, statuses: { exhaustion }, veiled: false });
@@ -214,7 +215,11 @@ export const CHECKS = [
       const seats = [{ token: first, initiative: 12.01, meant: 12 }, { token: second, initiative: 12, meant: 12 }];
       const order = { scene: bench.scene.id, combat: "", round: 1, current: first };
       const ours = (/** @type {any[]} */ combats) => combats.findLast((each) => each.seats[0]?.token === first);
-      const written = ours((await bench.write("order", { ...order, seats })).combats);
+      const done = await bench.write("order", { ...order, seats }).catch((error) => {
+        const isOffScene = game.system.id === "pf2e" && error.message === "unseated";
+        throw isOffScene ? new Skipped("pf2e seats only tokens of the scene that you look at") : error;
+      });
+      const written = ours(done.combats);
       same([written?.round, written?.current, written?.seats[0].initiative], [1, first, 12]);
       const combat = game.combats.get(written.id);
       same(ours(await bench.heard("combats", () => combat?.nextTurn()))?.current, second);
@@ -242,8 +247,8 @@ export const CHECKS = [
       try {
         await untyped(ui.chat).processMessage(generation() >= 14 ? `<p>/gw ${text}</p>` : `/gw ${text}`);
         same([heard, posted.length], [[game.user.name], before]);
-        await ChatMessage.create({ content: `!${text}`, whisper: [game.user.id] });
-        same(heard.length, 2);
+        const message = await ChatMessage.create({ content: `!${text}`, whisper: [game.user.id] });
+        same([heard.length, message && flagsOf(message).typedWith?.target], [2, targetOf(game.user)]);
       } finally {
         relay.intercept = usual;
       }

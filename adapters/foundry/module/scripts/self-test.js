@@ -3,6 +3,7 @@
 
 import { ID, describe, flagsOf, generation, keyOf, pause, untyped } from "./common.js";
 import { CHECKS, Skipped } from "./self-test-checks.js";
+import { PLAY_CHECKS } from "./self-test-play.js";
 import { Watcher } from "./watcher.js";
 import { Writer } from "./writes.js";
 
@@ -146,8 +147,9 @@ export async function selfTest(relay, print) {
     if (ours) bench.posted.push(message);
   });
   if (await run("make a scratch scene", () => bench.clear().then(() => bench.build()))) {
-    for (const { name, since = 0, until = Infinity, system: only = game.system.id, check } of CHECKS) {
-      if (generation() >= since && generation() <= until && only === game.system.id) await run(name, () => check(bench));
+    for (const { name, since = 0, until = Infinity, systems = [game.system.id], check } of [...CHECKS, ...PLAY_CHECKS]) {
+      const applies = generation() >= since && generation() <= until && systems.includes(game.system.id);
+      if (applies) await run(name, () => check(bench));
     }
   }
   await run("clean up", () => bench.clear());

@@ -1,14 +1,14 @@
 // Hears of every saved change, whoever made it and whichever scene the GM looks at, and reports it.
 // Only hooks that fire on every client are of use here.
 
-import { ID, generation, keyOf, untyped } from "./common.js";
+import { ID, INTENT, MOVEMENT, generation, keyOf, untyped } from "./common.js";
 import * as records from "./records.js";
-import { MOVEMENT } from "./ruler.js";
 
 /** @import { Message } from "./common.js" */
 /** @import { Area } from "./records.js" */
 
 const STEP_LIMIT = 4000;
+const LINGER = 1000;
 
 export class Watcher {
   /** The paths to report, or null while this tab does not lead. @type {string[] | null} */
@@ -27,12 +27,14 @@ export class Watcher {
 
   /** @type {Map<string, string>} */ #audiences = new Map();
   #viewed = "";
+  #players = "";
   #held = "";
   /** @type {Set<TokenDocument.Implementation>} */ #withheld = new Set();
 
   // A message port is no timer, so a background tab does not slow it down.
   #alarm = new MessageChannel();
   #due = false;
+  #lingering = 0;
   #send;
   #covers;
 
@@ -43,7 +45,7 @@ export class Watcher {
   constructor(send, covers) {
     this.#send = send;
     this.#covers = covers;
-    this.#alarm.port1.onmessage = () => this.flush();
+    this.#alarm.port1.onmessage = () => this.#lingering || this.flush();
     this.#hearScenes();
     this.#hearActors();
     this.#hearCombats();
@@ -63,7 +65,7 @@ export class Watcher {
 
   stop() {
     this.paths = null;
-    this.#viewed = this.#held = "";
+    this.#viewed = this.#players = this.#held = "";
     this.#audiences.clear();
     this.#withheld.clear();
     this.#forget();
@@ -85,7 +87,14 @@ export class Watcher {
     this.flush();
   }
 
+  /** Reports nothing of its own accord until the next `flush`, or for a second. */
+  linger() {
+    this.#lingering ||= window.setTimeout(() => this.flush(), LINGER);
+  }
+
   flush() {
+    clearTimeout(this.#lingering);
+    this.#lingering = 0;
     this.#due = false;
     if (!this.paths) return;
     // No hook says that a player was pulled to a scene, or that another scene lost the spotlight.
@@ -95,6 +104,8 @@ export class Watcher {
       this.#audiences.set(scene.id, audience);
     }
     const viewed = canvas?.scene?.id ?? "";
+    const present = game.users.filter((user) => user.active && !user.isGM).map((user) => records.words(user.name));
+    const players = JSON.stringify(present) === this.#players ? undefined : present;
     const [scenes, legs] = [[...this.#scenes], this.#legs];
     /** @type {<T extends {parent: unknown}>(docs: Map<string, T>) => T[]} */
     const loose = (docs) => [...docs.values()].filter((doc) => !this.#scenes.has(untyped(doc.parent)));
@@ -113,10 +124,11 @@ export class Watcher {
         legs: legs.filter((leg) => leg.token.startsWith(`${scene.id}.`)),
       }),
     );
-    if (combats || viewed !== this.#viewed || Object.values(rest).some((list) => list.length)) {
-      this.#send({ type: "changes", ...rest, combats, viewed });
+    if (combats || players || viewed !== this.#viewed || Object.values(rest).some((list) => list.length)) {
+      this.#send({ type: "changes", ...rest, combats, viewed, players });
     }
     this.#viewed = viewed;
+    this.#players = JSON.stringify(present);
   }
 
   #forget() {
@@ -239,11 +251,12 @@ export class Watcher {
    */
   #moved(token, options, userId) {
     const user = game.users.get(userId);
-    const { teleport, isUndo, [MOVEMENT]: movement } = untyped(options);
+    const { teleport, isUndo, [MOVEMENT]: movement, [INTENT]: intent } = untyped(options);
     const plain = generation() >= 13 ? "unknown" : "line";
     this.#legs.push({
       token: keyOf(token),
       movement: records.words(movement),
+      intent: records.words(intent),
       method: this.#isOurs(options, user) ? "own" : isUndo ? "undo" : plain,
       waypoints: [records.waypoint(token._source, Boolean(teleport))],
       user: records.words(user?.name),
@@ -266,12 +279,11 @@ export class Watcher {
     this.#legs.push({
       token: keyOf(token),
       id: records.words(movement.id),
-      movement: records.words(movement.chain[0] ?? movement.id),
+      movement: records.words(untyped(options)[MOVEMENT] ?? movement.chain[0] ?? movement.id),
+      intent: movement.chain.length ? "" : records.words(untyped(options)[INTENT]),
       method: this.#isOurs(options, user) ? "own" : resized ? "resize" : records.words(movement.method),
       origin: records.waypoint(origin),
-      waypoints: (steps.length > STEP_LIMIT ? passed.waypoints.slice(-STEP_LIMIT) : steps).map((step) =>
-        records.waypoint(step, Boolean(CONFIG.Token.movement.actions[step.action]?.teleport)),
-      ),
+      waypoints: (steps.length > STEP_LIMIT ? passed.waypoints.slice(-STEP_LIMIT) : steps).map(records.step),
       user: records.words(user.name),
     });
     this.#mark(this.#tokens, token);
@@ -305,6 +317,7 @@ export class Watcher {
     }
 
     const recast = () => game.scenes.forEach((scene) => this.#scene(scene));
+    Hooks.on("userConnected", () => this.#schedule());
     Hooks.on("createUser", recast);
     Hooks.on("deleteUser", recast);
     Hooks.on("updateUser", (_user, changes) => {

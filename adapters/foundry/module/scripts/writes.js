@@ -1,7 +1,7 @@
 // The daemon's writes: one at a time, each answered, none made twice.
 
 import { writeOrder } from "./combat.js";
-import { ID, Refusal, describe, generation, gmIds, pause, sceneAt, tokenAt, untyped } from "./common.js";
+import { ID, Refusal, describe, generation, gmIds, nextTask, pause, sceneAt, tokenAt, untyped } from "./common.js";
 import { drawingId } from "./records.js";
 import { writeStatuses, writeValues } from "./sheets.js";
 
@@ -25,13 +25,14 @@ export function chatHtml(text) {
     .replace(/\r?\n/g, "<br>");
 }
 
-/** @param {{text: string, channel: string, player: string}} request */
-async function writeChat({ text, channel, player }) {
+/** @param {{text: string, channel: string, player: string, questions?: object[]}} request */
+async function writeChat({ text, channel, player, questions = [] }) {
   const named = game.users.filter((user) => user.name === player).map((user) => user.id);
   const whisper = channel === "public" ? [] : channel === "gm" ? gmIds() : named;
   // To Foundry, a whisper to nobody is public.
   if (channel !== "public" && !whisper.length) throw new Refusal("no-user");
-  const data = { content: chatHtml(text), speaker: { alias: "Gridwarden" }, whisper, flags: { [ID]: { ours: true } } };
+  const flags = { [ID]: { ours: true, ...(questions.length ? { questions } : {}) } };
+  const data = { content: chatHtml(text), speaker: { alias: "Gridwarden" }, whisper, flags };
   if (!(await ChatMessage.create(untyped(data)))) throw new Refusal("refused");
   return {};
 }
@@ -59,12 +60,6 @@ async function writePlace({ token: key, x, y }, watcher) {
   watcher.flush();
   if (!arrived() && before === `${token._source.x} ${token._source.y}`) throw new Refusal("refused");
   return {};
-}
-
-function nextTask() {
-  const { port1, port2 } = new MessageChannel();
-  port2.postMessage(null);
-  return new Promise((resolve) => (port1.onmessage = resolve)).finally(() => port1.close());
 }
 
 /**

@@ -1,0 +1,168 @@
+"""Answers an adapter's questions about the game. Nothing here changes it."""
+
+from collections.abc import Callable, Collection, Iterator
+from contextlib import suppress
+
+from attrs import define, evolve
+
+from gridwarden.adapters.counsel import (
+    Argument,
+    Card,
+    Choice,
+    EdgeReason,
+    Menu,
+    MenuEntry,
+    OwedSave,
+    SecretArea,
+)
+from gridwarden.bridge.table.clerk import Clerk
+from gridwarden.rules.mechanics import areas, sheet_rolls
+from gridwarden.rules.model.audience import Unnoticed, who_knows
+from gridwarden.rules.model.effects import Moved
+from gridwarden.rules.model.events import RollKind, TokensMoved
+from gridwarden.rules.model.grid import Cell
+from gridwarden.rules.model.hearing import ALL_PLAYERS, Listener
+from gridwarden.rules.model.state import Area, Question
+from gridwarden.rules.runtime.dice import ROLL_FOR_ME
+from gridwarden.rules.runtime.draft import Checkpoint, Draft
+from gridwarden.rules.runtime.tasks import option_name, scope_for, spell_out
+from gridwarden.rules.runtime.tray import Tray
+from gridwarden.rules.schema.pack import MOVE, Pack, Parameter, Takes, about, label
+from gridwarden.rules.text.catalogue import Catalogue, Reader
+from gridwarden.rules.text.refusal import Refused
+from gridwarden.rules.text.sentences import Part, text
+
+
+class _MiddlingDice:
+    """For a trial, which must not use up the table's own dice."""
+
+    def roll(self, sides: int) -> int:
+        return (sides + 1) // 2
+
+
+@define
+class TableCounsel:
+    _clerk: Clerk
+    _catalogue: Callable[[], Catalogue]
+    _menu: tuple[Catalogue, Menu] | None = None
+    """With the catalogue that it was made from, which a change of the rules replaces."""
+
+    @property
+    def _pack(self) -> Pack:
+        return self._clerk.referee.pack
+
+    def contacts(self, drag: TokensMoved) -> dict[str, Cell]:
+        referee = evolve(self._clerk.referee, dice=_MiddlingDice())
+        trial = referee.rule(self._clerk.game, drag, self._clerk.next_number)
+        ours = [effect for effect in trial.effects if isinstance(effect, Moved) and not effect.seen]
+        movers = {move.token for move in drag.moves}
+        return {effect.token: effect.after for effect in reversed(ours) if effect.token in movers}
+
+    def edges(self, actor: str, target: str, roll: str, rules: Collection[str]) -> list[EdgeReason]:
+        game, referee = self._clerk.game, self._clerk.referee
+        attacker, victim = game.tokens.get(actor), game.tokens.get(target)
+        if game.paused or referee.policy.watch or roll not in self._pack.rolls:
+            return []
+        if attacker is None or victim is None or attacker is victim or attacker.map != victim.map:
+            return []
+        if attacker.owners and target in Unnoticed(game, self._pack, attacker.owners):
+            return []
+        draft = Draft(game, self._pack, referee.policy, Tray(_MiddlingDice()), referee.history, 0, 0)
+        try:
+            with suppress(Refused), draft.as_seen_by(attacker):
+                return list(self._edges(draft, actor, target, roll, rules))
+        finally:
+            draft.rollback(Checkpoint())
+        return []
+
+    def _edges(
+        self, draft: Draft, actor: str, target: str, roll: str, rules: Collection[str]
+    ) -> Iterator[EdgeReason]:
+        for ranged in (False, True):
+            scope = scope_for(draft, actor).as_(actor, target).handing({"ranged": ranged})
+            for reason in sheet_rolls.reasons(scope, roll, rules):
+                said = text("roll.because", what=label("words", reason.edge), reason=reason.name)
+                yield EdgeReason(reason.rule, reason.edge.value, ranged, self._public(said))
+
+    def _public(self, part: Part) -> str:
+        heard = ALL_PLAYERS.now(self._clerk.game, self._pack, part)
+        return heard.words(self._catalogue()) if heard else ""
+
+    def owed_saves(self) -> list[OwedSave]:
+        game = self._clerk.game
+        return [
+            OwedSave(question.id, token.id, question.sheet, not who_knows(game, self._pack, token).everyone)
+            for question in game.questions.values()
+            if question.sheet and (token := game.tokens.get(question.decider))
+        ]
+
+    def cards(self) -> list[Card]:
+        return [self._card(question) for question in self._clerk.game.questions.values()]
+
+    def _card(self, question: Question) -> Card:
+        game, catalogue, wording = self._clerk.game, self._catalogue(), spell_out(self._pack, question)
+        decider = game.tokens.get(question.decider)
+        heard = (
+            Listener(name).now(game, self._pack, wording) for name in (decider.owners if decider else ())
+        )
+        wordings = {each.words(catalogue) for each in heard if each}
+        wordings.add(catalogue.render(wording, Reader.GM_IN_CHAT).strip())
+        choices = tuple(
+            Choice(self._public(self._answer_name(option)), f'"{option}"')
+            for option in ((ROLL_FOR_ME,) if question.dice else question.options)
+        )
+        return Card(question.id, frozenset(wordings), choices, question.takes_number or not question.options)
+
+    def _answer_name(self, option: str) -> Part:
+        return text("counsel.roll-for-me") if option == ROLL_FOR_ME else option_name(self._pack, option)
+
+    def menu(self) -> Menu:
+        if self._menu is None or self._menu[0] is not self._catalogue():
+            self._menu = self._catalogue(), self._make_menu()
+        return self._menu[1]
+
+    def _make_menu(self) -> Menu:
+        pack = self._pack
+        actions = [
+            self._entry("actions", key, tuple(map(self._argument, action.takes.values())))
+            for key, action in pack.actions.items()
+            if not action.reaction and key != MOVE
+        ]
+        secret = [key for key, hazard in pack.hazards.items() if hazard.secret]
+        # The plain trap, which belongs to no numbered rule, comes first.
+        secret.sort(key=lambda key: bool(pack.hazards[key].rule))
+        traps = tuple(self._entry("hazards", key) for key in secret)
+        tagged = [key for key, roll in pack.rolls.items() if RollKind.SAVE in roll.tags]
+        saves = tuple(self._choice("rolls", key) for key in tagged or pack.rolls)
+        return Menu(tuple(sorted(actions, key=lambda entry: entry.label)), traps, saves)
+
+    def _choice(self, section: str, key: str) -> Choice:
+        name = self._public(label(section, key))
+        return Choice(name[:1].upper() + name[1:], f'"{key}"' if " " in key else key)
+
+    def _entry(self, section: str, key: str, arguments: tuple[Argument, ...] = ()) -> MenuEntry:
+        choice, has_about = self._choice(section, key), self._pack.section(section)[key].about
+        said = self._public(about(section, key)) if has_about else ""
+        return MenuEntry(choice.label.replace("-", " "), choice.word, said, arguments)
+
+    def _argument(self, parameter: Parameter) -> Argument:
+        choices: tuple[Choice, ...] = ()
+        if parameter.takes is Takes.ROLL:
+            choices = tuple(self._choice("rolls", key) for key in self._pack.rolls)
+        elif parameter.takes is Takes.CARD:
+            kinds, cards = parameter.card_kinds, self._pack.cards.items()
+            choices = tuple(self._choice("cards", k) for k, card in cards if not kinds or card.kind in kinds)
+        return Argument(parameter.takes.value, parameter.optional or parameter.takes is Takes.FLAG, choices)
+
+    def secret_areas(self) -> list[SecretArea]:
+        pack, found = self._pack, list[SecretArea]()
+        for area in self._clerk.game.areas.values():
+            with suppress(Refused):
+                hazard = areas.hazard_of(pack, area)
+                if area.cells and hazard.secret and not area.mark:
+                    ready = area.armed and not 0 < hazard.uses <= area.used
+                    found.append(SecretArea(area.id, area.map, self._name(area), area.cells, ready))
+        return found
+
+    def _name(self, area: Area) -> str:
+        return area.name or self._choice("hazards", area.hazard).label.replace("-", " ")
