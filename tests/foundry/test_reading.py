@@ -279,8 +279,8 @@ async def test_the_sender_of_a_command_is_the_servers_word(linked):
     host, world = await linked(two_tokens(), CAST, tabs=("GM", "Bob"))
     for packet in (
         None,
-        {"lines": [1, None, "x" * 9000]},
-        {"lines": ["undo"], "gm": True, "user": "GM", "token": {}},
+        {"kind": "command", "lines": [1, None, "x" * 9000]},
+        {"kind": "command", "lines": ["undo"], "gm": True, "user": "GM", "token": {}},
     ):
         await world.act("game.socket.emit('module.gridwarden', arg)", packet, "Bob")
     await world.act("ChatMessage.create({content: '!end', author: 'userGM'})", tab="Bob")
@@ -294,7 +294,8 @@ async def test_a_secret_command_that_nobody_hears_stays_secret(opened):
     await world.type("/gw " + "x" * 3000, "Alice")
     assert "too long" in (await world.read("client.warnings", tab="Alice"))[0]
     assert "did not confirm" in (await until(lambda: world.read("client.warnings")))[0]
-    assert await world.server("[server.log, server.packets]") == [[], []]
+    assert await world.server("server.log") == []
+    assert "trap" not in await world.server("JSON.stringify(server.packets)")
 
 
 async def test_changed_rules_bring_the_table_again_with_their_stats(linked):

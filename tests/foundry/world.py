@@ -148,7 +148,7 @@ class World:
 
     async def chat(self, tab="GM", only_ours=True):
         """What this tab shows, enriched and then read as plain text."""
-        ours = "each.flags.gridwarden" if only_ours else "true"
+        ours = "each.flags.gridwarden?.ours" if only_ours else "true"
         texts = await self.read(
             f"""Promise.all(game.messages.filter((each) => each.visible && {ours}).map(async (message) => {{
                 const html = (await client.enrichHTML(message.content)).replaceAll("<br>", "\\n");

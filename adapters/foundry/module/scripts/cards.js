@@ -11,16 +11,22 @@ import { words } from "./records.js";
 
 const DOUBLE_CLICK = 1000;
 
+/** The messages that the server says a player made, whatever author they name. @type {WeakSet<object>} */
+const byPlayers = new WeakSet();
+
 /**
  * Only a GM's message gets buttons, or a player could slip a command under the GM's finger.
  * @param {ChatMessage.Implementation} message
  * @returns {Question[]}
  */
 function questionsOf(message) {
-  return message.author?.isGM ? (flagsOf(message).questions ?? []) : [];
+  return message.author?.isGM && !byPlayers.has(message) ? (flagsOf(message).questions ?? []) : [];
 }
 
 export function showCards() {
+  Hooks.on("createChatMessage", (message, _options, userId) => {
+    if (!game.users.get(userId)?.isGM) byPlayers.add(message);
+  });
   const hook = generation() >= 13 ? "renderChatMessageHTML" : "renderChatMessage";
   Hooks.on(untyped(hook), (/** @type {ChatMessage.Implementation} */ message, /** @type {unknown} */ html) => {
     if (!message.isContentVisible) return;
