@@ -19,6 +19,7 @@ from gridwarden.rules.model.notes import (
     RuleMode,
 )
 from gridwarden.rules.model.policy import Mode
+from gridwarden.rules.model.ruling import Dice
 from gridwarden.rules.runtime.draft import Checkpoint, Draft
 from gridwarden.rules.runtime.tray import Tray
 from gridwarden.rules.text.refusal import Refused
@@ -50,16 +51,25 @@ class _Probe:
 
 
 @contextmanager
-def trial(table: Table, probe: _Probe | None = None) -> Iterator[Draft]:
+def trial(table: Table, dice: Dice | None = None) -> Iterator[Draft]:
     """A draft that leaves the game as it was. Never await within it."""
     policy = table.config.policy
     unasked = evolve(policy, mode=Mode.AUTO, rules={k: m for k, m in policy.rules.items() if m is Mode.OFF})
-    dice = probe or _Probe([], lambda sides: (sides + 1) // 2)
+    dice = dice or _Probe([], lambda sides: (sides + 1) // 2)
     draft = Draft(table.game, table.pack, unasked, Tray(dice), table.journal, table.journal.last + 1, 0)
     try:
         yield draft
     finally:
         draft.rollback(Checkpoint())
+
+
+def take_defaults(draft: Draft) -> None:
+    """Lets a trial roll all dice itself, and ask nobody."""
+    for note in list(draft.game.notes):
+        if isinstance(note, OwnDice):
+            draft.forget(note)
+        elif isinstance(note, RuleMode) and note.mode is Mode.ASK:
+            draft.note(evolve(note, mode=Mode.AUTO))
 
 
 def is_allowed(table: Table, command: Command) -> bool:
@@ -81,11 +91,7 @@ def _outcome(draft: Draft) -> bool | None:
 def _try(table: Table, command: Command, probe: _Probe) -> tuple[bool | None, bool, list[Part]]:
     """Whether it succeeds, whether it is an attack, and what its first roll is made of."""
     with trial(table, probe) as draft:
-        for note in list(draft.game.notes):
-            if isinstance(note, OwnDice):
-                draft.forget(note)
-            elif isinstance(note, RuleMode) and note.mode is Mode.ASK:
-                draft.note(evolve(note, mode=Mode.AUTO))
+        take_defaults(draft)
         probe.is_decided = lambda: _outcome(draft) is not None
         with suppress(_Decided):
             obey(draft, command)

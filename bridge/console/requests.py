@@ -6,9 +6,12 @@ from pathlib import Path
 from attrs import evolve, frozen
 
 from gridwarden.adapters.builtin.adapter import BuiltinAdapter
-from gridwarden.bridge.console import encounters, odds, settings_form
+from gridwarden.bridge.console import encounters, odds, rehearsal, settings_form
 from gridwarden.bridge.console.demo import is_demo
 from gridwarden.bridge.console.editors import EDITORS
+from gridwarden.bridge.console.editors.editor import removal
+from gridwarden.bridge.console.editors.hazards import kept_as
+from gridwarden.rules.schema.hazard_options import OPTIONS
 from gridwarden.bridge.console.host import Drafts, Host
 from gridwarden.bridge.console.house_file import HouseFile, house_file
 from gridwarden.bridge.console.sheet_view import sheet_of
@@ -68,8 +71,8 @@ def command_in(request: Json) -> Command:
     return Command(line.strip().removeprefix("!"), actor=actor, map=map)
 
 
-def _way_in(request: Json) -> list[Cell]:
-    way = [(int(x), int(y)) for x, y in request["way"]]
+def _cells_in(sent: Iterable[tuple[float, float]]) -> list[Cell]:
+    way = [(int(x), int(y)) for x, y in sent]
     if not 0 < len(way) <= MAX_PATH or any(abs(each) >= FURTHEST_CELL for cell in way for each in cell):
         raise ValueError("no way")
     return way
@@ -97,7 +100,7 @@ async def _drag(asking: Asking, request: Json) -> Json:
         raise ValueError("only the built-in table is dragged here")
     if token not in board.tokens:
         raise Problem(text("token.gone"))
-    board.drag(token, _way_in(request))
+    board.drag(token, _cells_in(request["way"]))
     return {"said": []}
 
 
@@ -116,6 +119,39 @@ async def _save_entry(asking: Asking, request: Json) -> Json:
 async def _remove_entry(asking: Asking, request: Json) -> Json:
     editor = EDITORS[request["section"]](asking.table.config.ruleset, asking.book)
     return await asking.change_rules(lambda file: editor.remove(str(request["key"]), file))
+
+
+def _options_in(request: Json) -> dict[str, str]:
+    return {str(key): str(value) for key, value in request["options"].items()}
+
+
+async def _keep_hazard(asking: Asking, request: Json) -> Json:
+    options = _options_in(request)
+    if not (name := options.get("name", "").strip()):
+        raise Problem(text("console.name-it-first"))
+    change = kept_as(asking.table.config.ruleset, name, request["hazard"], options)
+    return await asking.change_rules(lambda _: [change])
+
+
+async def _remove_hazard(asking: Asking, request: Json) -> Json:
+    key = str(request["key"])
+    if count := sum(area.hazard == key for area in asking.table.game.areas.values()):
+        raise Problem(text("console.still-placed", count=count))
+    return await asking.change_rules(lambda file: removal(file, [("hazards", key)]))
+
+
+async def _outline(asking: Asking, request: Json) -> Json:
+    options = {key: value for key, value in _options_in(request).items() if key in OPTIONS}
+    (cell,) = _cells_in([request["cell"]])
+    return {"cells": rehearsal.outline(asking.table, request["map"], request["hazard"], cell, options)}
+
+
+async def _try_walk(asking: Asking, request: Json) -> Json:
+    return rehearsal.walk(asking.table, asking.book, str(request["token"]), _cells_in(request["way"]))
+
+
+async def _try_hazard(asking: Asking, request: Json) -> Json:
+    return rehearsal.spring(asking.table, asking.book, str(request["token"]), str(request["area"]))
 
 
 async def _list_encounters(asking: Asking, _: Json) -> Json:
@@ -160,6 +196,11 @@ REQUESTS: dict[str, Callable[[Asking, Json], Awaitable[Json]]] = {
     "save-settings": _save_settings,
     "save-entry": _save_entry,
     "remove-entry": _remove_entry,
+    "keep-hazard": _keep_hazard,
+    "remove-hazard": _remove_hazard,
+    "outline": _outline,
+    "try-walk": _try_walk,
+    "try-hazard": _try_hazard,
     "encounters": _list_encounters,
     "save-encounter": _save_encounter,
     "switch-encounter": _switch_encounter,

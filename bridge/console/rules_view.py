@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from gridwarden.bridge.config.rulesets import shipped_ruleset
 from gridwarden.bridge.console import hazard_form
 from gridwarden.bridge.console.editors import EDITORS
 from gridwarden.bridge.console.fields import phrase
@@ -14,7 +15,7 @@ from gridwarden.rules.commands import play
 from gridwarden.rules.commands.registry import BUILTINS
 from gridwarden.rules.commands.request import usage_of
 from gridwarden.rules.model.state import Area
-from gridwarden.rules.schema.pack import SWITCHABLE, Parameter, Takes, about
+from gridwarden.rules.schema.pack import SWITCHABLE, Hazard, Parameter, Takes, about
 
 
 def rules_of(table: Table, book: Rulebook) -> Json:
@@ -30,7 +31,7 @@ def rules_of(table: Table, book: Rulebook) -> Json:
             | {"takes": [_parameter(book, *each) for each in action.takes.items()], "tags": action.tags}
             for key, action in pack.actions.items()
         ],
-        "hazards": [named("hazards", key) | _swatch(Scene(table.game, book), key) for key in pack.hazards],
+        "hazards": [named("hazards", key) | _swatch(table, book, key) for key in pack.hazards],
         "conditions": [named("conditions", key) for key, rule in pack.conditions.items() if rule.shown],
         "rolls": [named("rolls", key) for key in pack.rolls],
         "saves": saving_rolls(book),
@@ -47,11 +48,20 @@ def rules_of(table: Table, book: Rulebook) -> Json:
     }
 
 
-def _swatch(scene: Scene, hazard: str) -> Json:
+def _swatch(table: Table, book: Rulebook, hazard: str) -> Json:
+    scene, stock = Scene(table.game, book), shipped_ruleset(table.config.ruleset.base).pack.hazards
     area = Area("", "", hazard, frozenset())
     rule = rule_for(scene.book, area)
     usual = hazard_form.usual_values(scene.book, rule)
-    return {"look": scene.ground(area, rule)["look"], "colour": rule.colour, "usual": usual}
+    return {"look": scene.ground(area, rule)["look"], "colour": rule.colour, "usual": usual, "shelf": _shelf(rule) if hazard in stock else "own"}
+
+
+def _shelf(rule: Hazard) -> str:
+    """Where the library lists it."""
+    if rule.secret:
+        return "traps"
+    is_spell = rule.instant or rule.is_shaped or rule.aura or rule.concentration or rule.lasts
+    return "spells" if is_spell else "ground"
 
 
 def _about(book: Rulebook, section: str, key: str) -> str:

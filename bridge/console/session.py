@@ -13,10 +13,12 @@ from gridwarden.bridge.console import odds, views
 from gridwarden.bridge.console.demo import is_demo
 from gridwarden.bridge.console.feed import Feed
 from gridwarden.bridge.console.host import Host
+from gridwarden.bridge.console.links import names_others
+from gridwarden.rules.model.effects import AreaChanged, TokenChanged
 from gridwarden.bridge.console.requests import REQUESTS, Asking, command_in
 from gridwarden.bridge.console.rules_view import rules_of
 from gridwarden.bridge.review.rulebook import Rulebook
-from gridwarden.bridge.review.scene import Json, Piece, pieces_of, touched_by
+from gridwarden.bridge.review.scene import AREAS, Json, Piece, pieces_of, touched_by
 from gridwarden.bridge.support.errors import Problem
 from gridwarden.bridge.support.phrases import catalogue
 from gridwarden.bridge.table.loop import Table
@@ -55,6 +57,9 @@ class Session:
     def _note(self, ruling: Ruling | None) -> None:
         if ruling:
             self._dirty |= dict.fromkeys(touched_by(ruling.effects, self._table.game))
+            if any(isinstance(effect, AreaChanged | TokenChanged) for effect in ruling.effects):
+                linked = filter(names_others, self._table.game.areas.values())
+                self._dirty |= dict.fromkeys((AREAS, area.id) for area in linked)
             self._feed.note(ruling)
         self._changed.set()
 

@@ -1,10 +1,11 @@
 """A running table as the console shows it."""
 
 from gridwarden.adapters.builtin.adapter import BuiltinAdapter
+from gridwarden.bridge.console.links import links_of
 from gridwarden.bridge.console.odds import trial
 from gridwarden.bridge.console.order_view import orders_of
 from gridwarden.bridge.review.rulebook import Rulebook
-from gridwarden.bridge.review.scene import Json, Scene
+from gridwarden.bridge.review.scene import Json, Scene, rule_for
 from gridwarden.bridge.table.loop import Table
 from gridwarden.bridge.table.status import lacking_stats
 from gridwarden.rules.model.state import Question
@@ -27,7 +28,14 @@ class ConsoleScene(Scene):
     def area(self, id: str) -> Json | None:
         view = super().area(id)
         if view:
-            view["hazard"] = self.game.areas[id].hazard
+            area = self.game.areas[id]
+            rule = rule_for(self.book, area)
+            view |= {"hazard": area.hazard, "shaped": bool(area.origin)}
+            if area.expiry:
+                view["rounds"] = area.expiry.count
+            if rule.has_deeds or rule.carries:
+                with trial(self._table) as draft:
+                    view["links"] = list(links_of(draft, area, rule))
         return view
 
 

@@ -26,7 +26,7 @@ from gridwarden.rules.model.notes import Side, Twin
 from gridwarden.rules.model.ruling import Line, Ruling
 from gridwarden.rules.model.state import Area, Fight
 from gridwarden.rules.model.witness import witnessed
-from gridwarden.rules.schema.pack import HEALTH, HEALTH_MAX, Hazard, Reset
+from gridwarden.rules.schema.pack import HEALTH, HEALTH_MAX, Contact, Hazard, Reset
 from gridwarden.rules.text.refusal import Refused
 
 Json = dict[str, Any]
@@ -152,12 +152,12 @@ class Scene:
             "title": area.name,
             "options": dict(area.options),
             "effect": sorted(area.effect),
+            "sign": "teleporter" if rule.teleport else "lever" if Contact.USE in rule.on else "",
         }
 
     def ground(self, area: Area, rule: Hazard) -> Json:
-        look = (
-            "secret" if rule.secret else "bars" if rule.bars else "fire" if rule.type == "fire" else "plain"
-        )
+        looks = {"secret": rule.secret, "bars": rule.bars, "fire": rule.type == "fire", "difficult": rule.difficult}
+        look = next((name for name, fits in looks.items() if fits), "plain")
         return {
             "name": self.book.name("hazards", area.hazard),
             "map": area.map,

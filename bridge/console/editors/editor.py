@@ -2,7 +2,7 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, ClassVar
 
 from gridwarden.bridge.config.rulesets import Ruleset, shipped_ruleset
@@ -91,10 +91,9 @@ class Editor(ABC):
         values, name = self.values(key) | read, str(read.get(NAME, ""))
         if name and self.pack.find(self.section, name) not in (None, key):
             raise Problem(text("console.entry.taken", name=name))
-        if len(name) > MAX_NAME or '"' in name:
-            raise Problem(text("console.entry.bad-name", limit=MAX_NAME))
         naming = list(self._naming(key, name)) if name else []
-        key = key or _key_for(name)
+        new_key = key_for(name) if name else key
+        key = key or new_key
         values.setdefault(NAME, self.book.name(self.section, key))
         changes = [((self.section, key, language), names) for language, names in naming]
         return key, [*changes, *self.changes(key, values, set(read))]
@@ -110,15 +109,20 @@ class Editor(ABC):
 
     def remove(self, key: str, file: HouseFile) -> list[Change]:
         """Takes out what the house rules say of an entry. One of the rule set's own is then as it came."""
-        held = [place for place in self.places(key) if value_in(file.document.get(place[0]) or {}, place[1])]
-        if not held:
-            raise Problem(text("console.entry.elsewhere", file=file.document.path.name))
-        return [(place, None) for place in held]
+        return removal(file, self.places(key))
 
 
-def _key_for(name: str) -> str:
-    """A word that a formula can use."""
+def removal(file: HouseFile, places: Iterable[tuple[str, str]]) -> list[Change]:
+    """Takes these entries out of the file. Refused if it has none of them."""
+    held = [place for place in places if value_in(file.document.get(place[0]) or {}, place[1])]
+    if not held:
+        raise Problem(text("console.entry.elsewhere", file=file.document.path.name))
+    return [(place, None) for place in held]
+
+
+def key_for(name: str) -> str:
+    """A word that a formula can use. Refused if this is no name for an entry."""
     key = re.sub(r"\W", "", fold(name))
-    if not key[:1].isalpha():
+    if not key[:1].isalpha() or len(name) > MAX_NAME or '"' in name:
         raise Problem(text("console.entry.bad-name", limit=MAX_NAME))
     return key

@@ -2,8 +2,12 @@
 
 import { button, form, h, signButton, t } from "./dom.js";
 import { Draft, hasDraft } from "./drafts.js";
-import { hazardFields, optionsIn, valuesFor } from "./hazard-form.js";
+import { hazardFields, valuesFor } from "./hazard-form.js";
+import { keepButton } from "./library.js";
+import { pickOnMap } from "./picking.js";
+import { tryForm } from "./rehearsal.js";
 import { SaveBar } from "./save-bar.js";
+import { cellList, optionsIn, typedValues } from "./words.js";
 
 /** @import { Area } from "../../review/static/scene.js" */
 /** @import { State } from "./state.js" */
@@ -20,7 +24,12 @@ function placeOf(state, { cells }) {
 /** @param {State} state @param {string} id @param {Area} area */
 export function areaPanel(state, id, area) {
   const [named, hazard] = [`"#${id}"`, area.hazard ?? ""];
-  const draft = new Draft(DRAFT + id, valuesFor(state, hazard, { ...area.options, name: area.title ?? "" }));
+  const own = { name: area.title ?? "", effect: cellList(area.effect ?? []), armed: area.state === "disarmed" ? "no" : "yes" };
+  const draft = new Draft(DRAFT + id, valuesFor(state, hazard, { ...area.options, ...own }));
+  const move = () =>
+    pickOnMap(state, { kind: area.shaped ? "cell" : "cells", name: t("move-hazard") }, "", (cells) =>
+      state.do(`adjust ${named} ${cells}`),
+    );
   const bar = new SaveBar(t("apply"), () => state.rebuild());
   const apply = async () => {
     if ((await state.do(`adjust ${named} ${optionsIn(draft.changes).join(" ")}`)).refused) return;
@@ -35,20 +44,27 @@ export function areaPanel(state, id, area) {
       h("span", { class: "tag" }, t(`state.${area.state}`)),
       signButton("✕", t("close"), () => state.choose({})),
     ),
-    h("p", { class: "note" }, area.title && `${area.name} · `, placeOf(state, area)),
+    h("p", { class: "note" }, area.title && `${area.name} · `, placeOf(state, area), area.rounds && ` · ${t("rounds-left", { rounds: area.rounds })}`),
     h(
       "div",
-      { class: "row" },
+      { class: "chips" },
       area.state === "armed"
-        ? button(t("disarm"), () => state.do(`adjust ${named} armed=no`), { class: "wide", "data-key": "arm" })
-        : button(t("arm"), () => state.do(`arm ${named}`), { class: "wide", "data-key": "arm" }),
-      button(t("remove"), () => state.do(`remove ${named}`), { class: "wide" }),
+        ? button(t("disarm"), () => state.do(`adjust ${named} armed=no`), { "data-key": "arm" })
+        : button(t("arm"), () => state.do(`arm ${named}`), { "data-key": "arm" }),
+      button(t("move-hazard"), move),
+      button(t("remove"), () => state.do(`remove ${named}`)),
     ),
+    tryForm(state, id, area),
     form(
       { class: "stack" },
       apply,
       hazardFields(state, hazard, draft, () => bar.typed()),
       bar.for(draft),
+    ),
+    h(
+      "div",
+      { class: "chips" },
+      keepButton(state, hazard, () => ({ ...area.options, ...own, ...typedValues(draft.changes) })),
     ),
   ];
 }

@@ -6,8 +6,9 @@ import { byId, fill, h, t } from "./dom.js";
 import { dropDrafts } from "./drafts.js";
 import { groupPanel } from "./group-panel.js";
 import { areaPanel } from "./hazards.js";
+import { libraryPanel } from "./library.js";
 import { overview } from "./overview.js";
-import { ERASE, GROUP } from "./state.js";
+import { ERASE, GROUP, LIBRARY, TRY } from "./state.js";
 import { tokenPanel } from "./token-panel.js";
 
 /** @import { State } from "./state.js" */
@@ -28,9 +29,12 @@ export function startInspector(state) {
       for (const each of panel.querySelectorAll("form")) each.reset();
       [subject, panel.scrollTop] = [now, 0];
     }
+    byId("left").classList.toggle("building", state.isBuilding);
     if (tool === ERASE) fill(panel, ERASE, () => [h("h2", {}, t("tool.erase")), h("p", { class: "note" }, t("erase-hint"))]);
+    else if (tool === TRY) fill(panel, TRY, () => [h("h2", {}, t("tool.try")), h("p", { class: "note" }, t("try-hint"))]);
+    else if (tool === LIBRARY) fill(panel, [LIBRARY, state.rules.hazards], () => libraryPanel(state));
     else if (tool === GROUP) fill(panel, [group, group.map((id) => scene.tokens.get(id)), seats], () => groupPanel(state));
-    else if (tool) fill(panel, [tool, rebuilt], () => brushPanel(state));
+    else if (state.brush) fill(panel, [tool, rebuilt], () => brushPanel(state));
     else if (area) fill(panel, [state.area, area, rebuilt], () => areaPanel(state, state.area, area));
     else if (token && state.aiming) fill(panel, [state.token, state.aiming, state.version], () => aimPanel(state, token));
     else if (token) fill(panel, [state.token, token, state.sheet, seats, rebuilt], () => tokenPanel(state, token));

@@ -15,6 +15,7 @@ import { startReview } from "./review.js";
 import { startRules } from "./rules.js";
 import { startScenery } from "./scenery.js";
 import { startStage } from "./stage.js";
+import { startToolbar } from "./toolbar.js";
 
 const asked = new URLSearchParams(location.search);
 // The key has become a cookie, and need not show on a shared screen.
@@ -47,7 +48,7 @@ function told(update) {
     state.steadySkew = update.steady - performance.now() / 1000;
   }
   const { maps } = state.scene;
-  if (gmMoved && maps.has(state.status.map)) state.showMap(state.status.map);
+  if (gmMoved && !state.picking && maps.has(state.status.map)) state.showMap(state.status.map);
   else if (maps.has(state.map)) state.board.show(state.map);
   else state.showMap(likelyMap());
   feed.add(update.feed ?? [], update.undone ?? {});
@@ -83,6 +84,7 @@ function start() {
     startHeader,
     startOrder,
     startInspector,
+    startToolbar,
     startStage,
     startScenery,
     startQuestions,
@@ -102,6 +104,7 @@ function shortcut(event) {
   if (byId("view-table").hidden || event.defaultPrevented || event.altKey) return;
   if (key === "Escape") {
     byId("reply").hidden = true;
+    if (state.picking) return state.pick(null);
     return state.choose({ token: state.aiming ? state.token : "" });
   }
   if ((target instanceof Element && target.matches("input, select, textarea")) || event.repeat) return;

@@ -4,13 +4,17 @@ import { Board } from "../../review/static/board.js";
 import { sameCell } from "../../review/static/grid.js";
 import { button, byId, h, signButton, t } from "./dom.js";
 
+/** @import { Gesture } from "../../review/static/board.js" */
 /** @import { Cell } from "../../review/static/grid.js" */
 /** @import { Link } from "./link.js" */
 /** @import { Action, Answer, Rules, Sheet, Status } from "./types.js" */
+/** @typedef {{hint: string, press: (cell: Cell) => Gesture | null, ended: () => unknown}} Picking */
 
 export const SELECT = "";
 export const ERASE = "-";
 export const GROUP = "+";
+export const LIBRARY = "*";
+export const TRY = "?";
 
 export class State {
   board = new Board(/** @type {HTMLCanvasElement} */ (document.querySelector("canvas")));
@@ -25,7 +29,7 @@ export class State {
   rebuilt = 0;
   /** Counts updates, for what must be asked again after each. */
   version = 0;
-  /** SELECT, ERASE, GROUP, or the hazard that is painted. */
+  /** One of the tools above, or the hazard that is painted. */
   tool = SELECT;
   token = "";
   /** @type {Sheet | null} */
@@ -35,6 +39,8 @@ export class State {
   group = [];
   /** An action that waits for its target. @type {{action: Action, forced: boolean} | null} */
   aiming = null;
+  /** An option that waits to be picked on the map. @type {Picking | null} */
+  picking = null;
   /** @type {(() => void)[]} */
   parts = [];
   /** @type {Map<string, {version: number, answer: Answer}>} */
@@ -54,6 +60,24 @@ export class State {
 
   get map() {
     return this.board.map;
+  }
+
+  /** The kind of hazard that is painted, if one is. */
+  get brush() {
+    return this.rules.hazards.find(({ key }) => key === this.tool);
+  }
+
+  /** Whether the GM is building, so that the left panel needs all its room. */
+  get isBuilding() {
+    return Boolean(this.area || this.brush || this.tool === LIBRARY);
+  }
+
+  /** @param {Picking | null} picking */
+  pick(picking) {
+    const earlier = this.picking;
+    this.picking = picking;
+    earlier?.ended();
+    this.render();
   }
 
   now() {
@@ -87,6 +111,7 @@ export class State {
   /** @param {{token?: string, area?: string, tool?: string, group?: string[]}} choice */
   choose({ token = "", area = "", tool = SELECT, group = [] }) {
     if (token !== this.token) this.sheet = null;
+    [this.picking, this.board.sketch] = [null, null];
     [this.token, this.area, this.tool, this.group, this.aiming] = [token, area, tool, group, null];
     const map = this.scene.tokens.get(token)?.map;
     if (map && map !== this.map) this.showMap(map);
@@ -138,8 +163,8 @@ export class State {
     return answer;
   }
 
-  /** @param {Answer} answer @param {Node | null} [offer] */
-  reply({ said, refused }, offer = null) {
+  /** @param {Answer} answer @param {Node | null} [offer] @param {string} [heading] */
+  reply({ said, refused }, offer = null, heading = "") {
     const box = byId("reply");
     box.hidden = !said.length;
     box.className = refused ? "refused" : "";
@@ -147,10 +172,14 @@ export class State {
       h(
         "div",
         {},
+        heading && h("h3", {}, heading),
         said.map((line) => h("p", {}, refused && "⚠ ", line)),
         offer,
       ),
-      signButton("✕", t("close"), () => (box.hidden = true)),
+      signButton("✕", t("close"), () => {
+        [box.hidden, this.board.sketch] = [true, null];
+        this.board.draw();
+      }),
     );
   }
 

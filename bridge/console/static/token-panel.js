@@ -5,9 +5,9 @@ import { commandForm, handForms, heldCondition } from "./by-hand.js";
 import { button, form, h, select, signButton, t } from "./dom.js";
 import { Draft } from "./drafts.js";
 import { fieldRow } from "./fields.js";
-import { optionsIn } from "./hazard-form.js";
 import { healthOf, sideMark } from "./order.js";
 import { SaveBar } from "./save-bar.js";
+import { optionsIn } from "./words.js";
 
 /** @import { Token } from "../../review/static/scene.js" */
 /** @import { State } from "./state.js" */

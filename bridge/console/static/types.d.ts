@@ -5,7 +5,7 @@ import type { Cell } from "../../review/static/grid.js";
 export interface Named { key: string; name: string; about: string }
 export interface Parameter { key: string; name: string; kind: string; optional: boolean; choices: string[] }
 export interface Action extends Named { takes: Parameter[]; tags: string[] }
-export interface Hazard extends Named { look: string; colour: string; usual: Record<string, string> }
+export interface Hazard extends Named { look: string; colour: string; shelf: string; usual: Record<string, string> }
 export type Value = boolean | number | string | string[];
 
 export interface Field {
@@ -18,6 +18,7 @@ export interface Field {
   choices: [string, string][];
   optional: boolean;
 }
+export interface Option extends Field { group: string; shape: boolean }
 export interface Setting extends Field { rule: string; assumed: boolean; value: Value; usual: Value; formula: boolean }
 export interface Entry { key: string; values: Record<string, Value>; formulas: string[]; origin: "own" | "changed" | "usual" }
 export interface Editor { section: string; fields: Field[]; blank: Entry; entries: Entry[] }
@@ -31,7 +32,7 @@ export interface Rules {
   rolls: Named[];
   switches: Record<string, (Named & { rule: string })[]>;
   saves: [string, string][];
-  options: (Field & { group: string })[];
+  options: Option[];
   commands: (Named & { usage: string })[];
   settings: Setting[];
   editors: Editor[];

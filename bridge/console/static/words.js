@@ -1,9 +1,19 @@
 // Options and cells as they stand in a command.
 
 /** @import { Cell } from "../../review/static/grid.js" */
+/** @import { Value } from "./types.js" */
 
 /** @param {string} key @param {string} value */
 export const option = (key, value) => `${key}="${value.replace(/["“”„«»]/g, "'")}"`;
+
+/** A form's values as they would be typed. @param {Record<string, Value>} values */
+export const typedValues = (values) =>
+  Object.fromEntries(
+    Object.entries(values).map(([key, value]) => [key, value === true ? "yes" : value === false ? "no" : String(value)]),
+  );
+
+/** The same as the options of a command. @param {Record<string, Value>} values */
+export const optionsIn = (values) => Object.entries(typedValues(values)).map(([key, value]) => option(key, value));
 
 /** Neighbours in a row as one run, since a line has a limit. @param {Cell[]} cells */
 export function cellList(cells) {

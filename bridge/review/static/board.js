@@ -2,6 +2,7 @@
 
 import { Grid, rowLetters } from "./grid.js";
 import { FONT, INK, discOf, layersOf, paintLabel, paintLayer, paintToken, paintWalls, paintWay } from "./paint.js";
+import { paintLinks } from "./links.js";
 import { Pictures } from "./pictures.js";
 import { Scene } from "./scene.js";
 
@@ -30,6 +31,13 @@ export class Board {
   ways = [];
   /** @type {Cell[]} */
   marked = [];
+  /** What a gesture or a try shows, in place of `ways` and `marked`. @type {{cells: Cell[], way: Cell[]} | null} */
+  sketch = null;
+  /** What a click would cover. @type {Cell[]} */
+  preview = [];
+  selectedArea = "";
+  /** @type {(option: string) => string} */
+  linkName = () => "";
   /** @type {Cell | null} */
   cursor = null;
   /** The press that is going on, or the last, was the second of a double click. */
@@ -253,7 +261,7 @@ export class Board {
     }
     pen.setTransform(zoom * ratio, 0, 0, zoom * ratio, x0 * ratio, y0 * ratio);
     paintWalls(pen, scene.maps.get(this.map)?.walls ?? [], zoom);
-    for (const way of this.ways)
+    for (const way of this.sketch ? [this.sketch.way].filter((each) => each.length) : this.ways)
       paintWay(
         pen,
         way.map((cell) => grid.centre(cell)),
@@ -266,7 +274,8 @@ export class Board {
       large.flatMap(({ at, shape }) => grid.cover(at, shape)),
       INK.footprint,
     );
-    this.#outline(pen, this.marked, INK.gold);
+    this.#outline(pen, this.preview, INK.faint);
+    this.#outline(pen, this.sketch?.cells ?? this.marked, INK.gold);
     this.#outline(pen, this.cursor ? [this.cursor] : [], INK.faint);
     pen.restore();
 
@@ -285,6 +294,7 @@ export class Board {
     const labelled = zoom >= 24 ? standing : [];
     const taken = new Set(labelled.map(({ token }) => `${token.at}`));
     for (const { token, at, radius } of labelled) paintLabel(pen, token, at, radius, zoom, taken);
+    paintLinks(pen, this);
     this.#rulers(pen, width, height);
   }
 

@@ -27,19 +27,23 @@ export const SIGNS = {
   secret: "M0 -.24L.25 .2H-.25ZM0 -.08V.05M0 .11V.13",
   fire: "M0 -.27C.04 -.1 .19 -.05 .19 .08A.19 .18 0 0 1 -.19 .08C-.19 0 -.14 -.05 -.1 -.1C-.08 -.04 -.06 -.02 -.04 0C0 -.08 -.04 -.17 0 -.27Z",
   bars: "M-.28 .2L-.2 -.02L-.04 -.06L.05 .2ZM.05 .2L.1 .03L.23 .05L.28 .2ZM-.08 -.14L0 -.25L.14 -.19L.12 -.07Z",
-  plain: "M-.24 -.07Q-.12 -.19 0 -.07T.24 -.07M-.24 .11Q-.12 -.01 0 .11T.24 .11",
+  difficult: "M-.26 -.04L-.13 -.2L0 -.04L.13 -.2L.26 -.04M-.26 .2L-.13 .04L0 .2L.13 .04L.26 .2",
+  teleporter: "M0 0A.05 .05 0 0 1 .1 0A.11 .11 0 0 1 -.12 0A.17 .17 0 0 1 .22 0A.23 .23 0 0 1 -.24 0",
+  lever: "M-.22 .2H.22M-.1 .2A.1 .1 0 0 1 .1 .2M.03 .1L.15 -.14M.18 -.25A.055 .055 0 1 0 .181 -.25",
 };
 
-/** @typedef {{colour: string, look: string, idle: boolean, centres: Point[]}} Layer */
+/** @typedef {{colour: string, look: string, sign: string, idle: boolean, centres: Point[]}} Layer */
 
 /** Hazards that look alike. @param {Grid} grid @param {Area[]} areas @returns {Layer[]} */
 export function layersOf(grid, areas) {
   /** @type {Map<string, Layer>} */
   const layers = new Map();
-  for (const { cells, look, state = "armed", colour: own } of areas) {
+  for (const { cells, look, name, title, sign: special, state = "armed", colour: own } of areas) {
     const [colour, idle] = [look === "secret" ? INK.secret : own, state !== "armed"];
-    const key = `${look} ${colour} ${idle}`;
-    const layer = layers.get(key) ?? { colour, look, idle, centres: [] };
+    // Ground without a sign of its own shows how its name begins.
+    const sign = special || (look in SIGNS ? look : [...(title || name)].slice(0, 2).join(""));
+    const key = `${look} ${sign} ${colour} ${idle}`;
+    const layer = layers.get(key) ?? { colour, look, sign, idle, centres: [] };
     layers.set(key, layer);
     for (const cell of cells) layer.centres.push(grid.centre(cell));
   }
@@ -66,7 +70,7 @@ export function paintLayer(pen, layer, grid, places, zoom, pictured) {
 }
 
 /** @param {Layer} layer @param {Grid} grid @param {number} half Its width, in pixels. @param {number} zoom @param {boolean} pictured */
-function stampOf({ colour, look, idle }, grid, half, zoom, pictured) {
+function stampOf({ colour, look, sign, idle }, grid, half, zoom, pictured) {
   const stamp = Object.assign(document.createElement("canvas"), { width: 2 * half, height: 2 * half });
   const pen = /** @type {Pen} */ (stamp.getContext("2d"));
   pen.transform(zoom, 0, 0, zoom, half, half);
@@ -82,7 +86,11 @@ function stampOf({ colour, look, idle }, grid, half, zoom, pictured) {
     "round",
     "round",
   ];
-  pen.stroke(new Path2D((SIGNS[look] ?? "") + (idle ? "M-.32 .32L.32 -.32" : "")));
+  pen.stroke(new Path2D((SIGNS[sign] ?? "") + (idle ? "M-.32 .32L.32 -.32" : "")));
+  if (sign in SIGNS) return stamp;
+  pen.resetTransform();
+  [pen.font, pen.textAlign, pen.textBaseline, pen.fillStyle] = [`${zoom * 0.32}px ${FONT}`, "center", "middle", INK.other];
+  pen.fillText(sign.charAt(0).toUpperCase() + sign.slice(1), half, half);
   return stamp;
 }
 

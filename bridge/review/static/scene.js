@@ -8,8 +8,10 @@
  */
 /**
  * @typedef {{name: string, map: string, cells: Cell[], colour: string, look: string, state?: string,
- *   title?: string, options?: Record<string, string>, effect?: Cell[], hazard?: string}} Area
+ *   title?: string, options?: Record<string, string>, effect?: Cell[], hazard?: string, sign?: string,
+ *   shaped?: boolean, rounds?: number, links?: Link[]}} Area
  */
+/** @typedef {{option: string, point?: [number, number], token?: string, area?: string}} Link */
 /** @typedef {{round: number, turn: string | null}} Fight */
 /** @typedef {Partial<Record<"maps" | "tokens" | "areas" | "fights", Record<string, any>>>} Patch */
 
