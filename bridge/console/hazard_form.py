@@ -19,7 +19,17 @@ GROUPS = {
     "moving": ("teleport_map", "teleport", "push"),
     "doors": ("opens", "closes", "locks", "unlocks"),
     "links": ("fires", "arms", "disarms", "reveals", "spawns"),
-    "area": ("toward", "through_walls", "lasts", "inside", "by", "concentration", "follows", "drifts", "grows"),
+    "area": (
+        "toward",
+        "through_walls",
+        "lasts",
+        "inside",
+        "by",
+        "concentration",
+        "follows",
+        "drifts",
+        "grows",
+    ),
     "finding": ("secret", "spot", "disarm", "bars", "difficult"),
     "telling": ("text", "tell", "sound", "quiet", "pause"),
 }
@@ -55,7 +65,9 @@ def _choices(book: Rulebook, key: str) -> Choices:
         case OptionKind.ROLLS:
             return saving_rolls(book)
         case OptionKind.CONDITIONS:
-            return entries_of(book, "conditions", (name for name, rule in book.pack.conditions.items() if rule.shown))
+            return entries_of(
+                book, "conditions", (name for name, rule in book.pack.conditions.items() if rule.shown)
+            )
         case OptionKind.CHOICE | OptionKind.CHOICES:
             hint = get_type_hints(Hazard)[key]
             return words_of(book, next(iter(get_args(hint)), hint), key)

@@ -39,6 +39,11 @@ def links_of(draft: Draft, area: Area, hazard: Hazard) -> Iterator[Json]:
         for name in getattr(hazard, key):
             with suppress(Refused):
                 if key in _TO_TOKENS:
-                    yield from ({"option": key, "token": each.id} for each in finding.tokens_called(game, map.id, name))
+                    yield from (
+                        {"option": key, "token": each.id}
+                        for each in finding.tokens_called(game, map.id, name)
+                    )
                 else:
-                    yield from ({"option": key, "area": each.id} for each in finding.areas_called(draft, map.id, name))
+                    yield from (
+                        {"option": key, "area": each.id} for each in finding.areas_called(draft, map.id, name)
+                    )

@@ -1,4 +1,4 @@
-"""Shows what a hazard would cover, and what it would do to a token. The real rules run, and nothing is kept."""
+"""Shows what a hazard would cover, and what it would do. The real rules run, and nothing is kept."""
 
 from collections.abc import Mapping, Sequence
 
@@ -27,7 +27,9 @@ MOVE_ID = "rehearsal"
 def outline(table: Table, map: str, hazard: str, origin: Cell, options: Mapping[str, str]) -> list[Cell]:
     """The cells of a shaped hazard that is placed here."""
     with trial(table) as draft:
-        return sorted(laying.prepared(draft, Area("", map, hazard, frozenset({origin}), options=options)).cells)
+        return sorted(
+            laying.prepared(draft, Area("", map, hazard, frozenset({origin}), options=options)).cells
+        )
 
 
 def walk(table: Table, book: Rulebook, token: str, way: Sequence[Cell]) -> Json:
@@ -39,7 +41,7 @@ def walk(table: Table, book: Rulebook, token: str, way: Sequence[Cell]) -> Json:
 
 
 def spring(table: Table, book: Rulebook, token: str, area_id: str) -> Json:
-    """What would happen if the token stepped into this hazard, freshly armed, or set it off in another way."""
+    """What would happen if the token stepped into this hazard, freshly armed, or else set it off."""
     with trial(table, FairDice()) as draft:
         _set_stage(draft, token)
         if area_id not in draft.game.areas:
@@ -80,7 +82,16 @@ def _outcome(draft: Draft, book: Rulebook, token: str) -> Json:
     """What would be said, and the cells on which tokens would end up."""
     answers.follow_up(draft)
     game, map = draft.game, draft.token(token).map
-    moved = {each.token if isinstance(each, Moved) else each.id for each in draft.effects if isinstance(each, Moved | TokenChanged)}
-    ends = [cell for id in moved if id in game.tokens and game.tokens[id].map == map for cell in game.cells(game.tokens[id])]
+    moved = {
+        each.token if isinstance(each, Moved) else each.id
+        for each in draft.effects
+        if isinstance(each, Moved | TokenChanged)
+    }
+    ends = [
+        cell
+        for id in moved
+        if id in game.tokens and game.tokens[id].map == map
+        for cell in game.cells(game.tokens[id])
+    ]
     said = [book.words.render(line.text).strip() for line in draft.lines if not line.reminder]
     return {"said": said or [book.say("console.nothing-happens")], "cells": ends}

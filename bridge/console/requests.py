@@ -11,7 +11,6 @@ from gridwarden.bridge.console.demo import is_demo
 from gridwarden.bridge.console.editors import EDITORS
 from gridwarden.bridge.console.editors.editor import removal
 from gridwarden.bridge.console.editors.hazards import kept_as
-from gridwarden.rules.schema.hazard_options import OPTIONS
 from gridwarden.bridge.console.host import Drafts, Host
 from gridwarden.bridge.console.house_file import HouseFile, house_file
 from gridwarden.bridge.console.sheet_view import sheet_of
@@ -26,6 +25,7 @@ from gridwarden.bridge.table.loop import Table
 from gridwarden.rules.mechanics.movement import MAX_PATH
 from gridwarden.rules.model.events import Command
 from gridwarden.rules.model.grid import Cell
+from gridwarden.rules.schema.hazard_options import OPTIONS
 from gridwarden.rules.text.sentences import text
 
 FURTHEST_CELL = 10**7

@@ -53,7 +53,12 @@ def _swatch(table: Table, book: Rulebook, hazard: str) -> Json:
     area = Area("", "", hazard, frozenset())
     rule = rule_for(scene.book, area)
     usual = hazard_form.usual_values(scene.book, rule)
-    return {"look": scene.ground(area, rule)["look"], "colour": rule.colour, "usual": usual, "shelf": _shelf(rule) if hazard in stock else "own"}
+    return {
+        "look": scene.ground(area, rule)["look"],
+        "colour": rule.colour,
+        "usual": usual,
+        "shelf": _shelf(rule) if hazard in stock else "own",
+    }
 
 
 def _shelf(rule: Hazard) -> str:

@@ -14,7 +14,6 @@ from gridwarden.bridge.console.demo import is_demo
 from gridwarden.bridge.console.feed import Feed
 from gridwarden.bridge.console.host import Host
 from gridwarden.bridge.console.links import names_others
-from gridwarden.rules.model.effects import AreaChanged, TokenChanged
 from gridwarden.bridge.console.requests import REQUESTS, Asking, command_in
 from gridwarden.bridge.console.rules_view import rules_of
 from gridwarden.bridge.review.rulebook import Rulebook
@@ -22,6 +21,7 @@ from gridwarden.bridge.review.scene import AREAS, Json, Piece, pieces_of, touche
 from gridwarden.bridge.support.errors import Problem
 from gridwarden.bridge.support.phrases import catalogue
 from gridwarden.bridge.table.loop import Table
+from gridwarden.rules.model.effects import AreaChanged, TokenChanged
 from gridwarden.rules.model.events import Command
 from gridwarden.rules.model.ruling import Ruling
 from gridwarden.rules.text.refusal import Refused

@@ -16,7 +16,16 @@ from gridwarden.bridge.review.scene import Json
 from gridwarden.rules.text.sentences import Part
 
 STATIC = Path(__file__).parent / "static"
-SCRIPTS = ("grid.js", "scene.js", "paint.js", "links.js", "pictures.js", "board.js", "folding.js", "replay.js")
+SCRIPTS = (
+    "grid.js",
+    "scene.js",
+    "paint.js",
+    "links.js",
+    "pictures.js",
+    "board.js",
+    "folding.js",
+    "replay.js",
+)
 STYLES = ("theme.css", "review.css")
 
 

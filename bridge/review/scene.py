@@ -156,7 +156,12 @@ class Scene:
         }
 
     def ground(self, area: Area, rule: Hazard) -> Json:
-        looks = {"secret": rule.secret, "bars": rule.bars, "fire": rule.type == "fire", "difficult": rule.difficult}
+        looks = {
+            "secret": rule.secret,
+            "bars": rule.bars,
+            "fire": rule.type == "fire",
+            "difficult": rule.difficult,
+        }
         look = next((name for name, fits in looks.items() if fits), "plain")
         return {
             "name": self.book.name("hazards", area.hazard),

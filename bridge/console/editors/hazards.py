@@ -22,7 +22,11 @@ def kept_as(ruleset: Ruleset, name: str, kind: str, options: Mapping[str, str]) 
     pack, key = ruleset.pack, key_for(name)
     if any(pack.find(section, each) for section in ("hazards", "actions", "words") for each in (name, key)):
         raise Problem(text("console.entry.taken", name=name))
-    given = {option: value for option, value in options.items() if option in OPTIONS.keys() - _LEFT_BEHIND and value}
+    given = {
+        option: value
+        for option, value in options.items()
+        if option in OPTIONS.keys() - _LEFT_BEHIND and value
+    }
     hazard = varied(pack, pack.hazards[kind], given)
     dropped = {"about", "plain", *(SHAPES if given.keys() & SHAPES else ())}
     base = value_in(ruleset.source["hazards"], kind, {})
