@@ -45,6 +45,7 @@ export function startToolbar(state) {
         "button",
         {
           type: "button",
+          class: [SELECT, ERASE, GROUP].includes(tool) && "familiar",
           title: name,
           "aria-label": name,
           "aria-pressed": (isRare ? LIBRARY : state.tool) === tool,

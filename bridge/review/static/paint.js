@@ -89,7 +89,7 @@ function stampOf({ colour, look, sign, idle }, grid, half, zoom, pictured) {
   pen.stroke(new Path2D((SIGNS[sign] ?? "") + (idle ? "M-.32 .32L.32 -.32" : "")));
   if (sign in SIGNS) return stamp;
   pen.resetTransform();
-  [pen.font, pen.textAlign, pen.textBaseline, pen.fillStyle] = [`${zoom * 0.32}px ${FONT}`, "center", "middle", INK.other];
+  [pen.font, pen.textAlign, pen.textBaseline, pen.fillStyle] = [`${zoom * 0.24}px ${FONT}`, "center", "middle", INK.faint];
   pen.fillText(sign.charAt(0).toUpperCase() + sign.slice(1), half, half);
   return stamp;
 }
