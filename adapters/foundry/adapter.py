@@ -15,6 +15,7 @@ from gridwarden.adapters.foundry.session import NO_GM, Peer, Session
 from gridwarden.adapters.foundry.settings import FoundrySettings
 from gridwarden.adapters.foundry.wire import Close
 from gridwarden.adapters.inventory import Inventory
+from gridwarden.adapters.pictures import Scenery
 from gridwarden.adapters.progress import JoinProgress
 from gridwarden.adapters.writes import Write
 from gridwarden.rules.schema.pack import Pack
@@ -64,6 +65,7 @@ class FoundryAdapter(Adapter[FoundrySettings]):
     settings_type = FoundrySettings
     listens = True
     gm_reads_whispers = True  # the GM's browser is their author
+    pictures_change = True
     guide = setup.GUIDE
 
     def __init__(self, settings: FoundrySettings, context: Context) -> None:
@@ -110,6 +112,16 @@ class FoundryAdapter(Adapter[FoundrySettings]):
 
     def gm_map(self) -> str:
         return self._session.viewed
+
+    async def scenery(self, map: str) -> Scenery | None:
+        tab, mirror = self._session.picture_source, self._session.mirror
+        if not (tab and mirror and map in mirror.grounds):
+            return None
+        return await self._session.pictures.scenery(tab.send, map, mirror.grounds[map].canvas)
+
+    async def picture(self, source: str, side: int) -> bytes | None:
+        tab = self._session.picture_source
+        return await self._session.pictures.picture(tab.send, source, side) if tab else None
 
     async def inventory(self) -> Inventory:
         return await setup.inventory(self._session, self.vocabulary)

@@ -81,6 +81,6 @@ converter.register_structure_hook_factory(made_from(Annotated), _limited_hook)
 converter.register_structure_hook_factory(made_from(tuple, frozenset), _list_hook)
 converter.register_structure_hook_factory(made_from(dict), _map_hook)
 converter.register_structure_hook_factory(has, _record_hook)
-for _kind in (bool, int, float, str):
+for _kind in (bool, int, float, str, bytes):
     converter.register_structure_hook(_kind, _scalar_hook(_kind))
 converter.register_structure_hook(RollKind, lambda raw, _: RollKind(raw))

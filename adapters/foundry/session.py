@@ -14,6 +14,7 @@ from gridwarden.adapters.foundry import wire
 from gridwarden.adapters.foundry.companion import Companion
 from gridwarden.adapters.foundry.geometry import Canvas
 from gridwarden.adapters.foundry.mirror import Mirror
+from gridwarden.adapters.foundry.pictures import Pictures
 from gridwarden.adapters.foundry.requests import Request, Requests
 from gridwarden.adapters.foundry.settings import USUAL, FoundrySettings
 from gridwarden.adapters.foundry.stat_maps import system_named
@@ -57,6 +58,7 @@ class Session:
         """None while no tab leads, or the one that does has the first released module."""
         self._vocabulary = vocabulary
         self._report = report
+        self.pictures = Pictures()
         self._peers: list[Peer] = []
         self._leader: Peer | None = None
         self._mirror: Mirror | None = None
@@ -79,6 +81,11 @@ class Session:
     @property
     def mirror(self) -> Mirror | None:
         return self._mirror
+
+    @property
+    def picture_source(self) -> Peer | None:
+        """The leading tab, unless it has the first released module, which knows no pictures."""
+        return self._leader if self._mirror and self._leader and self._leader.hello.edition else None
 
     @property
     def progress(self) -> Text | None:
@@ -219,6 +226,8 @@ class Session:
                     self._held.append(said)
             case _ if peer is not self._leader:
                 pass
+            case wire.Scenery() | wire.Picture():
+                self.pictures.take(message)
             case wire.World():
                 self._arriving = Mirror(message, self._stat_map(peer), self._vocabulary)
             case wire.Changes():

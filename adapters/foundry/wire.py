@@ -248,6 +248,33 @@ class Where:
 
 
 @frozen
+class Sprite:
+    """A picture on the canvas. It is turned about its anchor, which lies at `x`, `y`."""
+
+    source: str
+    x: Number
+    y: Number
+    width: Number
+    height: Number
+    anchor_x: Number = 0
+    anchor_y: Number = 0
+    rotation: Number = 0
+
+
+@frozen
+class Scenery:
+    id: int
+    sprites: tuple[Sprite, ...] = ()
+    portraits: dict[str, str] = field(factory=dict)
+
+
+@frozen
+class Picture:
+    id: int
+    data: bytes
+
+
+@frozen
 class Intent:
     """Moves that their mover's tab holds back until it hears how far they go."""
 
@@ -316,7 +343,7 @@ class Aim:
 
 
 Play = Intent | Walked | Roll | Applied | Declined | Aim
-Message = Hello | World | Changes | Ready | Pong | Typed | Done | Where | Play
+Message = Hello | World | Changes | Ready | Pong | Typed | Done | Where | Scenery | Picture | Play
 
 _KINDS: dict[str, type[Message]] = {
     "hello": Hello,
@@ -327,6 +354,8 @@ _KINDS: dict[str, type[Message]] = {
     "command": Typed,
     "done": Done,
     "where": Where,
+    "scenery": Scenery,
+    "picture": Picture,
     "intent": Intent,
     "walked": Walked,
     "roll": Roll,

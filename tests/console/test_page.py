@@ -98,11 +98,11 @@ async def test_a_hazard_is_edited_disarmed_saved_and_erased(start, console, tmp_
     await console("[name=damage]").fill("2d6")
     await console("[name=name]").fill("Old pit")
     await console.button("Disarm").click()
-    await expect(console("#inspector .tag")).to_have_text("disarmed")
+    await expect(console("#inspector .head .tag")).to_have_text("disarmed")
     await console.button("Apply").click()
     await until(lambda: areas(desk), [("trap", [(3, 2)], {"damage": "2d6"})])
     await console.button("Arm").click()
-    await expect(console("#inspector .tag")).to_have_text("armed")
+    await expect(console("#inspector .head .tag")).to_have_text("armed")
 
     await console.page.keyboard.press("Escape")
     await console.page.get_by_label("Save as an encounter").fill("Crypt")

@@ -7,7 +7,7 @@ from gridwarden.bridge.console.editors.editor import key_for
 from gridwarden.bridge.support.errors import Problem
 from gridwarden.bridge.support.toml_writer import Change
 from gridwarden.rules.schema.hazard_options import OPTIONS, SHAPES, OptionKind, varied
-from gridwarden.rules.schema.layers import value_in
+from gridwarden.rules.schema.layers import value_in, with_variants
 from gridwarden.rules.schema.syntax import Formula
 from gridwarden.rules.text.catalogue import LANGUAGES
 from gridwarden.rules.text.sentences import text
@@ -29,7 +29,7 @@ def kept_as(ruleset: Ruleset, name: str, kind: str, options: Mapping[str, str]) 
     }
     hazard = varied(pack, pack.hazards[kind], given)
     dropped = {"about", "plain", *(SHAPES if given.keys() & SHAPES else ())}
-    base = value_in(ruleset.source["hazards"], kind, {})
+    base = value_in(with_variants(ruleset.source)["hazards"], kind, {})
     entry = {field: value for field, value in base.items() if field not in dropped}
     entry |= {option: _written(getattr(hazard, option)) for option in (*given, "on")}
     return ("hazards", key), entry | dict.fromkeys((*LANGUAGES, "everyday"), name)

@@ -26,7 +26,8 @@ export function startInspector(state) {
     // What was typed for one token must not wait in the fields of the next.
     const now = `${tool} ${state.token} ${state.area}`;
     if (now !== subject) {
-      for (const each of panel.querySelectorAll("form")) each.reset();
+      // A field named "reset" hides its form's own method.
+      for (const each of panel.querySelectorAll("form")) HTMLFormElement.prototype.reset.call(each);
       [subject, panel.scrollTop] = [now, 0];
     }
     byId("left").classList.toggle("building", state.isBuilding);

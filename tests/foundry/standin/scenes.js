@@ -4,6 +4,8 @@ import { Hooks, copy, merge, randomID, strict, unknown, version } from "./base.j
 import { Doc, classes, define, world } from "./document.js";
 
 const LEVELS = version >= 14 ? { levels: [] } : {};
+const GROUND_LEVEL = { _id: "defaultLevel0000", background: { src: null }, elevation: { bottom: 0, top: 20 } };
+const TEXTURE = { src: null, anchorX: 0.5, anchorY: 0.5, scaleX: 1, scaleY: 1 };
 const ROOT3 = Math.sqrt(3);
 
 /** Where saved worlds have their one-cell tokens, as the centre of cell (i, j). */
@@ -27,17 +29,24 @@ define(
   {
     ...{ name: "", active: false, navigation: true, width: 4000, height: 3000, padding: 0.25, tokenVision: true },
     ...{ grid: { type: 1, size: 100, distance: 5 }, ownership: { default: 0 } },
-    ...(version >= 14 ? { shiftX: 0, shiftY: 0 } : { background: { offsetX: 0, offsetY: 0 } }),
+    ...(version >= 14 ? { shiftX: 0, shiftY: 0, levels: [GROUND_LEVEL] } : { background: { src: null, offsetX: 0, offsetY: 0 } }),
   },
   class extends Doc {
     static embedded = {
-      ...{ Token: "tokens", Wall: "walls", Region: "regions", Drawing: "drawings" },
+      ...{ Token: "tokens", Wall: "walls", Region: "regions", Drawing: "drawings", Tile: "tiles" },
       ...(version < 14 ? { MeasuredTemplate: "templates" } : {}),
     };
 
     /** In a world with no active scene, a new one becomes active unless it says otherwise (foundry#12630). */
     static create(data, options) {
       return super.create({ active: !world.Scene.some((scene) => scene.active), ...data }, options);
+    }
+
+    /** The level that it opens on, as modules for v14 read it. */
+    get initialLevel() {
+      if (version < 14) throw unknown("Scene.initialLevel");
+      const [{ _id: id, ...level }] = this._source.levels;
+      return strict("level", { id, ...level });
     }
 
     get grid() {
@@ -69,6 +78,11 @@ define(
 );
 
 define("Wall", { c: [0, 0, 0, 0], move: 20, sight: 20, door: 0, ds: 0, ...LEVELS });
+
+define("Tile", {
+  ...{ x: 0, y: 0, width: 0, height: 0, rotation: 0, elevation: 0, sort: 0, hidden: false },
+  ...{ texture: TEXTURE, ...LEVELS },
+});
 
 class Authored extends Doc {
   get author() {
@@ -208,7 +222,7 @@ define(
   "Token",
   {
     ...{ name: "", displayName: 0, actorId: null, actorLink: false, hidden: false, disposition: -1 },
-    ...{ x: 0, y: 0, elevation: 0, width: 1, height: 1, rotation: 0 },
+    ...{ x: 0, y: 0, elevation: 0, width: 1, height: 1, rotation: 0, texture: TEXTURE },
     ...(version >= 13 ? { shape: 4 } : { hexagonalShape: 0 }),
     // In v14 the delta is null until something is written to it (foundry#13097).
     ...(version >= 14 ? { level: "defaultLevel0000", depth: 1, delta: null } : { delta: { system: {} } }),

@@ -10,6 +10,7 @@ import { hearMidi, relayMidi } from "./midi.js";
 import { askBeforeMoving, relayMoves } from "./moves.js";
 import { registerPairing } from "./pairing.js";
 import { offerTemplateNames, showLight } from "./panel.js";
+import { relayPictures } from "./pictures.js";
 import { Relay } from "./relay.js";
 import { markAppliedDamage, relayRolls } from "./rolls.js";
 import { relaySaves, rollSavesWhenAsked } from "./saves.js";
@@ -35,6 +36,7 @@ Hooks.once("ready", () => {
   openChannel(relay);
   if (!relay) return;
   for (const join of [relayMoves, relaySaves, relayEdges, relayRolls, relayMidi, answerCards, showTraps]) join(relay);
+  relayPictures(relay);
   showLight(relay);
   relay.connect();
 });

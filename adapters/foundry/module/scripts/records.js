@@ -20,7 +20,7 @@ export function finite(value) {
 }
 
 /** @param {unknown} value */
-function number(value, otherwise = 0) {
+export function number(value, otherwise = 0) {
   return finite(value) ?? otherwise;
 }
 
