@@ -10,6 +10,7 @@ from gridwarden.rules.commands.corrections import chain_of, chosen_ruling, named
 from gridwarden.rules.commands.request import Request, split
 from gridwarden.rules.mechanics import actions, answers, movement, tracker, turns
 from gridwarden.rules.mechanics.movement import Walk
+from gridwarden.rules.model.audience import who_knows_any
 from gridwarden.rules.model.effects import Effect, NoteChanged, QuestionChanged
 from gridwarden.rules.model.events import Command, OrderSeen, TokensMoved, Way
 from gridwarden.rules.model.notes import Account, Spent
@@ -77,6 +78,7 @@ def _command_again(request: Request, chain: list[Ruling]) -> None:
     request.run(rewording.reworded(draft.pack, first, changes))
     turns.settle(draft)
     _hand_on(draft, chain[-1], tweaks)
+    _keep_quiet(draft, chain[-1], tweaks)
 
 
 def _turn_again(request: Request, ruling: Ruling, event: OrderSeen) -> None:
@@ -87,6 +89,20 @@ def _turn_again(request: Request, ruling: Ruling, event: OrderSeen) -> None:
     tracker.order_seen(draft, event)
     turns.settle(draft)
     _hand_on(draft, ruling, tweaks)
+    _keep_quiet(draft, ruling, tweaks)
+
+
+def _keep_quiet(draft: Draft, ruling: Ruling, tweaks: tuple[Tweak, ...]) -> None:
+    """Keeps a hidden token's modifier out of the players' chat, unless it changes what they were told."""
+    rollers = [each.token for each in tweaks if each.token]
+    if not rollers or who_knows_any(draft.game, draft.pack, rollers).everyone:
+        return
+    told = [line for line in ruling.lines[ruling.is_amendment :] if line.audience.everyone]
+    now = [line.text for line in draft.lines[1:] if line.audience.everyone and line.chat]
+    known = [line.text for line in told]
+    if all(each in known for each in now) and all(line.text in now for line in told if line.chat):
+        head, *rest = (evolve(line, chat=False) if line.audience.everyone else line for line in draft.lines)
+        draft.lines[:] = [evolve(head, audience=GM_ONLY, chat=True), *rest]
 
 
 def _take_aimed_tweaks(request: Request) -> tuple[Tweak, ...]:

@@ -25,16 +25,17 @@ def is_repeatable(pack: Pack, cause: Cause) -> bool:
 def reworded(pack: Pack, command: Command, changes: Sequence[Mapping[str, str]]) -> str:
     """Returns its line with each set of options laid over the last. An empty value drops an option."""
     words, typed = split(command.text)
-    options = {"map": command.map} | _by_meaning(pack, typed)
+    options = {"map": ("map", command.map)} | _by_meaning(pack, typed)
     for change in (_by_meaning(pack, each) for each in changes):
         # A new duration replaces the old one, in whatever unit that was.
         replaced = DURATIONS if any(key in DURATIONS for key in change) else ()
         options = {key: value for key, value in options.items() if key not in replaced} | change
-    quoted = (f'{key}="{value}"' for key, value in options.items() if value)
+    quoted = (f'{key}="{value}"' for key, value in options.values() if value)
     return " ".join((*(f'"{word}"' for word in words), *quoted))
 
 
-def _by_meaning(pack: Pack, options: Mapping[str, str]) -> dict[str, str]:
-    meant = {pack.find("words", key) or key: value for key, value in options.items()}
+def _by_meaning(pack: Pack, options: Mapping[str, str]) -> dict[str, tuple[str, str]]:
+    """Each option as it was typed, so that a refusal quotes the GM's own word."""
+    meant = {pack.find("words", key) or key: (key, value) for key, value in options.items()}
     meant.pop("roll", None)  # it belongs to a modifier
     return meant

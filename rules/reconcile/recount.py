@@ -1,6 +1,6 @@
 """Works out what a token's stats would be if only the surviving rulings had happened."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Container, Iterator
 
 from attrs import evolve, frozen
 
@@ -8,11 +8,12 @@ from gridwarden.rules.mechanics import health
 from gridwarden.rules.model.board import Token
 from gridwarden.rules.model.effects import Assignment, Blow, Healing, StatChanged
 from gridwarden.rules.model.ruling import History, Ruling
+from gridwarden.rules.reconcile import aftermath
+from gridwarden.rules.reconcile.aftermath import Sheet
 from gridwarden.rules.reconcile.mirror import shifted
-from gridwarden.rules.schema.pack import HEALTH, HEALTH_TEMP
+from gridwarden.rules.runtime.draft import Draft
+from gridwarden.rules.schema.pack import HEALTH, HEALTH_MAX, HEALTH_TEMP
 from gridwarden.rules.text.sheet import Stat
-
-Sheet = dict[str, Stat | None]
 
 
 @frozen
@@ -45,12 +46,21 @@ class Stretch:
                 own = [each for each in own if not (each.stat == HEALTH_TEMP and each.harm)]
             yield from ((entry.number, each) for each in own)
 
-    def sheet(self, token: Token, is_void: Callable[[int], bool]) -> Sheet:
+    def sheet(self, draft: Draft, token: Token) -> Sheet:
         """The token's stats after all changes of this stretch but the void ones."""
-        everything = [change for entry in self.entries for change in _changes_to(token.id, entry)]
-        sheet: Sheet = {**token.stats, **{each.stat: each.before for each in reversed(everything)}}
-        for _, change in self.changes(token.id, is_void):
-            sheet |= _redone(token, sheet, change)
+        everything = [(e.number, change) for e in self.entries for change in _changes_to(token.id, e)]
+        sheet: Sheet = {**token.stats, **{each.stat: each.before for _, each in reversed(everything)}}
+        maxima = {n for _, each in everything if each.stat == HEALTH_MAX for n in (each.before, each.after)}
+        first_void = next((number for number, _ in everything if draft.is_void(number)), draft.number)
+        worked_out = 0
+        for number, change in self.changes(token.id, draft.is_void):
+            if number == worked_out and aftermath.is_part(draft.pack, change):
+                continue
+            before, sheet = sheet, sheet | _redone(token, sheet, change, maxima)
+            if number > first_void and isinstance(change.intent, Blow):
+                follows = aftermath.of_blow(draft, number, change, before, sheet)
+                worked_out = 0 if follows is None else number
+                sheet |= follows or {}
         return sheet
 
 
@@ -58,8 +68,8 @@ def _changes_to(token: str, entry: Ruling, start: int = 0) -> list[StatChanged]:
     return [each for each in entry.effects[start:] if isinstance(each, StatChanged) and each.token == token]
 
 
-def _redone(token: Token, sheet: Sheet, change: StatChanged) -> Mapping[str, Stat | None]:
-    """The stats that this change sets, when it meets this sheet."""
+def _redone(token: Token, sheet: Sheet, change: StatChanged, maxima: Container[Stat | None]) -> Sheet:
+    """The stats that this change sets on this sheet. `maxima` are those that the sheet had at some time."""
     held, after = sheet.get(change.stat), change.after
     if isinstance(change.intent, Assignment) or not isinstance(held, int | float):
         return {change.stat: after}
@@ -70,6 +80,9 @@ def _redone(token: Token, sheet: Sheet, change: StatChanged) -> Mapping[str, Sta
                 return {HEALTH: health.struck(held, 0, blow)[0]}
             return dict(zip((HEALTH, HEALTH_TEMP), health.struck(held, spare, blow), strict=True))
         case Healing() as healing:
+            most = sheet.get(HEALTH_MAX)
+            if healing.most in maxima and not isinstance(most, str):
+                healing = evolve(healing, most=most)
             return {HEALTH: health.healed(held, healing)}
     if change.stat == HEALTH and change.harm and isinstance(after, int | float):
         return {HEALTH: health.struck(held, 0, Blow(change.harm, min(after, 0)))[0]}

@@ -17,9 +17,10 @@ from gridwarden.rules.model.effects import (
 )
 from gridwarden.rules.model.events import TokenSeen, TokensMoved
 from gridwarden.rules.model.ruling import EVERYONE, GM_ONLY, Ruling
-from gridwarden.rules.reconcile import reversal
+from gridwarden.rules.reconcile import reversal, whereabouts
+from gridwarden.rules.reconcile.aftermath import Sheet
 from gridwarden.rules.reconcile.mirror import shifted
-from gridwarden.rules.reconcile.recount import Sheet, Stretch
+from gridwarden.rules.reconcile.recount import Stretch
 from gridwarden.rules.runtime.draft import Draft
 from gridwarden.rules.runtime.evaluation import has
 from gridwarden.rules.runtime.tasks import announce, scope_for
@@ -43,6 +44,8 @@ def take_back(draft: Draft, ruling: Ruling) -> None:
     """Takes back all of it. If it is an amendment, the ruling that it replaced stands again."""
     _announce(draft, ruling)
     effects = landed(draft, ruling)
+    if not ruling.is_amendment:
+        effects = whereabouts.from_surviving_starts(draft, ruling.number, effects)
     _void(draft, ruling, effects, revived=ruling.undoes)
     for effect in effects:
         if isinstance(effect, QuestionChanged) and effect.before and effect.before.base:
@@ -64,6 +67,8 @@ def _announce(draft: Draft, ruling: Ruling) -> None:
     audience = heard[0].audience if heard else GM_ONLY
     if ruling.is_amendment:
         what = text("undo.amendment", number=ruling.undoes[0])
+        if public and not any(line.chat for line in public):
+            audience = GM_ONLY
     elif isinstance(ruling.cause, TokensMoved) and not ruling.stands:
         movers = (move.token for move in ruling.cause.moves if move.token in draft.game.tokens)
         what = text("undo.drag", who=Joined(tuple(map(draft.who, movers))))
@@ -107,13 +112,13 @@ class _Earlier:
     @classmethod
     def of(cls, draft: Draft, stretch: Stretch, id: str) -> "_Earlier":
         token = draft.token(id)
-        return cls(stretch.sheet(token, draft.is_void), conditions.holding(draft, id), token.conditions)
+        return cls(stretch.sheet(draft, token), conditions.holding(draft, id), token.conditions)
 
 
 def _recount(draft: Draft, stretch: Stretch, id: str, earlier: Sheet, effects: Sequence[Effect]) -> bool:
     """Sets the stats to what the surviving rulings come to. Returns whether that was a plain reversal."""
     token, exact = draft.token(id), True
-    for stat, surviving in stretch.sheet(token, draft.is_void).items():
+    for stat, surviving in stretch.sheet(draft, token).items():
         held, own = (
             token.stats.get(stat),
             [e for e in effects if isinstance(e, StatChanged) and e.stat == stat],

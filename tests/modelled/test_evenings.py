@@ -21,7 +21,7 @@ def test_hit_points_follow_the_ledger_and_no_secret_gets_out(first):
         assert not (found := report(seed)), found
 
 
-def as_a_difference(token, sheet, change):
+def as_a_difference(token, sheet, change, _maxima):
     return {change.stat: shifted(sheet.get(change.stat), change.before, change.after)}
 
 

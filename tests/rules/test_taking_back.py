@@ -245,3 +245,83 @@ def test_the_gm_is_whispered_only_the_way_back(tmp_path):
     scene.do("damage Orc 4")
     said = scene.types("GM", "undo")
     assert ("HP 6 → 10" in said, "HP 10 → 6" in said) == (True, False)
+
+
+@pytest.mark.parametrize("order", list(permutations(range(3))))
+def test_drags_that_are_taken_back_in_any_order_end_where_the_first_began(tmp_path, order):
+    scene, drags = fifth(tmp_path), []
+    for cell in ((3, 0), (3, 3), (6, 6)):
+        scene.board.drag("Orc", [cell])
+        drags.append(last(scene))
+    for index in order:
+        scene.do(f"force undo {drags[index]}")
+        if scene.table.game.questions:
+            scene.do("no")
+    assert sheet(scene)[2] == (1, 0)
+
+
+def test_a_drag_that_was_taken_back_in_between_does_not_hide_an_earlier_one(tmp_path):
+    scene = fifth(tmp_path)
+    scene.board.drag("Orc", [(2, 2)])
+    scene.board.drag("Orc", [(3, 0)])
+    first = last(scene)
+    scene.board.drag("Orc", [(3, 3)])
+    scene.do(f"undo {last(scene)}")
+    scene.board.drag("Orc", [(6, 6)])
+    second = last(scene)
+    for line in (f"force undo {first}", "no", f"undo {second}"):
+        scene.do(line)
+    assert sheet(scene)[2] == (2, 2)
+
+
+FALLS = {
+    "felled": ("damage Mara 5", "damage Mara 2", "damage Mara 4"),
+    "healed": ("damage Mara 6", "heal Mara 3", "damage Mara 2"),
+    "spent": ("damage Mara 8", "damage Mara 1", "damage Mara 1"),
+}
+
+
+@pytest.mark.parametrize("lines", FALLS.values(), ids=FALLS)
+def test_a_later_blow_comes_off_hit_points_or_mkp_but_not_both(tmp_path, lines):
+    def played(chosen):
+        scene = Scene(tmp_path, tokens={"Mara": hero(hp=5, mkp=3, pc=True)})
+        return scene, [(scene.do(lines[index]), last(scene))[1] for index in chosen]
+
+    def outcome(scene):
+        stats, conditions, _ = sheet(scene, "Mara")
+        return stats["hp"], stats["mkp"], "unconscious" in conditions
+
+    for order in permutations(range(3)):
+        scene, numbers = played(range(3))
+        for count, index in enumerate(order, 1):
+            scene.do(f"force undo {numbers[index]}")
+            assert outcome(scene) == outcome(played(sorted(order[count:]))[0]), order[:count]
+
+
+def test_healing_is_counted_again_under_the_surviving_maximum(tmp_path):
+    scene = fifth(tmp_path)
+    scene.do("damage Orc 6")
+    scene.do("set Orc hp_max=5")
+    lowered = last(scene)
+    scene.do("heal Orc 5")
+    assert scene.hp("Orc") == 5
+    scene.do(f"undo {lowered}")
+    assert scene.hp("Orc") == 9
+
+
+def test_a_refused_amendment_quotes_the_word_that_was_typed(tmp_path):
+    scene = fifth(tmp_path)
+    scene.do("damage Orc 3")
+    assert '"ziel"' in scene.do("ändern ziel=Orc", refused=True)
+
+
+def test_players_do_not_hear_that_a_hidden_tokens_save_is_amended(tmp_path):
+    tokens = {"Mara": hero(**FIFTH), "Spy": foe(keys={"visible": False}, **FIFTH)}
+    scene = Scene(tmp_path, ruleset="dnd5e", tokens=tokens)
+    scene.do("damage Mara Spy 4 save=dex cl=10", dice=[5, 5])
+    heard = scene.chat("Alice")
+    for line, hp in (("amend Spy +5", 8), ("amend Spy -5", 6), ("undo", 8), ("undo", 6)):
+        scene.do(line)
+        assert (scene.hp("Spy"), scene.hp("Mara"), scene.chat("Alice")) == (hp, 6, heard)
+    scene.do("amend Mara +5")
+    assert "is amended" in scene.chat("Alice")[-1]
