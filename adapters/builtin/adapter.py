@@ -7,6 +7,7 @@ from uuid import uuid4
 
 from attrs import evolve, frozen
 
+from gridwarden.rules.model.board import USUAL_DEEDS
 from gridwarden.adapters.contract import Adapter, Context, Link, Vocabulary
 from gridwarden.adapters.writes import (
     Change,
@@ -32,7 +33,6 @@ from gridwarden.rules.model.grid import Cell
 from gridwarden.rules.text.sentences import text
 
 CHAT_LENGTH = 1000
-DEEDS = frozenset(Deed) - {Deed.SOUND}
 
 
 @frozen
@@ -72,7 +72,7 @@ class BuiltinAdapter(Adapter[Settings]):
         self.vocabulary = vocabulary
         tokens, marks = tuple(self.tokens.values()), tuple(self.marks.values())
         scene = evolve(self._scene, maps=tuple(self.maps.values()), tokens=tokens, marks=marks)
-        self.context.report(evolve(scene, orders=dict(self.orders), spans=True, deeds=DEEDS))
+        self.context.report(evolve(scene, orders=dict(self.orders), spans=True, deeds=USUAL_DEEDS))
 
     def send(self, writes: Sequence[Write]) -> None:
         for write in writes:

@@ -19,27 +19,34 @@ from gridwarden.bridge.support.logs import start_logging
 from gridwarden.bridge.support.phrases import system_language
 from gridwarden.rules.text.sentences import text
 
+DUNGEON = PACKS / "dungeon-demo.toml"
+
 
 @click.command()
 @click.option("--auto", is_flag=True, help="Play the fight through, print the rulings and exit.")
 @click.option("--no-browser", is_flag=True, help="Only print the link.")
-@click.option("--ruleset", default="chaos", show_default=True, metavar="NAME")
+@click.option("--dungeon", is_flag=True, help="A small dungeon with a lever, an ambush, stairs and more.")
+@click.option("--ruleset", metavar="NAME", help="[default: chaos]")
 @language_option
-def demo(auto: bool, no_browser: bool, ruleset: str, language: str | None) -> None:
+def demo(auto: bool, no_browser: bool, dungeon: bool, ruleset: str | None, language: str | None) -> None:
     """A sample fight on the built-in table, in the browser. Nothing of it is kept.
 
     \b
     Examples:
       gridwarden demo
+      gridwarden demo --dungeon
       gridwarden demo --auto --language de
     """
-    if ruleset.lower() not in shipped():
+    ruleset = (ruleset or ("dnd5e" if dungeon else "chaos")).lower()
+    if dungeon and ruleset != "dnd5e":
+        raise click.BadParameter("the sample dungeon is played with dnd5e", param_hint="--ruleset")
+    if ruleset not in shipped():
         raise click.BadParameter(f"one of: {', '.join(shipped())}", param_hint="--ruleset")
-    scenario = load_scenario(PACKS / ruleset.lower() / DEMO)
+    scenario = load_scenario(DUNGEON if dungeon else PACKS / ruleset / DEMO)
     if auto:
         play(scenario, language, as_json=False)
     else:
-        _serve(scenario, ruleset.lower(), language or system_language(), browser=not no_browser)
+        _serve(scenario, ruleset, language or system_language(), browser=not no_browser)
 
 
 def _serve(scenario: Scenario, ruleset: str, language: str, *, browser: bool) -> None:
@@ -48,6 +55,8 @@ def _serve(scenario: Scenario, ruleset: str, language: str, *, browser: bool) ->
         table, link = daemon.tables[TABLE], login_link(daemon.address, daemon.folder.secret())
         set_stage(table, scenario)
         show(table.catalogue.render(text("console.demo", link=link)))
+        if scenario.path == DUNGEON:
+            show(table.catalogue.render(text("dungeon.tour")))
         if browser:
             # Opening may wait until the browser is closed.
             threading.Thread(target=webbrowser.open, args=(link,), daemon=True).start()
@@ -58,4 +67,5 @@ def _serve(scenario: Scenario, ruleset: str, language: str, *, browser: bool) ->
 
     start_logging(quiet=True)
     with tempfile.TemporaryDirectory(prefix=FOLDER_PREFIX, ignore_cleanup_errors=True) as folder:
-        asyncio.run(serve(Daemon(demo_config(Path(folder), ruleset, language)), started))
+        config = demo_config(Path(folder), ruleset, language, scenario.path)
+        asyncio.run(serve(Daemon(config), started))

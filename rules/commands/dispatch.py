@@ -8,6 +8,7 @@ from gridwarden.rules.runtime.draft import Draft
 from gridwarden.rules.text.refusal import refuse
 from gridwarden.rules.text.sentences import text
 
+MAX_COMMAND_WORDS = 3
 RESERVED = frozenset(
     "adjust amend answer areas arm begin clear condition damage end heal help join log modify next no order "  # noqa: SIM905
     "own-dice pause previous put questions remove restore resume roll rule set side teleport undo why "
@@ -21,7 +22,7 @@ def obey(draft: Draft, command: Command) -> None:
     words, options = split(command.text)
     request = Request(draft, command, words, options, BUILTINS, run=lambda line: obey(draft, Command(line)))
     _set_scene(request)
-    word = request.word("help")
+    word = _command_word(request)
     name, action, hazard = (
         request.means(word).lower(),
         *(draft.pack.find(s, word) for s in ("actions", "hazards")),
@@ -43,6 +44,16 @@ def obey(draft: Draft, command: Command) -> None:
         raise explain.unknown_command(request, word)
     if request.forced and action:
         draft.tell_gm(text("command.forced"), chat=False)
+
+
+def _command_word(request: Request) -> str:
+    """The first word; or, if that is no command, the first few that name one, as in `wall of fire`."""
+    words = request.words
+    for count in range(1, min(len(words), MAX_COMMAND_WORDS) + 1):
+        if _is_command(request, name := " ".join(words[:count])):
+            del words[:count]
+            return name
+    return request.word("help")
 
 
 def _set_scene(request: Request) -> None:

@@ -62,6 +62,7 @@ def start_turn(draft: Draft, key: str, slot: Slot) -> None:
         _apply(draft, ongoing.turn_starts, slot.token)
         _apply(draft, _tick, key, Boundary.TURN_START, slot)
         _apply(draft, triggers.happen, Moment.TURN_START, slot.token)
+        _apply(draft, hazard_turns.makers_turn_starts, slot.token)
         _apply(draft, hazard_turns.standing_in, slot.token, Contact.TURN_START)
 
 

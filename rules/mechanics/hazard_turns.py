@@ -33,6 +33,15 @@ def go_off(draft: Draft, id: str) -> None:
         _sweep(draft, area)
 
 
+def makers_turn_starts(draft: Draft, token: str) -> None:
+    """Moves the areas that drift away from this token."""
+    for area in draft.game.areas_on(draft.token(token).map):
+        if area.owner == token and area.cells and area.armed and not area.has_run_out:
+            hazard = sound_hazard_of(draft.pack, area)
+            if hazard.drifts_away and not hazard.drifts:
+                or_tell_gm(draft, label("hazards", area.hazard), shifting.drift_away, draft, area)
+
+
 def standing_in(draft: Draft, token: str, moment: Contact) -> None:
     """A turn starts or ends where this token stands."""
     standing, move = draft.token(token), f"{draft.number} {moment}"

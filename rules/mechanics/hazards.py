@@ -151,7 +151,10 @@ def discharge(draft: Draft, area: Area, chain: tuple[str, ...] = ()) -> None:
     audience = who_knows_any(draft.game, draft.pack, (*victims, *(heroes if hazard.text else ())))
     rolled: dict[str, Stat] = {}
     with strikes.hushed(draft, hazard):
-        draft.say(hazard.text or text("dungeon.goes-off", hazard=name), audience)
+        if hazard.text or victims or hazard.instant:
+            draft.say(hazard.text or text("dungeon.goes-off", hazard=name), audience)
+        else:
+            draft.tell_gm(text("dungeon.goes-off", hazard=f"#{area.id} {area.name}".strip()))
         if hazard.instant and hazard.damage and victims:
             scope = scope_of(draft, task).as_("", contact.maker_of(draft, area))
             total, how = rolls.amount(scope, hazard.damage)

@@ -54,7 +54,8 @@ def strike(draft: Draft, task: Task) -> None:
 
     def suffer(scope: Scope) -> None:
         needed = scope.names["difficulty"] = number_of(scope, hazard.cl) if hazard.cl else 0
-        saved = bool(hazard.save) and saves(scope, rolls.choose(scope, hazard.save), needed)
+        has_save = hazard.save and (task.move.endswith(Contact.APPEAR) or not hazard.save_on_appear)
+        saved = bool(has_save) and saves(scope, rolls.choose(scope, hazard.save), needed)
         scope.names["saved"] = saved
         if hazard.damage and not (saved and hazard.on_save is OnSave.NONE):
             amount, how = (

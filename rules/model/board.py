@@ -44,6 +44,9 @@ class Deed(StrEnum):
     SOUND = "sound"
 
 
+USUAL_DEEDS = frozenset(Deed) - {Deed.SOUND}
+
+
 @frozen
 class Map:
     id: str

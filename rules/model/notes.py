@@ -46,7 +46,7 @@ class Campaign(_TableNote):
 
 @frozen
 class Abilities(_TableNote):
-    """What the table that was last joined can do for a hazard."""
+    """What the table that was last joined can do for a hazard, if that differs from `USUAL_DEEDS`."""
 
     deeds: frozenset[Deed]
 

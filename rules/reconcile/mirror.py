@@ -6,6 +6,7 @@ from itertools import islice
 
 from attrs import evolve, fields_dict
 
+from gridwarden.rules.model.board import USUAL_DEEDS
 from gridwarden.rules.mechanics import climbing, conditions, tracker
 from gridwarden.rules.mechanics.dungeon import laying
 from gridwarden.rules.mechanics.health import change_of
@@ -34,7 +35,7 @@ def table_seen(draft: Draft, table: TableSeen) -> None:
     for map in table.maps:
         past.bring_back(draft, map.id)
     draft.note(Campaign(table.campaign), seen=True)
-    draft.note(Abilities(table.deeds), seen=True)
+    (draft.forget if table.deeds == USUAL_DEEDS else draft.note)(Abilities(table.deeds), seen=True)
     had_maps, tokens = bool(game.maps), {token.id: token for token in table.tokens}
     there = {map.id for map in table.maps}
     missed = [map.name for map in game.maps.values() if map.id not in there and game.tokens_on(map.id)]

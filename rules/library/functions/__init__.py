@@ -57,6 +57,7 @@ FUNCTIONS: Functions = {
     "cells_towards": ground.cells_towards,
     "creatures_in": ground.creatures_in,
     "areas_at": ground.areas_at,
+    "own_areas": ground.own_areas,
     "distance_to_cell": ground.distance_to_cell,
     "cell_has": ground.cell_has,
     "cell_borders": ground.cell_borders,

@@ -108,3 +108,13 @@ def stands_in(scope: Scope, hazard: HazardName, creature: WhoOrActor = None) -> 
         area.hazard == hazard
         for area, _ in contact.touching(scope.draft, token, scope.draft.game.cells(token))
     )
+
+
+def own_areas(scope: Annotated[Scope, Given.ACTOR], hazard: HazardName = "") -> list[AreaRef]:
+    """The hazards that the actor has made on this map; with `hazard`, only those of that kind."""
+    pack = scope.draft.pack
+    return [
+        AreaRef(area.id, area.hazard, areas.sound_hazard_of(pack, area).secret)
+        for area in scope.draft.game.areas_on(scope.task.map)
+        if area.owner == scope.actor and hazard in ("", area.hazard)
+    ]

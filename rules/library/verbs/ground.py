@@ -40,7 +40,7 @@ def place(
     inside: ConditionName = "",
     **more: HazardOption,
 ) -> AreaRef:
-    """Lay a hazard on these cells, by default on the command's. It takes every option of a hazard."""
+    """Lay a hazard on these cells, by default on the command's. It takes every option; '' leaves one out."""
     draft, key = scope.draft, known(scope, "hazards", hazard)
     base, cells = draft.pack.hazards[key], cells_named(scope, at, size)
     named = {"type": type, "save": save, "condition": condition, "inside": inside}
@@ -62,7 +62,7 @@ def place(
         key,
         frozenset(cells),
         frozenset(cells_in(scope, effect) if effect else ()),
-        {name: _typed(value, OPTIONS[name]) for name, value in given.items() if value is not None},
+        {name: _typed(value, OPTIONS[name]) for name, value in given.items() if value not in (None, "")},
         str(title or ""),
         scope.actor,
         base.armed if armed is None else bool(armed),

@@ -1,6 +1,6 @@
 """What the table can do for a hazard, and what the GM is told if it cannot."""
 
-from gridwarden.rules.model.board import Deed
+from gridwarden.rules.model.board import USUAL_DEEDS, Deed
 from gridwarden.rules.model.notes import Abilities
 from gridwarden.rules.model.state import Area
 from gridwarden.rules.runtime.draft import Draft
@@ -12,7 +12,7 @@ from gridwarden.rules.text.sentences import Part, text
 
 def can(draft: Draft, deed: Deed) -> bool:
     note = draft.game.notes.get(Abilities)
-    return note is not None and deed in note.deeds
+    return deed in (note.deeds if note else USUAL_DEEDS)
 
 
 def need(draft: Draft, deed: Deed) -> None:

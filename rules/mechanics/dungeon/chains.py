@@ -69,8 +69,9 @@ def _deeds(draft: Draft, task: Task) -> None:
             or_tell_gm(draft, what, switch, draft, area.map, name, armed)
     for name in hazard.fires:
         or_tell_gm(draft, what, set_off, draft, area.map, name, (*task.args, area.id))
-    if hazard.sound:
-        or_tell_gm(draft, what, play, draft, area.map, hazard.sound)
+    # That the table cannot was said when it was placed, and there is nothing to settle by hand.
+    if hazard.sound and abilities.can(draft, Deed.SOUND):
+        play(draft, area.map, hazard.sound)
     if hazard.pause:
         pause(draft)
 

@@ -31,7 +31,11 @@ def prepared(draft: Draft, area: Area) -> Area:
     game, hazard = draft.game, hazard_of(draft.pack, area)
     bearer = finding.token_called(draft, area.map, hazard.follows).id if hazard.follows else ""
     owner = finding.token_called(draft, area.map, hazard.by).id if hazard.by else area.owner
-    bearer = bearer or (owner if hazard.aura else "")
+    if hazard.aura and not bearer:
+        standing = (
+            each.id for each in game.tokens_on(area.map) if not area.cells.isdisjoint(game.cells(each))
+        )
+        bearer = owner or next(standing, "")
     owner = owner or (bearer if hazard.concentration or hazard.aura else "")
     if not owner and (hazard.aura or ("concentration" in area.options and hazard.concentration)):
         raise refuse("dungeon.needs-maker")

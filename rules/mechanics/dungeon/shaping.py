@@ -34,7 +34,8 @@ def cells_of(game: Game, area: Area, hazard: Hazard) -> frozenset[Cell]:
     level = game.tokens[area.bearer].level if area.bearer in game.tokens else ""
     found: set[Cell] = set()
     for source, cells in _outlines(game, area, hazard, size):
-        found |= shapes.in_the_open(map, source, set(cells) - found, level)
+        cut = shapes.open_part if hazard.flows else shapes.in_the_open
+        found |= cut(map, source, frozenset(cells) - found, level)
         if len(found) > MAX_CELLS:
             raise refuse("area.too-large", limit=MAX_CELLS)
     return frozenset(found)

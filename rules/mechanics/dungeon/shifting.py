@@ -61,19 +61,35 @@ def follow(draft: Draft, area: Area, way: Sequence[Cell] = ()) -> None:
 
 def drift_and_grow(draft: Draft, area: Area, hazard: Hazard) -> None:
     """What an area does by itself as a round begins."""
-    if not area.cells or not (hazard.drifts or hazard.drifts_away or hazard.grows):
+    if not area.cells or not (hazard.drifts or hazard.grows):
         return
     map = shaping.terrain(draft.game.maps[area.map], hazard)
-    if by := _drift(draft, area, hazard):
-        if area.origin and not hazard.grows:
-            origin = frozenset(shapes.moved(map, cell, by) for cell in area.origin)
-            move_to(draft, aimed_alike(draft, area, origin), origin)
-        else:
-            cells = frozenset(shapes.moved(map, cell, by) for cell in area.cells)
-            _put(draft, evolve(area, cells=cells, origin=frozenset()))
-        _tell(draft, area, "dungeon.drifts")
+    if hazard.drifts:
+        x, y = min(area.origin or area.cells)
+        _drift(draft, area, map.grid.shape_of((x, y), [(x + hazard.drifts[0], y + hazard.drifts[1])])[0])
     if (steps := in_cells(map.grid, hazard.grows)) and (now := draft.game.areas.get(area.id)):
         _grow(draft, map, now, min(steps, MAX_SPREAD))
+
+
+def drift_away(draft: Draft, area: Area) -> None:
+    """Moves an area straight away from its maker."""
+    grid, maker, middle = draft.game.grid(area.map), draft.token(area.owner), min(area.origin or area.cells)
+    beyond = grid.cover(middle, grid.shape_of(maker.at, [middle]))[0]
+    if way := shapes.ray(grid, middle, beyond, in_cells(grid, hazard_of(draft.pack, area).drifts_away)):
+        _drift(draft, area, grid.shape_of(middle, way[-1:])[0])
+
+
+def _drift(draft: Draft, area: Area, by: Cell) -> None:
+    """`by` is an axial offset, which means the same for each of its cells."""
+    hazard = hazard_of(draft.pack, area)
+    map = shaping.terrain(draft.game.maps[area.map], hazard)
+    _tell(draft, area, "dungeon.drifts")
+    if area.origin and not hazard.grows:
+        origin = frozenset(shapes.moved(map, cell, by) for cell in area.origin)
+        move_to(draft, aimed_alike(draft, area, origin), origin)
+    else:
+        cells = frozenset(shapes.moved(map, cell, by) for cell in area.cells)
+        _put(draft, evolve(area, cells=cells, origin=frozenset()))
 
 
 def aimed_alike(draft: Draft, area: Area, origin: frozenset[Cell]) -> Area:
@@ -83,22 +99,6 @@ def aimed_alike(draft: Draft, area: Area, origin: frozenset[Cell]) -> Area:
         return area
     x, y = grid.cover(min(origin), grid.shape_of(min(area.origin), [toward]))[0]
     return evolve(area, options={**area.options, "toward": f"{x},{y}"})
-
-
-def _drift(draft: Draft, area: Area, hazard: Hazard) -> Cell | None:
-    """As an axial offset, which means the same for each of its cells."""
-    grid, maker, (x, y) = (
-        draft.game.grid(area.map),
-        draft.game.tokens.get(area.owner),
-        min(area.origin or area.cells),
-    )
-    if hazard.drifts:
-        return grid.shape_of((x, y), [(x + hazard.drifts[0], y + hazard.drifts[1])])[0]
-    if not hazard.drifts_away or maker is None or maker.map != area.map:
-        return None
-    beyond = grid.cover((x, y), grid.shape_of(maker.at, [(x, y)]))[0]
-    way = shapes.ray(grid, (x, y), beyond, in_cells(grid, hazard.drifts_away))
-    return grid.shape_of((x, y), way[-1:])[0] if way else None
 
 
 def _grow(draft: Draft, map: Map, area: Area, steps: int) -> None:

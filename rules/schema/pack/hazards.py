@@ -87,6 +87,8 @@ class Hazard(Named):
     leaves: str = ""
     """The hazard that covers its effect area afterwards."""
     save: tuple[str, ...] = ()
+    save_on_appear: bool = False
+    """Only those on whom it appears have the save."""
     cl: Formula | None = None
     on_save: OnSave = OnSave.HALF
     attack: Formula | None = None
@@ -119,6 +121,8 @@ class Hazard(Named):
     square: Length | None = None
     wall: Length | None = None
     """A line that includes the cell it starts from."""
+    flows: bool = False
+    """Its shape spreads round corners."""
     toward: Spot | None = None
     lasts: int = 0
     by: str = ""
@@ -132,7 +136,7 @@ class Hazard(Named):
     """Its `condition` ends when the victim is out of it."""
     drifts: Offset | None = None
     drifts_away: Length | None = None
-    """Without `drifts`, it moves this far from its maker as each round begins."""
+    """Without `drifts`, it moves this far from its maker as each of the maker's turns starts."""
     grows: Length | None = None
 
     teleport: Spot | None = None
