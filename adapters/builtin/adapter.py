@@ -7,7 +7,6 @@ from uuid import uuid4
 
 from attrs import evolve, frozen
 
-from gridwarden.rules.model.board import USUAL_DEEDS
 from gridwarden.adapters.contract import Adapter, Context, Link, Vocabulary
 from gridwarden.adapters.writes import (
     Change,
@@ -27,7 +26,7 @@ from gridwarden.adapters.writes import (
     Transfer,
     Write,
 )
-from gridwarden.rules.model.board import Condition, Deed, Map, Mark, Order, Token
+from gridwarden.rules.model.board import USUAL_DEEDS, Condition, Map, Mark, Order, Token
 from gridwarden.rules.model.events import MarkSeen, Move, OrderSeen, TableSeen, TokenSeen, TokensMoved, Way
 from gridwarden.rules.model.grid import Cell
 from gridwarden.rules.text.sentences import text

@@ -17,6 +17,12 @@ from gridwarden.rules.text.refusal import Refused, refuse
 from gridwarden.rules.text.sentences import Joined, Part, Secret, text
 
 _INERT = Hazard(on=())
+_SECTIONS: dict[str, str] = {
+    OptionKind.CONDITIONS: "conditions",
+    OptionKind.ROLLS: "rolls",
+    OptionKind.CHOICE: "words",
+    OptionKind.CHOICES: "words",
+}
 _TELLING = {
     *(OptionKind.CELL, OptionKind.OFFSET, OptionKind.DOORS, OptionKind.MAP, OptionKind.HAZARDS),
     *("reveals", "spawns", "text", "tell", "sound"),
@@ -102,6 +108,15 @@ def lift(draft: Draft, area: Area, cells: Iterable[Cell] | None = None) -> None:
         draft.put_area(area.id, None)
 
 
+def _worded(pack: Pack, option: str, value: str) -> Part:
+    """An option's value in the reader's language, as far as it is made of the pack's names."""
+    section = _SECTIONS.get(OPTIONS.get(option, "")) or ("words" if option == "exempt" else None)
+    if section is None:
+        return value
+    names = ((name, pack.find(section, name)) for name in value.split(","))
+    return Joined(tuple(label(section, key) if key else name for name, key in names), ",")
+
+
 def describe(draft: Draft, area: Area) -> Part:
     """For the GM. A secret's cells stay out of the table's chat, which reaches every socket."""
     where: Part = " ".join(f"{x},{y}" for x, y in sorted(area.origin or area.cells)) or text(
@@ -112,7 +127,11 @@ def describe(draft: Draft, area: Area) -> Part:
     details: list[Part] = []
     for name, value in area.options.items():
         word = label("words", name) if name in draft.pack.words else name
-        shown = Secret(value, "…", chat=False) if _TELLING & {name, OPTIONS.get(name)} else value
+        shown = (
+            Secret(value, "…", chat=False)
+            if _TELLING & {name, OPTIONS.get(name)}
+            else _worded(draft.pack, name, value)
+        )
         if name not in ("by", "follows") or not (area.owner or area.bearer):
             details.append(word if name in FLAGS and value == "yes" else Joined((word, shown), "="))
     if area.bearer in draft.game.tokens:

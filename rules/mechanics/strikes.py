@@ -140,9 +140,11 @@ def _ask_gm(scope: Scope, gap: Unreadable, about: str, wording: Part) -> bool | 
 
 def saves(scope: Scope, roll: str, needed: int | float) -> bool:
     """Rolls a save and says how it went. If it cannot be rolled, the GM is asked."""
+    used = len(scope.draft.outcomes.tweaks)
     try:
         rolled = sheet_rolls.save(scope, roll)
     except Unreadable as gap:
+        del scope.draft.outcomes.tweaks[used:]  # nothing was rolled, so `amend` must refuse a modifier
         who, name = scope.draft.who(scope.actor), label("rolls", roll)
         answer = _ask_gm(scope, gap, roll, text("gap.save", reason=gap.reason, who=who, name=name, cl=needed))
         saved = answer if isinstance(answer, bool) else answer >= needed

@@ -6,12 +6,11 @@ from itertools import islice
 
 from attrs import evolve, fields_dict
 
-from gridwarden.rules.model.board import USUAL_DEEDS
 from gridwarden.rules.mechanics import climbing, conditions, tracker
 from gridwarden.rules.mechanics.dungeon import laying
 from gridwarden.rules.mechanics.health import change_of
 from gridwarden.rules.mechanics.twins import number_twins
-from gridwarden.rules.model.board import Condition, Map, Token
+from gridwarden.rules.model.board import USUAL_DEEDS, Condition, Map, Token
 from gridwarden.rules.model.effects import ConditionChanged, MapChanged, Moved, StatChanged, TokenChanged
 from gridwarden.rules.model.events import TableSeen, TokenSeen
 from gridwarden.rules.model.notes import Abilities, Campaign, PlacedEncounter, Twin
@@ -211,12 +210,13 @@ def encounter_read(draft: Draft, encounter: EncounterRead) -> None:
     earlier = draft.game.notes.get(PlacedEncounter, subject=encounter.name)
     placed = earlier.areas if earlier else frozenset()
     wanted = {area.id: area for area in encounter.areas}
-    for id in sorted(placed - set(wanted)):
-        draft.put_area(id, None)
     new = [area for id, area in wanted.items() if id not in placed]
     for area in new:
         if ready := laying.lay_from_file(draft, area):
             _place_prepared(draft, ready, wanted)
+    # Only now, so that one which was adjusted in play and then saved has been taken over as it is.
+    for id in sorted(placed - set(wanted)):
+        draft.put_area(id, None)
     if wanted:
         draft.note(PlacedEncounter(encounter.name, frozenset(wanted)))
     else:

@@ -89,3 +89,12 @@ def test_unreadable_hit_points_cost_only_the_bookkeeping_and_each_blow_is_told(t
     assert (*state(scene), scene.conditions("Ada")) == (FORMULA, (2, 0), 0, ["prone"])
     scene.board.drag("Ada", [(2, 5)])
     assert "\n".join(scene.chat("GM")).count("note this damage by hand") == 2
+
+
+def test_a_modifier_to_a_save_that_the_gm_decided_is_refused(tmp_path):
+    scene = scene_with(tmp_path, save_dex=FORMULA)
+    scene.do("trap 2,0 damage=8 save=dex cl=13 stop")
+    scene.board.drag("Ada", [(5, 0)])
+    scene.do("answer 5")
+    assert "nothing was changed" in scene.do("amend +10", refused=True)
+    assert state(scene) == (12, (2, 0), 0)
