@@ -31,6 +31,7 @@ class Crash(Scene):
         self.table.report(Link(connected=False))
         board._scene, board.tokens = save, {token.id: token for token in save.tokens}
         board.orders, board.marks = dict(save.orders), {mark.id: mark for mark in save.marks}
+        board.maps = {map.id: map for map in save.maps}
         self.table.report(Link(connected=True))
         board.relearn(board.vocabulary)
         return "\n".join(self.chat("GM")[self.heard :])
