@@ -8,11 +8,11 @@ from functools import cache
 from attrs import frozen
 
 from gridwarden.bridge.review.rulebook import Rulebook
-from gridwarden.bridge.review.scene import Json, Scene, number_in
+from gridwarden.bridge.review.scene import Json, Scene
 from gridwarden.bridge.review.totals import Counting, Outcome
+from gridwarden.rules.model import vitality
 from gridwarden.rules.model.audience import named_in
 from gridwarden.rules.model.board import PARTY
-from gridwarden.rules.schema.pack import HEALTH_MAX
 from gridwarden.rules.text.sentences import Joined, Part, Text, Who, text
 
 COUNT = 5
@@ -112,7 +112,7 @@ def _of_health(scene: Scene, outcome: Outcome) -> Iterator[_Moment]:
         yield _blow(Kind.HARDEST_BLOW, -amount, outcome)
     if not _is_hero(scene, token) or before is None or after is None:
         return
-    most = number_in(scene.game.tokens[token], HEALTH_MAX) or before
+    most = vitality.left_of(scene.book.pack, scene.game.tokens[token].stats)[1] or before
     if outcome.fells:
         yield _blow(Kind.FALL, -amount, outcome)
     elif amount < 0 < after <= most * CLOSE:

@@ -11,14 +11,14 @@ from gridwarden.bridge.review.brief import Briefs
 from gridwarden.bridge.review.highlights import Highlights
 from gridwarden.bridge.review.replay import Reel
 from gridwarden.bridge.review.rulebook import Rulebooks
-from gridwarden.bridge.review.scene import Json, Piece, PlayersScene, Scene, number_in
+from gridwarden.bridge.review.scene import Json, Piece, PlayersScene, Scene
 from gridwarden.bridge.review.spans import Evening, FightSpan, Span, moment
 from gridwarden.bridge.review.totals import Counting, Total
+from gridwarden.rules.model import vitality
 from gridwarden.rules.model.effects import AreaChanged, ConditionChanged, FightChanged, Moved, StatChanged
 from gridwarden.rules.model.game import Game
 from gridwarden.rules.model.ruling import Ruling
 from gridwarden.rules.model.state import Fight
-from gridwarden.rules.schema.pack import HEALTH
 from gridwarden.rules.text.names import fold
 from gridwarden.rules.text.sentences import Who, parts_of
 
@@ -191,7 +191,7 @@ class _Recorder:
         bout.rounds = round
         self.reel.meet([], [id for id in (seated.tokens if seated else ()) if self.scene.knows(id)])
         for id in filter(self.scene.reads_sheet, seated.tokens if seated else list(bout.health)):
-            if (health := number_in(self.game.tokens[id], HEALTH)) is not None:
+            if (health := vitality.left_of(self.scene.book.pack, self.game.tokens[id].stats)[0]) is not None:
                 bout.health.setdefault(id, {round - 1: health})[round] = health
 
     def _behind_the_screen(self, entry: Entry) -> Json:

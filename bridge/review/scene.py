@@ -5,6 +5,7 @@ from typing import Any
 
 from gridwarden.bridge.review.rulebook import Rulebook
 from gridwarden.rules.mechanics.areas import hazard_of, is_drawn
+from gridwarden.rules.model import vitality
 from gridwarden.rules.model.audience import is_players, who, who_knows
 from gridwarden.rules.model.board import PARTY, Token
 from gridwarden.rules.model.effects import (
@@ -26,7 +27,7 @@ from gridwarden.rules.model.notes import Side, Twin
 from gridwarden.rules.model.ruling import Line, Ruling
 from gridwarden.rules.model.state import Area, Fight
 from gridwarden.rules.model.witness import witnessed
-from gridwarden.rules.schema.pack import HEALTH, HEALTH_MAX, Contact, Hazard, Reset
+from gridwarden.rules.schema.pack import Contact, Hazard, Reset
 from gridwarden.rules.text.refusal import Refused
 
 Json = dict[str, Any]
@@ -68,11 +69,6 @@ def touched_by(effects: Iterable[Effect], game: Game) -> Iterator[Piece]:
                 ):
                     yield from ((TOKENS, token.id) for token in game.tokens_on(id))
                     yield from ((AREAS, area.id) for area in game.areas_on(id))
-
-
-def number_in(token: Token, stat: str) -> int | float | None:
-    value = token.stats.get(stat)
-    return None if isinstance(value, bool | str) else value
 
 
 def rule_for(book: Rulebook, area: Area) -> Hazard:
@@ -133,7 +129,7 @@ class Scene:
         if token.shape != ONE_CELL:
             view["shape"] = token.shape
         if self.reads_sheet(id):
-            view |= {"hp": number_in(token, HEALTH), "most": number_in(token, HEALTH_MAX)}
+            view["hp"], view["most"] = vitality.left_of(self.book.pack, token.stats)
         return view
 
     def _standing(self, token: Token) -> Json:

@@ -3,10 +3,11 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 
-from attrs import define, field, frozen
+from attrs import define, evolve, field, frozen
 
 from gridwarden.bridge.review.rulebook import Rulebook
 from gridwarden.bridge.review.scene import Json
+from gridwarden.rules.model import vitality
 from gridwarden.rules.model.effects import ConditionChanged, NoteChanged, QuestionChanged, StatChanged
 from gridwarden.rules.model.events import MoveVetoed, TokenSeen
 from gridwarden.rules.model.game import Game
@@ -163,9 +164,25 @@ class Counting:
             if not isinstance(effect, StatChanged) or (effect.seen and not edited):
                 continue
             absorbed = effect.seen and effect.by and effect.stat == HEALTH_TEMP and gain(effect) < 0
-            is_health = effect.harm or absorbed or (effect.stat == HEALTH and gain(effect))
+            # A track that shows a blow's mark need not be the one that carries its damage.
+            is_plain = effect.harm is None and vitality.direction(self.book.pack, effect.stat)
+            is_health = effect.harm or absorbed or (is_plain and self._gain(effect))
             if self._is_there(effect.token) and is_health:
                 yield effect
+
+    def _gain(self, change: StatChanged) -> Amount:
+        """By how much it made its token healthier."""
+        if vitality.direction(self.book.pack, change.stat) >= 0 or not isinstance(change.after, int | float):
+            return gain(change)
+        return -gain(evolve(change, before=change.before or 0))
+
+    def _tracks_around(self, token: str, changes: list[StatChanged]) -> tuple[Amount | None, Amount | None]:
+        """The room that the pack's own tracks had before these changes, and have now."""
+        pack, sheet = self.book.pack, self.game.tokens[token].stats
+        before = {**sheet, **{each.stat: each.before for each in reversed(changes)}}
+        if not all(each.intent or each.seen or not each.harm for each in changes):
+            return None, None  # it is a stranger, whose sheet the reader may not know
+        return vitality.left_of(pack, before)[0], vitality.left_of(pack, sheet)[0]
 
     def _count_health(self, token: str, changes: list[StatChanged]) -> list[Amount]:
         total = self.totals[token]
@@ -174,9 +191,12 @@ class Counting:
             for correction in self.corrections
             for effect in correction.effects
             if isinstance(effect, StatChanged) and effect.token == token
-            if effect.stat.startswith(HEALTH) and effect.stat != HEALTH_MAX
+            if (effect.stat.startswith(HEALTH) and effect.stat != HEALTH_MAX)
+            or effect.stat in self.book.pack.harm
         ]
-        amounts = _as_landed(changes, corrected) if corrected else [-(c.harm or -gain(c)) for c in changes]
+        amounts = [-(each.harm or -self._gain(each)) for each in changes]
+        if corrected:
+            amounts = _as_landed(changes, [*map(self._gain, changes)], sum(map(self._gain, corrected)))
         for change, amount in zip(changes, amounts, strict=True):
             doer, what = self._source(change)
             if amount < 0:
@@ -189,7 +209,10 @@ class Counting:
             elif doer:
                 self.totals[doer].healing += amount
         doer, what = self._source(changes[amounts.index(max(amounts, key=abs))])
-        outcome = Outcome(token, tidy(sum(amounts)), doer, what, *_health_around(changes, corrected))
+        around = (
+            self._tracks_around(token, changes) if self.book.pack.harm else _health_around(changes, corrected)
+        )
+        outcome = Outcome(token, tidy(sum(amounts)), doer, what, *around)
         self.outcomes.append(outcome)
         total.downs += outcome.fells
         if doer and outcome.amount < 0:
@@ -229,9 +252,8 @@ def _health_around(
     return None, None
 
 
-def _as_landed(changes: list[StatChanged], corrected: list[StatChanged]) -> list[Amount]:
+def _as_landed(changes: list[StatChanged], amounts: list[Amount], rest: Amount) -> list[Amount]:
     """The table had its own say, such as a resistance. What it spared comes off the last blows."""
-    amounts, rest = [gain(change) for change in changes], sum(map(gain, corrected))
     for index in reversed(range(len(amounts))):
         harms = bool(changes[index].harm) or amounts[index] < 0
         landed = min(amounts[index] + rest, 0) if harms else max(amounts[index] + rest, 0)

@@ -65,7 +65,7 @@ def _amount(request: Request, tokens: list[Token]) -> tuple[int | float, Part]:
 def damage(request: Request) -> None:
     type, save = request.option("type") or "", take_save(request)
     needed, share = request.number("cl"), request.option("on_save")
-    if save and needed is None:
+    if request.draft.pack.needs_cl(save) and needed is None:
         raise refuse("area.save-needs-cl")
     if not save and (needed is not None or share):
         raise refuse("damage.needs-save")
@@ -74,8 +74,8 @@ def damage(request: Request) -> None:
     amount, how = _amount(request, tokens)
 
     def strike(token: Token) -> None:
-        if needed is not None:
-            task = saved_damage.task_for(token, amount, type, save, needed, on_save)
+        if save:
+            task = saved_damage.task_for(token, amount, type, save, needed or 0, on_save)
             saved_damage.strike(request.draft, task, how)
         else:
             health.hurt(_gm_scope(request, token.map), token.id, amount, type, how)

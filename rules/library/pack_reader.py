@@ -14,7 +14,7 @@ from gridwarden.rules.schema.checks.types import TypeChecker
 from gridwarden.rules.schema.colours import colour_code
 from gridwarden.rules.schema.layers import Origins, Raw, origins_of, with_variants
 from gridwarden.rules.schema.linking import Linker, Vocabulary
-from gridwarden.rules.schema.pack import NAMED_SECTIONS, Hazard, Pack
+from gridwarden.rules.schema.pack import HEALTH, NAMED_SECTIONS, Hazard, Pack
 from gridwarden.rules.schema.sections import read_sections
 from gridwarden.rules.schema.sites import rewritten, sites_of
 from gridwarden.rules.text.reading import BadValue
@@ -48,6 +48,8 @@ def build(merged: Raw, *, checked: bool = True) -> Pack:
         )
         for key, hazard in pack.hazards.items()
     }
+    if pack.harm and HEALTH in pack.stats and HEALTH not in pack.harm:
+        pack = evolve(pack, stats={**pack.stats, HEALTH: evolve(pack.stats[HEALTH], required=False)})
     return evolve(pack, hazards=hazards, phrases=sentences.phrases | dict(_titles(pack)))
 
 

@@ -4,14 +4,15 @@ from collections.abc import Iterator
 
 from attrs import evolve
 
-from gridwarden.rules.mechanics import budgets, conditions, movement, offers, rolls, turns
+from gridwarden.rules.mechanics import budgets, conditions, degrees, movement, offers, rolls, turns
+from gridwarden.rules.model.audience import private
 from gridwarden.rules.model.policy import Mode
 from gridwarden.rules.model.state import Question, Task, TaskKind
 from gridwarden.rules.runtime.draft import Draft
 from gridwarden.rules.runtime.evaluation import number_of, run, value_of, worded
 from gridwarden.rules.runtime.tasks import APPROVAL, NO, YES, Scope, approved, attempt, pose, scope_of
 from gridwarden.rules.schema.pack import EVERY_ACTION, MOVE, Action, Check, Takes, label
-from gridwarden.rules.schema.values import Creature, Deferred, ItemRef
+from gridwarden.rules.schema.values import Creature, Deferred, ItemRef, Rolled
 from gridwarden.rules.text.refusal import Refused, Unresolved, refuse
 from gridwarden.rules.text.sentences import Joined, Part, text
 
@@ -174,7 +175,13 @@ def carry_out(scope: Scope, *, free: bool = False) -> None:
     }
     draft.cite(action.rule)
     if action.check:
-        run(scope, (action.success if _passes(scope, action.check) else action.failure).steps)
+        result = _checked(scope, action.check)
+        # Without degrees, `if result` has always asked whether its total is not 0.
+        if result.degree or result.goal is not None:
+            scope.names["result"] = result
+        run(scope, (action.success if result else action.failure).steps)
+        if result.degree in action.degrees:
+            run(scope, action.degrees[result.degree].steps)
     run(scope, action.steps.steps)
     rolls.tell(scope)
     if len(draft.lines) == said and not walks(action):
@@ -186,31 +193,33 @@ def carry_out(scope: Scope, *, free: bool = False) -> None:
         conditions.end(draft, actor, lambda each: each.id in ending)
 
 
-def _passes(scope: Scope, check: Check) -> bool:
+def _checked(scope: Scope, check: Check) -> Rolled:
     draft = scope.draft
     mine = scope.names["result"] = rolls.roll(scope, rolls.choose(scope, check.roll))
     if check.against:
         theirs = rolls.roll(scope.as_(scope.target), check.against)
-        passed = mine.total > theirs.total
+        mine = degrees.judge(scope, mine, theirs.total, must_beat=True)
         against: Part = text(
             "check.against", who=draft.who(scope.target), name=theirs.name, result=theirs.explained
         )
     else:
-        needed = number_of(scope, check.cl) if check.cl else 1
-        passed, against = mine.total >= needed, text("check.cl", cl=needed)
+        needed = number_of(scope, check.cl) if check.cl else int(mine.goal is None)
+        mine = degrees.judge(scope, mine, needed)
+        margin = text("check.margin", margin=abs(mine.total - needed))
+        by = private(draft.game, draft.token(scope.actor), margin, text("check.goal"))
+        against = text("check.cl", cl=needed) if mine.goal is None else by
     scope.untold.clear()
-    draft.outcomes.checks.append(passed)
-    draft.say(
-        text(
-            "check.passed" if passed else "check.failed",
-            who=draft.who(scope.actor),
-            action=label("actions", scope.task.name),
-            name=mine.name,
-            result=mine.explained,
-            against=against,
-        )
+    draft.outcomes.checks.append(bool(mine))
+    line = text(
+        "check.passed" if mine else "check.failed",
+        who=draft.who(scope.actor),
+        action=label("actions", scope.task.name),
+        name=mine.name,
+        result=mine.explained,
+        against=against,
     )
-    return passed
+    draft.say(degrees.with_verdict(mine, line))
+    return mine
 
 
 def react(draft: Draft, task: Task) -> None:

@@ -4,7 +4,8 @@ from collections.abc import Callable
 
 from attrs import evolve
 
-from gridwarden.rules.mechanics import climbing, conditions, rolls, triggers
+from gridwarden.rules.mechanics import climbing, conditions, harm, rolls, triggers
+from gridwarden.rules.model import vitality
 from gridwarden.rules.model.audience import is_players, private
 from gridwarden.rules.model.board import Token
 from gridwarden.rules.model.effects import Assignment, Blow, Healing, StatChanged
@@ -20,8 +21,10 @@ from gridwarden.rules.text.sentences import Joined, Part, Text, text
 from gridwarden.rules.text.sheet import Stat, tidy
 
 
-def hurt(scope: Scope, victim: str, amount: int | float, type: str = "", how: Part = "") -> int | float:
-    """`how` explains the amount. Returns the damage that it took."""
+def hurt(
+    scope: Scope, victim: str, amount: int | float, type: str = "", how: Part = "", degree: str = ""
+) -> int | float:
+    """Returns the damage that it took. `how` explains the amount; `degree` is that of the save or attack."""
     draft = scope.draft
     own = evolve(scope.as_(victim), names={"amount": max(amount, 0), "damage_type": type})
     dealt = max(amount, 0)
@@ -30,8 +33,9 @@ def hurt(scope: Scope, victim: str, amount: int | float, type: str = "", how: Pa
     )
     if amount != dealt:
         how = Joined((how, text("health.adjusted", amount=dealt)), "; ")
+    by = scope.target if scope.task.area else scope.actor
     try:
-        before = stat_of(draft, draft.token(victim), HEALTH)
+        facts = (_mark if draft.pack.harm else _wound)(scope, own, amount, type, how, by)
     except Unreadable as gap:
         if not scope.task.area:
             raise
@@ -40,36 +44,64 @@ def hurt(scope: Scope, victim: str, amount: int | float, type: str = "", how: Pa
         draft.say(text("health.hurt", who=draft.who(victim), amount=amount, how=_bracketed(how), change=""))
         draft.tell_gm(text("gap.damage", reason=gap.reason))
         return amount
+    if not amount:
+        return 0
+    facts |= {"amount": amount, "damage_type": type} | ({"damage_degree": degree} if degree else {})
+    triggers.happen(draft, Moment.HARM, victim, by, facts)
+    if scope.blows is None:
+        triggers.happen(draft, Moment.BLOW, victim, by, {"amount": amount})
+    else:
+        scope.blows[victim] = scope.blows.get(victim, 0) + amount
+    return amount
+
+
+def _mark(scope: Scope, own: Scope, amount: int | float, type: str, how: Part, by: str) -> dict[str, Stat]:
+    """Puts damage on the pack's own tracks. Returns the facts for a trigger."""
+    draft, changes = scope.draft, harm.of_damage(own, amount, type)
+    before = vitality.left_of(draft.pack, draft.token(own.actor).stats)[0] or 0
+    _tell_damage(scope, own.actor, amount, how, _shown(changes))
+    harm.apply(draft, changes if amount else [], by, scope.task.name, anew=True)
+    return {"hp_before": before, "excess": harm.excess(changes)}
+
+
+def _shown(changes: list[StatChanged]) -> tuple[Part, ...]:
+    return tuple(
+        change_of(each.stat, each.before or 0, each.after) for each in changes if harm.is_change(each)
+    )
+
+
+def _tell_damage(scope: Scope, victim: str, amount: int | float, how: Part, shown: tuple[Part, ...]) -> None:
+    draft = scope.draft
+    rolls.tell(scope)
+    change = _bracketed(private(draft.game, draft.token(victim), Joined(shown))) if shown else ""
+    key = "health.hurt" if amount else "health.unhurt"
+    draft.say(text(key, who=draft.who(victim), amount=amount, how=_bracketed(how), change=change))
+
+
+def _wound(scope: Scope, own: Scope, amount: int | float, type: str, how: Part, by: str) -> dict[str, Stat]:
+    """Takes damage off hit points. Returns the facts for a trigger."""
+    draft, victim = scope.draft, own.actor
+    before = stat_of(draft, draft.token(victim), HEALTH)
     spare = or_else(draft, label("stats", HEALTH_TEMP), lambda: _spare(own), None)
     blow = Blow(amount, number(setting(own, "least_hp")), temporary_first=spare is not None)
     after, left = struck(before, spare or 0, blow)
     absorbed = tidy((spare or 0) - left)
     rest = tidy(amount - absorbed)
-    rolls.tell(scope)
     changes = ((HEALTH_TEMP, spare or 0, left), (HEALTH, before, after))
     shown = tuple(change_of(*each) for each in changes if each[1] != each[2])
-    change = _bracketed(private(draft.game, draft.token(victim), Joined(shown))) if shown else ""
-    key = "health.hurt" if amount else "health.unhurt"
-    draft.say(text(key, who=draft.who(victim), amount=amount, how=_bracketed(how), change=change))
+    _tell_damage(scope, victim, amount, how, shown)
     if not amount:
-        return 0
+        return {}
     tracked = HEALTH in draft.token(victim).stats
     if not tracked:
         draft.tell_gm(text("health.no-stat", who=draft.who(victim)))
-    by = scope.target if scope.task.area else scope.actor
     with conditions.Settling(draft, victim, anew=True):
         # Each write carries only its own share, so a table with a damage call spends nothing twice.
         draft.emit(StatChanged(victim, *changes[0], absorbed, type, by, scope.task.name))
         draft.emit(
             StatChanged(victim, *changes[1], rest, type, by, scope.task.name, blow if tracked else None)
         )
-    facts = {"amount": amount, "excess": tidy(rest - (before - after)), "hp_before": before}
-    triggers.happen(draft, Moment.HARM, victim, by, {**facts, "damage_type": type})
-    if scope.blows is None:
-        triggers.happen(draft, Moment.BLOW, victim, by, {"amount": amount})
-    else:
-        scope.blows[victim] = scope.blows.get(victim, 0) + amount
-    return amount
+    return {"excess": tidy(rest - (before - after)), "hp_before": before}
 
 
 def _spare(scope: Scope) -> int | float | None:
@@ -90,17 +122,21 @@ def healed(health: int | float, healing: Healing) -> int | float:
     return _within(healing.most, tidy(start + healing.amount), health)
 
 
-def one_blow(scope: Scope, harm: Callable[[Scope], None]) -> None:
-    """All that `harm` deals comes from one source."""
+def one_blow(scope: Scope, deal: Callable[[Scope], None]) -> None:
+    """All that `deal` deals comes from one source."""
     scope.blows = {}
-    harm(scope)
+    deal(scope)
     blows, scope.blows = scope.blows, None
     for victim, amount in blows.items():
         triggers.happen(scope.draft, Moment.BLOW, victim, scope.target, {"amount": amount})
 
 
 def heal(scope: Scope, patient: str, amount: int | float, how: Part = "") -> None:
+    """Gives back hit points, or mends the pack's own tracks."""
     draft, token = scope.draft, scope.draft.token(patient)
+    if draft.pack.harm:
+        _mend(scope, patient, max(amount, 0), how)
+        return
     before = stat_of(draft, token, HEALTH)
     if HEALTH not in token.stats:
         raise Unresolved(
@@ -126,6 +162,20 @@ def heal(scope: Scope, patient: str, amount: int | float, how: Part = "") -> Non
                 patient, HEALTH, before, after, by=scope.actor, through=scope.task.name, intent=healing
             )
         )
+
+
+def _mend(scope: Scope, patient: str, amount: int | float, how: Part) -> None:
+    draft, changes = scope.draft, harm.of_healing(scope.as_(patient), amount)
+    rolls.tell(scope)
+    if shown := _shown(changes):
+        change = _bracketed(private(draft.game, draft.token(patient), Joined(shown)))
+        gained = tidy(amount - harm.excess(changes))
+        draft.say(
+            text("health.healed", who=draft.who(patient), amount=gained, how=_bracketed(how), change=change)
+        )
+    else:
+        draft.say(text("health.nothing-to-mend", who=draft.who(patient), how=_bracketed(how)))
+    harm.apply(draft, changes, scope.actor, scope.task.name)
 
 
 def capped(token: Token, health: int | float, once_had: int | float) -> int | float:

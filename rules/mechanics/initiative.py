@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from itertools import takewhile
 from string import digits
 
-from gridwarden.rules.mechanics import rolls
+from gridwarden.rules.mechanics import cards, rolls
 from gridwarden.rules.model.audience import is_players
 from gridwarden.rules.model.board import PARTY, Seat, Token
 from gridwarden.rules.model.policy import Mode
@@ -30,8 +30,10 @@ def roll_seats(
     for id in (id for id in joining if id not in followers):
         groups.setdefault(_likeness(draft, draft.token(id)) if grouped else id, []).append(id)
     rolled: list[Seat] = []
+    deals = rule.deck and draft.chosen_mode(rule.rule) is not Mode.OFF
+    deck = cards.Deck.of(scope, (seat.initiative for seat in seated)) if deals else None
     for group in groups.values():
-        total = _roll(scope, group[0], quiet=quiet)
+        total = deck.deal(group) if deck else _roll(scope, group[0], quiet=quiet)
         rolled += (Seat(id, total) for id in group)
     rolled = _in_their_places(scope, sorted(rolled, key=lambda each: _rank(scope, each)))
     places = [each.token for each in rolled]

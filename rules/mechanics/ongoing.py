@@ -8,6 +8,7 @@ from gridwarden.rules.model.policy import Mode
 from gridwarden.rules.model.state import Task, TaskKind
 from gridwarden.rules.runtime.draft import Draft
 from gridwarden.rules.runtime.tasks import Scope, approved, attempt
+from gridwarden.rules.schema.dice_notation import average
 from gridwarden.rules.schema.pack import label
 from gridwarden.rules.schema.parsing import parse_amount
 from gridwarden.rules.text.names import fold
@@ -16,7 +17,12 @@ from gridwarden.rules.text.sentences import Joined, text
 
 def turn_starts(draft: Draft, token: str) -> None:
     """Deals ongoing damage. Of causes with the same condition and type, only the newest does."""
-    causes = sorted(_working(draft, token), key=lambda each: each.ruling)
+    early = (each for each in _working(draft, token) if not _is_late(draft, each))
+    _hurt(draft, token, sorted(early, key=lambda each: each.ruling))
+
+
+def _hurt(draft: Draft, token: str, causes: list[Condition]) -> None:
+    """Of causes with the same condition and type, the last in this list counts."""
     harmful = {(each.name, _kind(draft, each.damage_type)): each for each in causes if each.damage}
     for cause in harmful.values():
         if _is_held(draft, token, cause):
@@ -27,8 +33,10 @@ def turn_starts(draft: Draft, token: str) -> None:
 
 
 def turn_ends(draft: Draft, token: str) -> None:
-    """Rolls the saves that may end conditions. Causes with the same condition, save and CL share one roll."""
-    alike = {_terms(each): each for each in _working(draft, token) if each.save}
+    """Deals late damage, and rolls the saves that may end conditions. Like causes share one roll."""
+    late = (each for each in _working(draft, token) if each.damage and _is_late(draft, each))
+    _hurt(draft, token, sorted(late, key=lambda each: average(parse_amount(each.damage).tree)))
+    alike = {_terms(draft, each): each for each in _working(draft, token) if each.save}
     for cause in alike.values():
         if _is_held(draft, token, cause):
             task = Task(TaskKind.SAVE, cause.name, token, draft.token(token).map, args={"cause": cause.id})
@@ -62,15 +70,20 @@ def shake_off(draft: Draft, task: Task) -> None:
         # A reload may have taken the roll away since the condition was given.
         names = tuple(find(draft.pack, "rolls", each) for each in cause.save)
         if strikes.saves(scope, rolls.choose(scope, names), cause.difficulty):
-            conditions.end(draft, task.actor, lambda each: _terms(each) == _terms(cause))
+            conditions.end(draft, task.actor, lambda each: _terms(draft, each) == _terms(draft, cause))
         if any(each.name == cause.name for each in draft.token(task.actor).conditions):
             draft.say(text("ongoing.stays", who=who, condition=title))
 
     attempt(draft, task, _mode(draft, task.name), body)
 
 
-def _terms(cause: Condition) -> tuple[str, tuple[str, ...], int]:
-    return cause.name, cause.save, cause.difficulty
+def _terms(draft: Draft, cause: Condition) -> tuple[str, tuple[str, ...], int, str]:
+    kind = _kind(draft, cause.damage_type) if _is_late(draft, cause) else ""
+    return cause.name, cause.save, cause.difficulty, kind
+
+
+def _is_late(draft: Draft, cause: Condition) -> bool:
+    return conditions.rule_of(draft, cause.name).hurts_late
 
 
 def _kind(draft: Draft, damage_type: str) -> str:

@@ -1,6 +1,6 @@
 """The GM's damage against which a creature has a save. It is rolled once, however many it strikes."""
 
-from gridwarden.rules.mechanics import health, rolls, strikes
+from gridwarden.rules.mechanics import degrees, health, rolls, strikes
 from gridwarden.rules.model.board import Token
 from gridwarden.rules.model.policy import Mode
 from gridwarden.rules.model.state import Task, TaskKind
@@ -8,7 +8,7 @@ from gridwarden.rules.runtime.draft import Draft
 from gridwarden.rules.runtime.tasks import Scope, attempt
 from gridwarden.rules.schema.pack import OnSave
 from gridwarden.rules.schema.values import number
-from gridwarden.rules.text.sentences import Part, text
+from gridwarden.rules.text.sentences import Part
 
 
 def task_for(
@@ -25,12 +25,10 @@ def strike(draft: Draft, task: Task, how: Part = "") -> None:
 
     def body(scope: Scope) -> None:
         roll = rolls.choose(scope, tuple(str(args["save"]).split(",")))
-        share = args["on_save"] if strikes.saves(scope, roll, number(args["cl"])) else OnSave.FULL
-        nobody, type = scope.as_("", ""), str(args["type"])
-        if share == OnSave.FULL:
-            health.hurt(nobody, task.actor, amount, type, how)
-        elif share == OnSave.HALF:
-            whole = rolls.equation(amount, how)
-            health.hurt(nobody, task.actor, amount // 2, type, text("hazard.halved", full=whole))
+        save, on_save = strikes.saves(scope, roll, number(args["cl"])), OnSave(str(args["on_save"]))
+        if not (save and on_save is OnSave.NONE):
+            taken, why = degrees.after_save(scope, save, on_save, amount, rolls.equation(amount, how))
+            why = how if taken == amount else why
+            health.hurt(scope.as_("", ""), task.actor, taken, str(args["type"]), why, save.degree)
 
     attempt(draft, task, Mode.AUTO, body)

@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 from attrs import frozen
 
-from gridwarden.rules.mechanics import rolls
+from gridwarden.rules.mechanics import modifiers, rolls
 from gridwarden.rules.model.state import Question, SheetSave, Tweak
 from gridwarden.rules.runtime.dice import ROLL_FOR_ME
 from gridwarden.rules.runtime.tasks import Pending, Scope
@@ -28,7 +28,7 @@ def reasons(scope: Scope, roll: str, rules: Collection[str]) -> list[Reason]:
     """The edges that these rules give the actor's roll."""
     return [
         Reason(modifier.rule, modifier.edge, label("modifiers", name))
-        for name, modifier, _ in rolls.applying(scope, roll)
+        for name, modifier, _ in modifiers.applying(scope, roll)
         if modifier.edge and modifier.rule in rules
     ]
 
@@ -43,7 +43,7 @@ def save(scope: Scope, name: str) -> Rolled:
         return rolls.roll(scope, name)
     amended = list(draft.tray.tweaks) if actor in draft.tray.tweaked else []
     start = len(draft.outcomes.tweaks)
-    _, edges, doomed = rolls.modifiers_of(scope, name)
+    _, edges, doomed = modifiers.gather(scope, name)
     if doomed:
         return rolls.roll(scope, name)
     title = label("rolls", name)

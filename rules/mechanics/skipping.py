@@ -1,6 +1,7 @@
 """Who is out of a fight, and the rule that gives them no turn."""
 
 from gridwarden.rules.mechanics import offers
+from gridwarden.rules.model import vitality
 from gridwarden.rules.model.audience import is_players
 from gridwarden.rules.model.board import FOES
 from gridwarden.rules.model.policy import Mode
@@ -8,7 +9,6 @@ from gridwarden.rules.model.state import Fight, Question
 from gridwarden.rules.runtime.draft import Draft
 from gridwarden.rules.runtime.evaluation import value_of
 from gridwarden.rules.runtime.tasks import NO, YES, pose, scope_for
-from gridwarden.rules.schema.pack import HEALTH
 from gridwarden.rules.text.reading import read_flag
 from gridwarden.rules.text.refusal import Refused
 from gridwarden.rules.text.sentences import text
@@ -31,9 +31,8 @@ def _is_out(draft: Draft, id: str) -> bool:
     token = draft.token(id)
     if any(condition.name == DEAD for condition in token.conditions):
         return True
-    health = token.stats.get(HEALTH)
     is_hero = is_players(token) and (draft.game.side(token) != FOES or read_flag(token.stats.get("pc")))
-    return not is_hero and ((isinstance(health, int | float) and health <= 0) or is_defeated(draft, id))
+    return not is_hero and (vitality.is_down(draft.pack, token.stats) or is_defeated(draft, id))
 
 
 def _applies(draft: Draft, fight: Fight, token: str, mode: Mode) -> bool:

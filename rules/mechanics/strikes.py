@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 from attrs import evolve
 
-from gridwarden.rules.mechanics import conditions, health, rolls, sheet_rolls
+from gridwarden.rules.mechanics import conditions, degrees, health, rolls, sheet_rolls
 from gridwarden.rules.mechanics.areas import hazard_of
 from gridwarden.rules.mechanics.dungeon import inside
 from gridwarden.rules.model.audience import private
@@ -17,10 +17,10 @@ from gridwarden.rules.runtime.draft import Draft
 from gridwarden.rules.runtime.evaluation import number_of, run, setting
 from gridwarden.rules.runtime.gaps import Unreadable
 from gridwarden.rules.runtime.tasks import NO, YES, Pending, Scope, attempt
-from gridwarden.rules.schema.pack import Contact, Hazard, OnSave, label
+from gridwarden.rules.schema.pack import HAZARD_ATTACK, Contact, Hazard, OnSave, label
 from gridwarden.rules.schema.parsing import parse_amount
 from gridwarden.rules.schema.syntax import Formula
-from gridwarden.rules.schema.values import number, whole
+from gridwarden.rules.schema.values import Rolled, number, whole
 from gridwarden.rules.text.refusal import Refused
 from gridwarden.rules.text.sentences import Part, Secret, text
 from gridwarden.rules.text.sheet import read_stat
@@ -49,21 +49,25 @@ def strike(draft: Draft, task: Task) -> None:
 
     def body(scope: Scope) -> None:
         with hushed(draft, hazard):
-            if not hazard.attack or _hits(scope, hazard):
-                health.one_blow(scope, suffer)
+            attack = _attack(scope, hazard) if hazard.attack else None
+            if attack is None or attack:
+                health.one_blow(scope, lambda scope: suffer(scope, attack))
 
-    def suffer(scope: Scope) -> None:
+    def suffer(scope: Scope, attack: Rolled | None) -> None:
         needed = scope.names["difficulty"] = number_of(scope, hazard.cl) if hazard.cl else 0
         has_save = hazard.save and (task.move.endswith(Contact.APPEAR) or not hazard.save_on_appear)
-        saved = bool(has_save) and saves(scope, rolls.choose(scope, hazard.save), needed)
-        scope.names["saved"] = saved
+        save = saves(scope, rolls.choose(scope, hazard.save), needed) if has_save else None
+        saved = scope.names["saved"] = bool(save)
+        degree = next((each.degree for each in (save, attack) if each is not None), "")
         if hazard.damage and not (saved and hazard.on_save is OnSave.NONE):
             amount, how = (
                 (number(task.args[ROLLED]), "") if ROLLED in task.args else rolls.amount(scope, hazard.damage)
             )
-            if saved and hazard.on_save is OnSave.HALF:
-                amount, how = amount // 2, text("hazard.halved", full=how or amount)
-            scope.names["amount"] = health.hurt(scope, task.actor, amount, hazard.type, how)
+            if attack is not None:
+                amount, how = degrees.after_attack(scope, attack, amount, how)
+            if save is not None:
+                amount, how = degrees.after_save(scope, save, hazard.on_save, amount, how)
+            scope.names["amount"] = health.hurt(scope, task.actor, amount, hazard.type, how, degree)
         for name in () if saved else hazard.condition:
             cause = _condition(scope, hazard, name, whole(needed))
             conditions.give(scope, task.actor, cause)
@@ -73,6 +77,8 @@ def strike(draft: Draft, task: Task) -> None:
             draft.later.append(
                 Task(TaskKind.CARRY, area.hazard, task.actor, area.map, area=area, move=task.move)
             )
+        if degree in hazard.degrees:
+            run(scope.apart(), hazard.degrees[degree].steps)
         # Steps that concern just the ground run once in a round, not for each victim.
         if hazard.steps.needs_actor or not task.move.endswith(Contact.ROUND_START):
             run(scope, hazard.steps.steps)
@@ -109,23 +115,27 @@ def _ongoing(scope: Scope, formula: Formula) -> str:
         return str(max(rolls.amount(scope, formula)[0], 0))
 
 
-def _hits(scope: Scope, hazard: Hazard) -> bool:
+def _attack(scope: Scope, hazard: Hazard) -> Rolled:
+    """Rolls the hazard's attack on the actor, and says how it went."""
     assert hazard.attack is not None
-    draft, (total, how) = scope.draft, rolls.amount(scope, hazard.attack)
+    draft, rolled = scope.draft, evolve(rolls.unmodified(scope, hazard.attack), roll=HAZARD_ATTACK)
+    who, roll = draft.who(scope.actor), rolls.equation(rolled.total, rolled.explained)
     try:
         needed = setting(scope, "hit_from")
     except Unreadable as gap:
-        who, roll = draft.who(scope.actor), rolls.equation(total, how)
         answer = _ask_gm(scope, gap, "hit", text("gap.hit", reason=gap.reason, who=who, roll=roll))
-        hits = answer if isinstance(answer, bool) else total >= answer
-        draft.say(text("gap.hits" if hits else "gap.misses", who=who))
-        return hits
+        hit = (
+            evolve(rolled, passed=answer)
+            if isinstance(answer, bool)
+            else degrees.judge(scope, rolled, answer)
+        )
+        draft.say(degrees.with_verdict(hit, text("gap.hits" if hit else "gap.misses", who=who)))
+        return hit
     needs = private(draft.game, draft.token(scope.actor), text("hazard.needs", needed=needed))
-    key = "hazard.hits" if total >= needed else "hazard.misses"
-    draft.say(
-        text(key, who=draft.who(scope.actor), roll=Secret(rolls.equation(total, how), total), needs=needs)
-    )
-    return bool(total >= needed)
+    hit = degrees.judge(scope, rolled, needed)
+    key = "hazard.hits" if hit else "hazard.misses"
+    draft.say(degrees.with_verdict(hit, text(key, who=who, roll=Secret(roll, rolled.total), needs=needs)))
+    return hit
 
 
 def _ask_gm(scope: Scope, gap: Unreadable, about: str, wording: Part) -> bool | int | float:
@@ -138,7 +148,7 @@ def _ask_gm(scope: Scope, gap: Unreadable, about: str, wording: Part) -> bool | 
     raise Pending(Question("", wording, (YES, NO), key=key, takes_number=True))
 
 
-def saves(scope: Scope, roll: str, needed: int | float) -> bool:
+def saves(scope: Scope, roll: str, needed: int | float) -> Rolled:
     """Rolls a save and says how it went. If it cannot be rolled, the GM is asked."""
     used = len(scope.draft.outcomes.tweaks)
     try:
@@ -147,11 +157,12 @@ def saves(scope: Scope, roll: str, needed: int | float) -> bool:
         del scope.draft.outcomes.tweaks[used:]  # nothing was rolled, so `amend` must refuse a modifier
         who, name = scope.draft.who(scope.actor), label("rolls", roll)
         answer = _ask_gm(scope, gap, roll, text("gap.save", reason=gap.reason, who=who, name=name, cl=needed))
-        saved = answer if isinstance(answer, bool) else answer >= needed
-        scope.draft.say(text("gap.saved" if saved else "gap.not-saved", who=who, name=name))
+        total = needed - (not answer) if isinstance(answer, bool) else answer
+        saved = degrees.judge(scope, Rolled(total, 0, scope.actor, roll, name, total), needed)
+        line = text("gap.saved" if saved else "gap.not-saved", who=who, name=name)
+        scope.draft.say(degrees.with_verdict(saved, line))
         return saved
     scope.untold.remove(rolled)
-    key = "hazard.saved" if rolled.total >= needed else "hazard.not-saved"
-    who = scope.draft.who(scope.actor)
-    scope.draft.say(text(key, who=who, name=rolled.name, result=rolled.explained, cl=needed))
-    return rolled.total >= needed
+    saved = degrees.judge(scope, rolled, needed)
+    scope.draft.say(degrees.sentence(scope, saved, needed))
+    return saved

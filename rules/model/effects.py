@@ -84,7 +84,27 @@ class Assignment:
     """The stat was set to its new value, whatever it was before."""
 
 
-Intent = Blow | Healing | Assignment
+@frozen
+class Track:
+    """A stat as damage or healing met it, in a pack that defines its own harm."""
+
+    stat: str
+    step: int
+    """1 if it rises, and -1 if it falls."""
+    limit: int | float | None = None
+    worth: int | float = 1
+    """How much of the amount one point stands for."""
+
+
+@frozen
+class Spread:
+    """Damage or healing that fills these tracks one after the other."""
+
+    amount: int | float
+    tracks: tuple[Track, ...]
+
+
+Intent = Blow | Healing | Assignment | Spread
 
 
 @frozen

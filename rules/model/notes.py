@@ -101,6 +101,19 @@ class Offstage(_TableNote):
 
 
 @frozen
+class Dealt(_TableNote):
+    """The initiative cards that a map's fight has used since its deck was shuffled."""
+
+    map: str
+    fight: int
+    cards: tuple[int, ...]
+
+    @property
+    def subject(self) -> str:
+        return self.map
+
+
+@frozen
 class Side(_TokenNote):
     """The side that the GM gave a token, in place of the table's."""
 
@@ -214,6 +227,7 @@ Note = (
     | PlacedEncounter
     | MapAway
     | Offstage
+    | Dealt
     | Side
     | Twin
     | OwnDice

@@ -5,8 +5,9 @@ from collections.abc import Callable, Container, Iterator
 from attrs import evolve, frozen
 
 from gridwarden.rules.mechanics import health
+from gridwarden.rules.model import vitality
 from gridwarden.rules.model.board import Token
-from gridwarden.rules.model.effects import Assignment, Blow, Healing, StatChanged
+from gridwarden.rules.model.effects import Assignment, Blow, Healing, Spread, StatChanged
 from gridwarden.rules.model.ruling import History, Ruling
 from gridwarden.rules.reconcile import aftermath
 from gridwarden.rules.reconcile.aftermath import Sheet
@@ -71,6 +72,9 @@ def _changes_to(token: str, entry: Ruling, start: int = 0) -> list[StatChanged]:
 def _redone(token: Token, sheet: Sheet, change: StatChanged, maxima: Container[Stat | None]) -> Sheet:
     """The stats that this change sets on this sheet. `maxima` are those that the sheet had at some time."""
     held, after = sheet.get(change.stat), change.after
+    if isinstance(spread := change.intent, Spread):
+        redone = vitality.spread_over(sheet, spread) if change.stat == spread.tracks[0].stat else {}
+        return {stat: value for stat, value in redone.items() if value != (sheet.get(stat) or 0)}
     if isinstance(change.intent, Assignment) or not isinstance(held, int | float):
         return {change.stat: after}
     match change.intent:

@@ -6,7 +6,7 @@ from typing import Any
 
 from gridwarden.rules.model.audience import private
 from gridwarden.rules.model.board import Token
-from gridwarden.rules.runtime.dice import throw
+from gridwarden.rules.runtime.casting import Cast, Rule, cast
 from gridwarden.rules.runtime.draft import Draft
 from gridwarden.rules.runtime.gaps import Unreadable
 from gridwarden.rules.runtime.tasks import Scope
@@ -16,10 +16,12 @@ from gridwarden.rules.schema.syntax import (
     Call,
     Choice,
     Const,
+    DiceRule,
     DiceTerm,
     Fact,
     For,
     Formula,
+    Handling,
     If,
     Is,
     Let,
@@ -34,6 +36,7 @@ from gridwarden.rules.schema.syntax import (
     Variable,
 )
 from gridwarden.rules.schema.values import (
+    ROLL_TRAITS,
     AreaRef,
     CellRef,
     Creature,
@@ -54,6 +57,7 @@ from gridwarden.rules.text.sheet import tidy
 
 MAX_NUMBER = 10**15
 
+_OFF_AT_ZERO = (Handling.EXPLODE, Handling.COMPOUND, Handling.DOUBLE)
 _ARITHMETIC = {"+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.floordiv}
 _ORDER = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 
@@ -108,8 +112,7 @@ def evaluate(scope: Scope, node: Node) -> Any:
         case Choice():
             return evaluate(scope, node.yes if evaluate(scope, node.test) else node.no)
         case DiceTerm():
-            count, sides = whole(evaluate(scope, node.count)), whole(evaluate(scope, node.sides))
-            return sum(die.face for die in throw(scope, count, sides))
+            return (scope.on_dice or _loose_dice)(scope, node)
         case Call(function=function) if function:
             named = {key: evaluate(scope, arg) for key, arg in node.named.items()}
             args = [evaluate(scope, arg) for arg in node.args]
@@ -118,6 +121,36 @@ def evaluate(scope: Scope, node: Node) -> Any:
         case Message():
             return worded(scope, node)
     raise AssertionError(f"not linked: {node}")
+
+
+def cast_of(scope: Scope, node: DiceTerm, purpose: Part | None = None) -> Cast:
+    """Throws these dice."""
+    count, sides = whole(evaluate(scope, node.count)), whole(evaluate(scope, node.sides))
+    return cast(scope, count, sides, dice_rules(scope, node.rules, sides), purpose)
+
+
+def dice_rules(scope: Scope, rules: Iterable[DiceRule], sides: int) -> list[Rule]:
+    """Works out the numbers of these rules. A rule whose number is false does not apply."""
+    found = []
+    for rule in rules:
+        given = evaluate(scope, rule.number)
+        if given is True and rule.sign:
+            given = 1 if rule.sign.startswith("<") else sides
+        if given is not False and (given or rule.handling not in _OFF_AT_ZERO):
+            found.append(Rule(rule.handling, rule.sign, whole(given)))
+    return found
+
+
+def _loose_dice(scope: Scope, node: DiceTerm) -> int:
+    """Dice that belong to no roll. Those with rules are explained all the same."""
+    fallen = cast_of(scope, node)
+    if node.rules and scope.actor in scope.draft.game.tokens:
+        full = text("roll.sum", total=fallen.value, terms=fallen.shown, edge="")
+        told = private(scope.draft.game, scope.draft.token(scope.actor), full, fallen.value)
+        scope.untold.append(
+            Rolled(fallen.value, fallen.natural, scope.actor, "", label("words", "dice"), told)
+        )
+    return fallen.value
 
 
 def run(scope: Scope, steps: Iterable[Step]) -> None:
@@ -210,8 +243,8 @@ def _trait(scope: Scope, owner: object, name: str) -> Any:
     match owner:
         case Creature() if name in pack.stats or name in pack.settings:
             return _named(scope.as_(owner.id), name)
-        case Rolled() if name == "natural":
-            return owner.natural
+        case Rolled() if name in ROLL_TRAITS:
+            return getattr(owner, name) if name != "goal" else owner.goal or 0
         case ItemRef():
             item = (pack.weapons if owner.section == "weapons" else pack.cards).get(owner.key)
             if item is None:

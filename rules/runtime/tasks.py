@@ -54,6 +54,8 @@ class Scope:
     """What a step has handed to the roll that is being made."""
     saves: list[str] = field(factory=list)
     """Who has made a save so far, once for each."""
+    on_dice: Callable[["Scope", Any], int] | None = None
+    """Throws the dice that stand deep within a term of a roll, so that the roll can explain them."""
 
     def apart(self, variables: Mapping[str, Any] | None = None) -> "Scope":
         """For the steps of a procedure, card or table, which have variables of their own."""

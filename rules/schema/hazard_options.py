@@ -166,7 +166,7 @@ def varied(pack: Pack, base: Hazard, options: Mapping[str, str]) -> Hazard:
         hazard = evolve(hazard, on=())
     elif given.get("on") == (Contact.APPEAR,):
         hazard = evolve(hazard, on=(*base.on, Contact.APPEAR))
-    if hazard.save and not hazard.cl:
+    if pack.needs_cl(hazard.save) and not hazard.cl:
         raise refuse("area.save-needs-cl")
     if hazard.save_ends and not (hazard.save and hazard.condition):
         raise refuse("area.save-ends-needs-save")

@@ -15,6 +15,7 @@ from gridwarden.rules.schema.sites import Code, Site, own_context
 from gridwarden.rules.schema.syntax import (
     Call,
     Const,
+    DiceTerm,
     Fact,
     For,
     Formula,
@@ -41,7 +42,7 @@ from gridwarden.rules.text.sentences import text
 DO = "do"
 """The step that runs a procedure, whose own parameters say what follows its name."""
 
-_IN_ROLLS = ("rolls", "modifiers", "pools", "settings", "weapons")
+_IN_ROLLS = ("rolls", "modifiers", "degrees", "pools", "settings", "weapons")
 """The sections whose formulas are worked out while a roll is made."""
 
 Functions = Mapping[str, Function]
@@ -174,7 +175,8 @@ class Linker:
             yield from pack.procedures[site.key].takes
         elif site.section == "actions" and site.path[2] == "steps":
             action = pack.actions[site.key]
-            for name in (*assigned_in(action.success), *assigned_in(action.failure)):
+            graded = (name for steps in action.degrees.values() for name in assigned_in(steps))
+            for name in (*assigned_in(action.success), *assigned_in(action.failure), *graded):
                 yield self.known.names.key(name, "variables")
 
     def _steps(self, steps: tuple[Step, ...]) -> tuple[Step, ...]:
@@ -210,6 +212,8 @@ class Linker:
         match node:
             case Name(name):
                 return self.meaning(name, layer or self.site.layer) or self._refuse_name(name)
+            case DiceTerm(word=word) if word and names.find(word, "variables", "settings", "stats"):
+                return self._node(Name(word), in_steps, layer)
             case Hyphenated(source):
                 return self._node(parse(source), in_steps, layer)
             case Call():
@@ -305,4 +309,6 @@ def _written(node: Any) -> str | None:
     match node:
         case Name(name) | Hyphenated(name) | Const(str(name)):
             return name
+        case DiceTerm(word=word):
+            return word or None
     return None

@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from attrs import evolve
 
+from gridwarden.rules.schema.dice_notation import SUFFIX, rules_named, rules_written
 from gridwarden.rules.schema.syntax import (
     Binary,
     Call,
@@ -37,7 +38,7 @@ MAX_SIDES = 1000
 _WORD = r"[^\W\d]\w*"
 _TOKEN = re.compile(
     rf"""\s*(?:
-    (?P<dice>(?P<count>[0-9]{{0,9}})[dDwW](?P<sides>[0-9]{{1,9}})\b)
+    (?P<dice>(?P<count>[0-9]{{0,9}})[dDwW](?P<sides>[0-9]{{1,9}})(?:(?P<suffix>{SUFFIX})|\b))
     |(?P<number>[0-9]{{1,9}}(?:\.[0-9]{{1,6}})?)(?!\w)
     |(?P<name>{_WORD})
     |(?P<text>'[^']*'|"[^"]*")
@@ -47,6 +48,7 @@ _TOKEN = re.compile(
 )
 _HYPHENATED = re.compile(rf"\s*({_WORD}(?:-\w+)+)(?=\s*[,)])")
 _CONDITION = re.compile(rf"\s*({_WORD}(?:-\w+)*)")
+_TRAIT = re.compile(rf"\s*({_WORD})")
 _NAMED = re.compile(rf"\s*({_WORD})\s*=(?!=)")
 _FOR = re.compile(rf"for\s+({_WORD})\s+in\s+(.*)")
 _TYPESET = str.maketrans(
@@ -136,11 +138,10 @@ class _Parser:
             return self.expression(_SIGNED)
         node = self.atom()
         while self.skip("."):
-            found = self.token()
-            if not found["name"]:
+            name = self.take(_TRAIT)
+            if name is None:
                 raise self.fault()
-            self.at = found.end()
-            node = Trait(node, found["name"])
+            node = Trait(node, name)
         return node
 
     def atom(self) -> Node:
@@ -155,9 +156,7 @@ class _Parser:
             raise self.fault()
         self.at = found.end()
         if found["dice"]:
-            count, sides = int(found["count"] or 1), int(found["sides"])
-            check_dice(count, sides)
-            return DiceTerm(Const(count), Const(sides))
+            return _dice(found)
         if number := found["number"]:
             return Const(float(number) if "." in number else int(number))
         if found["text"]:
@@ -190,9 +189,17 @@ class _Parser:
                 args.append(value)
         if name == "if" and len(args) == 3 and not named:
             return Choice(*args)
-        if name == "dice" and len(args) == 2 and not named:
-            return DiceTerm(*args)
+        if name == "dice" and len(args) == 2:
+            return DiceTerm(args[0], args[1], rules_named(named))
         return Call(name, tuple(args), named)
+
+
+def _dice(found: re.Match[str]) -> DiceTerm:
+    count, sides, suffix = int(found["count"] or 1), int(found["sides"]), found["suffix"] or ""
+    word = found["dice"] if suffix and found["dice"].isidentifier() else ""
+    if not word:
+        check_dice(count, sides)
+    return DiceTerm(Const(count), Const(sides), rules_written(suffix), word)
 
 
 def check_dice(count: int, sides: int) -> None:
@@ -212,8 +219,11 @@ def parse_amount(source: str) -> Formula:
 
     def is_plain(node: Node) -> bool:
         match node:
-            case Binary("+" | "-" | "*" | "/", left, right) | DiceTerm(left, right):
+            case Binary("+" | "-" | "*" | "/", left, right):
                 return is_plain(left) and is_plain(right)
+            case DiceTerm(count, sides, rules):
+                numbers = (rule.number for rule in rules if rule.number != Const(True))
+                return all(map(is_plain, (count, sides, *numbers)))
             case Unary("-", operand):
                 return is_plain(operand)
         return isinstance(node, Const) and not isinstance(node.value, str | bool)

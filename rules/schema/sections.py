@@ -1,7 +1,7 @@
 """Reads the merged sections of a pack into entries, with their code parsed but not yet linked."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
 from attrs import evolve
 
@@ -14,7 +14,7 @@ from gridwarden.rules.schema.parsing import parse, parse_steps
 from gridwarden.rules.schema.sentences import Sentences
 from gridwarden.rules.schema.sites import ENGINE_FACTS, sites_of
 from gridwarden.rules.schema.syntax import Formula, Message, Script
-from gridwarden.rules.schema.values import listed
+from gridwarden.rules.schema.values import ROLL_TRAITS, listed
 from gridwarden.rules.text.names import fold
 from gridwarden.rules.text.reading import BadValue, KeyPath, at, by_known_keys, pick, read, table
 from gridwarden.rules.text.refusal import refuse
@@ -35,6 +35,8 @@ REFERENCES = {
     ("hazards", "condition"): "conditions",
     ("hazards", "inside"): "conditions",
     ("stats", "default"): "weapons",
+    ("conditions", "save"): "rolls",
+    ("modifiers", "type"): "modifier_types",
 }
 """The keys that hold the names of other entries, and the section of those."""
 _INPUTS = {
@@ -67,7 +69,7 @@ def read_sections(merged: Raw) -> tuple[Pack, Names, Sentences]:
         raw[section] = {key: _item(entry, defaults, (section, key)) for key, entry in _entries(raw, section)}
     raw["settings"] = {key: _setting(entry, ("settings", key)) for key, entry in _entries(raw, "settings")}
     names = _entry_names(raw) | {
-        "traits": _by_fold(["natural", *(key for each in traits.values() for key in each)]),
+        "traits": _by_fold([*ROLL_TRAITS, *(key for each in traits.values() for key in each)]),
         "until": _by_fold(map(str, Until)),
     }
     pack = _parsed(_with_references(raw, Names(names)), sentences)
@@ -226,5 +228,24 @@ def _with_references(raw: Raw, names: Names) -> Raw:
         if typed := pick("cost", entry):
             entry[typed] = by_known_keys(entry[typed], raw["budgets"], (*path, typed))
         raw["actions"][key] = entry
+    for section in ("actions", "hazards"):
+        for key, entry in _entries(raw, section):
+            if typed := pick("degrees", entry):
+                graded = by_known_keys(entry[typed], raw.get("degrees", {}), (section, key, typed))
+                raw[section][key] = entry | {typed: graded}
+    raw["harm"] = {
+        stat: resolve(entry, "most", "stats", ("harm", stat))
+        if isinstance(value_in(entry, "most"), str)
+        else entry
+        for stat, entry in _by_stat(raw, names)
+    }
     initiative = resolve(table(raw.get("initiative", {}), ("initiative",)), "roll", "rolls", ("initiative",))
+    initiative = resolve(initiative, "joker", "conditions", ("initiative",))
     return raw | {"initiative": resolve(initiative, "follows", "stats", ("initiative",))}
+
+
+def _by_stat(raw: Raw, names: Names) -> Iterator[tuple[str, Raw]]:
+    for key, entry in _entries(raw, "harm"):
+        with at(("harm", key)):
+            stat = names.key(key, "stats")
+        yield stat, entry

@@ -18,11 +18,18 @@ Facts = Mapping[str, Kind]
 _OF_PATH = {"length": Kind.NUMBER, "earlier_length": Kind.NUMBER}
 _OF_CHECK = {"result": Kind.ROLLED}
 _OF_BLOW = {"amount": Kind.NUMBER}
-_OF_HARM = {**_OF_BLOW, "excess": Kind.NUMBER, "hp_before": Kind.NUMBER, "damage_type": Kind.TEXT}
+_OF_HARM = {
+    **_OF_BLOW,
+    "excess": Kind.NUMBER,
+    "hp_before": Kind.NUMBER,
+    "damage_type": Kind.TEXT,
+    "damage_degree": Kind.TEXT,
+}
 _OF_HAZARD = {**_OF_BLOW, "saved": Kind.NUMBER, "difficulty": Kind.NUMBER}
 ENGINE_FACTS: Facts = _OF_PATH | _OF_CHECK | _OF_HARM | _OF_HAZARD
 """The names that the engine gives to some rules."""
 
+_AS_WRITTEN: Mapping[str | int, str] = {"while_": "while", "from_": "from"}
 _ARGUMENTS = {
     Takes.TOKEN: Kind.CREATURE,
     Takes.CELL: Kind.CELL,
@@ -79,6 +86,8 @@ def own_context(pack: Pack, site: Site) -> Context | None:
         return context
     if site.section == "hazards":
         return Context(~Given.PATH, _OF_HAZARD)
+    if site.section == "harm":
+        return Context(Given.ACTOR | Given.TARGET, {**_OF_BLOW, "damage_type": Kind.TEXT})
     if site.section in ("initiative", "victory") or (
         site.section == "conditions" and "rounds" not in site.path
     ):
@@ -150,4 +159,4 @@ def _site(origins: Origins, path: KeyPath) -> Site:
         return Site(path, layers[0] if layers[0].number else layers[1])
     if path[2:3] == ("needs",):
         path = path[:4]
-    return Site(tuple("while" if key == "while_" else key for key in path), origins.writer(path))
+    return Site(tuple(_AS_WRITTEN.get(key, key) for key in path), origins.writer(path))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
+from enum import Enum
 from typing import Any
 
 from attrs import evolve, field, frozen
@@ -65,12 +66,43 @@ class Trait:
     name: str
 
 
+class Handling(Enum):
+    """What is done with dice that have fallen. The value is how a ruling writes it."""
+
+    EXPLODE = "!"
+    EXPLODE_ONCE = "xo"
+    COMPOUND = "!!"  # the further face is added to the same die
+    REROLL = "r"
+    REROLL_AGAIN = "rr"
+    KEEP_HIGHEST = "kh"
+    KEEP_LOWEST = "kl"
+    DROP_HIGHEST = "dh"
+    DROP_LOWEST = "dl"
+    COUNT = "cs"
+    DOUBLE = "+cs"
+    CANCEL = "df"
+
+
+@frozen
+class DiceRule:
+    """The `kh3` of `4d6kh3`."""
+
+    handling: Handling
+    sign: str
+    """How a face is compared with the number. Empty where that is a number of dice."""
+    number: Node
+    """True stands for the highest face."""
+
+
 @frozen
 class DiceTerm:
-    """`2d6`, `dice(str, 6)`."""
+    """`2d6`, `4d6kh3`, `dice(str, 6, explode=true)`."""
 
     count: Node
     sides: Node
+    rules: tuple[DiceRule, ...] = ()
+    word: str = ""
+    """How it was written, if that could also be a name, such as `d6x`."""
 
 
 @frozen
@@ -172,7 +204,8 @@ def constant(value: bool | int) -> Formula:
 _BRANCHES: Mapping[type, tuple[str, ...]] = {
     ListOf: ("items",),
     Trait: ("of",),
-    DiceTerm: ("count", "sides"),
+    DiceTerm: ("count", "sides", "rules"),
+    DiceRule: ("number",),
     Unary: ("operand",),
     Binary: ("left", "right"),
     Is: ("creature",),
@@ -187,7 +220,7 @@ _BRANCHES: Mapping[type, tuple[str, ...]] = {
 }
 """The fields in which each kind of tree holds smaller ones."""
 
-Tree = Node | Step | Formula | Script
+Tree = Node | DiceRule | Step | Formula | Script
 
 
 def branches(tree: Tree) -> Iterator[Tree]:

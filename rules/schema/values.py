@@ -55,9 +55,24 @@ class Rolled:
     """The key of its entry in the pack."""
     name: Part
     explained: Part
+    rolled: int | float = 0
+    """What its dice came to, without anything that is added."""
+    goal: int | float | None = None
+    """The number that it must not exceed. The total of such a roll is by how much it stayed under."""
+    passed: bool | None = None
+    """Known once it has been held against a difficulty."""
+    degree: str = ""
+    verdict: Part = ""
+    """Its degree in words, with what shifted it."""
 
     def __bool__(self) -> bool:
-        return bool(self.total)
+        if self.passed is not None:
+            return self.passed
+        return bool(self.total) if self.goal is None else self.total >= 0
+
+
+ROLL_TRAITS = ("natural", "rolled", "goal", "degree")
+"""What a formula can ask of a roll, as in `result.natural`."""
 
 
 @frozen

@@ -24,6 +24,8 @@ FUNCTIONS: Functions = {
     "left": fight.left,
     "spent": fight.spent,
     "size_of": fight.size_of,
+    "score_of": fight.score_of,
+    "judged": fight.judged,
     "advice": fight.advice,
     "has_stat": creatures.has_stat,
     "distance": creatures.distance,

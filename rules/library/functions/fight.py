@@ -3,11 +3,13 @@
 from attrs import evolve
 
 from gridwarden.rules.library.arguments import ForActor, known, token_of
-from gridwarden.rules.mechanics import budgets, rolls, turns
+from gridwarden.rules.mechanics import budgets, degrees, modifiers, rolls, turns
 from gridwarden.rules.model.policy import Mode
 from gridwarden.rules.runtime.tasks import NO, YES, Scope, decide
 from gridwarden.rules.schema.pack import about, label
-from gridwarden.rules.schema.signatures import BudgetName, RollName, RuleName, WhoOrActor
+from gridwarden.rules.schema.signatures import BudgetName, Number, RollName, RuleName, WhoOrActor
+from gridwarden.rules.schema.values import Rolled, number
+from gridwarden.rules.text.refusal import Unresolved
 from gridwarden.rules.text.sentences import Part, text
 
 
@@ -62,4 +64,17 @@ def size_of(scope: ForActor, roll: RollName) -> int | float:
 
 def advice(scope: ForActor, roll: RollName, **facts: object) -> Part:
     """The modifiers that would count for this roll, as words for a sentence. Empty if none would."""
-    return rolls.advice(scope.handing(facts), known(scope, "rolls", roll))
+    return modifiers.advice(scope.handing(facts), known(scope, "rolls", roll))
+
+
+def score_of(scope: ForActor, roll: RollName, **facts: object) -> int | float:
+    """A roll's bonus with the modifiers that count for it, as for an armour class."""
+    scope, name = scope.handing(facts), known(scope, "rolls", roll)
+    return rolls.strength(scope, name) + sum(each.add for each in modifiers.standing(scope, name))
+
+
+def judged(scope: Scope, result: Number, cl: Number) -> Rolled:
+    """A roll that was made, held against this difficulty without a word."""
+    if not isinstance(result, Rolled):
+        raise Unresolved(text("formula.no-trait", name="degree"))
+    return degrees.judge(scope, result, number(cl))

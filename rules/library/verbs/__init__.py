@@ -10,6 +10,8 @@ VERBS: Functions = {
     "refuse": speech.refuse,
     "ask": speech.ask,
     "roll": dice.roll,
+    "check": dice.check,
+    "ease": sheets.ease,
     "resists": dice.resists,
     "choose": dice.choose,
     "draw": dice.draw,

@@ -20,6 +20,11 @@ def roll(scope: Scope, name: RollName, by: WhoOrActor = None, **facts: object) -
 
 def resists(scope: Scope, roll: RollName, cl: Number, by: WhoOrActor = None, **facts: object) -> bool:
     """Roll to meet this difficulty, and say how it went."""
+    return bool(check(scope, roll, cl, by, **facts))
+
+
+def check(scope: Scope, roll: RollName, cl: Number = 0, by: WhoOrActor = None, **facts: object) -> Rolled:
+    """As `resists`, but it comes to the roll, with its degree."""
     rolls.tell(scope)
     return strikes.saves(
         scope.as_(token_of(scope, by, scope.actor).id).handing(facts), known(scope, "rolls", roll), number(cl)

@@ -123,6 +123,12 @@ def clear(scope: Scope, creature: Who, condition: ConditionName, other: Who = No
     )
 
 
+def ease(scope: Scope, creature: Who, condition: ConditionName, by: Number = 1) -> None:
+    """Lower a condition's level, or with a negative number raise it. At 0 it ends."""
+    rolls.tell(scope)
+    conditions.ease(scope.draft, creature_id(creature), known(scope, "conditions", condition), whole(by))
+
+
 def unmask(scope: Scope, creature: Who) -> None:
     """End what conceals it, without a word, so that what it does next is told to everyone."""
     token = token_of(scope, creature)

@@ -14,7 +14,15 @@ from gridwarden.rules.mechanics.conditions.meaning import (
     rule_of,
 )
 from gridwarden.rules.mechanics.conditions.reverting import revert
-from gridwarden.rules.mechanics.conditions.settling import Settling, give, holding, lower, retime, take_off
+from gridwarden.rules.mechanics.conditions.settling import (
+    Settling,
+    ease,
+    give,
+    holding,
+    lower,
+    retime,
+    take_off,
+)
 from gridwarden.rules.mechanics.conditions.shown import end_overdue, toggled_on, token_arrives, token_leaves
 from gridwarden.rules.mechanics.conditions.terms import giver_for, new_condition
 from gridwarden.rules.mechanics.conditions.wording import described
@@ -28,6 +36,7 @@ __all__ = [
     "described",
     "difficulty_of",
     "distinct",
+    "ease",
     "end",
     "end_overdue",
     "fight_ends",

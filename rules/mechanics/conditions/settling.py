@@ -6,10 +6,17 @@ from attrs import evolve
 
 from gridwarden.rules.mechanics.conditions import creatures
 from gridwarden.rules.mechanics.conditions.giving import add, clear, end, end_outlasted, give_if_lacking
-from gridwarden.rules.mechanics.conditions.meaning import causes_of, immunities_of, in_force, level_of
-from gridwarden.rules.mechanics.conditions.wording import described
+from gridwarden.rules.mechanics.conditions.meaning import (
+    causes_of,
+    immunities_of,
+    in_force,
+    level_of,
+    rule_of,
+)
+from gridwarden.rules.mechanics.conditions.wording import described, titled
+from gridwarden.rules.model.audience import is_players
 from gridwarden.rules.model.board import Condition, Expiry
-from gridwarden.rules.model.ruling import GM_ONLY
+from gridwarden.rules.model.ruling import EVERYONE, GM_ONLY
 from gridwarden.rules.runtime.draft import Draft
 from gridwarden.rules.runtime.evaluation import value_of
 from gridwarden.rules.runtime.tasks import Scope, scope_for
@@ -68,6 +75,25 @@ def retime(draft: Draft, bearer: str, name: str, expiry: Expiry | None) -> None:
         creatures.change(draft, bearer, cause, evolve(cause, expiry=expiry))
     now = described(draft, draft.token(bearer)).get(name, label("conditions", name))
     draft.say(text("condition.given", who=draft.who(bearer), condition=now, lasting=""), GM_ONLY)
+
+
+def ease(draft: Draft, bearer: str, name: str, by: int) -> None:
+    """Lowers the level of each cause, and ends those that reach 0. A negative number raises them."""
+    with Settling(draft, bearer):
+        causes = causes_of(draft.token(bearer), name)
+        lasting = [each for each in causes if each.value > by]
+        if not lasting:
+            clear(draft, bearer, name)
+            return
+        for cause in causes:
+            creatures.change(
+                draft, bearer, cause, evolve(cause, value=cause.value - by) if cause in lasting else None
+            )
+        token = draft.token(bearer)
+        if by and rule_of(draft, name).shown:
+            now = titled(draft, token, name, level_of(lasting) - by)
+            line = text("condition.now", who=draft.who(bearer), condition=now)
+            draft.say(line, EVERYONE if is_players(token) else GM_ONLY)
 
 
 def take_off(draft: Draft, bearer: str, name: str) -> bool:

@@ -57,7 +57,9 @@ def new_condition(
 ) -> Condition:
     """Makes a cause for `give`. Rounds and seconds add up; with no duration at all, its rule's applies."""
     draft, rule = scope.draft, rule_of(scope.draft, name)
-    if save and difficulty is None:
+    if rule.save and not save:
+        save, difficulty = (rule.save,), rule.cl if difficulty is None else difficulty
+    if draft.pack.needs_cl(save) and difficulty is None:
         raise refuse("area.save-needs-cl")
     # Read now, so that a mistake is refused and does not come up on each of the bearer's turns.
     if damage:
@@ -68,7 +70,7 @@ def new_condition(
     timed = rounds is not None or seconds
     expiry = _after(draft, bearer, rounds or 0, seconds) if timed else _at(scope, bearer, until)
     id = f"{draft.number}:{len(draft.effects)}"
-    return Condition(name, id, value, other, expiry, difficulty or 0, save, damage, damage_type)
+    return Condition(name, id, value or rule.value, other, expiry, difficulty or 0, save, damage, damage_type)
 
 
 def _after(draft: Draft, bearer: str, rounds: int, seconds: int) -> Expiry:

@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 from gridwarden.rules.schema import hazard_options
 from gridwarden.rules.schema.layers import Origins
 from gridwarden.rules.schema.linking import assigned_in, blaming, unknown
-from gridwarden.rules.schema.pack import EVERY_ACTION, EVERY_ROLL, Pack
+from gridwarden.rules.schema.pack import EVERY_ACTION, EVERY_ROLL, POKER, Pack, StatKind
+from gridwarden.rules.schema.parsing import MAX_SIDES
 from gridwarden.rules.text.reading import BadValue, KeyPath, pick
 from gridwarden.rules.text.sentences import text
 
@@ -16,6 +17,8 @@ def check_entries(pack: Pack, origins: Origins) -> None:
     action_tags = {EVERY_ACTION, *pack.actions, *(tag for each in pack.actions.values() for tag in each.tags)}
     for key, modifier in pack.modifiers.items():
         _among(modifier.rolls, roll_tags, ("modifiers", key, "rolls"))
+    for key, degree in pack.degrees.items():
+        _among(degree.rolls, roll_tags, ("degrees", key, "rolls"))
     for key, condition in pack.conditions.items():
         _among(condition.bars, action_tags, ("conditions", key, "bars"))
         _among(condition.ends_on, action_tags, ("conditions", key, "ends_on"))
@@ -42,12 +45,21 @@ def _incomplete(pack: Pack) -> Iterator[tuple[KeyPath, str]]:
     for key, roll in pack.rolls.items():
         if bool(roll.sum) == bool(roll.pool):
             yield ("rolls", key), "pack.sum-or-pool"
+        if roll.sum and any((roll.sides, roll.success, roll.explode, roll.reroll, roll.double, roll.cancel)):
+            yield ("rolls", key), "pack.only-for-pool"
+    for key, track in pack.harm.items():
+        stats = (key, track.most) if isinstance(track.most, str) else (key,)
+        if any(pack.stats[each].kind is not StatKind.NUMBER for each in stats):
+            yield ("harm", key), "pack.harm-not-number"
+    deck = pack.initiative.deck
+    if deck is not None and (pack.initiative.roll or deck not in (POKER, *range(2, MAX_SIDES + 1))):
+        yield ("initiative", "deck"), "pack.not-deck"
     yield from ((("tables", key), "pack.no-rows") for key, each in pack.tables.items() if not each.rows)
     for key, hazard in pack.hazards.items():
-        if hazard.save and not hazard.cl:
+        if pack.needs_cl(hazard.save) and not hazard.cl:
             yield ("hazards", key), "area.save-needs-cl"
     for key, action in pack.actions.items():
-        if (action.success.steps or action.failure.steps) and not action.check:
+        if (action.success.steps or action.failure.steps or action.degrees) and not action.check:
             yield ("actions", key), "pack.no-check"
         if action.check and action.check.against and "target" not in action.takes and not action.reaction:
             yield ("actions", key, "check"), "pack.no-target"

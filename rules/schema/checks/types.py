@@ -6,6 +6,7 @@ from functools import reduce
 from operator import or_
 
 from gridwarden.rules.schema.checks.calls import EntryKey, named_by
+from gridwarden.rules.schema.dice_notation import NAMED
 from gridwarden.rules.schema.kinds import ANY, NUMERIC, Kind, described, item_of, list_of
 from gridwarden.rules.schema.layers import Origins
 from gridwarden.rules.schema.linking import DO, blaming, unknown
@@ -18,6 +19,7 @@ from gridwarden.rules.schema.syntax import (
     Call,
     Choice,
     Const,
+    DiceRule,
     DiceTerm,
     Fact,
     For,
@@ -36,6 +38,7 @@ from gridwarden.rules.schema.syntax import (
     branches,
     within,
 )
+from gridwarden.rules.schema.values import ROLL_TRAITS
 from gridwarden.rules.text.reading import BadValue, KeyPath
 from gridwarden.rules.text.refusal import refuse
 from gridwarden.rules.text.sentences import text
@@ -48,13 +51,15 @@ _NUMBER_KEYS = {
     "budgets": ("per_turn",),
     "conditions": ("rounds",),
     "hazards": ("cl", "attack", "damage", "rounds", "spot", "disarm"),
-    "modifiers": ("add",),
-    "rolls": ("sum", "pool", "passive"),
+    "degrees": ("from", "taken", "dealt"),
+    "harm": ("takes", "absorbs"),
+    "modifiers": ("add", "shift"),
+    "rolls": ("sum", "pool", "passive", "sides", *NAMED),
     "tables": ("roll",),
 }
 _NUMBER_ENTRIES = {
-    "initiative": ("ties", "first", "place"),
-    "pools": ("sides", "success", "least"),
+    "initiative": ("ties", "first", "place", "draws"),
+    "pools": ("sides", "least", *NAMED),
     "settings": (
         *("diagonal_cost", "difficult_cost", "hit_from", "spotting", "spotting_range"),
         *("flanking_reach", "harm_taken", "least_hp"),
@@ -119,6 +124,8 @@ class TypeChecker:
                 check_dice(count, sides)
             case DiceTerm(count, sides):
                 yield from ((count, NUMERIC), (sides, NUMERIC))
+            case DiceRule(number=value):
+                yield value, NUMERIC
             case Is(creature):
                 yield creature, Kind.CREATURE
             case Trait(owner, name):
@@ -186,7 +193,7 @@ class TypeChecker:
         items = (*pack.weapons.values(), *pack.cards.values())
         owners = {
             Kind.CREATURE: trait in pack.stats or trait in pack.settings,
-            Kind.ROLLED: trait == "natural",
+            Kind.ROLLED: trait in ROLL_TRAITS,
             Kind.ITEM: any(trait in item.traits for item in items),
         }
         return _joined(kind for kind, has in owners.items() if has) or Kind.ITEM

@@ -66,6 +66,8 @@ class Action(Named):
     check: Check | None = None
     success: Script = Script()
     failure: Script = Script()
+    degrees: Mapping[str, Script] = field(factory=dict)
+    """Further steps for each degree of its check."""
     steps: Script = Script()
     secret: bool = False
     reaction: bool = False

@@ -12,6 +12,9 @@ HEALTH_MAX = "hp_max"
 HEALTH_TEMP = "hp_temp"
 EVERY_ACTION = "action"
 EVERY_ROLL = "any"
+POKER = "poker"
+HAZARD_ATTACK = "hazard-attack"
+"""The roll whose degrees, if a pack has it, judge the attack of a hazard."""
 MOVE = "move"
 """The action that a drag counts as, and the tag of all that move a creature."""
 
@@ -111,40 +114,30 @@ class ConditionRule(Named):
     mutual: Formula = constant(False)
     reach: int | None = None
     """It ends when the other creature is further away than this, or (with no `lasts_while`) cannot act."""
+    value: int = 0
+    """Its level, where it is given without one."""
+    save: str = ""
+    cl: int = 0
+    """The roll that ends it as its bearer's turn ends, and the number to meet, where it is given without."""
+    hurts_late: bool = False
+    """Its damage comes as the turn ends. The worst of each type counts, and each type has its own save."""
+
+
+class Counts(StrEnum):
+    UP = "up"
+    DOWN = "down"
 
 
 @frozen(kw_only=True)
-class RollRule(Named):
-    sum: Formula | None = None
-    pool: Formula | None = None
-    tags: tuple[str, ...] = ()
-    plain: bool = False
-    """It is no test, so what applies to any roll does not apply to it."""
-    facts: tuple[str, ...] = ()
-    """What a step may hand to it by name, for its formula and its modifiers to read."""
-    passive: Formula | None = None
-    """What it counts as in passing, for a hazard that only this roll spots."""
+class HarmTrack:
+    """A stat that takes damage in place of hit points. What it has no room for goes to the next."""
 
-
-@frozen(kw_only=True)
-class Pools:
-    sides: Formula = constant(6)
-    success: Formula = constant(4)
-    least: Formula = constant(1)
-
-
-class Edge(StrEnum):
-    ADVANTAGE = "advantage"
-    DISADVANTAGE = "disadvantage"
-
-
-@frozen(kw_only=True)
-class Modifier(Named):
-    """What changes some rolls while a formula holds."""
-
-    rolls: tuple[str, ...]
+    counts: Counts = Counts.UP
+    most: int | str | None = None
+    """A number or a stat: where harm stops if it counts up, and healing if it counts down."""
     when: Formula = constant(True)
-    add: Formula = constant(0)
-    edge: Edge | None = None
-    fails: bool = False
-    """The roll is not made, and counts as 0."""
+    takes: Formula | None = None
+    """What `amount` damage comes to, if this is the first track that it meets."""
+    absorbs: Formula = constant(1)
+    """How much damage one point of it stands for."""
+    heals: bool = True

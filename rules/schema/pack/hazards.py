@@ -1,9 +1,10 @@
 """The entry for a kind of trap or ground."""
 
+from collections.abc import Mapping
 from enum import StrEnum
 from typing import NewType
 
-from attrs import frozen
+from attrs import field, frozen
 
 from gridwarden.rules.schema.pack.entries import (
     Named,
@@ -109,6 +110,8 @@ class Hazard(Named):
     spot_by: str = ""
     """The one roll that spots it. Empty: any."""
     disarm: Formula | None = None
+    degrees: Mapping[str, Script] = field(factory=dict)
+    """Further steps for each degree of the victim's save, or else of the hazard's attack."""
     steps: Script = Script()
 
     plain: bool = False
@@ -181,7 +184,7 @@ class Hazard(Named):
     @property
     def harms(self) -> bool:
         """Whether it does anything to a victim."""
-        return bool(self.damage or self.condition or self.steps.needs_actor or self.carries)
+        return bool(self.damage or self.condition or self.steps.needs_actor or self.carries or self.degrees)
 
     @property
     def has_deeds(self) -> bool:

@@ -15,17 +15,16 @@ from gridwarden.rules.schema.pack.actions import (
 from gridwarden.rules.schema.pack.entries import (
     Budget,
     ConditionRule,
+    HarmTrack,
     Item,
-    Modifier,
     Named,
-    Pools,
-    RollRule,
     Setting,
     StatRule,
 )
 from gridwarden.rules.schema.pack.hazards import (
     Hazard,
 )
+from gridwarden.rules.schema.pack.rolls import Degree, Modifier, ModifierType, Pools, RollRule
 from gridwarden.rules.schema.syntax import Formula, constant
 from gridwarden.rules.text.catalogue import Phrases
 from gridwarden.rules.text.names import fold
@@ -53,6 +52,13 @@ class Initiative:
     """Those who are still tied act at once, and not by name."""
     sits_out: Formula = constant(False)
     """It joins a fight only if the GM names it."""
+    deck: int | str | None = None
+    """Cards are dealt in place of a roll: `poker`, or so many cards with numbers."""
+    draws: Formula = constant(1)
+    """How many cards a creature gets. It keeps the best."""
+    lowest_first: bool = False
+    joker: str = ""
+    """The condition that a joker gives."""
 
 
 @frozen(kw_only=True)
@@ -83,6 +89,9 @@ class Pack:
     hazards: Mapping[str, Hazard] = field(factory=dict)
     tables: Mapping[str, RandomTable] = field(factory=dict)
     procedures: Mapping[str, Procedure] = field(factory=dict)
+    modifier_types: Mapping[str, ModifierType] = field(factory=dict)
+    degrees: Mapping[str, Degree] = field(factory=dict)
+    harm: Mapping[str, HarmTrack] = field(factory=dict)
     pools: Pools = Pools()
     initiative: Initiative = Initiative()
     victory: Victory = Victory()
@@ -95,6 +104,12 @@ class Pack:
     def names(self, section: str, key: str) -> tuple[str, ...]:
         entry = self.section(section)[key]
         return tuple(dict.fromkeys((key, *entry.en, *entry.de)))
+
+    def needs_cl(self, rolls: tuple[str, ...]) -> bool:
+        """Whether any of these rolls is meaningless without a difficulty. One that is rolled under is not."""
+        return any(
+            not (each in self.rolls and self.rolls[each].sum and self.rolls[each].under) for each in rolls
+        )
 
     def all_names(self, section: str) -> list[str]:
         return [name for key in self.section(section) for name in self.names(section, key)]
@@ -137,6 +152,8 @@ NAMED_SECTIONS = (
     "conditions",
     "rolls",
     "modifiers",
+    "modifier_types",
+    "degrees",
     "actions",
     "triggers",
     "hazards",
