@@ -53,6 +53,8 @@ class Vocabulary:
     """`init` is looking, so a table that reports only what is asked for has to report it all."""
     markers: Mapping[str, tuple[str, ...]] = field(factory=dict)
     """For each hazard, the names that make a token, region or drawing its marker."""
+    spells: frozenset[str] = frozenset()
+    """The hazards that a spell's template can stand for."""
 
     def mapping_for(self, sheet_type: str) -> Mapping[str, Sources]:
         """The GM's lines that hold for one type of token or actor."""
@@ -67,6 +69,9 @@ class Vocabulary:
     def hazard_named(self, name: str) -> str | None:
         """The hazard that a marker stands for. Tables number copies: "Feuer 2", "Fire (3)"."""
         return self._hazard_names.get(fold(name).rstrip("0123456789()#"))
+
+    def spell_named(self, name: str) -> str | None:
+        return next((key for key in sorted(self.spells) if pick(name, self.hazards[key])), None)
 
     @cached_property
     def _hazard_names(self) -> dict[str, str]:

@@ -8,9 +8,10 @@ from operator import attrgetter
 from attrs import define, evolve, field
 
 from gridwarden.adapters.contract import Notice, Report, Vocabulary
-from gridwarden.adapters.foundry.areas import CELL_LIMIT, TooLargeError, cells_under
+from gridwarden.adapters.foundry.areas import CELL_LIMIT, TooLargeError
 from gridwarden.adapters.foundry.combat import Encounters
 from gridwarden.adapters.foundry.geometry import KNOWN_GRIDS, Canvas
+from gridwarden.adapters.foundry.markings import mark_of
 from gridwarden.adapters.foundry.movement import EDITS, OWN, drags_of, moves_of
 from gridwarden.adapters.foundry.stats import StatMap
 from gridwarden.adapters.foundry.statuses import StatusMap
@@ -65,7 +66,10 @@ class Ground:
 
 
 class Mirror:
-    def __init__(self, world: World, stats: StatMap, vocabulary: Vocabulary) -> None:
+    def __init__(
+        self, world: World, stats: StatMap, vocabulary: Vocabulary, *, player_templates: bool
+    ) -> None:
+        self._player_templates = player_templates
         self.stats = stats
         self.statuses = StatusMap(world, stats.system, vocabulary)
         self.vocabulary = vocabulary
@@ -353,18 +357,13 @@ class Mirror:
         if area.drawing:
             self._drawings[area.id] = area.drawing
             return []
-        hazard = next(filter(None, map(self.vocabulary.hazard_named, area.names)), None)
-        if hazard is None or area.by_player:
-            return self._show_mark(area.id, None)
         try:
-            cells = cells_under(area.shapes, ground.canvas)
+            mark = mark_of(area, ground.canvas, self.vocabulary, player_templates=self._player_templates)
         except TooLargeError:
-            said = text(
-                "foundry.area-too-large", area=area.names[0], scene=ground.scene.name, limit=CELL_LIMIT
-            )
+            name = next(iter(area.names), "")
+            said = text("foundry.area-too-large", area=name, scene=ground.scene.name, limit=CELL_LIMIT)
             return [*self._show_mark(area.id, None), Notice(said)]
-        mark = Mark(area.id, area.scene, hazard, cells, not area.hidden, area.bottom, area.top, area.levels)
-        return self._show_mark(area.id, mark if cells else None)
+        return self._show_mark(area.id, mark)
 
     def _show_mark(self, name: str, mark: Mark | None) -> list[Report]:
         if mark == self._marks.get(name):

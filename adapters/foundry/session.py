@@ -229,7 +229,8 @@ class Session:
             case wire.Scenery() | wire.Picture():
                 self.pictures.take(message)
             case wire.World():
-                self._arriving = Mirror(message, self._stat_map(peer), self._vocabulary)
+                stats, allowed = self._stat_map(peer), self._settings.player_templates
+                self._arriving = Mirror(message, stats, self._vocabulary, player_templates=allowed)
             case wire.Changes():
                 self._changed(message)
             case wire.Ready():

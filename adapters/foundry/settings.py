@@ -13,6 +13,8 @@ class FoundrySettings:
     """Players roll their saves on their sheets."""
     attack_edges: bool = True
     """Flanking and hiding go into the game system's attack rolls."""
+    player_templates: bool = True
+    """The template of a spell counts also when a player placed it."""
 
 
 USUAL = FoundrySettings()

@@ -110,6 +110,15 @@ class Outline:
 
 
 @frozen
+class Spell:
+    """What the game system says of a template's spell."""
+
+    names: tuple[str, ...]
+    caster: str
+    dc: int | None = None
+
+
+@frozen
 class Marking:
     """A region, a drawing or a template."""
 
@@ -123,6 +132,7 @@ class Marking:
     top: Number | None = None
     levels: tuple[str, ...] = ()
     drawing: str = ""
+    spell: Spell | None = None
 
 
 @frozen

@@ -24,6 +24,7 @@ from gridwarden.rules.mechanics.areas import find
 from gridwarden.rules.model.events import TableSeen
 from gridwarden.rules.model.ruling import Mode, Policy
 from gridwarden.rules.reconcile.markers import marker_names
+from gridwarden.rules.reconcile.templates import lasting_spells
 from gridwarden.rules.schema.pack import Pack
 from gridwarden.rules.text.catalogue import LANGUAGES
 from gridwarden.rules.text.names import fold
@@ -112,6 +113,7 @@ class TableConfig:
             concealing=frozenset(name for name, rule in shown.items() if rule.conceals),
             hazards={name: pack.names("hazards", name) for name in pack.hazards},
             markers={name: marker_names(pack, name) for name in pack.hazards},
+            spells=frozenset(lasting_spells(pack)),
             mapped_types=self.types,
             mapped_states=self.states,
             every_property=self.every_property,

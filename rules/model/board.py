@@ -148,6 +148,10 @@ class Mark:
     bottom: int | float | None = None
     top: int | float | None = None
     levels: tuple[str, ...] = ()
+    caster: str = ""
+    """For the template of a spell: the token that cast it."""
+    difficulty: int | None = None
+    """Of that spell's save."""
 
 
 @frozen

@@ -8,6 +8,7 @@ from attrs import evolve
 from gridwarden.rules.model.board import Mark
 from gridwarden.rules.model.state import Area
 from gridwarden.rules.reconcile.differences import MAX_LISTED
+from gridwarden.rules.reconcile.templates import template_seen
 from gridwarden.rules.runtime.draft import Draft
 from gridwarden.rules.schema.pack import Pack, label
 from gridwarden.rules.text.names import fold
@@ -31,10 +32,11 @@ def markers_seen(draft: Draft, marks: Sequence[Mark]) -> None:
         draft.put_area(area.id, None, seen=True)
     new = [mark for mark in marks if _is_new(draft, mark)]
     for mark in marks:
-        _take(draft, mark)
+        _take(draft, mark, is_fresh=False)
     _announce(draft, new)
     hazards = draft.pack.hazards
-    doubtful = [a for a in gone if a.map in maps and a.hazard in hazards and hazards[a.hazard].everyday]
+    named = (area for area in gone if not area.owner)
+    doubtful = [a for a in named if a.map in maps and a.hazard in hazards and hazards[a.hazard].everyday]
     if doubtful:
         word = hazards[doubtful[0].hazard].everyday[0]
         draft.tell_gm(text("markers.dropped", markers=_listed(draft, doubtful), word=word))
@@ -43,20 +45,23 @@ def markers_seen(draft: Draft, marks: Sequence[Mark]) -> None:
 def mark_seen(draft: Draft, mark: Mark) -> None:
     """Takes over one marker. A trap is announced, since nobody sees that it is one."""
     is_new, hazard = _is_new(draft, mark), draft.pack.hazards.get(mark.hazard)
-    _take(draft, mark)
+    _take(draft, mark, is_fresh=True)
     if is_new and hazard and hazard.secret:
         _announce(draft, [mark])
 
 
 def _is_new(draft: Draft, mark: Mark) -> bool:
     known = draft.game.areas.get(mark.id)
-    return bool(mark.cells) and mark.map in draft.game.maps and not (known and known.hazard == mark.hazard)
+    is_known = known is not None and known.hazard == mark.hazard
+    return bool(mark.cells) and mark.map in draft.game.maps and not is_known and not mark.caster
 
 
-def _take(draft: Draft, mark: Mark) -> None:
+def _take(draft: Draft, mark: Mark, *, is_fresh: bool) -> None:
     known = draft.game.areas.get(mark.id)
     if not mark.cells:
         draft.put_area(mark.id, None, seen=True)
+    elif mark.caster:
+        template_seen(draft, mark, is_fresh=is_fresh)
     elif known is None or known.mark is None or evolve(known.mark, visible=mark.visible) != mark:
         draft.put_area(mark.id, Area(mark.id, mark.map, mark.hazard, mark.cells, mark=mark), seen=True)
     else:

@@ -262,7 +262,7 @@ async def test_commands_and_what_the_others_learn_of_them(linked, version):
     await world.type("!attack Orc & Co", "Alice", selected="Mara")
     assert await host.next(Command) == Command("attack Orc & Co", "Alice", False, True, "A.Mara", "A")
     await world.type("/GW  sneak <3", "Alice")
-    assert await host.next(Command) == Command("sneak <3", "Alice", False, False, "", "A")
+    assert await host.next(Command) == Command("sneak <3", "Alice", False, False, "A.Mara", "A")
     await world.type("!trap 3,0", "Helper")
     assert await host.next(Command) == Command("trap 3,0", "Helper", True, False, "", "A")
     for line in ("!!!", "! what", "so !attack", "/gwent"):
@@ -317,7 +317,8 @@ async def test_what_is_unknown_or_odd_gives_a_notice_and_no_fault(linked):
     await world.act("token('Orc').update({name: 'x\\ud800'})")
     await world.teleport("Old", {"x": 1e12, "y": 0})
     assert [type(each) for each in await host.drain(world)] == [TokenSeen, TokensMoved]
-    assert [notice.text.key for notice in host.all(Notice)] == ["foundry.unknown-grid", "foundry.legacy-hex"]
+    told = [notice.text.key.removeprefix("foundry.") for notice in host.all(Notice)]
+    assert told == ["no-health", "unknown-grid", "legacy-hex"]
 
 
 def sample(name):

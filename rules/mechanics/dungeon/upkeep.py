@@ -85,11 +85,11 @@ def _rewalled(news: Sequence[Effect]) -> Iterator[str]:
 
 
 def _release_makers(draft: Draft, news: Sequence[Effect]) -> None:
-    """Who has no area left to concentrate on stops concentrating."""
+    """Who has no area left to concentrate on stops concentrating, unless the table began that itself."""
     ended = {
         each.before.owner
         for each in news
-        if isinstance(each, AreaChanged) and each.before and each.before.bonded
+        if isinstance(each, AreaChanged) and each.before and each.before.bonded and not each.before.mark
     }
     for id in sorted(ended - {area.owner for area in draft.game.lively_areas() if area.bonded}):
         if id in draft.game.tokens:

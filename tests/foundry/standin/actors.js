@@ -206,7 +206,10 @@ define(
   class extends Doc {
     get system() {
       const getByType = () => [system.activityOf(this)];
-      return { ...this._source.system, ...(system.activityOf ? { activities: { getByType } } : {}) };
+      // A save activity works out its DC (dnd5e 5.3.3, data/activity/save-data.mjs).
+      const get = (id, saved = this._source.system.activities?.[id]) =>
+        saved && { type: saved.type, save: { dc: { value: Number(saved.save.dc.formula) } } };
+      return { ...this._source.system, ...(system.activityOf ? { activities: { get, getByType } } : {}) };
     }
   },
 );

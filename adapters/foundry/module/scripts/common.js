@@ -97,3 +97,20 @@ export function nextTask() {
 export function describe(error) {
   return String(error instanceof Error ? error.message : error).slice(0, 300);
 }
+
+/** @param {unknown} uuid */
+export function documentAt(uuid) {
+  return typeof uuid === "string" && uuid ? untyped(fromUuidSync(uuid, { strict: false })) : null;
+}
+
+/**
+ * The token that a UUID stands for. A linked actor's is its one token on this scene.
+ * @param {unknown} uuid Of a token or an actor.
+ * @param {Scene.Implementation | null | undefined} scene
+ * @returns {TokenDocument.Implementation | undefined}
+ */
+export function tokenFor(uuid, scene) {
+  const found = documentAt(uuid);
+  if (found?.documentName !== "Actor") return found?.documentName === "Token" ? found : undefined;
+  return found.isToken ? found.token : scene?.tokens.find((token) => token.actorLink && token.actorId === found.id);
+}

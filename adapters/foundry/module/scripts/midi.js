@@ -2,9 +2,9 @@
 // That tab passes it on, and the leading tab checks it against the card.
 
 import { onRequest, toLeader } from "./channel.js";
-import { controls, untyped } from "./common.js";
+import { controls, documentAt, tokenFor, untyped } from "./common.js";
 import { finite, words } from "./records.js";
-import { documentAt, readersOf, rollRecord, tokenFor } from "./roll-records.js";
+import { readersOf, rollRecord } from "./roll-records.js";
 import { lastSaves } from "./rolls.js";
 
 /** @import { Relay } from "./relay.js" */

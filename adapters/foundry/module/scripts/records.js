@@ -1,8 +1,8 @@
 // Documents as the records of the protocol. Players can edit some of this data, so every value is
 // forced into its type: nothing in a world may make the daemon refuse a message.
 
-import { flagsOf, generation, keyOf, untyped } from "./common.js";
-import { statusesOf, templateOrigin } from "./systems.js";
+import { controls, flagsOf, generation, keyOf, untyped } from "./common.js";
+import { statusesOf, templateOrigin, templateSpell } from "./systems.js";
 
 /** @import { Scalar } from "./common.js" */
 
@@ -175,11 +175,23 @@ export function drawingId(region) {
   return flagsOf(region).home === keyOf(region) ? String(flagsOf(region).drawing) : "";
 }
 
+/**
+ * The spell that a template or region stands for. Players can name any, so the caster must be theirs.
+ * @param {RegionDocument.Implementation | MeasuredTemplateDocument.Implementation} area
+ * @param {User.Implementation[]} makers
+ */
+function spellRecord(area, makers) {
+  const spell = templateSpell(area);
+  if (!spell || !makers.every((user) => controls(user, spell.caster))) return undefined;
+  return { names: spell.names.map(words), caster: keyOf(spell.caster), dc: finite(spell.dc) && whole(spell.dc) };
+}
+
 /** @param {RegionDocument.Implementation} region */
 function regionRecord(region) {
   const saved = region._source;
   const { hidden, levels, ownership = {} } = untyped(saved);
   const drawing = drawingId(region);
+  const players = game.users.filter((user) => !user.isGM && ownership[user.id] === CONST.DOCUMENT_OWNERSHIP_LEVELS.OWNER);
   const shapes = () =>
     generation() >= 13 ? region.polygons.map((each) => outline("outline", each)) : saved.shapes.map(regionOutline);
   return {
@@ -187,7 +199,8 @@ function regionRecord(region) {
     names: [words(saved.name)],
     shapes: drawing ? [] : shapes(),
     hidden: Boolean(hidden) || saved.visibility !== CONST.REGION_VISIBILITY.ALWAYS,
-    by_player: game.users.some((user) => !user.isGM && ownership[user.id] === CONST.DOCUMENT_OWNERSHIP_LEVELS.OWNER),
+    by_player: players.length > 0,
+    spell: spellRecord(region, players),
     bottom: finite(saved.elevation.bottom),
     top: finite(saved.elevation.top),
     levels: levelIds(levels),
@@ -216,6 +229,7 @@ function templateRecord(template) {
     shapes: [outline(String(saved.t), { ...saved, rotation: saved.direction })],
     hidden: Boolean(saved.hidden),
     by_player: template.author?.isGM === false,
+    spell: spellRecord(template, template.author ? [template.author] : []),
   };
 }
 

@@ -1,7 +1,7 @@
 // The chat messages of dnd5e and pf2e as the protocol's rolls. A message is its author's word, so every
 // value is forced into its type.
 
-import { flagsOf, keyOf, untyped } from "./common.js";
+import { documentAt, flagsOf, keyOf, tokenFor, untyped } from "./common.js";
 import { finite, words } from "./records.js";
 
 /**
@@ -15,23 +15,6 @@ export const QUESTION_OPTION = "gridwarden:question:";
 /** @type {Record<string, string>} */
 const PF2E_KINDS = { "attack-roll": "attack", "damage-roll": "damage", "saving-throw": "save" };
 const KINDS = ["attack", "damage", "healing", "save"];
-
-/** @param {unknown} uuid */
-export function documentAt(uuid) {
-  return typeof uuid === "string" && uuid ? untyped(fromUuidSync(uuid, { strict: false })) : null;
-}
-
-/**
- * The token that a UUID stands for. A linked actor's is its one token on this scene.
- * @param {unknown} uuid Of a token or an actor.
- * @param {Scene.Implementation | null | undefined} scene
- * @returns {TokenDocument.Implementation | undefined}
- */
-export function tokenFor(uuid, scene) {
-  const found = documentAt(uuid);
-  if (found?.documentName !== "Actor") return found?.documentName === "Token" ? found : undefined;
-  return found.isToken ? found.token : scene?.tokens.find((token) => token.actorLink && token.actorId === found.id);
-}
 
 /** @param {ChatMessage.Implementation} message */
 export function speakerOf({ speaker, author }) {

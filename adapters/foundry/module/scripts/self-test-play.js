@@ -133,6 +133,23 @@ export const PLAY_CHECKS = [
     },
   },
   {
+    name: "read a spell's template",
+    systems: ["dnd5e"],
+    async check(bench) {
+      const activity = { _id: "gridwardenSelfTe", type: "save", save: { dc: { calculation: "", formula: "17" } } };
+      const spell = { name: "Web", type: "spell", system: { activities: { [activity._id]: activity } } };
+      const [item] = await untyped(bench.token.actor).createEmbeddedDocuments("Item", [spell]);
+      const flags = { dnd5e: { item: item.uuid, origin: `${item.uuid}.Activity.${activity._id}` } };
+      const circle = { x: 2050, y: 1250 };
+      const [area] = await bench.heard("areas", () =>
+        generation() >= 14
+          ? bench.create("Region", { name: "Web", shapes: [{ type: "circle", ...circle, radius: 100 }], flags })
+          : bench.create("MeasuredTemplate", { t: "circle", ...circle, distance: 5, flags }),
+      );
+      same([area?.spell?.names[0], area?.spell?.caster, area?.spell?.dc], ["Web", bench.key, 17]);
+    },
+  },
+  {
     name: "hear where damage came from",
     systems: ["pf2e"],
     async check(bench) {

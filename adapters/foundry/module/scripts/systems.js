@@ -1,6 +1,6 @@
 // The few calls that belong to one game system. Which paths hold which stats is the daemon's business.
 
-import { gmIds, untyped } from "./common.js";
+import { documentAt, gmIds, tokenFor, untyped } from "./common.js";
 
 /** @typedef {{call: string, amount: number, type: string}} Harm */
 
@@ -47,4 +47,18 @@ export function templateOrigin(template) {
   const { dnd5e, pf2e } = untyped(template.flags);
   if (typeof dnd5e?.item !== "string") return pf2e?.origin?.name;
   return untyped(fromUuidSync(dnd5e.item, { strict: false }))?.name;
+}
+
+/**
+ * The dnd5e spell behind a template, which is a region on Foundry 14. Its flags name the spell and its activity.
+ * @param {{flags: unknown, parent: Scene.Implementation | null}} area
+ */
+export function templateSpell(area) {
+  const { item: itemUuid, origin } = untyped(area.flags).dnd5e ?? {};
+  const item = documentAt(itemUuid);
+  const caster = item?.type === "spell" && item.parent ? tokenFor(item.parent.uuid, area.parent) : undefined;
+  if (!caster) return null;
+  const activity = item.system.activities.get(String(origin).split(".").at(-1));
+  const dc = activity?.type === "save" ? activity.save.dc.value : item.parent.system.attributes.spell?.dc;
+  return { names: [item.name, item.system.identifier], caster, dc };
 }
