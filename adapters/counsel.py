@@ -62,6 +62,8 @@ class MenuEntry:
     word: str
     about: str = ""
     arguments: tuple[Argument, ...] = ()
+    spell: tuple[str, ...] = ()
+    """For an action that lays the hazard of its name: all its names, to look for on a sheet."""
 
 
 @frozen

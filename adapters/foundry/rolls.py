@@ -63,7 +63,7 @@ class RollLog:
         claim = self._claims.pop(sheet.id, None)
         named = self._with_id(claim.roll) if claim and claim.amount in (None, lost) else None
         # A blow that Foundry puts down to a roll which we never heard of is not to be guessed at.
-        unheard = claim is not None and claim.amount is None
+        unheard = claim is not None and claim.amount is None and claim.roll
         made = named or (None if unheard else next(self._fitting(seen.token, lost), None))
         if made is None:
             return seen

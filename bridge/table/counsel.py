@@ -46,6 +46,7 @@ class TableCounsel:
     _catalogue: Callable[[], Catalogue]
     _menu: tuple[Catalogue, Menu] | None = None
     """With the catalogue that it was made from, which a change of the rules replaces."""
+    _secrets: tuple[object, list[SecretArea]] | None = None
 
     @property
     def _pack(self) -> Pack:
@@ -143,7 +144,8 @@ class TableCounsel:
     def _entry(self, section: str, key: str, arguments: tuple[Argument, ...] = ()) -> MenuEntry:
         choice, has_about = self._choice(section, key), self._pack.section(section)[key].about
         said = self._public(about(section, key)) if has_about else ""
-        return MenuEntry(choice.label.replace("-", " "), choice.word, said, arguments)
+        spell = self._pack.names("hazards", key) if key in self._pack.hazards else ()
+        return MenuEntry(choice.label.replace("-", " "), choice.word, said, arguments, spell)
 
     def _argument(self, parameter: Parameter) -> Argument:
         choices: tuple[Choice, ...] = ()
@@ -155,6 +157,13 @@ class TableCounsel:
         return Argument(parameter.takes.value, parameter.optional or parameter.takes is Takes.FLAG, choices)
 
     def secret_areas(self) -> list[SecretArea]:
+        """It is asked after every ruling, and few of those change an area."""
+        basis = self._catalogue(), list(self._clerk.game.areas.values())
+        if self._secrets is None or self._secrets[0] != basis:
+            self._secrets = basis, self._find_secrets()
+        return self._secrets[1]
+
+    def _find_secrets(self) -> list[SecretArea]:
         pack, found = self._pack, list[SecretArea]()
         for area in self._clerk.game.areas.values():
             with suppress(Refused):

@@ -6,7 +6,7 @@ The area takes over from then on, so nobody is struck twice.
 
 from attrs import evolve
 
-from gridwarden.rules.mechanics.areas import title_of
+from gridwarden.rules.mechanics.areas import rounds_from_now, title_of
 from gridwarden.rules.mechanics.dungeon import laying
 from gridwarden.rules.model.board import Mark
 from gridwarden.rules.model.state import Area
@@ -25,7 +25,8 @@ def template_seen(draft: Draft, mark: Mark, *, is_fresh: bool) -> None:
     """One that is not fresh was found on joining, and may be left over from a spell that ended long ago."""
     known, hazard = draft.game.areas.get(mark.id), draft.pack.hazards.get(mark.hazard)
     if known and known.hazard == mark.hazard:
-        cells = known.cells if known.bearer else mark.cells
+        is_moved = known.mark and known.mark.cells != mark.cells and not known.bearer
+        cells = mark.cells if is_moved else known.cells
         draft.put_area(mark.id, evolve(known, cells=cells, mark=mark), seen=True)
         return
     if hazard is None or mark.caster not in draft.game.tokens:
@@ -35,9 +36,12 @@ def template_seen(draft: Draft, mark: Mark, *, is_fresh: bool) -> None:
         return
     options = {"cl": str(mark.difficulty)} if mark.difficulty is not None and hazard.cl else {}
     area = Area(mark.id, mark.map, mark.hazard, mark.cells, options=options, owner=mark.caster, mark=mark)
-    area = laying.prepared(draft, area)
+    if hazard.aura:
+        area = laying.prepared(draft, area)
+    elif hazard.lasts:
+        area = evolve(area, expiry=rounds_from_now(draft, area.map, hazard.lasts))
     # A world that does not track concentration leaves the spell to its duration.
-    area = evolve(area, bonded=area.bonded and concentrates)
+    area = evolve(area, bonded=hazard.concentration and concentrates)
     # One spell may have several templates, but a creature concentrates on one spell at a time.
     for other in list(draft.game.lively_areas()) if area.bonded else ():
         if other.bonded and other.owner == area.owner and other.hazard != area.hazard:

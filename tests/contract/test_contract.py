@@ -238,6 +238,13 @@ async def _count(stage, viewer):
     return len(await stage.chat(viewer))
 
 
+async def test_an_everyday_word_alone_makes_no_marker(play):
+    stage, desk = await play(orc())
+    for name, at in (("Durchgang", (2, 2)), ("Gefahr: Durchgang", (3, 3))):
+        await stage.mark(name, at)
+    await until(lambda: [area.cells for area in desk.table.game.areas.values()], [{(3, 3)}])
+
+
 async def test_fire_is_drawn_and_erased_and_a_marker_burns_too(play):
     stage, desk = await play(orc())
     desk.do("fire 2,4 3,4", map="A")

@@ -8,7 +8,8 @@ HP = "attributes.hp.value"
 
 async def table(evening, version, **keys):
     scenes = [scene("A", [token("Mara", actorLink=True), token("Orc", (1, 0))], tokenVision=False)]
-    cast = [actor("Mara", {}, "Alice"), actor("Orc")]
+    grease = {"_id": "grease", "name": "Grease", "type": "spell"}
+    cast = [actor("Mara", {}, "Alice", items=[grease]), actor("Orc")]
     keys |= {"ruleset": "dnd5e"}
     game = await evening(scenes, cast, keys, version=version, system="dnd5e", tabs=("GM", "Alice", "Bob"))
     await game.offered("Alice")
@@ -86,3 +87,13 @@ async def test_the_gm_lays_a_trap_that_only_the_gms_tab_ever_has(evening, versio
     await until(lambda: shown(game, "#gridwarden-overlay .ready"), ["Trap"])
     await click(game, "#gridwarden-traps .list >> text=Remove")
     await until(lambda: shown(game, "#gridwarden-overlay"), [])
+
+
+async def test_the_hud_has_the_spells_of_the_sheet_and_takes_their_cell_from_the_map(evening):
+    game = await table(evening, 13)
+    await game.world.act("client.openHud('Mara')", tab="Alice")
+    await click(game, ".gridwarden-actions", "Alice")
+    assert {"Grease", "Fireball"} & set(await shown(game, ".menu button", "Alice")) == {"Grease"}
+    await click(game, "#gridwarden-actions >> text=Grease", "Alice")
+    await click_cell(game, (4, 4), "Alice")
+    await until(lambda: [(4, 4) in area.cells for area in game.table.game.areas.values()], [True])

@@ -1,5 +1,7 @@
 """A dnd5e spell's template becomes its area."""
 
+from gridwarden.rules.model.board import Mark
+from gridwarden.rules.model.events import MarkGone, MarkSeen
 from tests.foundry.world import actor, pixels, scene, token
 from tests.harness import until
 
@@ -58,3 +60,16 @@ async def test_the_gm_can_turn_players_templates_off(evening):
     await place(game, "web", "GM")
     await game.heard("counts as Web with DC 99. ")
     assert len(game.table.game.areas) == 1
+
+
+async def test_each_lasting_spell_can_be_a_template_and_deleting_it_leaves_concentration(evening):
+    game = await table(evening, 13)
+    await concentrate(game, True)
+    await game.logged("now concentrating")
+    for spell in sorted(game.table.adapter.vocabulary.spells):
+        mark = Mark(spell, "A", spell, frozenset({(20, 20), (21, 20)}), caster="A.Mara", difficulty=14)
+        game.table.report(MarkSeen(mark))
+        assert "now counts as" in game.log()[-1]
+        game.table.report(MarkGone(spell))
+    assert not game.table.game.areas
+    assert [each.name for each in game.table.game.tokens["A.Mara"].conditions] == ["concentrating"]

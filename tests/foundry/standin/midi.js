@@ -20,7 +20,11 @@ export const midiQOL = strict("MidiQOL", {
       ...{ targets: new Set(targets), hitTargets: new Set(hit.map(byId)), hitTargetsEC: new Set() },
       ...{ damageTotal: damage, bonusDamageTotal: undefined, otherDamageTotal: undefined },
       tokenSaves: Object.fromEntries(Object.entries(saves).map(([id, total]) => [byId(id).document.uuid, { total }])),
-      saves: new Set(Object.keys(saves).filter((id) => saves[id] >= needed).map(byId)),
+      saves: new Set(
+        Object.keys(saves)
+          .filter((id) => saves[id] >= needed)
+          .map(byId),
+      ),
     });
     Hooks.callAll("midi-qol.AttackRollComplete", workflow);
     Hooks.callAll("midi-qol.DamageRollComplete", workflow);

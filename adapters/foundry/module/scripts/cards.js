@@ -33,7 +33,9 @@ export function showCards() {
     const [questions, reasons] = [questionsOf(message), words(flagsOf(message).reasons)];
     const added = questions.map((question) => answerRow(question, questions.length > 1));
     const note = reasons ? [element("p", { className: `${ID}-reasons` }, `Gridwarden: ${reasons}`)] : [];
-    elementOf(html).querySelector(".message-content")?.after(...added, ...note);
+    elementOf(html)
+      .querySelector(".message-content")
+      ?.after(...added, ...note);
   });
 }
 

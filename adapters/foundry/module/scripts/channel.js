@@ -5,7 +5,7 @@ import { ID, gmIds, untyped } from "./common.js";
 /** @import { Relay } from "./relay.js" */
 /** @typedef {{label: string, word: string}} Choice */
 /** @typedef {{takes: string, optional: boolean, choices: Choice[]}} Argument */
-/** @typedef {Choice & {about: string, arguments: Argument[]}} MenuEntry */
+/** @typedef {Choice & {about: string, arguments: Argument[], spell: string[]}} MenuEntry */
 /**
  * What the leading tab can do for the others.
  * @typedef {{user: string, tab: string, ask_first: boolean, actions: MenuEntry[]}} Offer

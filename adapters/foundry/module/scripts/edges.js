@@ -62,7 +62,13 @@ export function addEdges() {
     last = JSON.stringify(aimed);
     toLeader("aim", aimed);
   };
-  for (const hook of /** @type {const} */ (["targetToken", "controlToken", "canvasReady", "createToken", "updateCombat"])) {
+  for (const hook of /** @type {const} */ ([
+    "targetToken",
+    "controlToken",
+    "canvasReady",
+    "createToken",
+    "updateCombat",
+  ])) {
     Hooks.on(hook, () => void queueMicrotask(aim));
   }
   leadership.addEventListener("change", () => {
@@ -86,7 +92,9 @@ export function addEdges() {
 /** @param {Relay} relay */
 export function relayEdges(relay) {
   onRequest("aim", ({ tokens, target }, sender) => {
-    const own = Array.isArray(tokens) ? tokens.slice(0, TOKEN_LIMIT).filter((key) => controls(sender, findToken(key))) : [];
+    const own = Array.isArray(tokens)
+      ? tokens.slice(0, TOKEN_LIMIT).filter((key) => controls(sender, findToken(key)))
+      : [];
     relay.send({ type: "aim", user: sender.id, tokens: own.map(words), target: words(target) });
   });
   relay.on("edges", ({ user, target, edges }) => toUsers([user], "edges", { target, edges }));

@@ -18,9 +18,14 @@ export function offerActions() {
     const column = elementOf(html).querySelector(".col.right");
     Object.assign(hudSeen, { opened: true, fitted: Boolean(column && hud.object.document) });
     if (!leader()?.actions.length || column?.querySelector(`.${ID}-actions`)) return;
-    const look = { className: `control-icon ${ID}-actions`, title: say("Actions.open"), ariaLabel: say("Actions.open") };
+    const look = {
+      className: `control-icon ${ID}-actions`,
+      title: say("Actions.open"),
+      ariaLabel: say("Actions.open"),
+    };
     const icon = element("i", { className: "fa-solid fa-chess-knight" });
-    const opener = generation() >= 13 ? element("button", { ...look, type: "button" }, icon) : element("div", look, icon);
+    const opener =
+      generation() >= 13 ? element("button", { ...look, type: "button" }, icon) : element("div", look, icon);
     opener.onclick = () => showMenu(hud.object.document, opener.getBoundingClientRect());
     column?.append(opener);
   });
@@ -56,11 +61,23 @@ function showMenu(token, beside) {
     if (place) endPicking = pickOnMap((point) => send([point]));
   };
 
-  const buttons = (leader()?.actions ?? []).map((action) => button(action.label, () => choose(action), action.about));
+  const actions = (leader()?.actions ?? []).filter((action) => isOnSheet(action, token));
+  const buttons = actions.map((action) => button(action.label, () => choose(action), action.about));
   body.append(element("div", { className: "menu" }, ...buttons), hint);
   box.style.left = `${Math.max(Math.min(beside.right + 8, innerWidth - box.offsetWidth - 8), 0)}px`;
   box.style.top = `${Math.max(Math.min(beside.top, innerHeight - box.offsetHeight - 40), 0)}px`;
   box.focus();
+}
+
+/**
+ * A dnd5e sheet says which spells a creature has. Any other action is for everyone.
+ * @param {MenuEntry} action
+ * @param {TokenDocument.Implementation} token
+ */
+function isOnSheet({ spell }, token) {
+  if (!spell.length || game.system.id !== "dnd5e") return true;
+  const isIt = (/** @type {any} */ item) => spell.includes(item.name) || spell.includes(item.system.identifier);
+  return Boolean(token.actor?.items.some(isIt));
 }
 
 /**

@@ -22,7 +22,9 @@ export function midi() {
  * @returns {string[]}
  */
 function uuidsIn(tokens) {
-  return Array.from(tokens?.uuids ?? Array.from(tokens ?? [], (/** @type {any} */ each) => (each.document ?? each).uuid));
+  return Array.from(
+    tokens?.uuids ?? Array.from(tokens ?? [], (/** @type {any} */ each) => (each.document ?? each).uuid),
+  );
 }
 
 /**
@@ -37,7 +39,12 @@ export function hearMidi() {
   if (!midi()) return;
   /** @type {(workflow: any, part: string, roll: object) => void} */
   const tell = (workflow, part, roll) =>
-    toLeader("midi-roll", { ...naming(workflow, part), roller: workflow.tokenUuid, item: workflow.item?.name, ...roll });
+    toLeader("midi-roll", {
+      ...naming(workflow, part),
+      roller: workflow.tokenUuid,
+      item: workflow.item?.name,
+      ...roll,
+    });
   const damagePart = (/** @type {any} */ workflow) => `damage${workflow.attackRollCount ?? ""}`;
 
   Hooks.on("midi-qol.AttackRollComplete", (workflow) => {
@@ -81,7 +88,8 @@ export function relayMidi(relay) {
   onRequest("midi-roll", ({ card: uuid, part, roll: kind, roller: rollerUuid, item, total, targets }, sender) => {
     const [card, roller] = [cardOf(uuid, sender), tokenFor(rollerUuid, null)];
     const readers = card && readersOf(card);
-    if (!card || !readers || !roller || !Array.isArray(targets) || !(kind === "save" || controls(sender, roller))) return;
+    if (!card || !readers || !roller || !Array.isArray(targets) || !(kind === "save" || controls(sender, roller)))
+      return;
     const { autoCheckHit, autoCheckSaves, hideRollDetails = "none" } = midi().configSettings();
     const shown = kind === "save" ? autoCheckSaves === "allShow" : autoCheckHit === "all";
     const found = targets.map((target) => ({ token: tokenFor(target?.token, null), success: target?.success }));
@@ -95,6 +103,7 @@ export function relayMidi(relay) {
   });
   onRequest("midi-damage", ({ card: uuid, part, sheet, amount }, sender) => {
     const card = cardOf(uuid, sender);
-    if (card && finite(amount)) relay.send({ type: "applied", roll: words(`${card.id}.${part}`), sheet: words(sheet), amount });
+    if (card && finite(amount))
+      relay.send({ type: "applied", roll: words(`${card.id}.${part}`), sheet: words(sheet), amount });
   });
 }

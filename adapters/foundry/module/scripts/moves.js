@@ -74,7 +74,9 @@ function holdMovements() {
     const isCleared = intent && !movement.chain.length;
     if (isCleared || !BY_HAND.includes(movement.method) || !isAsking(token)) return true;
     const points = (/** @type {any} */ part) =>
-      part.waypoints.filter((/** @type {Point} */ each) => !each.intermediate).map((/** @type {Point} */ each) => only(each, POINT));
+      part.waypoints
+        .filter((/** @type {Point} */ each) => !each.intermediate)
+        .map((/** @type {Point} */ each) => only(each, POINT));
     return hold({
       token,
       name: name ?? movement.chain[0] ?? movement.id,
@@ -104,7 +106,15 @@ function holdUpdates() {
     // A ruler's segment starts where the one before it ends, and Foundry leaves out what seems not to change.
     const to = { ...here, ...only(changes, ["x", "y"]) };
     const name = options[MOVEMENT] ?? foundry.utils.randomID();
-    return hold({ token, name, origin: first ? null : here, passed: [to], pending: [], how: {}, options: passedOn(options) });
+    return hold({
+      token,
+      name,
+      origin: first ? null : here,
+      passed: [to],
+      pending: [],
+      how: {},
+      options: passedOn(options),
+    });
   });
 }
 
@@ -150,7 +160,10 @@ async function settle(group) {
       stopped = attempt.name;
       waiting = waiting.filter((each) => each.token !== attempt.token);
     }
-    await make(id, fresh.map((attempt) => shortened(attempt, stopOf(attempt))));
+    await make(
+      id,
+      fresh.map((attempt) => shortened(attempt, stopOf(attempt))),
+    );
   } finally {
     if (!rehearsal.stops) toLeader("walked", { id });
   }
@@ -221,9 +234,15 @@ async function make(id, group) {
   const [first] = going;
   if (!first) return;
   const options = { ...first.options, [INTENT]: id, [MOVEMENT]: first.name };
-  const ways = going.map(({ token, how, passed, pending }) => [token.id, { ...how, waypoints: [...passed, ...pending] }]);
+  const ways = going.map(({ token, how, passed, pending }) => [
+    token.id,
+    { ...how, waypoints: [...passed, ...pending] },
+  ]);
   const hasPaths = generation() >= 13;
-  const updates = going.map(({ token, passed }) => ({ _id: token.id, ...(hasPaths ? {} : only(passed[0] ?? {}, ["x", "y"])) }));
+  const updates = going.map(({ token, passed }) => ({
+    _id: token.id,
+    ...(hasPaths ? {} : only(passed[0] ?? {}, ["x", "y"])),
+  }));
   const movement = hasPaths ? { movement: Object.fromEntries(ways) } : {};
   await first.token.parent?.updateEmbeddedDocuments("Token", untyped(updates), untyped({ ...options, ...movement }));
 }

@@ -52,7 +52,8 @@ function readDnd5e(message, roller) {
     };
   }
   // No hit is stored. An armour class of null is total cover.
-  const hits = (/** @type {unknown} */ ac) => typeof ac === "number" && (roll.isCritical || (!roll.isFumble && roll.total >= ac));
+  const hits = (/** @type {unknown} */ ac) =>
+    typeof ac === "number" && (roll.isCritical || (!roll.isFumble && roll.total >= ac));
   return {
     kind,
     total: kind === "attack" ? roll.total : sumOf(message.rolls),
@@ -74,7 +75,8 @@ function readPf2e(message, roller) {
   const context = message.flags.pf2e?.context;
   const [kind, [roll]] = [PF2E_KINDS[context?.type], message.rolls];
   if (typeof kind !== "string") return null;
-  const success = context.outcome && kind !== "damage" ? ["success", "criticalSuccess"].includes(context.outcome) : null;
+  const success =
+    context.outcome && kind !== "damage" ? ["success", "criticalSuccess"].includes(context.outcome) : null;
   const saves = untyped(CONFIG).PF2E.saves;
   const save = kind === "save" && Object.keys(saves).find((slug) => context.domains?.includes(slug));
   const target = kind === "save" ? roller : tokenFor(context.target?.token ?? context.target?.actor, roller.parent);
@@ -85,7 +87,9 @@ function readPf2e(message, roller) {
     item: save ? game.i18n.localize(saves[save]) : message.item?.name,
     targets: [{ token: target, success }],
     verdicts_shown: Boolean(untyped(game).pf2e.settings.metagame.results),
-    question: context.options?.find((/** @type {string} */ each) => each.startsWith(QUESTION_OPTION))?.slice(QUESTION_OPTION.length),
+    question: context.options
+      ?.find((/** @type {string} */ each) => each.startsWith(QUESTION_OPTION))
+      ?.slice(QUESTION_OPTION.length),
     again: Boolean(context.isReroll),
   };
 }

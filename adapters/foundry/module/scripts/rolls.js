@@ -19,12 +19,14 @@ export function markAppliedDamage() {
   const applying = new Map();
   Hooks.on("dnd5e.preApplyDamage", (actor, _amount, updates, options) => {
     const message = options.origin ?? options.originatingMessage;
-    if (message?.documentName === "ChatMessage") applying.set(actor.uuid, { message: message.id, updates: { ...updates } });
+    if (message?.documentName === "ChatMessage")
+      applying.set(actor.uuid, { message: message.id, updates: { ...updates } });
     else applying.delete(actor.uuid);
   });
   Hooks.on("preUpdateActor", (actor, changes, options) => {
     const applied = applying.get(actor.uuid);
-    const isApplied = (/** @type {string} */ path) => foundry.utils.getProperty(changes, path) === applied?.updates[path];
+    const isApplied = (/** @type {string} */ path) =>
+      foundry.utils.getProperty(changes, path) === applied?.updates[path];
     if (applied && HEALTH.some(isApplied)) untyped(options)[APPLIED] = applied.message;
   });
   Hooks.on("dnd5e.applyDamage", (actor) => void applying.delete(actor.uuid));
@@ -51,7 +53,8 @@ export function relayRolls(relay) {
     const user = game.users.get(userId);
     if (!relay.leads || !user) return;
     const taken = untyped(message.flags).pf2e?.appliedDamage;
-    if (typeof taken?.uuid === "string") return relay.explain({ type: "applied", roll: pf2eCause(message), sheet: taken.uuid });
+    if (typeof taken?.uuid === "string")
+      return relay.explain({ type: "applied", roll: pf2eCause(message), sheet: taken.uuid });
     const [read, readers] = [readRoll(message), readersOf(message)];
     if (!read || !readers || !controls(user, read.roller) || flagsOf(untyped(read.roller.parent)).scratch) return;
     const record = rollRecord(message.id ?? "", read.roller, read, user);

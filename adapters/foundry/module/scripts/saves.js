@@ -37,7 +37,8 @@ const SAVES = {
 export async function rollSave(request, dialog = true) {
   /** @type {ChatMessage.Implementation | undefined} */
   let posted;
-  const isOurs = (/** @type {ChatMessage.Implementation} */ message) => readRoll(message)?.question === request.question;
+  const isOurs = (/** @type {ChatMessage.Implementation} */ message) =>
+    readRoll(message)?.question === request.question;
   // A public message would give away a token that is hiding, and the GM has to be able to read the total.
   const before = Hooks.on("preCreateChatMessage", (message) => {
     const mustWhisper = request.private || !readersOf(message);

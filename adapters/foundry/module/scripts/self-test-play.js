@@ -83,15 +83,31 @@ export const PLAY_CHECKS = [
     async check(bench) {
       const stop = { token: bench.key, after: generation() >= 13 ? 1 : 0, x: 700, y: 500, stays: false };
       const legs = await drag(bench, [{ x: 1000, y: 500 }], [stop]);
-      same(legs.map((leg) => [leg.waypoints.at(-1).x, Boolean(leg.intent)]), [[700, true]]);
+      same(
+        legs.map((leg) => [leg.waypoints.at(-1).x, Boolean(leg.intent)]),
+        [[700, true]],
+      );
     },
   },
   {
     name: "ask again after a checkpoint",
     since: 13,
     async check(bench) {
-      const legs = await drag(bench, [{ x: 700, y: 500, checkpoint: true }, { x: 900, y: 500 }], []);
-      same(legs.map((leg) => [leg.waypoints.at(-1).x, Boolean(leg.intent)]), [[700, true], [900, true]]);
+      const legs = await drag(
+        bench,
+        [
+          { x: 700, y: 500, checkpoint: true },
+          { x: 900, y: 500 },
+        ],
+        [],
+      );
+      same(
+        legs.map((leg) => [leg.waypoints.at(-1).x, Boolean(leg.intent)]),
+        [
+          [700, true],
+          [900, true],
+        ],
+      );
       same(legs[0].movement, legs[1].movement);
     },
   },
@@ -100,10 +116,16 @@ export const PLAY_CHECKS = [
     systems: ["dnd5e", "pf2e"],
     async check(bench) {
       const save = game.system.id === "pf2e" ? "reflex" : "dex";
-      const message = await rollSave({ question: "test", token: bench.key, save, edge: "advantage", private: true }, false);
+      const message = await rollSave(
+        { question: "test", token: bench.key, save, edge: "advantage", private: true },
+        false,
+      );
       if (!message) throw new Error("no message of this save was found");
       const read = readRoll(message);
-      same([read?.kind, read && keyOf(read.roller), readersOf(message)], ["save", bench.key, { private: true, readers: [] }]);
+      same(
+        [read?.kind, read && keyOf(read.roller), readersOf(message)],
+        ["save", bench.key, { private: true, readers: [] }],
+      );
       return `${read?.item} ${read?.total}`;
     },
   },
@@ -114,7 +136,9 @@ export const PLAY_CHECKS = [
       const [activity, spoken] = await weapon(bench);
       const edge = { token: bench.key, rule: "flanking", edge: "advantage", said: "self-test" };
       known.rehearsal = [false, true].map((ranged) => ({ ...edge, ranged }));
-      const made = await happenings(() => activity.rollAttack({}, NO_DIALOG, spoken)).finally(() => (known.rehearsal = null));
+      const made = await happenings(() => activity.rollAttack({}, NO_DIALOG, spoken)).finally(
+        () => (known.rehearsal = null),
+      );
       const message = made.find((each) => "rolls" in each);
       const reason = (await rendered(message)).querySelector(`.${ID}-reasons`)?.textContent;
       same([readRoll(message)?.kind, readRoll(message)?.item], ["attack", "Test blade"]);
@@ -126,10 +150,15 @@ export const PLAY_CHECKS = [
     systems: ["dnd5e"],
     async check(bench) {
       const [activity, spoken] = await weapon(bench);
-      const origin = (await happenings(() => activity.rollDamage({}, NO_DIALOG, spoken))).find((each) => "rolls" in each);
+      const origin = (await happenings(() => activity.rollDamage({}, NO_DIALOG, spoken))).find(
+        (each) => "rolls" in each,
+      );
       same(readRoll(origin)?.kind, "damage");
       const applied = await happenings(() => untyped(bench.token.actor).applyDamage([{ value: 1 }], { origin }));
-      same(applied.some((each) => APPLIED in each && each[APPLIED] === origin.id), true);
+      same(
+        applied.some((each) => APPLIED in each && each[APPLIED] === origin.id),
+        true,
+      );
     },
   },
   {
@@ -175,7 +204,8 @@ export const PLAY_CHECKS = [
       const questions = [{ id: "test", choices: [{ label: "Yes", word: "yes" }], number: false }];
       await bench.write("say", { text: "Gridwarden self-test?", channel: "gm", player: "", questions });
       const message = bench.posted.at(-1);
-      const labels = async () => [...(await rendered(message)).querySelectorAll(`.${ID}-answers button`)].map((each) => each.textContent);
+      const labels = async () =>
+        [...(await rendered(message)).querySelectorAll(`.${ID}-answers button`)].map((each) => each.textContent);
       same(await labels(), ["Yes"]);
       await keepButtons([], message ? [message] : []);
       same(await labels(), []);
@@ -193,7 +223,10 @@ export const PLAY_CHECKS = [
     async check() {
       if (!canvas?.ready) throw new Skipped("no scene is shown");
       const { x, y } = canvas.canvasCoordinatesFromClient(canvas.clientCoordinatesFromCanvas({ x: 300, y: 400 }));
-      same([toolSeen.fitted, document.getElementById("board")?.tagName, Math.round(x), Math.round(y)], [true, "CANVAS", 300, 400]);
+      same(
+        [toolSeen.fitted, document.getElementById("board")?.tagName, Math.round(x), Math.round(y)],
+        [true, "CANVAS", 300, 400],
+      );
       return `${canvas.tokens?.controlled.length} tokens selected`;
     },
   },

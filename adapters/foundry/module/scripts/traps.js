@@ -92,7 +92,10 @@ function draw() {
 function followView() {
   const layer = document.getElementById(`${ID}-overlay`)?.firstElementChild;
   if (!layer || !canvas?.ready) return;
-  const [origin, unit] = [canvas.clientCoordinatesFromCanvas({ x: 0, y: 0 }), canvas.clientCoordinatesFromCanvas({ x: 1000, y: 0 })];
+  const [origin, unit] = [
+    canvas.clientCoordinatesFromCanvas({ x: 0, y: 0 }),
+    canvas.clientCoordinatesFromCanvas({ x: 1000, y: 0 }),
+  ];
   layer.setAttribute("transform", `translate(${origin.x} ${origin.y}) scale(${(unit.x - origin.x) / 1000})`);
 }
 
