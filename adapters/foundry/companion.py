@@ -14,6 +14,7 @@ from gridwarden.adapters.foundry.rolls import RollLog
 from gridwarden.adapters.foundry.saves import Saves
 from gridwarden.adapters.foundry.settings import FoundrySettings
 from gridwarden.adapters.foundry.stat_maps import System
+from gridwarden.adapters.foundry.wire_rolls import Aim, Applied, Declined, Roll
 from gridwarden.rules.model.events import RollKind
 
 EDGE_RULES = ("flanking", "hiding")
@@ -36,7 +37,7 @@ class Companion:
         self._send, self._tell = send, tell
         self.rolls = RollLog()
         self._saves = Saves(system.saves if settings.own_saves else {})
-        self._aims: dict[str, wire.Aim] = {}
+        self._aims: dict[str, Aim] = {}
         self._shown: dict[tuple[str, str], object] = {}
         self._secrets: tuple[object, bytes] = (None, b"")
         self._menu: Menu | None = None
@@ -48,17 +49,17 @@ class Companion:
                 self._answer(message, mirror)
             case wire.Walked():
                 self._tell(mirror.catch_up(message.id, self._requests.places()))
-            case wire.Roll():
+            case Roll():
                 self._tell(self.rolls.take(message))
                 if message.question and message.kind is RollKind.SAVE:
                     self._tell(
                         self._saves.rolled(message.question, message.user, message.token, message.total)
                     )
-            case wire.Applied():
+            case Applied():
                 self.rolls.claim(message)
-            case wire.Declined():
+            case Declined():
                 self._tell(self._saves.declined(message.question, message.user))
-            case wire.Aim():
+            case Aim():
                 self._aims[message.user] = message
                 self._shown.pop(("edges", message.user), None)
                 self._show_edges(message)
@@ -114,7 +115,7 @@ class Companion:
             self._send(wire.encode("save", **asdict(request)))
         self._tell(answers)
 
-    def _show_edges(self, aim: wire.Aim) -> None:
+    def _show_edges(self, aim: Aim) -> None:
         edges = [
             {"token": token, **asdict(reason)}
             for token in (aim.tokens if self._settings.attack_edges else ())

@@ -8,7 +8,7 @@ from attrs import define, evolve, field
 
 from gridwarden.adapters.contract import HEALTH, HEALTH_MAX, HEALTH_TEMP, Report
 from gridwarden.adapters.foundry.mirror import Mirror
-from gridwarden.adapters.foundry.wire import Applied, Roll
+from gridwarden.adapters.foundry.wire_rolls import Applied, Roll
 from gridwarden.rules.model.board import Token
 from gridwarden.rules.model.events import Origin, RollKind, RollSeen, TokenSeen, Verdict
 from gridwarden.rules.text.sheet import is_number

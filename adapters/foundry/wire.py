@@ -8,7 +8,7 @@ from attrs import field, frozen
 from cattrs import BaseValidationError, transform_error
 
 from gridwarden.adapters.foundry.checking import Number, Scalar, converter
-from gridwarden.rules.model.events import RollKind
+from gridwarden.adapters.foundry.wire_rolls import Aim, Applied, Declined, Roll
 
 PROTOCOL = 1
 EDITION = 1
@@ -297,59 +297,6 @@ class Walked:
     """The mover has made what it was going to make of an `Intent`."""
 
     id: str
-
-
-@frozen
-class Target:
-    token: str
-    success: bool | None = None
-
-
-@frozen
-class Roll:
-    """A roll of the game system's."""
-
-    id: str
-    kind: RollKind
-    token: str
-    total: Number
-    item: str = ""
-    targets: tuple[Target, ...] = ()
-    private: bool = False
-    readers: tuple[str, ...] = ()
-    """The players who can read a private roll."""
-    verdicts_shown: bool = False
-    replaces: str = ""
-    user: str = ""
-    question: str = ""
-    """For a save that we asked for: the id of our question."""
-
-
-@frozen
-class Applied:
-    """A sheet's next change of health comes from this roll."""
-
-    roll: str
-    sheet: str
-    amount: Number | None = None
-    """Health lost, for a change that is yet to be made. Without it, the change is in the next message."""
-
-
-@frozen
-class Declined:
-    """A player will not make the save that we asked for."""
-
-    question: str
-    user: str
-
-
-@frozen
-class Aim:
-    """The tokens that a user may attack with next, and that user's target."""
-
-    user: str
-    tokens: Annotated[tuple[str, ...], lambda tokens: len(tokens) <= 20] = ()
-    target: str = ""
 
 
 Play = Intent | Walked | Roll | Applied | Declined | Aim

@@ -21,8 +21,12 @@ const SKILLS = { acr: "dex", ath: "str", inv: "int", prc: "wis", slt: "dex", ste
 const dnd5e = {
   ...dnd5eRolls,
   types: ["character", "npc", "group"],
-  statuses: statuses("dead unconscious prone poisoned blinded burning hiding invisible incapacitated exhaustion concentrating"),
-  config: { DND5E: { damageTypes: { fire: {}, piercing: {}, poison: {} }, abilities: { dex: { label: "Dexterity" } } } },
+  statuses: statuses(
+    "dead unconscious prone poisoned blinded burning hiding invisible incapacitated exhaustion concentrating",
+  ),
+  config: {
+    DND5E: { damageTypes: { fire: {}, piercing: {}, poison: {} }, abilities: { dex: { label: "Dexterity" } } },
+  },
   // Its data model drops what its schema lacks.
   closed: true,
   template: {
@@ -95,7 +99,10 @@ const pf2e = {
   ...pf2eRolls,
   types: ["character", "npc", "loot"],
   statuses: statuses("dead unconscious prone hidden invisible grabbed"),
-  config: { PF2E: { damageTypes: { fire: "", piercing: "" }, saves: { reflex: "Reflex" } }, Dice: { rolls: [DamageRoll] } },
+  config: {
+    PF2E: { damageTypes: { fire: "", piercing: "" }, saves: { reflex: "Reflex" } },
+    Dice: { rolls: [DamageRoll] },
+  },
   template: { attributes: { hp: { value: 10, max: 10, temp: 0 }, weaknesses: [] } },
   methods: {
     get saves() {

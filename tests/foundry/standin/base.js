@@ -96,7 +96,9 @@ const HOOKS = new Set([
   ..."canvasPan userConnected renderTokenHUD getSceneControlButtons".split(" "),
   ...(version >= 13 ? ["moveToken", "preMoveToken", "renderChatMessageHTML"] : ["renderChatMessage"]),
   ..."preRollAttack preApplyDamage applyDamage".split(" ").map((name) => `dnd5e.${name}`),
-  ..."AttackRollComplete DamageRollComplete RollComplete preTargetDamageApplication".split(" ").map((name) => `midi-qol.${name}`),
+  ..."AttackRollComplete DamageRollComplete RollComplete preTargetDamageApplication"
+    .split(" ")
+    .map((name) => `midi-qol.${name}`),
   ...(version < 14 ? ["renderMeasuredTemplateConfig"] : []),
 ]);
 

@@ -152,7 +152,8 @@ class Token extends Doc {
   get actor() {
     const base = world.Actor.get(this._source.actorId) ?? null;
     if (!base || this._source.actorLink) return base;
-    return (this.synthetic ??= new classes.Actor({ ...base._source, items: base.items.map((item) => item._source) }, this)).rebased(base);
+    this.synthetic ??= new classes.Actor({ ...base._source, items: base.items.map((item) => item._source) }, this);
+    return this.synthetic.rebased(base);
   }
 }
 

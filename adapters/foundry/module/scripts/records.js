@@ -191,7 +191,8 @@ function regionRecord(region) {
   const saved = region._source;
   const { hidden, levels, ownership = {} } = untyped(saved);
   const drawing = drawingId(region);
-  const players = game.users.filter((user) => !user.isGM && ownership[user.id] === CONST.DOCUMENT_OWNERSHIP_LEVELS.OWNER);
+  const { OWNER } = CONST.DOCUMENT_OWNERSHIP_LEVELS;
+  const players = game.users.filter((user) => !user.isGM && ownership[user.id] === OWNER);
   const shapes = () =>
     generation() >= 13 ? region.polygons.map((each) => outline("outline", each)) : saved.shapes.map(regionOutline);
   return {

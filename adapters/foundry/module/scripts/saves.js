@@ -14,7 +14,8 @@ const ROLL_TWICE = { advantage: "keep-higher", disadvantage: "keep-lower" };
 
 /**
  * Each gives up when the player closes the dialog. None is told the difficulty.
- * @type {Record<string, (token: TokenDocument.Implementation, request: SaveRequest, dialog: boolean) => Promise<unknown>>}
+ * @type {Record<string, (token: TokenDocument.Implementation, request: SaveRequest, dialog: boolean) =>
+ *   Promise<unknown>>}
  */
 const SAVES = {
   dnd5e(token, { question, save, edge }, dialog) {
