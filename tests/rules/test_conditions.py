@@ -237,3 +237,10 @@ def test_a_hazard_that_rolls_no_time_at_all_still_strikes(tmp_path):
 )
 def test_a_mistake_is_refused_with_its_cause(tmp_path, line, cause):
     assert cause in fight(tmp_path).do(line, refused=True)
+
+
+@pytest.mark.parametrize(("x", "holds"), [(1, True), (5, False)])
+def test_the_gm_is_told_why_a_grapple_ends_at_once(tmp_path, x, holds):
+    scene = Scene(tmp_path, ruleset="dnd5e", tokens={"Mara": hero(), "Orc": foe(x)})
+    said = scene.do("condition Mara grappled with=Orc")
+    assert (scene.conditions("Mara") == ["grappled"], "within reach" not in said) == (holds, holds)

@@ -41,6 +41,10 @@ def add(scope: Scope, bearer: str, condition: Condition, *, forced: bool = False
             give_if_lacking(scope, bearer, brought)
     _loosen_grip(draft, bearer)
     end_outlasted(draft, bearer)
+    gone = not causes_of(draft.token(bearer), name)
+    if gone and rule.shown and condition.other in draft.game.tokens:
+        names = {"who": draft.who(bearer), "other": draft.who(condition.other)}
+        draft.tell_gm(text("condition.cannot-hold", **names))
 
 
 def give_if_lacking(scope: Scope, bearer: str, name: str) -> None:
