@@ -96,6 +96,7 @@ def _void(draft: Draft, ruling: Ruling, effects: list[Effect], revived: Sequence
             exact = _recount(draft, stretch, id, earlier[id].sheet, own)
             alone = all(number < ruling.number for number, _ in stretch.changes(id, draft.is_void))
             _follow_stats(draft, id, earlier[id], own, untouched=exact and alone)
+            _end_hangers_on(draft, id, earlier[id], ruling.number)
         reversal.reverse_moves(draft, effects)
 
 
@@ -155,6 +156,17 @@ def _end_fall(draft: Draft, id: str, name: str) -> None:
     falls = {each.ruling for each in causes if _changed_stats(draft, each.ruling, id)}
     names = (name, *conditions.rule_of(draft, name).brings)
     conditions.end(draft, id, lambda each: each.name in names and each.ruling in falls)
+
+
+def _end_hangers_on(draft: Draft, id: str, earlier: _Earlier, number: int) -> None:
+    """Ends what later rulings hung on a condition that is now gone, such as a count of failed death saves."""
+    gone = {each.name for each in earlier.causes} - {each.name for each in draft.token(id).conditions}
+
+    def hangs(condition: Condition) -> bool:
+        ends_with = conditions.rule_of(draft, condition.name).ends_with
+        return condition.ruling > number and not gone.isdisjoint(ends_with)
+
+    conditions.end(draft, id, hangs)
 
 
 def _changed_stats(draft: Draft, number: int, id: str) -> bool:

@@ -325,3 +325,12 @@ def test_players_do_not_hear_that_a_hidden_tokens_save_is_amended(tmp_path):
         assert (scene.hp("Spy"), scene.hp("Mara"), scene.chat("Alice")) == (hp, 6, heard)
     scene.do("amend Mara +5")
     assert "is amended" in scene.chat("Alice")[-1]
+
+
+def test_failed_death_saves_go_with_the_fall_that_is_taken_back(tmp_path):
+    scene = Scene(tmp_path, tokens={"Mara": hero(hp=5, mkp=0, pc=True)})
+    scene.do("damage Mara 5")
+    fall = last(scene)
+    for line in ("damage Mara 1", f"force undo {fall}", "damage Mara 4"):
+        scene.do(line)
+    assert "failed 1 of 3" in scene.do("damage Mara 1")
