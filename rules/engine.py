@@ -1,5 +1,7 @@
 """(state, event, dice) → ruling."""
 
+from functools import cached_property
+
 from attrs import evolve, frozen
 
 from gridwarden.rules.commands.dispatch import obey
@@ -40,6 +42,8 @@ from gridwarden.rules.runtime.tray import OnSheet, Tray, never
 from gridwarden.rules.schema.pack import Pack
 from gridwarden.rules.text.refusal import Refused, Unresolved
 from gridwarden.rules.text.sentences import text
+from gridwarden.rules.understanding.lexicon import Lexicon
+from gridwarden.rules.understanding.lines import Understanding, understand
 
 
 @frozen
@@ -60,6 +64,15 @@ class Referee:
             )
 
         return impartially(game, self.pack, cause, self.dice, attempt)
+
+    def understand(self, game: Game, command: Command) -> Understanding:
+        """The exact commands that a freely worded line can mean. Nothing is rolled or changed."""
+        draft = Draft(game, self.pack, self.policy, Tray(self.dice), self.history, 0, 0)
+        return understand(self._lexicon, draft, command)
+
+    @cached_property
+    def _lexicon(self) -> Lexicon:
+        return Lexicon(self.pack)
 
 
 def _rule(draft: Draft, cause: Cause) -> Ruling:
@@ -165,7 +178,8 @@ def _refused(draft: Draft, cause: Cause, refusal: Refused) -> Ruling:
     if isinstance(cause, Command):
         tell_gm = isinstance(refusal, Unresolved) and not cause.gm
         lines = (Line(refusal.reason),) if tell_gm else ()
-        return Ruling(draft.number, cause, lines=lines, reply=(refusal.reason,), refused=True)
+        task = None if tell_gm else draft.filing.task
+        return Ruling(draft.number, cause, lines=lines, task=task, reply=(refusal.reason,), refused=True)
     # What the table did stands, whatever our rules make of it.
     seen = tuple(effect for effect in draft.effects if effect.seen)
     line = Line(text("unresolved", what=text("unresolved-change"), reason=refusal.reason))

@@ -8,8 +8,10 @@ from gridwarden.bridge.config.configuration import TableConfig
 from gridwarden.bridge.config.rulesets import digest
 from gridwarden.bridge.journal.records import Owed, RulesInForce
 from gridwarden.bridge.journal.store import Journal
+from gridwarden.bridge.table.interpreter import Interpreter
 from gridwarden.bridge.table.outbox import Outbox
 from gridwarden.rules.engine import Referee
+from gridwarden.rules.model.events import Command
 from gridwarden.rules.model.ruling import Cause, Dice, Ruling
 from gridwarden.rules.reconcile.choice import with_lapses
 from gridwarden.rules.runtime.tray import OnSheet, never
@@ -22,6 +24,8 @@ class Decision:
     ruling: Ruling
     time: float
     owed: list[Owed]
+    follow_up: Command | None = None
+    """The second command of the same line."""
 
     @property
     def is_news(self) -> bool:
@@ -51,14 +55,15 @@ class Clerk:
         self.referee = Referee(
             pack, policy, self._dice, self._journal, never if policy.watch else self._on_sheet
         )
+        self._interpreter = Interpreter(self.referee)
         return rules
 
     def decide(self, cause: Cause, now: float) -> Decision:
-        """Changes nothing."""
+        """Changes nothing in the game."""
         referee = self.referee
-        ruling = with_lapses(self.game, referee.rule(self.game, cause, self.next_number, now))
+        ruling = with_lapses(self.game, self._interpreter.rule(self.game, cause, self.next_number, now))
         owed = [] if referee.policy.watch else self.outbox.prepare(self.game, referee.pack, ruling)
-        return Decision(ruling, now, owed)
+        return Decision(ruling, now, owed, self._interpreter.follow_up)
 
     def commit(self, decision: Decision, rules: str, settled: Sequence[Owed], *, sent: bool) -> None:
         """`settled` are earlier writes that need no more watching. If the journal fails, nothing changes."""

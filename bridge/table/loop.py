@@ -271,6 +271,10 @@ class Table:
             )
         if decision.is_news:
             self._tell_listeners(ruling)
+        if decision.follow_up:
+            # Whoever reads only the result must learn how the second half went, too.
+            second = self._rule(decision.follow_up, echo=echo)
+            return evolve(ruling, lines=(*ruling.lines, *second.lines), reply=(*ruling.reply, *second.reply))
         return ruling
 
     def _write(self, writes: Sequence[Write]) -> None:

@@ -50,14 +50,14 @@ def _command_word(request: Request) -> str:
     """The first word; or, if that is no command, the first few that name one, as in `wall of fire`."""
     words = request.words
     for count in range(1, min(len(words), MAX_COMMAND_WORDS) + 1):
-        if _is_command(request, name := " ".join(words[:count])):
+        if is_command(request, name := " ".join(words[:count])):
             del words[:count]
             return name
     return request.word("help")
 
 
-def _set_scene(request: Request) -> None:
-    """The map, and what comes before the command: `force`, and `as Mara` or `Mara:`."""
+def set_map(request: Request) -> None:
+    """The map that the line names, that its sender looks at, or that is the likeliest."""
     game, command = request.draft.game, request.command
     typed = request.option("map")
     if typed is not None:
@@ -65,12 +65,18 @@ def _set_scene(request: Request) -> None:
     named = typed or command.map
     known = named and (command.gm or named in request.known_maps())
     request.map = naming.find_map(game, named) if known else naming.likely_map(request)
+
+
+def _set_scene(request: Request) -> None:
+    """The map, and what comes before the command: `force`, and `as Mara` or `Mara:`."""
+    game, command = request.draft.game, request.command
+    set_map(request)
     _take_force(request)
     colon = next((index for index, word in enumerate(request.words) if word.endswith(":")), None)
     if request.words and request.means(request.words[0]) == "as":
         del request.words[0]
         _act_as(request, keep=1)
-    elif colon is not None and not _is_command(request, request.words[0]):
+    elif colon is not None and not is_command(request, request.words[0]):
         request.words[colon] = request.words[colon].removesuffix(":")
         request.words[:] = [word for word in request.words if word]
         _act_as(request, keep=1)
@@ -80,7 +86,7 @@ def _set_scene(request: Request) -> None:
     _take_force(request)
 
 
-def _is_command(request: Request, word: str) -> bool:
+def is_command(request: Request, word: str) -> bool:
     pack = request.draft.pack
     return request.means(word) in BUILTINS or bool(pack.find("actions", word) or pack.find("hazards", word))
 

@@ -17,7 +17,7 @@ from gridwarden.rules.runtime.draft import Draft
 from gridwarden.rules.runtime.evaluation import value_of
 from gridwarden.rules.runtime.tasks import scope_for, scope_of
 from gridwarden.rules.schema.pack import Action, Pack, about, label
-from gridwarden.rules.text.names import closest
+from gridwarden.rules.text.names import NEAR, closest
 from gridwarden.rules.text.refusal import Refused, refuse, suggestion
 from gridwarden.rules.text.sentences import Joined, Part, Text, text
 
@@ -39,7 +39,7 @@ def _command_names(request: Request) -> list[str]:
 
 
 def unknown_command(request: Request, word: str) -> Refused:
-    hint = suggestion(closest(word, _command_names(request)))
+    hint = suggestion(closest(word, _command_names(request), NEAR))
     return refuse("command.unknown", word=word, hint=hint)
 
 
@@ -152,7 +152,7 @@ def log(request: Request) -> None:
         _summary(request, ruling)
         for ruling in islice(_heard_of(request, records=request.command.gm), LOG_LENGTH)
     ]
-    request.draft.reply += latest[::-1] or [text("log.empty")]
+    request.draft.reply += latest[::-1] or [text("log.nothing-yet")]
 
 
 def why(request: Request) -> None:

@@ -9,7 +9,7 @@ from gridwarden.rules.mechanics.dungeon.finding import find_map as find_map
 from gridwarden.rules.model.audience import is_fogged, is_players, makes_out, owns
 from gridwarden.rules.model.board import Token
 from gridwarden.rules.text.cells import read_cell
-from gridwarden.rules.text.names import closest
+from gridwarden.rules.text.names import NEAR, closest
 from gridwarden.rules.text.refusal import refuse, suggestion
 from gridwarden.rules.text.sentences import Joined, Part
 
@@ -46,6 +46,11 @@ def _knows_name(request: Request, token: Token) -> bool:
     return request.command.gm or not token.name_concealed or is_players(token)
 
 
+def is_known(request: Request, token: Token) -> bool:
+    """Whether the speaker may find this token by its name."""
+    return _knows_name(request, token) and _may_name(request, token)
+
+
 def _matches(request: Request, map: str, typed: str) -> list[Token]:
     game = request.draft.game
     name, at, place = typed.rpartition("@")
@@ -59,7 +64,7 @@ def _matches(request: Request, map: str, typed: str) -> list[Token]:
         found = [token for token in found if cell in game.cells(token)]
     elif not found and (twin := _TWIN.fullmatch(typed)):
         found = [token for token in game.tokens_named(map, twin[1]) if game.twin(token) == int(twin[2]) > 0]
-    return [token for token in found if _knows_name(request, token) and _may_name(request, token)]
+    return [token for token in found if is_known(request, token)]
 
 
 def lookup(request: Request, typed: str, *, anywhere: bool) -> Token | None:
@@ -114,16 +119,21 @@ def take_token(request: Request, usage: Part, *, keep: int = 0, anywhere: bool =
 
 
 def unknown_token(request: Request, words: list[str]) -> Exception:
+    hint = hint_for(request, words)
+    return refuse("command.no-token", name=words[0] if hint else " ".join(words), hint=hint)
+
+
+def hint_for(request: Request, words: list[str]) -> Part:
+    """Suggests a token with nearly this name, if the speaker may know of one."""
     game = request.draft.game
     near = game.tokens_on(request.map) if request.map else game.tokens.values()
     names = [
         token.name
         for token in near
         if request.command.gm
-        or (not is_fogged(game, token) and _knows_name(request, token) and _may_name(request, token))
+        or (not is_fogged(game, token) and is_known(request, token))
     ]
-    hint = closest(" ".join(words), names) or closest(words[0], names)
-    return refuse("command.no-token", name=words[0] if hint else " ".join(words), hint=suggestion(hint))
+    return suggestion(closest(" ".join(words), names, NEAR) or closest(words[0], names, NEAR))
 
 
 def set_actor(request: Request, token: Token) -> None:

@@ -36,7 +36,7 @@ def _is_put_to(request: Request, question: Question) -> bool:
 def questions(request: Request) -> None:
     request.done()
     waiting = [spell_out(request.draft.pack, question) for question in open_questions(request)]
-    request.draft.reply += waiting or [text("question.none")]
+    request.draft.reply += waiting or [text("questions.none-open")]
 
 
 def _question(request: Request, *, dice: bool = False) -> Question:

@@ -11,7 +11,7 @@ from gridwarden.rules.model.events import Command
 from gridwarden.rules.model.grid import Cell
 from gridwarden.rules.runtime.draft import Draft
 from gridwarden.rules.text.cells import MAX_CELLS, close_up, read_cells
-from gridwarden.rules.text.names import closest, fold
+from gridwarden.rules.text.names import NEAR, closest, fold
 from gridwarden.rules.text.reading import pick
 from gridwarden.rules.text.refusal import refuse, suggestion
 from gridwarden.rules.text.sentences import Part, Text
@@ -126,7 +126,7 @@ class Request:
         for word in (*self.words, *self.options):
             # Cells are not repeated: they may be a trap's.
             shown = "…" if read_cells(word) else word
-            raise refuse("command.unexpected", word=shown, hint=suggestion(closest(word, known)))
+            raise refuse("command.unexpected", word=shown, hint=suggestion(closest(word, known, NEAR)))
 
 
 def whole_number(typed: str) -> int:

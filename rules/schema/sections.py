@@ -21,7 +21,7 @@ from gridwarden.rules.text.refusal import refuse
 from gridwarden.rules.text.sentences import text
 
 _NEED = re.compile(r"(.*?)\s+else\s+(.+)", re.DOTALL)
-_ITEM_KEYS = ("en", "de", "about", "rule", "kind", "steps")
+_ITEM_KEYS = ("en", "de", "spoken", "about", "rule", "kind", "steps")
 REFERENCES = {
     ("conditions", "counts_as"): "conditions",
     ("conditions", "ends_with"): "conditions",

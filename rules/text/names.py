@@ -5,6 +5,9 @@ from collections.abc import Iterable
 from difflib import get_close_matches
 from functools import lru_cache
 
+NEAR = 0.74
+"""How alike a name must be to be suggested in play, where a far one would mislead."""
+
 _SPELLED_OUT = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "_": "", "-": "", "’": "'", "‘": "'"})
 
 

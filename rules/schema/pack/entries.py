@@ -5,6 +5,7 @@ from enum import StrEnum
 
 from attrs import field, frozen
 
+from gridwarden.rules.schema.speech import Spoken
 from gridwarden.rules.schema.syntax import Formula, Script, constant
 
 HEALTH = "hp"
@@ -26,6 +27,7 @@ class Named:
     en: tuple[str, ...] = ()
     de: tuple[str, ...] = ()
     """What people call it. The first name is shown; all are understood."""
+    spoken: Spoken = Spoken()
     about: Mapping[str, str] = field(factory=dict)
     rule: str = ""
 

@@ -25,6 +25,7 @@ from gridwarden.rules.schema.pack.hazards import (
     Hazard,
 )
 from gridwarden.rules.schema.pack.rolls import Degree, Modifier, ModifierType, Pools, RollRule
+from gridwarden.rules.schema.speech import Speech
 from gridwarden.rules.schema.syntax import Formula, constant
 from gridwarden.rules.text.catalogue import Phrases
 from gridwarden.rules.text.names import fold
@@ -95,6 +96,7 @@ class Pack:
     pools: Pools = Pools()
     initiative: Initiative = Initiative()
     victory: Victory = Victory()
+    speech: Speech = field(factory=Speech)
     phrases: Phrases = field(factory=dict)
 
     def section(self, name: str) -> Mapping[str, Named]:

@@ -1,0 +1,51 @@
+"""A line with all that is known of it before any command is tried on it."""
+
+from attrs import frozen
+
+from gridwarden.rules.commands.request import Request
+from gridwarden.rules.understanding.creatures import Mention
+from gridwarden.rules.understanding.lexicon import Lexicon
+from gridwarden.rules.understanding.words import Word
+
+
+@frozen
+class Sentence:
+    lexicon: Lexicon
+    request: Request
+    words: tuple[Word, ...]
+    mentions: tuple[Mention, ...]
+
+    def is_small(self, at: int) -> bool:
+        return self.words[at].among(self.lexicon.small)
+
+    def is_mentioned(self, at: int) -> bool:
+        return any(each.start <= at < each.end and not each.is_strained for each in self.mentions)
+
+    def is_foreign(self, at: int) -> bool:
+        """Whether it is a word that means nothing here."""
+        word = self.words[at]
+        return word.key.isalpha() and not word.among(self.lexicon.known) and not self.is_mentioned(at)
+
+    def has(self, keys: frozenset[str]) -> bool:
+        return any(word.among(keys) and not self.is_mentioned(at) for at, word in enumerate(self.words))
+
+    def opens_question(self) -> bool:
+        keys = tuple(word.key for word in self.words)
+        starts = (keys, keys[1:]) if keys and self.is_small(0) and keys[0] not in self.lexicon.speaker else (keys,)
+        asked = any(each[: len(start)] == start for each in starts for start in self.lexicon.questions)
+        return asked and not self.is_mentioned(0)
+
+    def lead(self) -> int:
+        """Where a creature that acts would be named: after the first small words, but not after "den"."""
+        lexicon, at = self.lexicon, 0
+        while at < len(self.words) and not self.is_mentioned(at):
+            word = self.words[at]
+            if word.among(lexicon.prepositions) or not word.among(lexicon.small | lexicon.conjunctions):
+                return -1
+            at += 1
+        return at
+
+    def names_actor(self, end: int) -> bool:
+        """Whether the name that ends here is written as `Mara:` or `as Mara`."""
+        lead = self.lead()
+        return self.words[end - 1].before_colon or (lead > 0 and self.lexicon.is_called("as", self.words[lead - 1].key))
