@@ -148,6 +148,8 @@ class Say:
     text: str
     channel: Channel = Channel.PUBLIC
     player: str = ""
+    detail: str = ""
+    """The same at length, for a tooltip or a fold. It is plain text too."""
 
 
 Change = SetStat | SetCondition | Place | SetOrder | Draw | Erase | Say | DungeonChange

@@ -36,6 +36,13 @@ FORMAT = 1
 MAX_NAME = 40
 
 
+class ChatForm(StrEnum):
+    """How much of a ruling the table's chat tells."""
+
+    SHORT = "short"
+    LONG = "long"
+
+
 class ChatCommands(StrEnum):
     ALL = "all"
     PLAYERS = "players"
@@ -72,6 +79,7 @@ class _Table:
     language: str = ""
     enforce: bool = False
     chat_commands: ChatCommands = ChatCommands.ALL
+    chat: ChatForm = ChatForm.SHORT
     question_timeout: float = 0
     encounters: tuple[str, ...] = ()
     scenario: str = ""
@@ -91,6 +99,7 @@ class TableConfig:
     policy: Policy = Policy()
     language: str = "en"
     chat_commands: ChatCommands = ChatCommands.ALL
+    chat: ChatForm = ChatForm.SHORT
     stats: Mapping[str, Sources] = field(factory=dict)
     types: Mapping[str, Mapping[str, Sources]] = field(factory=dict)
     states: Mapping[str, tuple[str, ...]] = field(factory=dict)
@@ -237,6 +246,7 @@ def _table(document: Document, name: str, raw: object, language: str) -> TableCo
         policy=Policy(mode, rules, keys.mode is TableMode.WATCH, keys.enforce, keys.question_timeout),
         language=_language(keys.language or language, (*path, "language")),
         chat_commands=keys.chat_commands,
+        chat=keys.chat,
         stats=_stat_lines(ruleset.pack, keys.stats, (*path, "stats")),
         types={
             name: _stat_lines(ruleset.pack, lines, (*path, "types", name))

@@ -15,6 +15,7 @@ from gridwarden.rules.model.ruling import Line, Ruling
 from gridwarden.rules.schema.pack import Pack
 from gridwarden.rules.text.catalogue import Catalogue, Reader
 from gridwarden.rules.text.sentences import Part, Secret, Who, parts_of, text
+from gridwarden.rules.text.shortening import shortened
 
 
 @frozen
@@ -22,6 +23,8 @@ class Chat:
     game: Game
     pack: Pack
     catalogue: Catalogue
+    short: bool = False
+    """A ruling is told in few words, with the long form as its detail. Replies are never shortened."""
 
     def messages(self, ruling: Ruling, *, to_gm: bool = True, whispers_seen: bool = False) -> Iterator[Say]:
         """With `whispers_seen`, the GM reads the players' whispers and needs no copy of them."""
@@ -33,13 +36,11 @@ class Chat:
         for player in sorted(asker.union(*(line.audience.players for line in rest))):
             yield from self._to_players(Listener(player), rest, ruling.reply if player in asker else ())
         news = (line for line in rest if not line.reminder)
-        unread = (line.text for line in news if not (whispers_seen and self._whisper_says_all(line)))
-        said = _message(
-            map(self._for_gm, (*self._withheld(public), *unread)),
-            map(self._for_gm, ruling.reply if sender and sender.gm else ()),
-        )
-        if to_gm and said:
-            yield Say(said, Channel.GM)
+        unread = [line.text for line in news if not (whispers_seen and self._whisper_says_all(line))]
+        told = [*self._withheld(public), *unread]
+        reply = [self._for_gm(part) for part in ruling.reply if sender and sender.gm]
+        if to_gm:
+            yield from self._say(told, reply, Reader.GM_IN_CHAT, Channel.GM)
 
     def _to_players(
         self, listener: Listener, lines: list[Line], reply: tuple[Part, ...] = ()
@@ -47,8 +48,14 @@ class Chat:
         answers = self._answers(listener, reply)
         if reply and not answers:
             answers = self._answers(listener, [text("command.with-gm")])
-        if said := _message(self._words(listener.of(lines)), self._words(answers)):
-            yield Say(said, Channel.WHISPER if listener.player else Channel.PUBLIC, listener.player)
+        heard, channel = listener.of(lines), Channel.WHISPER if listener.player else Channel.PUBLIC
+        yield from self._say([each.part for each in heard], self._words(answers), Reader.PLAYER, channel, listener.player)
+
+    def _say(self, parts: list[Part], reply: list[str], reader: Reader, channel: Channel, player: str = "") -> Iterator[Say]:
+        long = " ".join(filter(None, (self.catalogue.render(each, reader).strip() for each in parts)))
+        told = (self.short and shortened(self.catalogue, parts, reader)) or long
+        if said := "\n".join(filter(None, (told, *reply))):
+            yield Say(said, channel, player, detail="" if told == long else long)
 
     def _answers(self, listener: Listener, reply: Iterable[Part]) -> list[Heard]:
         return [heard for part in reply if (heard := listener.now(self.game, self.pack, part))]
@@ -64,17 +71,17 @@ class Chat:
         return self._words(heard) == [self._for_gm(line.text)]
 
     def _withheld(self, public: list[Line]) -> Iterator[str]:
-        """The GM reads the public message too, so this adds only what it left out."""
+        """The GM reads the public message too, so this adds only what it left out.
+
+        In the short chat, the numbers of a sheet are not worth a message: `why` and the console have them.
+        """
         about: dict[str, list[str]] = {}
         for part in (each for line in public for each in parts_of(line.text, secrets=False)):
             if isinstance(part, Secret) and part.chat and not isinstance(part.part, Who):
-                about.setdefault(part.about, []).append(self._for_gm(part))
+                if not (self.short and part.about):
+                    about.setdefault(part.about, []).append(self._for_gm(part))
             elif isinstance(part, Who) and part.concealed:
                 about.setdefault(part.name, [])
         # A concealed name alone is not worth a message: the GM sees whose turn it is.
         for name, secrets in about.items() if any(about.values()) else ():
             yield ": ".join(filter(None, (name, "; ".join(secrets)))) + "."
-
-
-def _message(lines: Iterable[str], reply: Iterable[str]) -> str:
-    return "\n".join(filter(None, (" ".join(filter(None, lines)), *reply)))

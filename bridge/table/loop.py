@@ -12,7 +12,7 @@ from attrs import evolve
 from gridwarden.adapters.contract import Adapter, Context, Link, Notice, Report
 from gridwarden.adapters.writes import Draw, Erase, Failed, Landed, Write
 from gridwarden.bridge.config.adapters import adapter_class
-from gridwarden.bridge.config.configuration import ChatCommands, TableConfig
+from gridwarden.bridge.config.configuration import ChatCommands, ChatForm, TableConfig
 from gridwarden.bridge.journal.records import Owed
 from gridwarden.bridge.journal.store import Journal, is_passing
 from gridwarden.bridge.support.errors import Problem
@@ -87,7 +87,7 @@ class Table:
         self.rules_digest = self.clerk.adopt(config)
         self.config, self.pack = config, config.ruleset.pack
         self.catalogue = catalogue(config.language, self.pack.phrases)
-        self._chat = Chat(self.game, self.pack, self.catalogue)
+        self._chat = Chat(self.game, self.pack, self.catalogue, short=config.chat is ChatForm.SHORT)
 
     def reconfigure(self, config: TableConfig) -> None:
         """In mid-fight. What has been ruled stays as it was ruled."""

@@ -16,6 +16,7 @@ from gridwarden.rules.schema.layers import Origins, Raw, origins_of, with_varian
 from gridwarden.rules.schema.linking import Linker, Vocabulary
 from gridwarden.rules.schema.pack import HEALTH, NAMED_SECTIONS, Hazard, Pack
 from gridwarden.rules.schema.sections import read_sections
+from gridwarden.rules.schema.short_forms import short_forms
 from gridwarden.rules.schema.sites import rewritten, sites_of
 from gridwarden.rules.text.reading import BadValue
 from gridwarden.rules.text.sentences import text
@@ -50,7 +51,7 @@ def build(merged: Raw, *, checked: bool = True) -> Pack:
     }
     if pack.harm and HEALTH in pack.stats and HEALTH not in pack.harm:
         pack = evolve(pack, stats={**pack.stats, HEALTH: evolve(pack.stats[HEALTH], required=False)})
-    return evolve(pack, hazards=hazards, phrases=sentences.phrases | dict(_titles(pack)))
+    return evolve(pack, hazards=hazards, phrases=sentences.phrases | dict(_titles(pack)) | short_forms(pack, sentences, origins))
 
 
 def _colour(key: str, hazard: Hazard, origins: Origins, *, checked: bool) -> str:

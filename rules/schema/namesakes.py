@@ -22,7 +22,7 @@ VARIABLES = "variables"
 _ARGUMENTS = "arguments"
 """A typed argument is looked up among the words first, so none of their newer aliases may be its name."""
 _COMMANDS = ("actions", "hazards")
-_NOT_ENTRIES = ("variants", "pools", "initiative", "victory", "speech")
+_NOT_ENTRIES = ("variants", "pools", "initiative", "victory", "speech", "short")
 _LANGUAGES = ("en", "de")
 _REFERENCES = {
     **REFERENCES,

@@ -43,6 +43,10 @@ class Sentences:
         sources = {found[1] for each in self.phrases[key].values() for found in PLACEHOLDER.finditer(each)}
         return Message(key, {source: parse(source) for source in sorted(sources)})
 
+    def key_of(self, name: str) -> str | None:
+        """The key among the phrases of the entry in `[texts]` that has this name."""
+        return _PREFIX + self.named[fold(name)] if fold(name) in self.named else None
+
     def entry_of(self, message: Message) -> str | None:
         """Its key in `[texts]`, unless it was spelled out in place."""
         return self.named.get(fold(message.key.removeprefix(_PREFIX)))

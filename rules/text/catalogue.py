@@ -28,6 +28,8 @@ class Reader(Enum):
 class Catalogue:
     phrases: Phrases
     language: str = "en"
+    short: bool = False
+    """Whether a sentence that has a short form is given in that."""
 
     def render(self, part: Part, reader: Reader = Reader.GM) -> str:
         match part:
@@ -49,7 +51,8 @@ class Catalogue:
     def _sentence(self, part: Text, reader: Reader) -> str:
         # In chat, a command that a sentence suggests needs its prefix.
         in_chat = self.phrases.get(f"chat.{part.key}") if reader is not Reader.GM else None
-        versions = in_chat or self.phrases.get(part.key, {})
+        short = self.phrases.get(f"short.{part.key}") if self.short else None
+        versions = short or in_chat or self.phrases.get(part.key, {})
         template = versions.get(self.language) or next(iter(versions.values()), None)
         if template is None:
             # A house rule that is no longer in force still leaves its name and numbers.
@@ -70,3 +73,8 @@ class Catalogue:
 
         # An aside with nothing left in it for this reader goes, brackets and all.
         return PLACEHOLDER.sub(fill, template).replace(" ()", "")
+
+
+def placeholders(versions: Mapping[str, str]) -> set[str]:
+    """The names that a sentence fills in, in any of its languages."""
+    return {found[1] for each in versions.values() for found in PLACEHOLDER.finditer(each)}

@@ -63,10 +63,13 @@ class Cast:
         return bool(self._fits(key_of(typed), slip=False))
 
     def mentions(self, words: Sequence[Word]) -> Iterator[Mention]:
-        for start in range(len(words)):
-            for end in range(start + 1, min(start + MAX_NAME_WORDS, len(words)) + 1):
-                if mention := self._mention(words, start, end):
-                    yield mention
+        """"Finn Flinkfuß" is one creature and not two, but the number in "gob 2" may be an amount."""
+        runs = ((start, start + length) for start in range(len(words)) for length in range(1, MAX_NAME_WORDS + 1))
+        found = [each for start, end in runs if end <= len(words) and (each := self._mention(words, start, end))]
+        for each in found:
+            around = (other for other in found if other is not each and other.start <= each.start < each.end <= other.end)
+            if all(other.start == each.start and words[each.end].digits is not None for other in around):
+                yield each
 
     def _mention(self, words: Sequence[Word], start: int, end: int) -> Mention | None:
         run, lexicon = list(words[start:end]), self._lexicon

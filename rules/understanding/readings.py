@@ -27,7 +27,8 @@ class Reading:
     has_aside: bool
 
     def values(self, slot: Slot) -> list[Value]:
-        return [each.value for each in self.arguments if each.slot == slot and each.value]
+        found = [each.value for each in self.arguments if each.slot == slot and each.value]
+        return found if slot.many else found[:1]
 
 
 @define
@@ -114,7 +115,15 @@ class _Search:
         earlier = [each for each in taken if each.slot == slot and each.value]
         if argument.value is None:
             return True
-        if slot.key in dict(phrase.gives) or (earlier and not slot.many):
+        if slot.key in dict(phrase.gives):
+            return False
+        if earlier and not slot.many:
+            return slot.fill in (Fill.ENTRY, Fill.CARD) and earlier[0].value == argument.value
+        # In "suche nach Fallen", the last word belongs to the phrase and is not the roll for a fall.
+        is_phrase = argument.start in self._said or self.sentence.words[argument.start].among(self._spare)
+        if slot.fill is Fill.ENTRY and is_phrase and not slot.required and slot.key not in phrase.needs:
+            return False
+        if slot.follows_verb and argument.start < min(self.verb.places, default=0):
             return False
         if earlier and slot.fill is Fill.TOKENS:
             # "Troll deals 5 damage to Finn" is not for both.

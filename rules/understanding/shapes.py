@@ -45,6 +45,7 @@ class Slot:
     labelled: bool = False
     """Its value counts only beside the word for its key."""
     many: bool = False
+    follows_verb: bool = False
     among: tuple[str, ...] = ()
     """The sections of an entry, the kinds of a card, or the words to choose from."""
 
@@ -131,7 +132,7 @@ _BUILTIN: Mapping[str, tuple[Slot, ...]] = {
     "heal": (_TOKENS, _AMOUNT),
     "side": (_TOKEN, Slot("side", Fill.WORD, required=True, among=("party", "foes", "neutral"))),
     "help": (Slot("topic", Fill.ENTRY, among=("actions", "conditions")),),
-    "begin": (evolve(_TOKENS, required=False),),
+    "begin": (evolve(_TOKENS, required=False, follows_verb=True),),
     "order": (_TOKENS,),
     "next": (ACTOR,),
     "delay": (ACTOR, evolve(_TOKEN, required=False)),
@@ -172,7 +173,8 @@ def _slots(action: Action) -> tuple[Slot, ...]:
         fill, is_path = _FILLS[each.takes], each.takes is Takes.PATH
         # Of two numbers, only the first can do without its name.
         labelled = fill is Fill.NUMBER and any(earlier.fill is fill for earlier in slots)
+        labelled |= each.takes is Takes.ROLL and each.optional and bool(slots)
         among = ("rolls",) if each.takes is Takes.ROLL else each.card_kinds
-        slots.append(Slot(key, fill, not each.optional, not is_path, labelled, is_path, among))
+        slots.append(Slot(key, fill, not each.optional, not is_path, labelled, is_path, among=among))
     has_target = any(each.fill is Fill.TOKEN for each in slots)
     return (ACTOR, *slots, _TWEAKS, *(() if has_target else (_BYSTANDER,)))

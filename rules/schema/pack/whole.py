@@ -97,6 +97,8 @@ class Pack:
     initiative: Initiative = Initiative()
     victory: Victory = Victory()
     speech: Speech = field(factory=Speech)
+    short: Mapping[str, Mapping[str, str]] = field(factory=dict)
+    """What the short chat says for some entries of `[texts]`."""
     phrases: Phrases = field(factory=dict)
 
     def section(self, name: str) -> Mapping[str, Named]:

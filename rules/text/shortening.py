@@ -1,0 +1,62 @@
+"""Tells the sentences of a ruling in few words.
+
+A sentence can have further forms among the phrases. `short.KEY` replaces it, and may be empty. `then.KEY`
+hangs it onto a sentence about the same creature. `many.KEY` says a row of them at once, as a list of `each.KEY`.
+"""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from attrs import evolve
+
+from gridwarden.rules.text.catalogue import Catalogue, Reader, placeholders
+from gridwarden.rules.text.sentences import Joined, Part, Secret, Text, Who
+
+
+def shortened(catalogue: Catalogue, parts: Sequence[Part], reader: Reader) -> str:
+    catalogue = evolve(catalogue, short=True)
+    sentences: list[str] = []
+    subject, separator = "", ""
+    for part in _in_lists(catalogue, [each for each in parts if catalogue.render(each, reader).strip()]):
+        tail = _form(catalogue, "then", part)
+        if tail and subject and subject == _subject(part) and sentences[-1].endswith("."):
+            sentences[-1] = f"{sentences[-1][:-1]}{separator} {catalogue.render(tail, reader)}."
+            separator = ","
+        else:
+            said = catalogue.render(part, reader).strip()
+            sentences.append(said[:1].upper() + said[1:] if _subject(part) == "" and isinstance(part, Text) else said)
+            subject, separator = _subject(part), "," if tail or ":" in said else ":"
+    return " ".join(sentences)
+
+
+def _form(catalogue: Catalogue, kind: str, part: Part) -> Text | None:
+    if isinstance(part, Text) and f"{kind}.{part.key}" in catalogue.phrases:
+        return evolve(part, key=f"{kind}.{part.key}")
+    return None
+
+
+def _subject(part: Part) -> str:
+    """The token that a sentence leaves the reader thinking of: its target, or the only one that it names."""
+    args = part.args if isinstance(part, Text) else {}
+    unmasked = {key: each.part if isinstance(each, Secret) else each for key, each in args.items()}
+    named = {key: each.token for key, each in unmasked.items() if isinstance(each, Who)}
+    return named.get("target") or (next(iter(named.values())) if len(set(named.values())) == 1 else "")
+
+
+def _in_lists(catalogue: Catalogue, parts: Sequence[Part]) -> Iterator[Part]:
+    """Sentences in a row that differ only in what their `each` form says become one."""
+
+    def shared(part: Part) -> object:
+        each = _form(catalogue, "each", part)
+        if each is None:
+            return object()
+        own = placeholders(catalogue.phrases[each.key])
+        return each.key, {key: value for key, value in each.args.items() if key not in own}
+
+    for _, run in groupby(parts, shared):
+        first, *more = alike = list(run)
+        if more and (many := _form(catalogue, "many", first)):
+            entries = Joined(tuple(_form(catalogue, "each", part) or "" for part in alike))
+            yield evolve(many, args={**many.args, "each": entries})
+        else:
+            yield from alike
