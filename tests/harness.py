@@ -10,8 +10,10 @@ import sysconfig
 from contextlib import asynccontextmanager
 from pathlib import Path
 
+from attrs import evolve
+
 from gridwarden.adapters.writes import Channel
-from gridwarden.bridge.config.configuration import load_config
+from gridwarden.bridge.config.configuration import ChatForm, load_config
 from gridwarden.bridge.config.scenario import load_scenario
 from gridwarden.bridge.server.daemon import Daemon
 from gridwarden.bridge.table.dice import ScriptedDice
@@ -103,7 +105,7 @@ class Desk:
 async def daemon_with(folder: Path, table: dict, **keys):
     """The real daemon in this process, with one table called "t" and scripted dice."""
     dice = ScriptedDice()
-    config = load_config(write_config(folder, {"t": {"ruleset": "chaos", **table}}, **keys))
+    config = load_config(write_config(folder, {"t": {"ruleset": "chaos", "chat": "long", **table}}, **keys))
     async with Daemon(config, dice=dice) as daemon:
         yield Desk(daemon.tables["t"], dice, daemon)
 
@@ -111,12 +113,13 @@ async def daemon_with(folder: Path, table: dict, **keys):
 class Scene(Desk):
     """The engine and the bridge on the built-in table, with no loop. Takes a scenario's keys."""
 
-    def __init__(self, folder: Path, *, house_rules: str = "", language="en", **keys):
+    def __init__(self, folder: Path, *, house_rules: str = "", language="en", chat="long", **keys):
         if house_rules:
             (folder / "house.toml").write_text(house_rules, "utf-8")
         path = folder / "scene.toml"
         path.write_text(document({"ruleset": "house.toml" if house_rules else "chaos", **keys}), "utf-8")
         simulation = Simulation(load_scenario(path), language)
+        simulation.table.reconfigure(evolve(simulation.table.config, chat=ChatForm(chat)))
         super().__init__(simulation.table, simulation.dice)
         self.board = simulation.board
 

@@ -119,6 +119,7 @@ class Requests:
                 "text": change.text,
                 "channel": change.channel.value,
                 "player": change.player,
+                **({"detail": change.detail} if change.detail else {}),
             }
         if isinstance(change, DungeonChange):
             raise NoPlaceError("refused")

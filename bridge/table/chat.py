@@ -49,9 +49,13 @@ class Chat:
         if reply and not answers:
             answers = self._answers(listener, [text("command.with-gm")])
         heard, channel = listener.of(lines), Channel.WHISPER if listener.player else Channel.PUBLIC
-        yield from self._say([each.part for each in heard], self._words(answers), Reader.PLAYER, channel, listener.player)
+        yield from self._say(
+            [each.part for each in heard], self._words(answers), Reader.PLAYER, channel, listener.player
+        )
 
-    def _say(self, parts: list[Part], reply: list[str], reader: Reader, channel: Channel, player: str = "") -> Iterator[Say]:
+    def _say(
+        self, parts: list[Part], reply: list[str], reader: Reader, channel: Channel, player: str = ""
+    ) -> Iterator[Say]:
         long = " ".join(filter(None, (self.catalogue.render(each, reader).strip() for each in parts)))
         told = (self.short and shortened(self.catalogue, parts, reader)) or long
         if said := "\n".join(filter(None, (told, *reply))):

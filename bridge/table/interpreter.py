@@ -64,7 +64,11 @@ class Interpreter:
         """The number in `2` or `choose 2`; while a choice is open, also in `answer 2`."""
         found = _NUMBER.fullmatch(command.text.strip())
         word = self._referee.pack.find("words", found[1]) if found and found[1] else "choose"
-        return int(found[2]) if found and (word == "choose" or (is_open and word in ("answer", "number"))) else None
+        return (
+            int(found[2])
+            if found and (word == "choose" or (is_open and word in ("answer", "number")))
+            else None
+        )
 
     def _offer(self, choice: _Choice) -> Part:
         self._choices[choice.command.player, choice.command.gm] = choice
@@ -75,7 +79,13 @@ class Interpreter:
         return text("understand.choice", choices=Joined(tuple(entries), " "))
 
     def _carry_out(
-        self, game: Game, command: Command, meaning: Meaning, number: int, now: float, then: Meaning | None = None
+        self,
+        game: Game,
+        command: Command,
+        meaning: Meaning,
+        number: int,
+        now: float,
+        then: Meaning | None = None,
     ) -> Ruling:
         ruling = self._referee.rule(game, evolve(command, text=meaning.line), number, now)
         goes_on = then and not ruling.refused and not _asks(ruling)

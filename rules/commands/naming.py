@@ -130,8 +130,7 @@ def hint_for(request: Request, words: list[str]) -> Part:
     names = [
         token.name
         for token in near
-        if request.command.gm
-        or (not is_fogged(game, token) and is_known(request, token))
+        if request.command.gm or (not is_fogged(game, token) and is_known(request, token))
     ]
     return suggestion(closest(" ".join(words), names, NEAR) or closest(words[0], names, NEAR))
 

@@ -48,7 +48,7 @@ class Speech:
     kinds: Mapping[str, Words] = field(factory=dict)
     """Nouns that a phrase takes as `<kind>`. After a preposition, each is a mere aside."""
     creatures: Words = ()
-    """Groups of words for one creature, as `wolf|wölfin`, with which its token is found in either language."""
+    """Words for one creature, as `spinne|spider`, by which its token is found in either language."""
     actions: Mapping[str, Spoken] = field(factory=dict)
     """For the first of the names in `shoot|attack` that this rule set has. The next three are alike."""
     hazards: Mapping[str, Spoken] = field(factory=dict)

@@ -1,7 +1,7 @@
 """Tells the sentences of a ruling in few words.
 
 A sentence can have further forms among the phrases. `short.KEY` replaces it, and may be empty. `then.KEY`
-hangs it onto a sentence about the same creature. `many.KEY` says a row of them at once, as a list of `each.KEY`.
+hangs it onto a sentence about the same creature. `many.KEY` says a row of them as a list of `each.KEY`.
 """
 
 from collections.abc import Iterator, Sequence
@@ -24,7 +24,7 @@ def shortened(catalogue: Catalogue, parts: Sequence[Part], reader: Reader) -> st
             separator = ","
         else:
             said = catalogue.render(part, reader).strip()
-            sentences.append(said[:1].upper() + said[1:] if _subject(part) == "" and isinstance(part, Text) else said)
+            sentences.append(said)
             subject, separator = _subject(part), "," if tail or ":" in said else ":"
     return " ".join(sentences)
 
@@ -48,15 +48,18 @@ def _in_lists(catalogue: Catalogue, parts: Sequence[Part]) -> Iterator[Part]:
 
     def shared(part: Part) -> object:
         each = _form(catalogue, "each", part)
-        if each is None:
-            return object()
-        own = placeholders(catalogue.phrases[each.key])
-        return each.key, {key: value for key, value in each.args.items() if key not in own}
+        return (each.key, _unsaid(catalogue, each)) if each else object()
 
     for _, run in groupby(parts, shared):
-        first, *more = alike = list(run)
-        if more and (many := _form(catalogue, "many", first)):
-            entries = Joined(tuple(_form(catalogue, "each", part) or "" for part in alike))
-            yield evolve(many, args={**many.args, "each": entries})
+        alike = list(run)
+        entries = [each for part in alike if (each := _form(catalogue, "each", part))]
+        if len(entries) > 1 and (many := _form(catalogue, "many", alike[0])):
+            yield Text(many.key, {**_unsaid(catalogue, entries[0]), "each": Joined(tuple(entries))})
         else:
             yield from alike
+
+
+def _unsaid(catalogue: Catalogue, part: Text) -> dict[str, Part]:
+    """The arguments that this form of a sentence leaves out."""
+    said = placeholders(catalogue.phrases[part.key])
+    return {key: value for key, value in part.args.items() if key not in said}

@@ -46,7 +46,9 @@ def arguments(sentence: Sentence, slot: Slot) -> _Found:
     """Each value for this slot, alone and together with the word for the slot."""
     values = list(_FINDERS[slot.fill](sentence, slot))
     words, lexicon = sentence.words, sentence.lexicon
-    is_label = [slot.option and slot.fill is not Fill.FLAG and _is(sentence, at, slot.key) for at in range(len(words))]
+    is_label = [
+        slot.option and slot.fill is not Fill.FLAG and _is(sentence, at, slot.key) for at in range(len(words))
+    ]
     yield from (Argument(at, at + 1, slot, None) for at, so in enumerate(is_label) if so)
     for found in values:
         start, end = found.start, found.end
@@ -112,7 +114,9 @@ def _groups(sentence: Sentence, slot: Slot) -> _Found:
 
 def _names_follow(sentence: Sentence, at: int) -> bool:
     later = range(at, len(sentence.words))
-    return any(sentence.is_mentioned(each) or any(_is(sentence, each, name) for name in _GROUPS) for each in later)
+    return any(
+        sentence.is_mentioned(each) or any(_is(sentence, each, name) for name in _GROUPS) for each in later
+    )
 
 
 def _cells(sentence: Sentence, slot: Slot) -> _Found:
@@ -122,7 +126,11 @@ def _cells(sentence: Sentence, slot: Slot) -> _Found:
             continue
         opens = bool(at) and _is(sentence, at - 1, "from")
         closed = at + 2 < len(words) and words[at + 2].is_cell
-        if slot.fill is Fill.AREA and closed and (_is(sentence, at + 1, "until") or (opens and sentence.is_small(at + 1))):
+        if (
+            slot.fill is Fill.AREA
+            and closed
+            and (_is(sentence, at + 1, "until") or (opens and sentence.is_small(at + 1)))
+        ):
             both = f"{word.typed}..{words[at + 2].typed}"
             yield Argument(at - opens, at + 3, slot, Value(both, both))
         else:
@@ -169,7 +177,9 @@ def _cards(sentence: Sentence, slot: Slot) -> _Found:
             yield Argument(start, end, slot, Value(name, label("cards", name)))
     # The rule set need not know a card. But after "auf", a strange word is rather a creature.
     for at, word in enumerate(words):
-        if sentence.is_foreign(at) and not any(each.among(sentence.lexicon.prepositions) for each in words[max(at - 2, 0) : at]):
+        if sentence.is_foreign(at) and not any(
+            each.among(sentence.lexicon.prepositions) for each in words[max(at - 2, 0) : at]
+        ):
             yield Argument(at, at + 1, slot, Value(word.typed, word.typed), is_foreign=True)
 
 

@@ -47,11 +47,15 @@ class Cast:
     def __init__(self, lexicon: Lexicon, request: Request) -> None:
         self._lexicon, game = lexicon, request.draft.game
         here = game.tokens_on(request.map) if request.map else game.tokens.values()
-        known = sorted((each for each in here if naming.is_known(request, each)), key=lambda t: (t.name, game.twin(t)))
+        known = sorted(
+            (each for each in here if naming.is_known(request, each)), key=lambda t: (t.name, game.twin(t))
+        )
         self._names = []
         for token in known:
             words = [key_of(each) for each in _NAME_WORD.findall(token.name)]
-            own = int(words.pop()) if len(words) > 1 and words[-1].isascii() and words[-1].isdecimal() else None
+            own = (
+                int(words.pop()) if len(words) > 1 and words[-1].isascii() and words[-1].isdecimal() else None
+            )
             # The number of a lone twin would tell of the other.
             twins = (each for each in game.tokens_named(token.map, token.name) if each.id != token.id)
             twin = game.twin(token) if any(naming.is_known(request, each) for each in twins) else 0
@@ -63,11 +67,19 @@ class Cast:
         return bool(self._fits(key_of(typed), slip=False))
 
     def mentions(self, words: Sequence[Word]) -> Iterator[Mention]:
-        """"Finn Flinkfuß" is one creature and not two, but the number in "gob 2" may be an amount."""
-        runs = ((start, start + length) for start in range(len(words)) for length in range(1, MAX_NAME_WORDS + 1))
-        found = [each for start, end in runs if end <= len(words) and (each := self._mention(words, start, end))]
+        """ "Finn Flinkfuß" is one creature and not two, but the number in "gob 2" may be an amount."""
+        runs = (
+            (start, start + length) for start in range(len(words)) for length in range(1, MAX_NAME_WORDS + 1)
+        )
+        found = [
+            each for start, end in runs if end <= len(words) and (each := self._mention(words, start, end))
+        ]
         for each in found:
-            around = (other for other in found if other is not each and other.start <= each.start < each.end <= other.end)
+            around = (
+                other
+                for other in found
+                if other is not each and other.start <= each.start < each.end <= other.end
+            )
             if all(other.start == each.start and words[each.end].digits is not None for other in around):
                 yield each
 
@@ -117,7 +129,9 @@ class Cast:
             at = next((index for index in range(at, len(name.words)) if name.words[index] in words), -1)
             if at < 0:
                 return False
-        return len(fitting) <= len(name.words) or (len(fitting) == 2 and len(name.words[at]) > 2 * _SHORTEST_PART)
+        return len(fitting) <= len(name.words) or (
+            len(fitting) == 2 and len(name.words[at]) > 2 * _SHORTEST_PART
+        )
 
     def _fits(self, key: str, *, slip: bool) -> set[str]:
         """The words of names that this one may stand for."""
@@ -140,5 +154,9 @@ def _is_part(typed: str, word: str) -> bool:
 
 
 def _is_slipped(typed: str, word: str) -> bool:
-    ends = (word[-length:] for length in range(len(typed) - 1, len(typed) + 2) if 5 <= length <= len(word) - _SHORTEST_PART)
+    ends = (
+        word[-length:]
+        for length in range(len(typed) - 1, len(typed) + 2)
+        if 5 <= length <= len(word) - _SHORTEST_PART
+    )
     return is_slip(typed, word, name=True) or any(is_slip(typed, each) for each in ends)

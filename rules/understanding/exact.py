@@ -36,7 +36,9 @@ def meaning_of(sentence: Sentence, reading: Reading) -> Meaning:
     for slot in (each for each in shape.slots if each != ACTOR and each.key != BYSTANDER):
         values = _values(sentence, reading, slot)
         exact = [word for value in values for word in _exact(request, slot, value, alone=len(values) == 1)]
-        line += [each if slot.fill in _PAIRS else f"{slot.key}=" * slot.option + _quoted(each) for each in exact]
+        line += [
+            each if slot.fill in _PAIRS else f"{slot.key}=" * slot.option + _quoted(each) for each in exact
+        ]
         shown += [_shown(request, slot, value, secret=shape.secret) for value in values]
     line += [f"{key}={_quoted(value)}" for key, value in request.options.items()]
     # An option may hold a trap's cells.
@@ -47,7 +49,9 @@ def meaning_of(sentence: Sentence, reading: Reading) -> Meaning:
 def _values(sentence: Sentence, reading: Reading, slot: Slot) -> list[Value]:
     pack, given = sentence.lexicon.pack, dict(reading.verb.phrase.gives).get(slot.key)
     if given is not None:
-        section = next((each for each in ("cards", "rolls", "conditions", "words") if given in pack.section(each)), "")
+        section = next(
+            (each for each in ("cards", "rolls", "conditions", "words") if given in pack.section(each)), ""
+        )
         return [Value(given, label(section, given) if section else given)]
     if slot.fill is not Fill.TEXT:
         return reading.values(slot)

@@ -13,7 +13,18 @@ from gridwarden.rules.understanding.phrases import Grammar, Phrase
 from gridwarden.rules.understanding.shapes import Fill, Shape, shapes_of
 from gridwarden.rules.understanding.slips import is_slip
 
-_SECTIONS = ("actions", "hazards", "conditions", "rolls", "cards", "stats", "weapons", "words", "rules", "modifiers")
+_SECTIONS = (
+    "actions",
+    "hazards",
+    "conditions",
+    "rolls",
+    "cards",
+    "stats",
+    "weapons",
+    "words",
+    "rules",
+    "modifiers",
+)
 _SHORTEST_PART = 3
 
 
@@ -31,7 +42,9 @@ class Lexicon:
         self.pack, speech = pack, pack.speech
         self.prepositions, self.speaker = _keys(speech.prepositions), _keys(speech.speaker)
         self.oneself, self.helping = _keys(speech.oneself), _keys(speech.helping)
-        self.small = _keys(speech.small) | self.prepositions | self.speaker | self.oneself | _keys(speech.receiving)
+        self.small = (
+            _keys(speech.small) | self.prepositions | self.speaker | self.oneself | _keys(speech.receiving)
+        )
         self.receiving = _keys(speech.receiving)
         self.negations, self.doubts = _keys(speech.negations), _keys(speech.doubts)
         self.conjunctions, self.links = _keys(speech.conjunctions), _keys(speech.links)
@@ -69,7 +82,9 @@ class Lexicon:
 
     def thing(self, key: str) -> str | None:
         """The noun that this one is a form or a compound of: "Langschwert" is a sword."""
-        ends = (stem[at:] for stem in without_endings(key) for at in (0, *range(_SHORTEST_PART, len(stem) - 2)))
+        ends = (
+            stem[at:] for stem in without_endings(key) for at in (0, *range(_SHORTEST_PART, len(stem) - 2))
+        )
         return next((each for each in ends if each in self.things), None)
 
     def halves(self, key: str) -> tuple[str, str] | None:
@@ -85,7 +100,9 @@ class Lexicon:
         found: list[Spoken] = [self.pack.section(section)[name].spoken]
         for names, spoken in self._shared.get(section, {}).items():
             there = (self.pack.find(section, each) for each in names.split("|"))
-            usable = (key for key in there if key and not (section == "actions" and self.pack.actions[key].reaction))
+            usable = (
+                key for key in there if key and not (section == "actions" and self.pack.actions[key].reaction)
+            )
             if next(usable, None) == name:
                 found.append(spoken)
         for spoken in found:
@@ -106,10 +123,12 @@ class Lexicon:
                 if all(shape.slot(key) for key in (*phrase.needs, *dict(phrase.gives))):
                     yield phrase
         # A card says by its kind what is done with it.
-        yield from (Phrase(needs=(slot.key,)) for slot in shape.slots if slot.fill is Fill.CARD and slot.among)
+        yield from (
+            Phrase(needs=(slot.key,)) for slot in shape.slots if slot.fill is Fill.CARD and slot.among
+        )
 
     def _entry_names(self, section: str) -> dict[str, str]:
-        inflected, plain = {}, {}
+        inflected, plain = dict[str, str](), dict[str, str]()
         for name in self.pack.section(section):
             said = [(each, language) for each, language, _ in self._names(section, name)]
             # The phrases of a command are no names of it.

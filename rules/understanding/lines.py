@@ -46,7 +46,11 @@ def understand(lexicon: Lexicon, draft: Draft, command: Command) -> Understandin
         if not 0 < len(pieces) <= MAX_WORDS:
             return Understanding()
         cast = Cast(lexicon, request)
-        words = [word for typed, colon in pieces for word in words_of(lexicon, typed, colon, is_name=cast.has_part(typed))]
+        words = [
+            word
+            for typed, colon in pieces
+            for word in words_of(lexicon, typed, colon, is_name=cast.has_part(typed))
+        ]
         return _Line(lexicon, request, cast).understood(words)
     except Refused as refusal:
         return Understanding(reason=refusal.reason)
@@ -102,7 +106,10 @@ class _Line:
         if not first or not second:
             return None
         actors = tuple(each for each in first[0].arguments if each.slot == ACTOR)
-        second = [each if each.values(ACTOR) else evolve(each, arguments=(*actors, *each.arguments)) for each in second]
+        second = [
+            each if each.values(ACTOR) else evolve(each, arguments=(*actors, *each.arguments))
+            for each in second
+        ]
         halves = (_meanings(before, first), _meanings(after, second))
         whole = not weighing.is_incomplete(before, first[0]) and not weighing.is_incomplete(after, second[0])
         of_one = first[0].shape.is_action and ACTOR in second[0].shape.slots and not first[0].loose
@@ -141,4 +148,9 @@ def _why_not(sentence: Sentence, verbs: Mapping[Shape, list[Verb]]) -> Part:
     strange = [each.typed for at, each in enumerate(words) if sentence.is_foreign(at)]
     if not strange:
         return text("understand.unclear", command=command)
-    return text("understand.strange-word", command=command, word=strange[0], hint=naming.hint_for(request, strange[:1]))
+    return text(
+        "understand.strange-word",
+        command=command,
+        word=strange[0],
+        hint=naming.hint_for(request, strange[:1]),
+    )

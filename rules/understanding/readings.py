@@ -50,7 +50,9 @@ def readings(sentence: Sentence, verbs: Mapping[Shape, list[Verb]]) -> Iterator[
         for verb in found:
             # One line may say the same thing twice: "geh auf ihn los und schlag zu".
             terms = {*verb.phrase.needs, *verb.phrase.gives}
-            alike = [each for each in found if {*each.phrase.gives, *({BYSTANDER} & {*each.phrase.needs})} <= terms]
+            alike = [
+                each for each in found if {*each.phrase.gives, *({BYSTANDER} & {*each.phrase.needs})} <= terms
+            ]
             yield from _Search(sentence, shape, verb, alike, starting, asides, effort).go(0, (), (), False)
 
 
@@ -88,7 +90,9 @@ class _Search:
         if any(slot.fill is Fill.ACTOR for slot in slots):
             self._spare |= lexicon.helping
 
-    def go(self, at: int, taken: tuple[Argument, ...], loose: tuple[int, ...], aside: bool) -> Iterator[Reading]:
+    def go(
+        self, at: int, taken: tuple[Argument, ...], loose: tuple[int, ...], aside: bool
+    ) -> Iterator[Reading]:
         self.effort.spend()
         words = self.sentence.words
         if at == len(words):
@@ -127,10 +131,14 @@ class _Search:
             return False
         if earlier and slot.fill is Fill.TOKENS:
             # "Troll deals 5 damage to Finn" is not for both.
-            return self._only_lists(earlier[-1].end, argument.start) and not self.sentence.names_actor(earlier[-1].end)
+            return self._only_lists(earlier[-1].end, argument.start) and not self.sentence.names_actor(
+                earlier[-1].end
+            )
         return True
 
     def _only_lists(self, start: int, end: int) -> bool:
         lexicon, between = self.sentence.lexicon, self.sentence.words[start:end]
         joined = any(each.among(lexicon.conjunctions) for each in between)
-        return not between or (joined and all(each.among(lexicon.conjunctions | lexicon.small) for each in between))
+        return not between or (
+            joined and all(each.among(lexicon.conjunctions | lexicon.small) for each in between)
+        )

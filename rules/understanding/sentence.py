@@ -31,7 +31,9 @@ class Sentence:
 
     def opens_question(self) -> bool:
         keys = tuple(word.key for word in self.words)
-        starts = (keys, keys[1:]) if keys and self.is_small(0) and keys[0] not in self.lexicon.speaker else (keys,)
+        starts = (
+            (keys, keys[1:]) if keys and self.is_small(0) and keys[0] not in self.lexicon.speaker else (keys,)
+        )
         asked = any(each[: len(start)] == start for each in starts for start in self.lexicon.questions)
         return asked and not self.is_mentioned(0)
 
@@ -48,4 +50,6 @@ class Sentence:
     def names_actor(self, end: int) -> bool:
         """Whether the name that ends here is written as `Mara:` or `as Mara`."""
         lead = self.lead()
-        return self.words[end - 1].before_colon or (lead > 0 and self.lexicon.is_called("as", self.words[lead - 1].key))
+        return self.words[end - 1].before_colon or (
+            lead > 0 and self.lexicon.is_called("as", self.words[lead - 1].key)
+        )

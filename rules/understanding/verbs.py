@@ -39,4 +39,6 @@ def _found(sentence: Sentence, phrase: Phrase) -> Iterator[Verb]:
             places.append(at)
         pairs = list(zip(places, phrase.words, strict=True))
         third = any(words[at].among(forms.third_person) for at, forms in pairs)
-        yield Verb(phrase, frozenset(places), third, any(words[at].among(forms.infinitive) for at, forms in pairs))
+        yield Verb(
+            phrase, frozenset(places), third, any(words[at].among(forms.infinitive) for at, forms in pairs)
+        )

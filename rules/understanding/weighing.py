@@ -18,20 +18,28 @@ def best(sentence: Sentence, verbs: Mapping[Shape, list[Verb]], readings: Iterab
     found = _least(found, lambda each: bool(each.loose) or any(one.is_foreign for one in each.arguments))
     found = _least(found, lambda each: any(one.is_strained for one in each.arguments))
     # "greife … an" is an attack, though "greife" alone is a grab.
-    said = {shape: [each.said for each in found if each.shape == shape] for shape in {each.shape for each in found}}
+    said = {
+        shape: [each.said for each in found if each.shape == shape]
+        for shape in {each.shape for each in found}
+    }
     rivals = {shape: {one for other in said if other != shape for one in said[other]} for shape in said}
     found = [each for each in found if not any(each.said < other for other in rivals[each.shape])]
     if command.gm:
         # As in an exact command, "falle" is an action only if a creature is to do it.
         found = _least(found, lambda each: each.shape.is_action != bool(command.actor or each.values(ACTOR)))
     found = _least(found, lambda each: is_incomplete(sentence, each))
-    by_shape = ([each for each in found if each.shape == shape] for shape in dict.fromkeys(each.shape for each in found))
+    by_shape = (
+        [each for each in found if each.shape == shape]
+        for shape in dict.fromkeys(each.shape for each in found)
+    )
     return [each for alike in by_shape for each in _least(alike, _unused)]
 
 
 def is_incomplete(sentence: Sentence, reading: Reading) -> bool:
     given = _given(sentence, reading)
-    return any(slot.required and slot.fill is not Fill.TEXT and slot.key not in given for slot in reading.shape.slots)
+    return any(
+        slot.required and slot.fill is not Fill.TEXT and slot.key not in given for slot in reading.shape.slots
+    )
 
 
 def _least(readings: list[Reading], cost: Callable[[Reading], int]) -> list[Reading]:
@@ -49,7 +57,11 @@ def _given(sentence: Sentence, reading: Reading) -> set[str]:
     request = sentence.request
     options = {fold(request.means(key)) for key in request.options}
     named = {slot.key for slot in reading.shape.slots if fold(slot.key) in options}
-    return {each.slot.key for each in reading.arguments if each.value} | named | set(dict(reading.verb.phrase.gives))
+    return (
+        {each.slot.key for each in reading.arguments if each.value}
+        | named
+        | set(dict(reading.verb.phrase.gives))
+    )
 
 
 def _is_sound(sentence: Sentence, reading: Reading) -> bool:
@@ -69,13 +81,21 @@ def _is_sound(sentence: Sentence, reading: Reading) -> bool:
 def _roles_fit(sentence: Sentence, reading: Reading) -> bool:
     """Whether a creature that opens the line acts, as in "troll attacks finn", or not: "troll angreifen"."""
     lead, game = sentence.lead(), sentence.request.draft.game
-    first = next((each for each in reading.arguments if each.start == lead and each.value and each.value.tokens), None)
+    first = next(
+        (each for each in reading.arguments if each.start == lead and each.value and each.value.tokens), None
+    )
     if first is None or first.value is None or ACTOR not in reading.shape.slots:
         return True
     token = first.value.tokens[0]
-    if first.slot == ACTOR and reading.shape.ends_turn and not ((fight := game.fight_of(token)) and fight.order.current == token.id):
+    if (
+        first.slot == ACTOR
+        and reading.shape.ends_turn
+        and not ((fight := game.fight_of(token)) and fight.order.current == token.id)
+    ):
         return False
-    return (first.slot == ACTOR) == _acts(sentence, reading, first, owns(sentence.request.command.player, token))
+    return (first.slot == ACTOR) == _acts(
+        sentence, reading, first, owns(sentence.request.command.player, token)
+    )
 
 
 def _acts(sentence: Sentence, reading: Reading, first: Argument, is_own: bool) -> bool:
@@ -95,9 +115,13 @@ def _text_is_plain(sentence: Sentence, verbs: Mapping[Shape, list[Verb]], readin
     """A free text takes no negation, no doubt, no other action, and no name before a colon."""
     lexicon, loose = sentence.lexicon, set(reading.loose)
     words = [sentence.words[at] for at in loose]
-    if any(each.among(lexicon.negations | lexicon.doubts) or each.before_colon or each.is_cell for each in words):
+    if any(
+        each.among(lexicon.negations | lexicon.doubts) or each.before_colon or each.is_cell for each in words
+    ):
         return False
     if loose and (min(loose) < min(reading.said, default=0) and not reading.verb.is_infinitive):
         return False
-    others = (verb for shape, found in verbs.items() if shape.is_action and shape != reading.shape for verb in found)
+    others = (
+        verb for shape, found in verbs.items() if shape.is_action and shape != reading.shape for verb in found
+    )
     return not any(each.places & loose and not each.phrase.needs for each in others)

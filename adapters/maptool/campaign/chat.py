@@ -15,6 +15,8 @@ _SAY, _GM, _WHISPER, _GM_AND_SELF = 1, 2, 5, 6
 _STYLES = {Channel.PUBLIC: (_SAY, "say"), Channel.GM: (_GM, "to-gm"), Channel.WHISPER: (_WHISPER, "whisper")}
 _ENTITIES = str.maketrans({"\n": "<br>", "\t": " ", "&": "&amp;", "<": "&lt;", ">": "&gt;"})
 _MACRO_BRACKETS = str.maketrans({c: f"&#{ord(c)};" for c in "[]{}"})
+_QUOTES = str.maketrans({c: f"&#{ord(c)};" for c in "'\"«»"})
+_TOOLTIP_WIDTH = 400
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\u202a-\u202e\u2066-\u2069]")
 """Controls, lone surrogates and direction marks."""
 
@@ -34,11 +36,20 @@ def saying(say: Say, speaker: str) -> wire.Message:
     # A whisper to nobody must not get lost, and still less be public.
     private = Channel.GM if say.channel is Channel.WHISPER and not say.player else say.channel
     channel, style = _STYLES[private]
-    html = f"<div class='{style}'><span class='prefix'>{_plain(speaker)}:</span> {_plain(say.text)}</div>"
+    html = f"<div class='{style}'><span class='prefix'>{_plain(speaker)}:</span> {_body(say)}</div>"
     target = {"value": say.player} if channel == _WHISPER else None
     return wire.Message(
         chat={"line": {"channel": channel, "target": target, "html": html, "source": speaker}}
     )
+
+
+def _body(say: Say) -> str:
+    """The text, with its detail as a tooltip."""
+    if not say.detail:
+        return _plain(say.text)
+    # The tooltip is HTML within an attribute, so its words are escaped twice.
+    tooltip = _plain(f"<html><div width={_TOOLTIP_WIDTH}>{_plain(say.detail)}</div></html>")
+    return f"<span title='{tooltip.translate(_QUOTES)}'>{_plain(say.text)}</span>"
 
 
 def _plain(words: str) -> str:

@@ -25,14 +25,15 @@ export function chatHtml(text) {
     .replace(/\r?\n/g, "<br>");
 }
 
-/** @param {{text: string, channel: string, player: string, questions?: object[]}} request */
-async function writeChat({ text, channel, player, questions = [] }) {
+/** @param {{text: string, channel: string, player: string, detail?: string, questions?: object[]}} request */
+async function writeChat({ text, channel, player, detail, questions = [] }) {
   const named = game.users.filter((user) => user.name === player).map((user) => user.id);
   const whisper = channel === "public" ? [] : channel === "gm" ? gmIds() : named;
   // To Foundry, a whisper to nobody is public.
   if (channel !== "public" && !whisper.length) throw new Refusal("no-user");
   const flags = { [ID]: { ours: true, ...(questions.length ? { questions } : {}) } };
-  const data = { content: chatHtml(text), speaker: { alias: "Gridwarden" }, whisper, flags };
+  const content = detail ? `<details><summary>${chatHtml(text)}</summary>${chatHtml(detail)}</details>` : chatHtml(text);
+  const data = { content, speaker: { alias: "Gridwarden" }, whisper, flags };
   if (!(await ChatMessage.create(untyped(data)))) throw new Refusal("refused");
   return {};
 }
