@@ -51,7 +51,11 @@ def build(merged: Raw, *, checked: bool = True) -> Pack:
     }
     if pack.harm and HEALTH in pack.stats and HEALTH not in pack.harm:
         pack = evolve(pack, stats={**pack.stats, HEALTH: evolve(pack.stats[HEALTH], required=False)})
-    return evolve(pack, hazards=hazards, phrases=sentences.phrases | dict(_titles(pack)) | short_forms(pack, sentences, origins))
+    return evolve(
+        pack,
+        hazards=hazards,
+        phrases=sentences.phrases | dict(_titles(pack)) | short_forms(pack, sentences, origins),
+    )
 
 
 def _colour(key: str, hazard: Hazard, origins: Origins, *, checked: bool) -> str:

@@ -36,6 +36,8 @@ class Speech:
     negations: Words = ()
     doubts: Words = ()
     """Words that make a line a condition, a wish or a report."""
+    everyday: Words = ()
+    """Words that mean nothing here, and are no slip for a word that does."""
     questions: tuple[str, ...] = ()
     """How questions begin, with commas between."""
     conjunctions: Words = ()

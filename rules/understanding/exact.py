@@ -55,7 +55,9 @@ def _values(sentence: Sentence, reading: Reading, slot: Slot) -> list[Value]:
         return [Value(given, label(section, given) if section else given)]
     if slot.fill is not Fill.TEXT:
         return reading.values(slot)
-    places = {*reading.loose, *(() if reading.verb.phrase.is_title else reading.said)}
+    # "I pick the lock" is itself the text; in "I draw my knife", the verb only names the command.
+    only_names = reading.verb.phrase.is_title or (reading.loose and reading.verb.phrase.optional)
+    places = {*reading.loose, *(() if only_names else reading.said)}
     said = " ".join(word.typed for word in sentence.words[min(places) : max(places) + 1]) if places else ""
     return [Value(said, said)] if said else []
 

@@ -85,7 +85,7 @@ class Lexicon:
         ends = (
             stem[at:] for stem in without_endings(key) for at in (0, *range(_SHORTEST_PART, len(stem) - 2))
         )
-        return next((each for each in ends if each in self.things), None)
+        return next((each for each in ends if each in self.things and each not in self.small), None)
 
     def halves(self, key: str) -> tuple[str, str] | None:
         """The two known words that a compound such as "Athletikprobe" is made of."""
@@ -141,6 +141,7 @@ class Lexicon:
 
     def _every_word(self) -> Iterator[str]:
         yield from (*self.small, *self.helping, *self.negations, *self.doubts, *self.conjunctions)
+        yield from _keys(self.pack.speech.everyday)
         yield from (*self.links, *self.numbers, *self.ordinals, *self.things)
         yield from (word for question in self.questions for word in question)
         for phrase in (each for phrases in self.phrases.values() for each in phrases):

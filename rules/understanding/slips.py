@@ -23,6 +23,6 @@ def is_slip(typed: str, meant: str, *, name: bool = False) -> bool:
         return len(meant) >= _LONG and (rest[1:] in (other, other[1:]) or rest == other[1:])
     if len(rest) != len(other):
         doubled = len(rest) > len(other) and rest[0] == typed[same - 1]
-        return (rest[1:] == other and (doubled or len(meant) >= SHORTEST)) or rest == other[1:]
+        return (rest[1:] == other and (doubled or len(meant) + name > SHORTEST)) or rest == other[1:]
     beside = any(rest[0] + other[0] in row or other[0] + rest[0] in row for row in _ROWS)
     return rest[1:] == other[1:] and len(meant) > SHORTEST and (name or beside or len(meant) >= _LONG)

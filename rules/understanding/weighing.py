@@ -17,6 +17,8 @@ def best(sentence: Sentence, verbs: Mapping[Shape, list[Verb]], readings: Iterab
     found = _least(found, lambda each: each.shape.gm_only and not command.gm)
     found = _least(found, lambda each: bool(each.loose) or any(one.is_foreign for one in each.arguments))
     found = _least(found, lambda each: any(one.is_strained for one in each.arguments))
+    if command.gm and not command.actor and any(each.shape.section == "hazards" for each in found):
+        found = [each for each in found if not each.shape.is_action or each.values(ACTOR)]
     # "greife … an" is an attack, though "greife" alone is a grab.
     said = {
         shape: [each.said for each in found if each.shape == shape]
@@ -68,8 +70,11 @@ def _is_sound(sentence: Sentence, reading: Reading) -> bool:
     given, phrase = _given(sentence, reading), reading.verb.phrase
     if not given >= {*phrase.needs, *(each.slot.key for each in reading.arguments)}:
         return False
-    # Else "attack the door" would go to the token that the sender points at.
-    if reading.has_aside and is_incomplete(sentence, reading):
+    # Else "attack the door" would go to the token pointed at, and "a potion for the horse" to oneself.
+    untargeted = any(
+        slot.fill is Fill.TOKEN and slot.option and slot.key not in given for slot in reading.shape.slots
+    )
+    if reading.has_aside and (untargeted or is_incomplete(sentence, reading)):
         return False
     for each in (each for each in reading.arguments if each.is_foreign):
         follows = any(0 < each.start - at <= 2 for at in reading.verb.places)
@@ -118,6 +123,8 @@ def _text_is_plain(sentence: Sentence, verbs: Mapping[Shape, list[Verb]], readin
     if any(
         each.among(lexicon.negations | lexicon.doubts) or each.before_colon or each.is_cell for each in words
     ):
+        return False
+    if loose and any((word.key,) in lexicon.questions for word in sentence.words):
         return False
     if loose and (min(loose) < min(reading.said, default=0) and not reading.verb.is_infinitive):
         return False

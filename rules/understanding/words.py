@@ -16,6 +16,7 @@ _SMILEY = re.compile(r"[:;]-?[()DPp]|\^\^|[xX]D")
 _CELL = re.compile(r"(?:-?[0-9]+,-?[0-9]+|[0-9]+[a-lA-L]|[a-cA-Ce-lE-L][0-9]+)(?:\.\..+)?")
 _SLASHED_CELL = re.compile(r"([0-9]+)[/|]([0-9]+)")
 _RUN_TOGETHER = re.compile(r"([^\W\d]{2,})#?([0-9]+)|([0-9]+)([^\W\d]{2,})")
+_POSSESSIVE = re.compile(r"(?<=[0-9])['’]?s$")
 _INNER_COMMA = re.compile(r",(?=[^\W\d])")
 
 
@@ -45,7 +46,7 @@ def pieces_of(typed: Sequence[str]) -> Iterator[tuple[str, bool]]:
     """The words without their punctuation, and whether a colon follows each."""
     for whole in (each for each in typed if not _SMILEY.fullmatch(each)):
         for each in _INNER_COMMA.split(whole):
-            bare = _SLASHED_CELL.sub(r"\1,\2", each.strip(_PUNCTUATION))
+            bare = _SLASHED_CELL.sub(r"\1,\2", _POSSESSIVE.sub("", each.strip(_PUNCTUATION)))
             parted = _RUN_TOGETHER.fullmatch(bare)
             parts = [part for part in (parted.groups() if parted else [bare]) if part and key_of(part)]
             yield from ((part, each.endswith(":") and part is parts[-1]) for part in parts)

@@ -59,7 +59,7 @@ def evening(opened, cleanup, tmp_path):
     """A world whose GM is paired with a whole daemon. `table` has further keys of its configuration."""
 
     async def begin(scenes, actors, table=None, **rest):
-        keys = {"adapter": "foundry", "ruleset": "chaos", "mode": "auto"} | (table or {})
+        keys = {"adapter": "foundry", "ruleset": "chaos", "mode": "auto", "chat": "long"} | (table or {})
         config = load_config(write_config(tmp_path, {"friday night": keys}, language="en"))
         world = await opened(scenes, actors, **rest)
         daemon = await cleanup.enter_async_context(Daemon(config))
