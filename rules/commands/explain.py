@@ -159,7 +159,7 @@ def why(request: Request) -> None:
     draft, typed = request.draft, request.rest().removeprefix("#")
     ruling = draft.history.entry(whole_number(typed)) if typed else next(_heard_of(request), None)
     if ruling is None or not _told(request, ruling):
-        raise refuse("log.empty")
+        raise refuse("log.empty" if typed else "log.nothing-yet")
     draft.reply.append(_summary(request, ruling))
     if not request.command.gm:
         ruling = evident(draft.game, draft.pack, ruling, request.command.player)

@@ -34,24 +34,24 @@ def test_t15_twins_are_told_apart(scene, typed):
 
 
 def test_a_twin_is_never_guessed(scene):
-    assert "Goblin #1, Goblin #2, Goblin #3" in scene.do("damage Goblin 2", refused=True)
+    assert "(3) damage Goblin #3 2" in scene.do("damage Goblin 2", refused=True)
     assert "Which" in scene.do("force Mara: attack Goblin -2", refused=True)
 
 
 @pytest.mark.parametrize(
     ("typed", "said"),
     [
-        ("atack Ork", "Did you mean attack?"),
-        ("Mara: angrif Ork", "Did you mean Angriff?"),
-        ("damage Marra 2", "Did you mean Mara?"),
-        ("condition Mara pron", "Did you mean prone?"),
+        ("atacck Ork", "Did you mean attack?"),
+        ("Mara: angirf Ork", "Did you mean Angriff?"),
+        ("damage Marrra 2", "Did you mean Mara?"),
+        ("condition Mara prohnee", "Did you mean prone?"),
         ("set Mara hpp=3", "Did you mean HP?"),
         ("set Mara hp=viel", "not a number"),
         ("trap 3,0 damge=4", "Did you mean damage?"),
         ("trap 3,0 damage=vier", "no number or dice"),
         ("trap 3,0 save=ref", "add cl=3"),
         ("trap", "Something is missing"),
-        ("fire hier", "not a cell"),
+        ("fire dahinten", "not a cell"),
         ("damage Mara -3", "too small"),
         ("damage Mara 99999d6", "at most 1000 dice"),
         ("damage Mara 1/0", "divides by zero"),
