@@ -15,11 +15,14 @@ from gridwarden.adapters.maptool.campaign.schema import Release, wire
 from gridwarden.adapters.maptool.campaign.sheets import Sheets
 from gridwarden.adapters.maptool.campaign.tokens import Field, NativeToken
 from gridwarden.adapters.maptool.campaign.walls import Blocking
-from gridwarden.rules.model.board import ANY_PLAYER, FOES, PARTY, Map, Mark, Order, Token
+from gridwarden.rules.model.board import ANY_PLAYER, FOES, PARTY, Deed, Map, Mark, Order, Token
 from gridwarden.rules.model.events import Event, MapSeen, MarkGone, MarkSeen, TableSeen, TokenGone, TokenSeen
 from gridwarden.rules.text.sheet import Stat, is_number
 
 View = Token | Mark | None
+
+ID_PROPERTY = "gridwarden.copy"
+"""A macro cannot choose a GUID, so a copy that it makes holds the id that the journal knows it by."""
 
 _SCENERY_LAYERS = ("OBJECT", "BACKGROUND")
 """MapTool takes a layer that it does not know, such as "Token", for the Token layer."""
@@ -110,12 +113,15 @@ class Mirror:
         self.judges: set[Slot] = set()
         """The library tokens whose macros can veto a drag."""
         self.sight_blocks_move = True
+        self.deeds: frozenset[Deed] = frozenset()
+        """What the route to this campaign can do for a hazard."""
 
     def find(self, zone: str, guid: str) -> Slot | None:
         return self.zones[zone].slots.get(guid) if zone in self.zones else None
 
     def add(self, zone: Zone, native: NativeToken, *, twin: bool = False) -> Slot:
-        id = twin_id(native.guid, zone.id) if twin or native.guid in self.slots else native.guid
+        own = _given_id(native) or native.guid
+        id = twin_id(native.guid, zone.id) if twin or own in self.slots else own
         self.slots[id] = zone.slots[native.guid] = slot = Slot(id, zone, native)
         return slot
 
@@ -197,6 +203,7 @@ class Mirror:
             marks=tuple(view for view in views if isinstance(view, Mark)),
             orders={zone.id: order for zone in self.zones.values() if (order := zone.order()).seats},
             showable=frozenset(self.sheets.states),
+            deeds=self.deeds,
         )
 
     def load(self, campaign: wire.Campaign, release: Release, remembered: TableSeen | None) -> None:
@@ -231,6 +238,12 @@ class Mirror:
         # In doubt it is the GM's doing, unless lifting it would reveal nothing.
         if concealing and (was.visible or not slot.native.visible or slot.native.layer == "GM"):
             self.concealed[slot.id] = concealing
+
+
+def _given_id(native: NativeToken) -> str:
+    """The id of a copy that the add-on made for us. A copy of that copy has another GUID, and so has none."""
+    id, _, guid = str(native.get(Field.of_property(ID_PROPERTY))).partition(" for ")
+    return id if guid == native.guid else ""
 
 
 def twin_id(guid: str, zone: str) -> str:

@@ -25,6 +25,8 @@ class Part(StrEnum):
     STATE = "state"
     POSITION = "position"
     OWNER_ONLY = "owner-only"
+    VISIBLE = "visible"
+    LAYER = "layer"
 
 
 @frozen(cache_hash=True)
@@ -44,6 +46,8 @@ class Field:
 
 POSITION = Field(Part.POSITION)
 OWNER_ONLY = Field(Part.OWNER_ONLY)
+VISIBLE = Field(Part.VISIBLE)
+LAYER = Field(Part.LAYER)
 
 
 @frozen
@@ -136,6 +140,10 @@ class NativeToken:
                 return self.position
             case Part.OWNER_ONLY:
                 return self.owner_only
+            case Part.VISIBLE:
+                return self.visible
+            case Part.LAYER:
+                return self.layer
 
     def holding(self, field: Field, value: Any) -> "NativeToken":
         match field.part:
@@ -149,6 +157,10 @@ class NativeToken:
                 return evolve(self, position=value)
             case Part.OWNER_ONLY:
                 return evolve(self, owner_only=value)
+            case Part.VISIBLE:
+                return evolve(self, visible=value)
+            case Part.LAYER:
+                return evolve(self, layer=value)
 
     def updated(
         self, message: wire.UpdateToken, release: Release, all_states: Sequence[str]
@@ -263,4 +275,8 @@ def setting(zone: str, guid: str, field: Field, value: Any) -> wire.Message:
             update, values = Update.XY, [{"whole": value[0]}, {"whole": value[1]}]
         case Part.OWNER_ONLY:
             update, values = Update.OWNER_ONLY, [{"flag": value}]
+        case Part.VISIBLE:
+            update, values = Update.VISIBLE, [{"flag": value}]
+        case Part.LAYER:
+            update, values = Update.LAYER, [{"text": value}]
     return wire.Message(update_token={"zone": zone, "token": guid, "update": update, "values": values})

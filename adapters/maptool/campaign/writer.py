@@ -12,8 +12,26 @@ from gridwarden.adapters.maptool.campaign.layout import TYPED_PREFIX
 from gridwarden.adapters.maptool.campaign.mirror import Mirror, Slot, Zone
 from gridwarden.adapters.maptool.campaign.stat_writes import Changes, changes_for
 from gridwarden.adapters.maptool.campaign.token_sheet import TokenSheet
-from gridwarden.adapters.maptool.campaign.tokens import OWNER_ONLY, POSITION, Field, Held, Part
-from gridwarden.adapters.writes import Draw, Erase, Failed, Landed, Place, SetCondition, SetOrder, SetStat
+from gridwarden.adapters.maptool.campaign.tokens import (
+    LAYER,
+    OWNER_ONLY,
+    POSITION,
+    VISIBLE,
+    Field,
+    Held,
+    Part,
+)
+from gridwarden.adapters.writes import (
+    Draw,
+    Erase,
+    Failed,
+    Landed,
+    Place,
+    SetCondition,
+    SetOrder,
+    SetStat,
+    SetVisible,
+)
 from gridwarden.rules.model.board import Token
 from gridwarden.rules.model.events import TokenSeen
 from gridwarden.rules.schema.pack import label
@@ -60,9 +78,11 @@ class Writer:
         self._after_damage = after_damage
         self._were_fresh: set[str] = set()
         """The tokens whose health came from their type's formula before we changed it."""
+        self._hidden_by: dict[str, dict[Field, Held]] = {}
+        """How the GM had hidden each token that we revealed."""
         self.strict_ownership = False
 
-    def to_token(self, write: str, change: SetStat | SetCondition | Place) -> None:
+    def to_token(self, write: str, change: SetStat | SetCondition | Place | SetVisible) -> None:
         # A write to a token that is not there raises an error on the GM's screen.
         slot = self._mirror.slots.get(change.token)
         if slot is None:
@@ -77,6 +97,8 @@ class Writer:
                     fields = self._condition(slot, change)
                 case Place():
                     fields = self._place(slot, change)
+                case SetVisible():
+                    fields = self._show(slot) if change.visible else self._hide(slot)
         except Refused as refusal:
             self._tell(Failed(write, refusal.reason))
             return
@@ -184,6 +206,21 @@ class Writer:
                 del concealed[slot.id]
                 return {OWNER_ONLY: False}
         return {}
+
+    def _show(self, slot: Slot) -> dict[Field, Held]:
+        """MapTool has three ways to hide a token."""
+        native, fields = slot.native, dict[Field, Held]()
+        if not native.visible:
+            fields[VISIBLE] = True
+        if native.layer == "GM":
+            fields[LAYER] = "TOKEN"
+        if native.owner_only and slot.id not in self._mirror.concealed:
+            fields[OWNER_ONLY] = False
+        self._hidden_by[slot.id] = {field: native.get(field) for field in fields}
+        return fields
+
+    def _hide(self, slot: Slot) -> dict[Field, Held]:
+        return self._hidden_by.pop(slot.id, None) or {VISIBLE: False}
 
     def _place(self, slot: Slot, change: Place) -> dict[Field, Held]:
         footprint = footprint_of(slot.native, slot.zone.lattice)

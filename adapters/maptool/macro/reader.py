@@ -6,11 +6,13 @@ from typing import Any, TypeVar
 from attrs import evolve
 
 from gridwarden.adapters.maptool.campaign.inquiry import Inquiry, Step
+from gridwarden.adapters.maptool.campaign.mirror import ID_PROPERTY
 from gridwarden.adapters.maptool.macro import wire
 from gridwarden.adapters.maptool.macro.mirror import MacroMirror
 from gridwarden.adapters.maptool.macro.names import EVERY_NAME, is_among, stat_pattern
 from gridwarden.adapters.maptool.macro.step_writer import StepWriter
 from gridwarden.adapters.maptool.macro.wire import Client, Look, Malformed
+from gridwarden.rules.model.board import Deed
 from gridwarden.rules.model.events import Event
 
 REREAD_EVERY = 30.0
@@ -37,9 +39,9 @@ class Reader:
         self._mirror, self._out, self._clock = mirror, out, clock
         self._inquiry = Inquiry(mirror, clock)
         self._read_at = {"": clock()}
-        self._inputs: set[str] = set()
+        self._inputs = {ID_PROPERTY} if Deed.SPAWN in mirror.deeds else set()
         """The properties that formulas have been seen to depend on."""
-        self._pattern = stat_pattern(mirror.sheets.vocabulary)
+        self._pattern = stat_pattern(mirror.sheets.vocabulary, self._inputs)
 
     def glance(self, map: str) -> Reading[Look]:
         """Reads a map, but of its tokens only the selected ones."""

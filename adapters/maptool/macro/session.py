@@ -25,22 +25,30 @@ from gridwarden.adapters.maptool.macro.step_writer import StepWriter
 from gridwarden.adapters.maptool.macro.wire import Client, Happening, Kind, Malformed
 from gridwarden.adapters.writes import (
     Channel,
+    Dismiss,
     Draw,
-    DungeonChange,
     Erase,
     Failed,
+    Landed,
     Place,
+    Play,
     Say,
+    SetDoor,
     SetOrder,
+    Spawn,
+    Transfer,
     Write,
 )
-from gridwarden.rules.model.events import Command, Event, OrderSeen, TokenSeen, TokensMoved
+from gridwarden.rules.model.board import Deed
+from gridwarden.rules.model.events import Command, Event, OrderSeen, TokenGone, TokenSeen, TokensMoved
 from gridwarden.rules.text.catalogue import LANGUAGES
 from gridwarden.rules.text.sentences import Text, text
 
 PROMPT_WITHIN = 5.0
 SILENT_AFTER = 60.0
 """For a MapTool whose timer was running. Without one, silence means nothing."""
+DEED_STEPS = {Deed.REVEAL: "visible", Deed.SPAWN: "copy", Deed.TRAVEL: "fetch"}
+"""The step that an add-on must know for each deed. Its first release knows none."""
 
 Talk = Generator[list[Step], list[Any], None]
 
@@ -60,6 +68,8 @@ class Session:
         """The GM has yet to hear which stats cannot be worked out."""
         self._seen: set[str] = set()
         """The maps that this conversation has looked at."""
+        self._travelling: tuple[Write, set[str]] | None = None
+        """The write that takes a token to a map or off it, and the maps on which that will show."""
         self._talk: Talk | None = None
         self._asked, self._serial = 0, 0
 
@@ -81,7 +91,7 @@ class Session:
     def lose(self, cause: Text) -> None:
         """Reports the link as down. The bridge decides what became of the writes that we still hold."""
         self._pending.clear()
-        self._talk, self._ticking = None, False
+        self._talk, self._ticking, self._travelling = None, False, None
         if self._link != (link := Link(connected=False, cause=cause)):
             self._link = link
             self._context.report(link)
@@ -168,8 +178,9 @@ class Session:
         self._relearning, old, event = False, self._mirror, occasion.event
         campaign = yield from read_campaign()
         mirror = MacroMirror(campaign, self._vocabulary, self._settings.health_bar, self._out)
-        self._reader = Reader(mirror, self._out, self._clock)
         mirror.sight_blocks_move = client.sight_blocks_move
+        mirror.deeds = frozenset(deed for deed, step in DEED_STEPS.items() if step in client.steps)
+        self._reader = Reader(mirror, self._out, self._clock)
         looks = yield from self._reader.look(client.maps)
         ruled = event.map in self._seen or (old and event.kind is Kind.MOVE and old.has_seen(event))
         mirror.settle(looks.values(), self._context.remembered(), None if ruled else event)
@@ -240,7 +251,7 @@ class Session:
                 self._relearning = True
 
     def _report(self, events: Iterable[Event]) -> None:
-        events = list(events)
+        events = [event for event in events if not self._is_own_travel(event)]
         for event in events:
             self._give_way(event)
         for event in events:
@@ -277,6 +288,7 @@ class Session:
             steps, reports, out.steps, out.reports = out.steps, out.reports, [], []
             if steps:
                 out.taken(steps, (yield steps))
+            yield from self._see_travel(client, occasion)
             for report in reports:
                 self._context.report(report)
         young = self._out.now - CROSSING_WITHIN
@@ -286,25 +298,72 @@ class Session:
             if any(e.at > young for e in fields.values())
         }
 
+    def _see_travel(self, client: Client, occasion: Occasion) -> Talk:
+        """Looks at what became of a token that we have just fetched, copied or deleted."""
+        if self._travelling is None:
+            return
+        assert self._mirror is not None
+        write, maps = self._travelling
+        self._seen -= maps
+        yield from self._catch_up(sorted(maps), client, occasion)
+        self._travelling, change = None, write.change
+        assert isinstance(change, Transfer | Spawn | Dismiss)
+        slot = self._mirror.slots.get(change.token)
+        landed = slot is None if isinstance(change, Dismiss) else slot and slot.zone.id == change.map
+        self._context.report(Landed(write.id) if landed else Failed(write.id, text("maptool.token-gone")))
+
+    def _is_own_travel(self, event: Event) -> bool:
+        change = self._travelling[0].change if self._travelling else None
+        token = (
+            event.token.id
+            if isinstance(event, TokenSeen)
+            else event.token
+            if isinstance(event, TokenGone)
+            else ""
+        )
+        return isinstance(change, Transfer | Spawn | Dismiss) and change.token == token
+
+    def _plan_travel(self, write: Write, change: Transfer | Spawn | Dismiss) -> None:
+        assert self._mirror is not None
+        slot = self._mirror.slots.get(change.source if isinstance(change, Spawn) else change.token)
+        if slot is None:
+            gone = Failed(write.id, text("maptool.token-gone"))
+            self._out.tell(Landed(write.id) if isinstance(change, Dismiss) else gone)
+        elif isinstance(change, Dismiss):
+            self._out.delete(slot)
+            self._travelling = write, {slot.zone.id}
+        elif (zone := self._mirror.zones.get(change.map)) is None:
+            self._out.tell(Failed(write.id, text("maptool.map-gone")))
+        elif isinstance(change, Transfer) and zone is slot.zone:
+            self._writer.to_token(write.id, Place(change.token, change.at))
+        else:
+            self._out.travel(slot, zone, change)
+            self._travelling = write, {slot.zone.id, zone.id}
+
     def _maps_written(self) -> set[str]:
         assert self._mirror is not None
         maps = set()
         for change in (write.change for write in self._pending):
             if isinstance(change, SetOrder | Draw | Erase):
                 maps.add(change.map)
-            elif not isinstance(change, Say | DungeonChange) and change.token in self._mirror.slots:
-                maps.add(self._mirror.slots[change.token].zone.id)
+            elif not isinstance(change, Say | SetDoor | Play):
+                token = change.source if isinstance(change, Spawn) else change.token
+                maps |= {self._mirror.slots[token].zone.id} if token in self._mirror.slots else set()
         return maps
 
     def _plan(self, client: Client, event: Happening) -> None:
         writes, self._pending = self._pending, []
         self._writer.strict_ownership = client.strict
         for write in writes:
-            if isinstance(write.change, Say):
+            if self._travelling:
+                self._pending.append(write)
+            elif isinstance(write.change, Say):
                 self._out.say(write.change)
+            elif isinstance(write.change, Transfer | Spawn | Dismiss):
+                self._plan_travel(write, write.change)
             elif isinstance(write.change, SetOrder | Draw | Erase):
                 self._writer.to_map(write.id, write.change)
-            elif not isinstance(write.change, DungeonChange):
+            elif not isinstance(write.change, SetDoor | Play):
                 self._writer.to_token(write.id, write.change)
                 if isinstance(write.change, Place) and write.change.back_to and client.reveals:
                     self._warn_of_fog(write.change.token, event)

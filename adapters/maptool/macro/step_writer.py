@@ -8,11 +8,12 @@ from attrs import define, evolve
 
 from gridwarden.adapters.contract import Notice, Report
 from gridwarden.adapters.maptool.campaign.chat import saying
+from gridwarden.adapters.maptool.campaign.footprints import footprint_of
 from gridwarden.adapters.maptool.campaign.initiative import Initiative
 from gridwarden.adapters.maptool.campaign.inquiry import Step
-from gridwarden.adapters.maptool.campaign.mirror import Slot, Zone
+from gridwarden.adapters.maptool.campaign.mirror import ID_PROPERTY, Slot, Zone
 from gridwarden.adapters.maptool.campaign.tokens import Field, Held, Part
-from gridwarden.adapters.writes import Channel, Draw, Landed, Say
+from gridwarden.adapters.writes import Channel, Draw, Landed, Say, Spawn, Transfer
 from gridwarden.rules.text.sentences import text
 
 SPEAKER = "Gridwarden"
@@ -84,6 +85,10 @@ class StepWriter:
                 step = {"do": "state", "name": field.key, "on": int(bool(value))}
             case Part.OWNER_ONLY:
                 step = {"do": "owner-only", "on": int(value)}
+            case Part.VISIBLE:
+                step = {"do": "visible", "on": int(value)}
+            case Part.LAYER:
+                step = {"do": "layer", "layer": value}
             case Part.POSITION:
                 x, y = slot.native.position
                 step = {"do": "move", "dx": value[0] - x, "dy": value[1] - y}
@@ -94,6 +99,18 @@ class StepWriter:
                 self.now, [*(earlier.old if earlier else ()), slot.native.get(field)]
             )
         slot.native = slot.native.holding(field, value)
+
+    def travel(self, slot: Slot, zone: Zone, change: Transfer | Spawn) -> None:
+        """Fetches a token onto this map, or a copy of it. The mirror learns the outcome by looking."""
+        x, y = zone.lattice.snap(*footprint_of(slot.native, zone.lattice).position(change.at))
+        step: Step = {"map": zone.id, "from": slot.zone.id, "token": slot.native.guid, "x": x, "y": y}
+        if isinstance(change, Spawn):
+            self.steps.append(step | {"do": "copy", "name": ID_PROPERTY, "id": f"{change.token} for "})
+        else:
+            self.steps.append(step | {"do": "fetch"})
+
+    def delete(self, slot: Slot) -> None:
+        self._to(slot, {"do": "delete"})
 
     def set_order(self, zone: Zone, listed: Initiative, write: str) -> None:
         anew = listed.rows != zone.initiative.rows

@@ -60,6 +60,8 @@ class _Reading:
     """The serial of the last write before the last request."""
     misses: int = 0
     masks_changed: int = 0
+    fetches: list[tuple[int, Callable[[wire.Zone], None]]] = Factory(list)
+    """Who waits for the whole map, each with the serial that the request must cover."""
 
 
 class Ledger:
@@ -146,6 +148,11 @@ class Ledger:
         self._serial += 1
         self._want(zone).masks_changed = self._serial
 
+    def fetch(self, zone: str, take: Callable[[wire.Zone], None]) -> None:
+        """Hands over the whole map, as the server has it after all that we have sent so far."""
+        self._serial += 1
+        self._want(zone).fetches.append((self._serial, take))
+
     def stop_reading(self, zone: str) -> None:
         """Calls off the next read-back. Asking for a map that is gone raises an error on the GM's screen."""
         self._port.cancel(("read", zone))
@@ -153,7 +160,7 @@ class Ledger:
             self._readings[zone].wanted_since = None
 
     def resume_reading(self, zone: str) -> None:
-        if self._open(zone):
+        if self._open(zone) or (zone in self._readings and self._readings[zone].fetches):
             self._want(zone)
 
     def take_over(self, earlier: "Ledger") -> None:
@@ -195,9 +202,13 @@ class Ledger:
         if reading.misses >= MISS_LIMIT:
             # Joining again shows what the server holds, and the GM is asked about the rest.
             raise Lost(text("maptool.out-of-step"))
-        if reading.masks_changed or self._open(zone.id):
+        due = [take for serial, take in reading.fetches if serial <= covers]
+        del reading.fetches[: len(due)]
+        if reading.masks_changed or reading.fetches or self._open(zone.id):
             reading.wanted_since = None
             self._port.after(QUIET * 2**reading.misses, ("read", zone.id), lambda: self._ask(zone.id))
+        for take in due:
+            take(zone)
 
     def _open(self, zone: str) -> list[tuple[Slot, _Entry]]:
         return [

@@ -20,14 +20,32 @@ from gridwarden.adapters.maptool.network.port import Port
 from gridwarden.adapters.maptool.network.remote_macros import RemoteMacros
 from gridwarden.adapters.maptool.network.settings import Settings
 from gridwarden.adapters.maptool.network.token_changes import TokenChanges
-from gridwarden.adapters.writes import Draw, Erase, Place, SetCondition, SetOrder, SetStat
-from gridwarden.rules.model.board import Token
+from gridwarden.adapters.maptool.network.travel import Travel
+from gridwarden.adapters.writes import (
+    Dismiss,
+    Draw,
+    DungeonChange,
+    Erase,
+    Failed,
+    Place,
+    Play,
+    SetCondition,
+    SetDoor,
+    SetOrder,
+    SetStat,
+    SetVisible,
+    Spawn,
+    Transfer,
+)
+from gridwarden.rules.model.board import Deed, Token
 from gridwarden.rules.model.events import MapGone, MarkGone, OrderSeen, TableSeen
+from gridwarden.rules.text.sentences import text
 
 PUT_BACK_WITHIN = 5.0
 """Edit Map removes the map and sends it again. Taking that for a deletion would lose its traps."""
 
-Change = SetStat | SetCondition | Place | SetOrder | Draw | Erase
+Change = SetStat | SetCondition | Place | SetOrder | Draw | Erase | DungeonChange
+DEEDS = frozenset({Deed.REVEAL, Deed.SPAWN, Deed.TRAVEL})
 
 _MAP_CHANGES = {
     *("rename_zone", "set_fog", "set_vision", "set_zone_visible", "set_grid"),
@@ -67,6 +85,10 @@ class LiveCampaign:
             bar=settings.health_bar,
             after_damage=settings.after_damage,
         )
+        self.mirror.deeds = DEEDS
+        self._travel = Travel(self.mirror, port, self._ledger, self._drags, release)
+        self._held: list[tuple[str, Change]] | None = None
+        """The writes that wait while a token is on its way to another map, or being copied."""
         self._removed: dict[str, list[tuple[str, Change]]] = {}
         """Maps that may be about to come back, and the writes that wait for them."""
 
@@ -94,7 +116,7 @@ class LiveCampaign:
 
     @property
     def writing(self) -> bool:
-        return self._ledger.writing or self._echoes.writing
+        return self._ledger.writing or self._echoes.writing or self._travel.writing
 
     def probe(self) -> bool:
         """Asks for the map with the fewest tokens. False if there is none to ask for."""
@@ -104,7 +126,19 @@ class LiveCampaign:
         return bool(zones)
 
     def write(self, id: str, change: Change) -> None:
-        if isinstance(change, SetStat | SetCondition | Place):
+        if self._held is not None:
+            self._held.append((id, change))
+        elif isinstance(change, Transfer | Spawn | Dismiss):
+            self._held = []
+            self._travel.write(id, change, self._release_held)
+        elif isinstance(change, SetDoor | Play):
+            self._port.tell(
+                Failed(
+                    id,
+                    text("dungeon.cannot.doors" if isinstance(change, SetDoor) else "dungeon.cannot.sound"),
+                )
+            )
+        elif isinstance(change, SetStat | SetCondition | Place | SetVisible):
             slot = self.mirror.slots.get(change.token)
             if slot and slot.zone.id in self._removed:
                 self._removed[slot.zone.id].append((id, change))
@@ -117,6 +151,11 @@ class LiveCampaign:
             self._removed[change.map].append((id, change))
         else:
             self._writer.to_map(id, change)
+
+    def _release_held(self) -> None:
+        held, self._held = self._held or [], None
+        for id, change in held:
+            self.write(id, change)
 
     def take_over(self, earlier: "LiveCampaign") -> None:
         self._ledger.take_over(earlier._ledger)

@@ -16,7 +16,7 @@ from gridwarden.adapters.maptool.network.peers import Peers, decoded, libraries_
 from gridwarden.adapters.maptool.network.port import Lost, Port, Silent
 from gridwarden.adapters.maptool.network.settings import Settings
 from gridwarden.adapters.pictures import Scenery
-from gridwarden.adapters.writes import DungeonChange, Failed, Say, Write
+from gridwarden.adapters.writes import Failed, Say, Write
 from gridwarden.rules.model.board import Token
 from gridwarden.rules.model.events import Command, TableSeen
 from gridwarden.rules.text.sentences import Text, text
@@ -93,7 +93,7 @@ class Session:
                 self.port.tell(Failed(write.id, text("maptool.not-connected")))
             elif isinstance(write.change, Say):
                 self.port.post(chat.saying(write.change, self._settings.name))
-            elif not isinstance(write.change, DungeonChange):
+            else:
                 self._campaign.write(write.id, write.change)
                 self._campaign.macros.inquire()
 

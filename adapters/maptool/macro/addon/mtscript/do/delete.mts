@@ -1,0 +1,1 @@
+[h: removeToken(json.get(macro.args, "token"))]

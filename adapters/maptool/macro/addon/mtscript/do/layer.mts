@@ -1,0 +1,1 @@
+[h: setLayer(json.get(macro.args, "layer"), json.get(macro.args, "token"), 0)]

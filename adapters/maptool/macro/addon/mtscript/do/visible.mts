@@ -1,0 +1,1 @@
+[h: setVisible(json.get(macro.args, "on"), json.get(macro.args, "token"))]
