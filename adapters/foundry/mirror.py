@@ -44,7 +44,7 @@ from gridwarden.rules.text.sheet import Stat
 _NAME_SHOWN = (30, 50)
 """The display modes in which every player can read a token's name."""
 _SIDES = {1: PARTY, 0: NEUTRAL}
-_OPEN = 1
+_OPEN, _LOCKED = 1, 2
 _SEE_THROUGH = (0, 10, 30)
 """No restriction, terrain, and the proximity walls that windows are made of."""
 _NO_SHEET = Sheet("")
@@ -179,6 +179,7 @@ class Mirror:
                     door=barrier.door != 0,
                     secret=barrier.door == 2,
                     levels=barrier.levels,
+                    locked=barrier.door != 0 and barrier.state == _LOCKED,
                 )
                 self._house(barrier.id, barrier.scene)
                 touched.add(barrier.scene)

@@ -7,12 +7,14 @@ from typing import Any
 from attrs import asdict, define, evolve, field
 
 from gridwarden.adapters.contract import HEALTH, Notice, Report
+from gridwarden.adapters.foundry import dungeon
 from gridwarden.adapters.foundry.mirror import Mirror
 from gridwarden.adapters.foundry.stats import HURT, NoPlaceError
 from gridwarden.adapters.foundry.statuses import Toggles
 from gridwarden.adapters.foundry.wire import Done, Sheet
 from gridwarden.adapters.writes import (
     Change,
+    Dismiss,
     Draw,
     DungeonChange,
     Erase,
@@ -23,10 +25,13 @@ from gridwarden.adapters.writes import (
     SetCondition,
     SetOrder,
     SetStat,
+    SetVisible,
+    Spawn,
+    Transfer,
     Write,
 )
 from gridwarden.rules.model.board import Condition, Token
-from gridwarden.rules.model.events import OrderSeen, TokenSeen, TokensMoved
+from gridwarden.rules.model.events import OrderSeen, TokenGone, TokenSeen, TokensMoved
 from gridwarden.rules.model.grid import Cell
 from gridwarden.rules.text.sentences import Text, text
 
@@ -52,6 +57,8 @@ class Requests:
 
     def __init__(self) -> None:
         self.pending: dict[str, Pending] = {}
+        self.waiting: list[Write] = []
+        """Those that came while a token was being made or taken to another scene, and may concern it."""
 
     @property
     def changing(self) -> bool:
@@ -62,6 +69,29 @@ class Requests:
         changes = (each.change for each in self.pending.values())
         return {change.token: change.at for change in changes if isinstance(change, Place)}
 
+    @property
+    def _is_travelling(self) -> bool:
+        return any(isinstance(each.change, Spawn | Transfer) for each in self.pending.values())
+
+    def resume(self, mirror: Mirror) -> tuple[list[Request], list[Report]]:
+        """Starts the writes that have waited, as far as they can go now."""
+        waiting, self.waiting = self.waiting, []
+        return self.start(waiting, mirror)
+
+    def is_echo(self, report: Report) -> bool:
+        """Whether it only tells of a token that we are making, moving, deleting, showing or hiding."""
+        for change in (each.change for each in self.pending.values()):
+            match change, report:
+                case Spawn(id), TokenSeen(token, None) if token.id == id:
+                    return True
+                case Transfer(id, map), TokenSeen(token, Token() as before) if token.id == id:
+                    return before.map != map == token.map
+                case SetVisible(id, visible), TokenSeen(token, Token() as before) if token.id == id:
+                    return token == evolve(before, visible=visible)
+                case Dismiss(id), TokenGone(gone) if gone == id:
+                    return True
+        return False
+
     def start(self, writes: Sequence[Write], mirror: Mirror) -> tuple[list[Request], list[Report]]:
         """The requests to send, and the answers that need no request."""
         requests: list[Request] = []
@@ -69,6 +99,9 @@ class Requests:
         sheets: dict[tuple[object, ...], str] = {}
         for write in _in_safe_order(writes, mirror):
             if write.id in self.pending:
+                continue
+            if self._is_travelling and not isinstance(write.change, Say):
+                self.waiting.append(write)
                 continue
             if _follows(write.change, sheets, mirror):
                 reports.append(Landed(write.id))
@@ -122,7 +155,7 @@ class Requests:
                 **({"detail": change.detail} if change.detail else {}),
             }
         if isinstance(change, DungeonChange):
-            raise NoPlaceError("refused")
+            return dungeon.request_for(change, mirror)
         if isinstance(change, SetStat | SetCondition | Place):
             if change.token not in mirror.tokens:
                 raise NoPlaceError("gone")

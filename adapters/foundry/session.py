@@ -6,7 +6,7 @@ Only the leader's reports count and only the leader writes, so nothing happens t
 from collections import deque
 from collections.abc import Callable, Iterable, Sequence
 
-from attrs import define
+from attrs import define, evolve
 
 from gridwarden.adapters.contract import HEALTH, Link, Notice, Report, Vocabulary
 from gridwarden.adapters.counsel import Counsel
@@ -21,6 +21,7 @@ from gridwarden.adapters.foundry.stat_maps import system_named
 from gridwarden.adapters.foundry.stats import StatMap
 from gridwarden.adapters.foundry.wire import Close, MalformedError, encode
 from gridwarden.adapters.writes import Failed, Landed, Write
+from gridwarden.rules.model.board import Deed
 from gridwarden.rules.model.events import Command
 from gridwarden.rules.text.sentences import Text, text
 
@@ -237,7 +238,10 @@ class Session:
                 self._arrived(peer)
             case wire.Done() if self._mirror:
                 self._unanswered = 0
-                self._tell(self._news(self._requests.finish(message, self._mirror)))
+                finished = self._news(self._requests.finish(message, self._mirror))
+                requests, reports = self._requests.resume(self._mirror)
+                self._send_requests(requests)
+                self._tell([*finished, *reports])
                 self._show_table(peer)
             case wire.Intent() if not (self._companion and self._mirror) or self._table_owed:
                 peer.send(encode("go", id=message.id, ruled=False, stops=[]))
@@ -253,7 +257,8 @@ class Session:
         if self._arriving:
             self._held += (each for each in self._arriving.apply(changes) if isinstance(each, Notice))
         elif mirror := self._mirror:
-            reports = self._news(mirror.apply(changes, self._requests.places()))
+            seen = mirror.apply(changes, self._requests.places())
+            reports = self._news([each for each in seen if not self._requests.is_echo(each)])
             self._tell(self._companion.rolls.credited(reports, mirror) if self._companion else reports)
             if changes.players is not None:
                 self.show_game()
@@ -283,7 +288,8 @@ class Session:
     def _show_table(self, peer: Peer) -> None:
         if (mirror := self._mirror) and self._table_owed and not self._requests.changing:
             self._table_owed, held, self._held = False, self._held, []
-            self._tell([mirror.table(), *self._warnings(peer.hello, mirror), *held])
+            table = evolve(mirror.table(), deeds=frozenset(Deed if peer.hello.edition else ()))
+            self._tell([table, *self._warnings(peer.hello, mirror), *held])
             self._send_requests(self._requests.tidy(list(mirror.tokens), mirror))
 
     def _warnings(self, hello: wire.Hello, mirror: Mirror) -> Iterable[Notice]:

@@ -22,6 +22,8 @@ _NUMBERS_OF_A_SHEET = 3
 
 
 def is_furniture(native: NativeToken, sheets: Sheets) -> bool:
+    if native.saved_door:
+        return True
     if note := _NOTE.search(native.gm_notes):
         return not note["creature"]
     for name in SWITCHES:

@@ -15,7 +15,7 @@ from gridwarden.adapters.maptool.campaign.schema import Release, wire
 from gridwarden.adapters.maptool.campaign.sheets import Sheets
 from gridwarden.adapters.maptool.campaign.tokens import Field, NativeToken
 from gridwarden.adapters.maptool.campaign.walls import Blocking
-from gridwarden.rules.model.board import ANY_PLAYER, FOES, PARTY, Deed, Map, Mark, Order, Token
+from gridwarden.rules.model.board import ANY_PLAYER, FOES, PARTY, Deed, Map, Mark, Order, Token, Wall
 from gridwarden.rules.model.events import Event, MapSeen, MarkGone, MarkSeen, TableSeen, TokenGone, TokenSeen
 from gridwarden.rules.text.sheet import Stat, is_number
 
@@ -95,7 +95,7 @@ class Slot:
     @property
     def blocks(self) -> bool:
         """Its blocking counts as walls. A creature's does not, or nobody could see or reach it."""
-        return bool(self.native.carried) and not isinstance(self.view, Token)
+        return not isinstance(self.view, Token) and bool(self.native.carried or self.native.saved_door)
 
 
 class Mirror:
@@ -176,14 +176,22 @@ class Mirror:
 
     def map(self, zone: Zone) -> Map:
         """The map in the rules' terms. The views of its tokens must be up to date."""
-        carried = (blocking_on(slot.native, zone.lattice) for slot in zone.slots.values() if slot.blocks)
-        walls = tuple(
-            wall
-            for blocking in (zone.blocking, *carried)
-            for wall in blocking.walls(zone.lattice, sight_blocks_move=self.sight_blocks_move)
-        )
+        carried = (wall for slot in zone.slots.values() if slot.blocks for wall in self.walls_of(slot))
+        walls = (*zone.blocking.walls(zone.lattice, sight_blocks_move=self.sight_blocks_move), *carried)
         grid = zone.lattice.grid(zone.units)
         return Map(zone.id, zone.name, grid, zone.visible, zone.fog or zone.vision, walls)
+
+    def walls_of(self, slot: Slot) -> tuple[Wall, ...]:
+        """The blocking that a token carries. An open door keeps its walls, which then block nothing."""
+        native, lattice, door = slot.native, slot.zone.lattice, slot.native.door
+        blocking = blocking_on(evolve(native, carried=door.blocking) if door else native, lattice)
+        walls = blocking.walls(lattice, sight_blocks_move=self.sight_blocks_move)
+        if door is None:
+            return walls
+        doors = (evolve(wall, door=True, locked=door.locked) for wall in walls)
+        return tuple(
+            each if native.carried else evolve(each, blocks_move=False, blocks_sight=False) for each in doors
+        )
 
     def refresh_map(self, zone: Zone) -> list[Event]:
         """Reports the map, if it has changed since it was last reported."""

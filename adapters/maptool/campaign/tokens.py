@@ -8,7 +8,8 @@ from typing import Any
 
 from attrs import evolve, field, frozen
 
-from gridwarden.adapters.maptool.campaign.areas import edges_of
+from gridwarden.adapters.maptool.campaign.areas import Loop, area_of, edges_of
+from gridwarden.adapters.maptool.campaign.doors import DOOR_PROPERTY, Door, loops_in, names_door, saved_door
 from gridwarden.adapters.maptool.campaign.lattice import Pixel, kind_of
 from gridwarden.adapters.maptool.campaign.pose import FACING_DOWN, Carried, Pose
 from gridwarden.adapters.maptool.campaign.schema import NEWEST, Release, Update, wire
@@ -27,6 +28,7 @@ class Part(StrEnum):
     OWNER_ONLY = "owner-only"
     VISIBLE = "visible"
     LAYER = "layer"
+    BLOCKING = "blocking"  # whether a door has the blocking of this kind
 
 
 @frozen(cache_hash=True)
@@ -48,6 +50,8 @@ POSITION = Field(Part.POSITION)
 OWNER_ONLY = Field(Part.OWNER_ONLY)
 VISIBLE = Field(Part.VISIBLE)
 LAYER = Field(Part.LAYER)
+SIGHT_BLOCKING, MOVE_BLOCKING = Field(Part.BLOCKING, "WALL_VBL"), Field(Part.BLOCKING, "MBL")
+DOOR = Field.of_property(DOOR_PROPERTY)
 
 
 @frozen
@@ -123,6 +127,24 @@ class NativeToken:
             and _judge_moves(wire.MacroEntry.FromString(entry).macro for entry in token.macros),
         )
 
+    @property
+    def saved_door(self) -> Door | None:
+        written = self.get(DOOR)
+        return saved_door(written) if isinstance(written, str) else None
+
+    @property
+    def door(self) -> Door | None:
+        """As it is when closed, if this token is a door at all."""
+        saved = self.saved_door
+        if self.carried and (saved or names_door(self.name) or names_door(self.property_type)):
+            return Door(self.carried, bool(saved and saved.locked))
+        return saved and Door(saved.blocking)
+
+    def loops_for(self, field: Field, value: object) -> list[Loop]:
+        """The blocking of this kind that a door has when the field has this value."""
+        blocking = self.saved_door.blocking if self.saved_door and value else Carried()
+        return loops_in(blocking.sight if field == SIGHT_BLOCKING else blocking.move)
+
     def is_just_moved(self, old: "NativeToken") -> bool:
         """True if it differs from `old` in nothing but its place, its pose and the way there."""
         return self == evolve(old, position=self.position, trail=self.trail, pose=self.pose)
@@ -144,6 +166,8 @@ class NativeToken:
                 return self.visible
             case Part.LAYER:
                 return self.layer
+            case Part.BLOCKING:
+                return bool(self.carried.sight if field == SIGHT_BLOCKING else self.carried.move)
 
     def holding(self, field: Field, value: Any) -> "NativeToken":
         match field.part:
@@ -161,6 +185,12 @@ class NativeToken:
                 return evolve(self, visible=value)
             case Part.LAYER:
                 return evolve(self, layer=value)
+            case Part.BLOCKING:
+                wanted = (
+                    self.saved_door.blocking if self.saved_door and value else Carried(size=self.carried.size)
+                )
+                sight, move = (wanted, self.carried) if field == SIGHT_BLOCKING else (self.carried, wanted)
+                return evolve(self, carried=Carried(sight.sight, move.move, wanted.size) or Carried())
 
     def updated(
         self, message: wire.UpdateToken, release: Release, all_states: Sequence[str]
@@ -260,7 +290,7 @@ def _state(value: wire.Value | wire.StateValue) -> bool | float | None:
     return True if value.flag else None
 
 
-def setting(zone: str, guid: str, field: Field, value: Any) -> wire.Message:
+def setting(zone: str, native: NativeToken, field: Field, value: Any, release: Release) -> wire.Message:
     """The message that writes one field. A whole token would undo what others changed meanwhile."""
     values: list[dict[str, Any]]
     match field.part:
@@ -279,4 +309,7 @@ def setting(zone: str, guid: str, field: Field, value: Any) -> wire.Message:
             update, values = Update.VISIBLE, [{"flag": value}]
         case Part.LAYER:
             update, values = Update.LAYER, [{"text": value}]
-    return wire.Message(update_token={"zone": zone, "token": guid, "update": update, "values": values})
+        case Part.BLOCKING:
+            area = area_of(native.loops_for(field, value), release)
+            update, values = Update.BLOCKING, [{"twelfth": field.key.encode()}, {"eighth": area}]
+    return wire.Message(update_token={"zone": zone, "token": native.guid, "update": update, "values": values})

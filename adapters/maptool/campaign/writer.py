@@ -13,9 +13,12 @@ from gridwarden.adapters.maptool.campaign.mirror import Mirror, Slot, Zone
 from gridwarden.adapters.maptool.campaign.stat_writes import Changes, changes_for
 from gridwarden.adapters.maptool.campaign.token_sheet import TokenSheet
 from gridwarden.adapters.maptool.campaign.tokens import (
+    DOOR,
     LAYER,
+    MOVE_BLOCKING,
     OWNER_ONLY,
     POSITION,
+    SIGHT_BLOCKING,
     VISIBLE,
     Field,
     Held,
@@ -28,6 +31,7 @@ from gridwarden.adapters.writes import (
     Landed,
     Place,
     SetCondition,
+    SetDoor,
     SetOrder,
     SetStat,
     SetVisible,
@@ -129,6 +133,30 @@ class Writer:
             self._maps.draw(zone, change, write)
         else:
             self._maps.erase(zone, change.id, write)
+
+    def to_door(self, write: str, change: SetDoor) -> None:
+        """All of a door's walls change together, so the map is reported anew."""
+        zone, wanted = self._mirror.zones.get(change.map), change.door
+        carriers = [slot for slot in zone.slots.values() if slot.blocks] if zone else []
+        ends = (wanted.start, wanted.end)
+        slot = next(
+            (s for s in carriers if any((w.start, w.end) == ends for w in self._mirror.walls_of(s))), None
+        )
+        if slot is None or (door := slot.native.door) is None:
+            self._tell(Failed(write, text("maptool.token-gone")))
+            return
+        shut = wanted.blocks_move or wanted.blocks_sight
+        fields: dict[Field, Held] = {
+            DOOR: evolve(door, locked=wanted.locked).written(),
+            SIGHT_BLOCKING: shut and bool(door.blocking.sight),
+            MOVE_BLOCKING: shut and bool(door.blocking.move),
+        }
+        changed = [field for field, value in fields.items() if slot.native.get(field) != value]
+        for field in changed:
+            self._tokens.write(slot, field, fields[field])
+        self._tokens.confirm(Landed(write), slot, changed)
+        for event in self._mirror.refresh_map(slot.zone):
+            self._tell(event)
 
     def _sheet(self, slot: Slot) -> TokenSheet:
         return self._mirror.sheets.of(slot.native, slot.zone.lattice.kind)

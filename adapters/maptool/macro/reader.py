@@ -5,6 +5,7 @@ from typing import Any, TypeVar
 
 from attrs import evolve
 
+from gridwarden.adapters.maptool.campaign.doors import DOOR_PROPERTY
 from gridwarden.adapters.maptool.campaign.inquiry import Inquiry, Step
 from gridwarden.adapters.maptool.campaign.mirror import ID_PROPERTY
 from gridwarden.adapters.maptool.macro import wire
@@ -39,7 +40,7 @@ class Reader:
         self._mirror, self._out, self._clock = mirror, out, clock
         self._inquiry = Inquiry(mirror, clock)
         self._read_at = {"": clock()}
-        self._inputs = {ID_PROPERTY} if Deed.SPAWN in mirror.deeds else set()
+        self._inputs = {ID_PROPERTY, DOOR_PROPERTY} if Deed.SPAWN in mirror.deeds else set()
         """The properties that formulas have been seen to depend on."""
         self._pattern = stat_pattern(mirror.sheets.vocabulary, self._inputs)
 

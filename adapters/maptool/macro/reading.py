@@ -99,7 +99,7 @@ def _carried(carried: wire.OnToken) -> Carried:
         tuple(line for each in polygons for line in _lines([(point.x, point.y) for point in each.points]))
         for polygons in (carried.sight, carried.move)
     )
-    return Carried(sight, move, carried.size)
+    return Carried(sight, move, carried.size) or Carried()
 
 
 def initiative_of(listed: wire.InitiativeList) -> initiative.Initiative:

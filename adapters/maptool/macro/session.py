@@ -47,7 +47,7 @@ from gridwarden.rules.text.sentences import Text, text
 PROMPT_WITHIN = 5.0
 SILENT_AFTER = 60.0
 """For a MapTool whose timer was running. Without one, silence means nothing."""
-DEED_STEPS = {Deed.REVEAL: "visible", Deed.SPAWN: "copy", Deed.TRAVEL: "fetch"}
+DEED_STEPS = {Deed.DOORS: "blocking", Deed.REVEAL: "visible", Deed.SPAWN: "copy", Deed.TRAVEL: "fetch"}
 """The step that an add-on must know for each deed. Its first release knows none."""
 
 Talk = Generator[list[Step], list[Any], None]
@@ -344,9 +344,9 @@ class Session:
         assert self._mirror is not None
         maps = set()
         for change in (write.change for write in self._pending):
-            if isinstance(change, SetOrder | Draw | Erase):
+            if isinstance(change, SetOrder | Draw | Erase | SetDoor):
                 maps.add(change.map)
-            elif not isinstance(change, Say | SetDoor | Play):
+            elif not isinstance(change, Say | Play):
                 token = change.source if isinstance(change, Spawn) else change.token
                 maps |= {self._mirror.slots[token].zone.id} if token in self._mirror.slots else set()
         return maps
@@ -363,7 +363,9 @@ class Session:
                 self._plan_travel(write, write.change)
             elif isinstance(write.change, SetOrder | Draw | Erase):
                 self._writer.to_map(write.id, write.change)
-            elif not isinstance(write.change, SetDoor | Play):
+            elif isinstance(write.change, SetDoor):
+                self._writer.to_door(write.id, write.change)
+            elif not isinstance(write.change, Play):
                 self._writer.to_token(write.id, write.change)
                 if isinstance(write.change, Place) and write.change.back_to and client.reveals:
                     self._warn_of_fog(write.change.token, event)

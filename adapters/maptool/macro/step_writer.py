@@ -12,11 +12,12 @@ from gridwarden.adapters.maptool.campaign.footprints import footprint_of
 from gridwarden.adapters.maptool.campaign.initiative import Initiative
 from gridwarden.adapters.maptool.campaign.inquiry import Step
 from gridwarden.adapters.maptool.campaign.mirror import ID_PROPERTY, Slot, Zone
-from gridwarden.adapters.maptool.campaign.tokens import Field, Held, Part
+from gridwarden.adapters.maptool.campaign.tokens import SIGHT_BLOCKING, Field, Held, Part
 from gridwarden.adapters.writes import Channel, Draw, Landed, Say, Spawn, Transfer
 from gridwarden.rules.text.sentences import text
 
 SPEAKER = "Gridwarden"
+_POLYGON: Step = {"shape": "polygon", "fill": 1, "close": 1, "thickness": 0}
 
 # broadcast() reads these names as groups, and accuses whoever sends a guillemet of faking a roll.
 _GROUPS = re.compile("all|self|none|gm|gm-self|not-self|not-gm|not-gm-self", re.IGNORECASE)
@@ -89,6 +90,10 @@ class StepWriter:
                 step = {"do": "visible", "on": int(value)}
             case Part.LAYER:
                 step = {"do": "layer", "layer": value}
+            case Part.BLOCKING:
+                loops = slot.native.loops_for(field, value)
+                shapes = [_POLYGON | {"points": [{"x": x, "y": y} for x, y in loop]} for loop in loops]
+                step = {"do": "blocking", "sight": int(field == SIGHT_BLOCKING), "shapes": shapes}
             case Part.POSITION:
                 x, y = slot.native.position
                 step = {"do": "move", "dx": value[0] - x, "dy": value[1] - y}

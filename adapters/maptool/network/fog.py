@@ -173,7 +173,7 @@ class Fog:
         looked = walk.path if slot.native.snapped and not walk.guessed else ()
         way = [position for position in map(footprint.position, looked) if position != stands]
         for position in way:
-            self._port.post(setting(slot.zone.id, slot.native.guid, POSITION, position))
+            self._port.post(setting(slot.zone.id, slot.native, POSITION, position, self._release))
             self._expose(client, slot)
         if way:
             self._ledger.write(slot, POSITION, stands)

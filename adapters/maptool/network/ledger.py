@@ -80,7 +80,7 @@ class Ledger:
         self._next_sweep = 0.0
 
     def write(self, slot: Slot, field: Field, value: Held) -> None:
-        self._port.post(setting(slot.zone.id, slot.native.guid, field, value))
+        self._port.post(setting(slot.zone.id, slot.native, field, value, self._release))
         now, old = self._port.now(), slot.native.get(field)
         slot.native = slot.native.holding(field, value)
         entry = self._entries.setdefault(slot, {}).setdefault(field, _Entry(field))

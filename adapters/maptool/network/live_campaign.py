@@ -37,7 +37,7 @@ from gridwarden.adapters.writes import (
     Spawn,
     Transfer,
 )
-from gridwarden.rules.model.board import Deed, Token
+from gridwarden.rules.model.board import USUAL_DEEDS, Deed, Token
 from gridwarden.rules.model.events import MapGone, MarkGone, OrderSeen, TableSeen
 from gridwarden.rules.text.sentences import text
 
@@ -45,7 +45,6 @@ PUT_BACK_WITHIN = 5.0
 """Edit Map removes the map and sends it again. Taking that for a deletion would lose its traps."""
 
 Change = SetStat | SetCondition | Place | SetOrder | Draw | Erase | DungeonChange
-DEEDS = frozenset({Deed.REVEAL, Deed.SPAWN, Deed.TRAVEL})
 
 _MAP_CHANGES = {
     *("rename_zone", "set_fog", "set_vision", "set_zone_visible", "set_grid"),
@@ -85,7 +84,7 @@ class LiveCampaign:
             bar=settings.health_bar,
             after_damage=settings.after_damage,
         )
-        self.mirror.deeds = DEEDS
+        self.mirror.deeds = USUAL_DEEDS if release >= (1, 15) else USUAL_DEEDS - {Deed.DOORS}
         self._travel = Travel(self.mirror, port, self._ledger, self._drags, release)
         self._held: list[tuple[str, Change]] | None = None
         """The writes that wait while a token is on its way to another map, or being copied."""
@@ -131,13 +130,10 @@ class LiveCampaign:
         elif isinstance(change, Transfer | Spawn | Dismiss):
             self._held = []
             self._travel.write(id, change, self._release_held)
-        elif isinstance(change, SetDoor | Play):
-            self._port.tell(
-                Failed(
-                    id,
-                    text("dungeon.cannot.doors" if isinstance(change, SetDoor) else "dungeon.cannot.sound"),
-                )
-            )
+        elif isinstance(change, SetDoor):
+            self._writer.to_door(id, change)
+        elif isinstance(change, Play):
+            self._port.tell(Failed(id, text("dungeon.cannot.sound")))
         elif isinstance(change, SetStat | SetCondition | Place | SetVisible):
             slot = self.mirror.slots.get(change.token)
             if slot and slot.zone.id in self._removed:

@@ -73,7 +73,7 @@ class TokenChanges:
 
     def _walls_of(self, slot: Slot) -> list[Event]:
         """Reports the map of a token that has come or gone, if it carries blocking."""
-        return self._mirror.refresh_map(slot.zone) if slot.native.carried else []
+        return self._mirror.refresh_map(slot.zone) if slot.native.carried or slot.native.saved_door else []
 
     def remove_with_map(self, zone: Zone) -> None:
         for slot in list(zone.slots.values()):
@@ -177,7 +177,7 @@ class TokenChanges:
             slot.view = evolve(before, at=footprint_of(native, slot.zone.lattice).anchor(native.position))
             return before.at, slot.view.at
         after = slot.view = self._mirror.view(slot)
-        if old.carried or native.carried:
+        if old.carried or native.carried or native.saved_door:
             self._port.tell(*self._mirror.refresh_map(slot.zone))
         if moved and isinstance(before, Token) and isinstance(after, Token):
             self._port.tell(*changes(before, evolve(after, at=before.at)))

@@ -183,6 +183,7 @@ Object.assign(window, {
   }),
   foundry: strict("foundry", {
     utils,
+    audio: { AudioHelper: { play: (data, everyone) => void (globalThis.played ??= []).push([data.src, everyone]) } },
     ...(version >= 13 ? { applications: { ux: { TextEditor: { implementation: { enrichHTML } } } } } : {}),
   }),
   ...(version < 13 ? { TextEditor: { enrichHTML } } : {}),

@@ -61,6 +61,10 @@ export class Doc {
   /** In every tab, after the hooks of a whole operation. */
   afterUpdate(_options, _user) {}
 
+  toObject() {
+    return copy(this._source);
+  }
+
   async update(changes, options = {}) {
     return (await update(this.documentName, this.parent, [{ ...changes, _id: this.id }], options))[0];
   }

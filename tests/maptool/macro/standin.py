@@ -5,6 +5,7 @@ It is ours, and proves nothing about MapTool: the recordings do that.
 
 import html
 import re
+from copy import deepcopy
 from itertools import count
 from uuid import uuid4
 
@@ -78,6 +79,8 @@ class Table:
 
     def _do(self, step):
         map = self.maps[step.get("map", self.current)]
+        if "from" in step:
+            return self._travel(map, step)
         token = map["tokens"][step["token"]] if "token" in step and "map" in step else {}
         match step["do"]:
             case "campaign":
@@ -108,6 +111,12 @@ class Table:
                 (token["states"].add if step["on"] else token["states"].discard)(step["name"])
             case "owner-only":
                 token["owner_only"] = bool(step["on"])
+            case "visible":
+                token["visible"] = bool(step["on"])
+            case "layer":
+                token["layer"] = step["layer"]
+            case "delete":
+                del map["tokens"][token["id"]]
             case "move":
                 token["cell"] = token["cell"][0] + step["dx"] // SIZE, token["cell"][1] + step["dy"] // SIZE
             case "order":
@@ -126,6 +135,17 @@ class Table:
                 self.chat.append((step["to"][0], step["html"]))
             case other:
                 assert other in ("bar", "menu", "timer", *self.abilities.get("steps", ()))
+        return ""
+
+    def _travel(self, map, step):
+        there = self.maps[step["from"]]["tokens"]
+        if step["do"] == "fetch":
+            token = there.pop(step["token"])
+        else:
+            token = deepcopy(there[step["token"]]) | {"id": guid(), "visible": True, "layer": "TOKEN"}
+            token["properties"][step["name"]] = step["id"] + token["id"]
+        token["cell"] = step["x"], step["y"]
+        map["tokens"][token["id"]] = token
         return ""
 
     def _look(self, map, step):

@@ -26,7 +26,7 @@ export async function writeOrder(request, watcher) {
   for (const seat of seats) tokenAt(seat.token);
   watcher.hold("combats");
   /** @param {Combatant.Implementation} combatant */
-  const isHere = (combatant) => seatKey(combatant).startsWith(`${request.scene}.`);
+  const isHere = (combatant) => combatant.token?.parent?.id === request.scene;
   /** @param {Combatant.Implementation} combatant */
   const isOurs = (combatant) => (request.lineup ? Boolean(seatKey(combatant)) : isHere(combatant));
   const free = game.combats.filter((each) => !request.others?.includes(each.id ?? ""));

@@ -4,7 +4,7 @@
 // A player's `!…` is ordinary chat, which the leading tab overhears.
 
 import { onAnswer, onRequest, ownRelay, toLeader, toUsers } from "./channel.js";
-import { ID, flagsOf, generation, keyOf, say, untyped } from "./common.js";
+import { ID, findToken, flagsOf, generation, keyOf, say, untyped } from "./common.js";
 import { waypoint, words } from "./records.js";
 
 /** @import { Relay } from "./relay.js" */
@@ -47,7 +47,9 @@ function openCommands(message) {
 
 /** @param {{scene?: unknown, token?: unknown} | undefined} speaker */
 export function tokenOf(speaker) {
-  return speaker?.token ? `${words(speaker.scene)}.${words(speaker.token)}` : "";
+  const key = speaker?.token ? `${words(speaker.scene)}.${words(speaker.token)}` : "";
+  const token = key && findToken(key);
+  return token ? keyOf(token) : key;
 }
 
 /**

@@ -35,16 +35,19 @@ export function say(key, values = {}) {
 
 /**
  * A duplicated scene keeps the ids of its contents, so the scene's own id goes in front.
- * @param {{id: string | null, parent: {id: string | null} | null}} doc
+ * A token that we made has the key that we gave it. A copy of that token has another home, and so has not.
+ * @param {{id: string | null, parent: {id: string | null} | null, flags?: unknown}} doc
  */
 export function keyOf(doc) {
-  return `${doc.parent?.id}.${doc.id}`;
+  const [own, { key, home }] = [`${doc.parent?.id}.${doc.id}`, flagsOf({ flags: doc.flags })];
+  return home === own && typeof key === "string" ? key : own;
 }
 
 /** @param {string} key */
 export function findToken(key) {
   const [scene = "", token = ""] = String(key).split(".");
-  return game.scenes.get(scene)?.tokens.get(token);
+  const everywhere = () => game.scenes.contents.flatMap((each) => each.tokens.contents);
+  return game.scenes.get(scene)?.tokens.get(token) ?? everywhere().find((each) => keyOf(each) === key);
 }
 
 /** @param {string} key */

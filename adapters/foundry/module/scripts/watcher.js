@@ -87,6 +87,12 @@ export class Watcher {
     this.flush();
   }
 
+  /** Reports this token now, as the one that its key stands for. @param {TokenDocument.Implementation} token */
+  renew(token) {
+    this.#mark(this.#tokens, token);
+    this.flush();
+  }
+
   /** Reports nothing of its own accord until the next `flush`, or for a second. */
   linger() {
     this.#lingering ||= window.setTimeout(() => this.flush(), LINGER);
@@ -225,7 +231,8 @@ export class Watcher {
         if (this.#concerns(token)) this.#walked(token, movement, options, user);
       });
     }
-    Hooks.on("deleteToken", (token) => this.#lose(token));
+    // One that we delete has only changed scenes.
+    Hooks.on("deleteToken", (token, options) => void (ID in options || this.#lose(token)));
 
     for (const hook of /** @type {const} */ (["createWall", "updateWall"])) {
       Hooks.on(hook, (/** @type {WallDocument.Implementation} */ wall) => this.#mark(this.#walls, wall));

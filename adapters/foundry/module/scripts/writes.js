@@ -2,6 +2,7 @@
 
 import { writeOrder } from "./combat.js";
 import { ID, Refusal, describe, generation, gmIds, nextTask, pause, sceneAt, tokenAt, untyped } from "./common.js";
+import { writeCopy, writeDelete, writeDoor, writeHidden, writeSound, writeTransfer } from "./dungeon.js";
 import { drawingId } from "./records.js";
 import { writeStatuses, writeValues } from "./sheets.js";
 
@@ -94,6 +95,12 @@ const WRITES = {
   order: writeOrder,
   draw: writeDrawing,
   say: writeChat,
+  door: writeDoor,
+  hidden: writeHidden,
+  copy: writeCopy,
+  transfer: writeTransfer,
+  delete: writeDelete,
+  sound: writeSound,
 };
 
 export class Writer {

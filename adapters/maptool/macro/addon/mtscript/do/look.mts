@@ -1,11 +1,12 @@
 <!-- The current map. A glance reads only the selected tokens; scenery is read only if asked for,
-     or if a search finds that it carries blocking. -->
+     or if a search finds that it carries blocking, or is a door that we have opened. -->
 [h: gw_creatures = getTokens("json", '{"layer": ["TOKEN", "GM"]}')]
 [h: gw_scenery = getTokens("json", '{"layer": ["OBJECT", "BACKGROUND"]}')]
 [h: gw_selected = getSelected("json")]
 [h: gw_ids = json.union(gw_creatures, json.intersection(gw_scenery, json.get(macro.args, "also")))]
 [h, if(json.get(macro.args, "search")), code: {
-  [h, foreach(gw_id, gw_scenery): gw_ids = if(json.length(getTokenVBL(gw_id)) + json.length(getTokenMBL(gw_id)),
+  [h, foreach(gw_id, gw_scenery): gw_ids = if(json.length(getTokenVBL(gw_id)) + json.length(getTokenMBL(gw_id))
+    + length(getRawProperty("gridwarden.door", gw_id)),
     json.union(gw_ids, json.append("", gw_id)), gw_ids)]
 }]
 [h, if(json.get(macro.args, "glance")): gw_ids = json.intersection(gw_ids, gw_selected)]
@@ -15,7 +16,8 @@
   <!-- Libraries can hold megabytes. -->
   [h: gw_library = matches(getName(gw_id), "(?is)_*(lib|image):.*")]
   [h, if(gw_library): gw_names = "[]"; gw_names = getMatchingProperties(gw_pattern, "json", gw_id)]
-  [h: gw_blocks = json.length(getTokenVBL(gw_id)) + json.length(getTokenMBL(gw_id))]
+  [h: gw_blocks = json.length(getTokenVBL(gw_id)) + json.length(getTokenMBL(gw_id))
+    + length(getRawProperty("gridwarden.door", gw_id))]
   [h: macro.return = json.null]
   [h, if(gw_blocks), code: {[h, macro("carried@lib:gridwarden"): json.set("", "token", gw_id)]}]
   [h: gw_values = "[]"]
