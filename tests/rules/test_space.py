@@ -159,3 +159,13 @@ POINTS = st.tuples(*[st.one_of(st.integers(-14, 14), st.floats(-200, 200))] * 2)
 def test_the_index_misses_no_wall(walls, start, end):
     expected = any(_crosses(start, end, wall) for wall in walls)
     assert blocks(Map("m", "m", walls=tuple(walls)), start, end, sight=True) == expected
+
+
+@pytest.mark.parametrize("visible", [True, False])
+def test_fear_gives_away_no_hidden_source(tmp_path, visible):
+    scene = Scene(
+        tmp_path, ruleset="dnd5e", tokens={"Ada": hero(), "Ghost": foe(6, 0, keys={"visible": visible})}
+    )
+    scene.do("condition Ada frightened with=Ghost")
+    scene.types("Alice", "move 2,0")
+    assert scene.token("Ada").at == ((0, 0) if visible else (2, 0))
