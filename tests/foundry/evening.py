@@ -48,5 +48,5 @@ class Evening:
         await until(lambda: self.world.read(knows, tab=tab))
 
     def totals(self, audience="gm"):
-        record = Library({"friday": self.table.journal.path}, "en").record(audience)
+        record = Library({"friday": self.table.journal.path}, "en").excerpt().record(audience)
         return {total["name"]: total for total in record.data["totals"]}
