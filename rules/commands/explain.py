@@ -15,7 +15,7 @@ from gridwarden.rules.model.ruling import Ruling
 from gridwarden.rules.model.state import Task, TaskKind
 from gridwarden.rules.runtime.draft import Draft
 from gridwarden.rules.runtime.evaluation import value_of
-from gridwarden.rules.runtime.tasks import scope_for, scope_of
+from gridwarden.rules.runtime.tasks import Scope, scope_for, scope_of
 from gridwarden.rules.schema.pack import Action, Pack, about, label
 from gridwarden.rules.text.names import NEAR, closest
 from gridwarden.rules.text.refusal import Refused, refuse, suggestion
@@ -89,7 +89,7 @@ def _entry(pack: Pack, section: str, name: str, usage: Part) -> Part:
 def _standing(draft: Draft, token: Token) -> Iterator[Part]:
     who, scope = draft.who(token.id), scope_for(draft, token.id)
     if draft.game.fight_of(token):
-        left = [(name, budgets.left(scope, name)) for name in draft.pack.budgets]
+        left = [(name, budgets.left(scope, name)) for name in draft.pack.budgets if _has(scope, name)]
         terms = (
             text("term", name=label("budgets", name), value=n) for name, n in left if n < budgets.UNLIMITED
         )
@@ -98,6 +98,11 @@ def _standing(draft: Draft, token: Token) -> Iterator[Part]:
         yield text("help.conditions", conditions=Joined(tuple(shown.values())))
     names = tuple(label("actions", name) for name in possible_actions(draft, token))
     yield text("help.actions", who=who, actions=Joined(names)) if names else text("help.no-actions", who=who)
+
+
+def _has(scope: Scope, budget: str) -> bool:
+    """Whether the creature has this budget at all, spent or not."""
+    return bool(budgets.left(scope, budget) or budgets.spent(scope, budget))
 
 
 def possible_actions(draft: Draft, token: Token) -> list[str]:

@@ -104,7 +104,7 @@ def _targets(sentence: Sentence, slot: Slot) -> _Found:
 
 def _groups(sentence: Sentence, slot: Slot) -> _Found:
     yield from _tokens(sentence, slot)
-    for found in _words(sentence, evolve(slot, among=_GROUPS)):
+    for found in () if slot.option else _words(sentence, evolve(slot, among=_GROUPS)):
         if found.start and _is(sentence, found.start - 1, "all"):
             yield evolve(found, slot=slot, start=found.start - 1)
         # In "all goblins", the first word does not mean everyone.
@@ -240,6 +240,10 @@ def _damage_types(sentence: Sentence, slot: Slot) -> _Found:
 
 def _answers(sentence: Sentence, slot: Slot) -> _Found:
     options = {option for question in open_questions(sentence.request) for option in question.options}
+    unnamed = options - {"yes", "no", *sentence.lexicon.pack.words, *sentence.lexicon.pack.rolls}
+    yield from (
+        evolve(each, slot=slot) for each in _words(sentence, evolve(slot, among=tuple(sorted(unnamed))))
+    )
     for section in ("words", "rolls"):
         for start, end, name in _named(sentence, section):
             if name in options - {"yes", "no"}:

@@ -36,6 +36,7 @@ def meaning_of(sentence: Sentence, reading: Reading) -> Meaning:
     for slot in (each for each in shape.slots if each != ACTOR and each.key != BYSTANDER):
         values = _values(sentence, reading, slot)
         exact = [word for value in values for word in _exact(request, slot, value, alone=len(values) == 1)]
+        exact = [",".join(exact)] if slot.option and exact else exact
         line += [
             each if slot.fill in _PAIRS else f"{slot.key}=" * slot.option + _quoted(each) for each in exact
         ]
@@ -66,7 +67,7 @@ def _exact(request: Request, slot: Slot, value: Value, *, alone: bool) -> list[s
     if not value.tokens:
         return [value.exact]
     # Names in a row could run together into another token's.
-    if slot.option or (alone and len(value.tokens) == 1 and not slot.many):
+    if alone and not slot.many:
         return [_name(request, token) for token in value.tokens]
     return [f"#{token.id}" for token in value.tokens]
 

@@ -63,6 +63,11 @@ def without_endings(word: str) -> list[str]:
     return [word, *(stem for stem in stems if len(stem) >= _SHORTEST_STEM - 1)]
 
 
+def past_stems(word: str) -> list[str]:
+    """What is left of the word if it is a regular verb in the past."""
+    return [word[:-2], word[:-1]] if word.endswith(("ed", "te")) else []
+
+
 def _is_infinitive(word: str) -> bool:
     has_stem = any(letter in _VOWELS for letter in word[:-2])
     return len(word) >= _SHORTEST_VERB and word.endswith(("en", "eln", "ern")) and has_stem

@@ -8,7 +8,7 @@ from gridwarden.rules.schema.pack import Pack
 from gridwarden.rules.schema.speech import Spoken, phrases_in
 from gridwarden.rules.text.catalogue import LANGUAGES
 from gridwarden.rules.text.names import fold
-from gridwarden.rules.understanding.inflection import without_endings
+from gridwarden.rules.understanding.inflection import past_stems, without_endings
 from gridwarden.rules.understanding.phrases import Grammar, Phrase
 from gridwarden.rules.understanding.shapes import Fill, Shape, shapes_of
 from gridwarden.rules.understanding.slips import is_slip
@@ -77,8 +77,9 @@ class Lexicon:
         return key == fold(name) or self.entry("words", key) == name
 
     def slips(self, key: str) -> frozenset[str]:
-        """The known words that an unknown one may be a slip for."""
-        return frozenset(each for each in self.known if is_slip(key, each))
+        """The known words that an unknown one may be a slip for. A verb in the past is none."""
+        found = frozenset(each for each in self.known if is_slip(key, each))
+        return frozenset() if any(stem in self.known for stem in past_stems(key)) else found
 
     def thing(self, key: str) -> str | None:
         """The noun that this one is a form or a compound of: "Langschwert" is a sword."""
@@ -116,16 +117,28 @@ class Lexicon:
             yield from ((each, language, not at) for at, each in enumerate(names))
 
     def _phrases(self, shape: Shape) -> Iterator[Phrase]:
-        for name, language, is_title in self._names(shape.section, shape.name):
+        # An action that is typed as another is said as that one, too.
+        typed_as = self.pack.actions[shape.name].typed_as if shape.is_action else ""
+        for name in filter(None, (shape.name, typed_as)):
+            yield from self._phrases_of(shape, name)
+
+    def _phrases_of(self, shape: Shape, entry: str) -> Iterator[Phrase]:
+        for name, language, is_title in self._names(shape.section, entry):
             yield from (evolve(each, is_title=is_title) for each in self._grammar.of_name(name, language))
-        for source, language in self._spoken(shape.section, shape.name):
+        for source, language in self._spoken(shape.section, entry):
             for phrase in self._grammar.of_phrase(source, language):
                 if all(shape.slot(key) for key in (*phrase.needs, *dict(phrase.gives))):
                     yield phrase
-        # A card says by its kind what is done with it.
-        yield from (
-            Phrase(needs=(slot.key,)) for slot in shape.slots if slot.fill is Fill.CARD and slot.among
-        )
+        # A card alone stands for the first action that takes its kind.
+        for slot in (each for each in shape.slots if each.fill is Fill.CARD and each.among):
+            takers = (
+                name
+                for name, action in self.pack.actions.items()
+                for each in action.takes.values()
+                if each.card_kinds == slot.among
+            )
+            if next(takers) == entry:
+                yield Phrase(needs=(slot.key,))
 
     def _entry_names(self, section: str) -> dict[str, str]:
         inflected, plain = dict[str, str](), dict[str, str]()

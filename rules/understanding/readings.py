@@ -129,6 +129,11 @@ class _Search:
             return False
         if slot.follows_verb and argument.start < min(self.verb.places, default=0):
             return False
+        if slot.fill is Fill.TOKENS and slot.option and self.shape.slot("target"):
+            # An action's further targets go on from its first.
+            earlier = [each for each in taken if each.value and each.slot.option and each.value.tokens]
+            if not earlier:
+                return False
         if earlier and slot.fill is Fill.TOKENS:
             # "Troll deals 5 damage to Finn" is not for both.
             return self._only_lists(earlier[-1].end, argument.start) and not self.sentence.names_actor(

@@ -91,7 +91,7 @@ _AMOUNT = Slot("amount", Fill.AMOUNT, required=True)
 _NUMBER = Slot("number", Fill.NUMBER)
 _TWEAKS = Slot("tweaks ", Fill.TWEAK, many=True)
 _CONDITION = Slot("condition", Fill.ENTRY, required=True, among=("conditions",))
-_SAVE = (Slot("save", Fill.ENTRY, option=True, among=("rolls",)), *_labelled("cl"))
+_SAVE = (Slot("save", Fill.ENTRY, option=True, labelled=True, among=("rolls",)), *_labelled("cl"))
 _TYPE = Slot("type", Fill.DAMAGE_TYPE, option=True)
 _LASTING = _labelled("rounds", "minutes", "hours")
 _AREAS = (
@@ -141,7 +141,8 @@ _BUILTIN: Mapping[str, tuple[Slot, ...]] = {
     "remove": _AREAS,
     "arm": _AREAS,
 }
-_FILLS = {
+_FILLS: Mapping[str, Fill] = {
+    "tokens": Fill.TOKENS,
     Takes.TOKEN: Fill.TOKEN,
     Takes.CELL: Fill.CELL,
     Takes.PATH: Fill.PATH,
@@ -175,6 +176,16 @@ def _slots(action: Action) -> tuple[Slot, ...]:
         labelled = fill is Fill.NUMBER and any(earlier.fill is fill for earlier in slots)
         labelled |= each.takes is Takes.ROLL and each.optional and bool(slots)
         among = ("rolls",) if each.takes is Takes.ROLL else each.card_kinds
-        slots.append(Slot(key, fill, not each.optional, not is_path, labelled, is_path, among=among))
+        slots.append(
+            Slot(
+                key,
+                fill,
+                not each.optional,
+                not is_path,
+                labelled,
+                is_path or fill is Fill.TOKENS,
+                among=among,
+            )
+        )
     has_target = any(each.fill is Fill.TOKEN for each in slots)
     return (ACTOR, *slots, _TWEAKS, *(() if has_target else (_BYSTANDER,)))

@@ -23,6 +23,7 @@ _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\u202a-\u202
 _ROLL = re.compile("\x1e(?:\x01[^\x02\x1e]*\x02)?(?P<detail>[^\x1e\x1f]*)(?:\x1f(?P<result>[^\x1e]*))?\x1e")
 _MARKUP = re.compile(r"<!--[^<>]*-->|</?[a-zA-Z][^<>]*>")
 _TO_A_NAME = re.compile(r'/?(?:w|whisper)\s+(?:"[^"]*"|\S+)\s*', re.IGNORECASE)
+_CHOICE = re.compile("[1-9]")
 _KEYWORD = re.compile(r"/?\w+\s*")
 
 
@@ -75,7 +76,9 @@ def command_in(line: wire.Line, our_name: str) -> Typed | None:
     typed = _without_markup(typed)
     words = typed.removeprefix("!").strip()
     # "!!!" and "! what" are talk.
-    if not words or not (whispered or (typed.startswith("!") and typed[1].isalpha())):
+    if not words or not (
+        whispered or (typed.startswith("!") and (typed[1].isalpha() or _CHOICE.fullmatch(words)))
+    ):
         return None
     return Typed(words, overheard=line.channel not in (_GM, _WHISPER, _GM_AND_SELF))
 
