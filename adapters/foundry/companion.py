@@ -51,10 +51,7 @@ class Companion:
                 self._tell(mirror.catch_up(message.id, self._requests.places()))
             case Roll():
                 self._tell(self.rolls.take(message))
-                if message.question and message.kind is RollKind.SAVE:
-                    self._tell(
-                        self._saves.rolled(message.question, message.user, message.token, message.total)
-                    )
+                self._tell(self._saves.rolled(message))
             case Applied():
                 self.rolls.claim(message)
             case Declined():

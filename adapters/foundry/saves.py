@@ -5,8 +5,9 @@ from collections.abc import Collection, Iterable, Mapping
 from attrs import frozen
 
 from gridwarden.adapters.counsel import OwedSave
+from gridwarden.adapters.foundry.wire_rolls import Roll
 from gridwarden.rules.model.board import Token
-from gridwarden.rules.model.events import Command
+from gridwarden.rules.model.events import Command, RollKind
 from gridwarden.rules.runtime.dice import ROLL_FOR_ME
 
 
@@ -53,10 +54,10 @@ class Saves:
                 requests.append(self._asked.setdefault(id, request))
         return requests, answers
 
-    def rolled(self, question: str, user: str, token: str, total: float) -> list[Command]:
-        asked = self._asked.get(question)
-        is_right = asked and (asked.user, asked.token) == (user, token)
-        return self._answer(question, str(round(total))) if is_right else []
+    def rolled(self, roll: Roll) -> list[Command]:
+        asked = self._asked.get(roll.question)
+        is_right = asked and (asked.user, asked.token, RollKind.SAVE) == (roll.user, roll.token, roll.kind)
+        return self._answer(roll.question, f"{round(roll.total)} {roll.face}") if is_right else []
 
     def declined(self, question: str, user: str) -> list[Command]:
         asked = self._asked.get(question)

@@ -30,6 +30,8 @@ class Roll:
     verdicts_shown: bool = False
     replaces: str = ""
     user: str = ""
+    face: Annotated[int, lambda face: 0 <= face <= 20] = 0
+    """What the d20 of a save showed, if that is known."""
     question: str = ""
     """For a save that we asked for: the id of our question."""
 

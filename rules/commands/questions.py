@@ -5,6 +5,7 @@ from attrs import evolve
 from gridwarden.rules.commands import play, typed_numbers
 from gridwarden.rules.commands.request import Request
 from gridwarden.rules.mechanics import answers
+from gridwarden.rules.mechanics.sheet_rolls import TOTAL_AND_FACE
 from gridwarden.rules.model.audience import owns, who
 from gridwarden.rules.model.hearing import Listener
 from gridwarden.rules.model.state import Question
@@ -128,6 +129,8 @@ def _is_number(typed: str) -> bool:
 
 
 def _checked(request: Request, question: Question, typed: str) -> str:
+    if question.sheet and request.command.gm and TOTAL_AND_FACE.fullmatch(typed):
+        return typed
     if question.options and not (question.takes_number and _is_number(typed)):
         return _option(request, question, typed) or request.one_of(typed, question.options)
     if not question.dice and not _is_number(typed):

@@ -1,5 +1,6 @@
 """Rolls that the table's own character sheet makes: what we hand to them, and what we take from them."""
 
+import re
 from collections.abc import Collection
 
 from attrs import frozen
@@ -13,6 +14,9 @@ from gridwarden.rules.schema.values import Rolled, number
 from gridwarden.rules.text.refusal import refuse
 from gridwarden.rules.text.sentences import Joined, Part, Secret, text
 from gridwarden.rules.text.sheet import read_stat
+
+TOTAL_AND_FACE = re.compile(r"(-?[0-9]{1,9}) ([0-9]{1,2})")
+"""The answer that the table gives for a save: its total, and what its die showed."""
 
 
 @frozen
@@ -58,8 +62,10 @@ def save(scope: Scope, name: str) -> Rolled:
     if any(tweak.edge and tweak in amended for tweak in tweaks):
         raise refuse("sheet.edge-too-late")
     draft.cite(draft.pack.rolls[name].rule)
-    total, explained = _with_tweaks(number(read_stat(answer)), tweaks)
-    scope.untold.append(rolled := Rolled(total, 0, actor, name, title, explained))
+    told = TOTAL_AND_FACE.fullmatch(answer)
+    given, face = (int(told[1]), int(told[2])) if told else (number(read_stat(answer)), 0)
+    total, explained = _with_tweaks(given, tweaks)
+    scope.untold.append(rolled := Rolled(total, face, actor, name, title, explained))
     return rolled
 
 

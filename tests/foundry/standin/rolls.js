@@ -8,6 +8,9 @@ export const SIXTH = server.world.systemVersion.startsWith("6.");
 const face = () => tab.client.dice.shift() ?? 10;
 const d20 = (better, worse) => (better === worse ? face() : Math[better ? "max" : "min"](face(), face()));
 
+/** A die's total counts only the faces that were kept (types 14, dice/terms/dice). */
+const withDice = (roll) => ({ ...roll, dice: [{ total: roll.natural }] });
+
 /** Resolves to false if the user closes it. */
 function dialog(about) {
   return new Promise((close) => tab.client.dialogs.push({ ...about, close }));
@@ -50,7 +53,7 @@ async function d20Test(config, { configure = true, options }, bonus) {
 
 export const dnd5eRolls = {
   settings: { attackRollVisibility: "none", challengeVisibility: "player" },
-  roll: (roll) => ({ ...roll, isCritical: roll.natural === 20, isFumble: roll.natural === 1 }),
+  roll: (roll) => ({ ...withDice(roll), isCritical: roll.natural === 20, isFumble: roll.natural === 1 }),
 
   async rollSavingThrow(actor, config, asked = {}, message = {}) {
     const roll = await d20Test(config, asked, actor.system.abilities[config.ability].save.value);
@@ -94,13 +97,14 @@ function pf2eMessage(actor, token, roll, context, item) {
 
 export const pf2eRolls = {
   game: { pf2e: { settings: { metagame: { results: true } } } },
-  roll: (roll) => ({ ...roll, kinds: new Set(roll.kinds) }),
+  roll: (roll) => ({ ...withDice(roll), kinds: new Set(roll.kinds) }),
   itemOf: (message) => (message.flags.pf2e?.origin ? fromUuid(message.flags.pf2e.origin.uuid) : null),
 
   save: (actor, slug) => ({
     async roll({ token, extraRollOptions = [], skipDialog, rollTwice }) {
       if (!skipDialog && !(await dialog({ ability: slug }))) return null;
-      const roll = { total: d20(rollTwice === "keep-higher", rollTwice === "keep-lower") + 4 };
+      const natural = d20(rollTwice === "keep-higher", rollTwice === "keep-lower");
+      const roll = { total: natural + 4, natural };
       await pf2eMessage(actor, token, roll, { type: "saving-throw", domains: [slug], options: extraRollOptions });
       return roll;
     },

@@ -104,7 +104,9 @@ const READERS = { dnd5e: readDnd5e, pf2e: readPf2e };
 export function readRoll(message) {
   const roller = message.rolls.length ? speakerOf(message) : undefined;
   const reading = roller && READERS[game.system.id]?.(message, roller);
-  return roller && reading ? { roller, ...reading } : null;
+  if (!roller || !reading) return null;
+  const face = reading.kind === "save" ? message.rolls[0]?.dice[0]?.total : 0;
+  return { roller, ...reading, face: face && Number.isInteger(face) && face > 0 && face <= 20 ? face : 0 };
 }
 
 /**

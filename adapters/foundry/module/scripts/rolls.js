@@ -60,7 +60,7 @@ export function relayRolls(relay) {
     const record = rollRecord(message.id ?? "", read.roller, read, user);
     if (!record) return;
     if (record.kind === "save") lastSaves.set(record.token, record.total);
-    relay.send({ type: "roll", ...record, ...readers, replaces: read.again ? lastDeleted : "" });
+    relay.send({ type: "roll", ...record, ...readers, face: read.face, replaces: read.again ? lastDeleted : "" });
   });
 
   Hooks.on("updateActor", (actor, _changes, options) => {

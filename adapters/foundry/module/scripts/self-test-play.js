@@ -126,6 +126,7 @@ export const PLAY_CHECKS = [
         [read?.kind, read && keyOf(read.roller), readersOf(message)],
         ["save", bench.key, { private: true, readers: [] }],
       );
+      same(Boolean(read?.face), true);
       return `${read?.item} ${read?.total}`;
     },
   },
