@@ -1,12 +1,11 @@
 """One ruling in words: its cause, its moves and its reasons."""
 
 from collections.abc import Iterable
-from itertools import pairwise
 
 from gridwarden.bridge.review.rulebook import Rulebook
 from gridwarden.rules.commands.explain import reasons
 from gridwarden.rules.mechanics.movement import MAX_PATH
-from gridwarden.rules.model.effects import AreaChanged, Moved, NoteChanged
+from gridwarden.rules.model.effects import AreaChanged, Moved, NoteChanged, TokenChanged
 from gridwarden.rules.model.events import (
     Command,
     MoveVetoed,
@@ -16,9 +15,10 @@ from gridwarden.rules.model.events import (
     TokensMoved,
 )
 from gridwarden.rules.model.game import Game
-from gridwarden.rules.model.grid import Cell
+from gridwarden.rules.model.grid import Cell, Grid
 from gridwarden.rules.model.notes import Touched
 from gridwarden.rules.model.ruling import Corrected, EncounterRead, Remark, Ruling
+from gridwarden.rules.reconcile.deed_undo import is_journey
 
 _CAUSES = {
     Command: "command",
@@ -47,21 +47,32 @@ def command_of(ruling: Ruling) -> str:
 
 
 def walks_in(ruling: Ruling, game: Game) -> dict[str, list[Cell]]:
-    """Each token's way, as far as it got: a trap may have stopped it short of where it was dragged."""
-    waypoints: dict[str, list[Cell]] = {}
-    ends: dict[str, Cell] = {}
+    """Each token's way, as far as it got. One that ends on another map has none to show there."""
+    moves: dict[str, list[Moved]] = {}
     for effect in ruling.effects:
         if isinstance(effect, Moved) and effect.token in game.tokens:
-            waypoints.setdefault(effect.token, []).extend(effect.path)
-            ends[effect.token] = effect.after
-    ways = {}
-    for token, points in waypoints.items():
-        map = game.maps.get(game.tokens[token].map)
-        if map is None or sum(map.grid.distance(*step) for step in pairwise(points)) > MAX_PATH:
-            continue
-        way, end = list(map.grid.through(points)), ends[token]
-        ways[token] = way[: way.index(end) + 1] if end in way and end != way[-1] else way
+            moves.setdefault(effect.token, []).append(effect)
+    for effect in ruling.effects:
+        if isinstance(effect, TokenChanged) and is_journey(effect):
+            moves.pop(effect.id, None)
+    maps = {token: game.maps.get(game.tokens[token].map) for token in moves}
+    ways = {token: _way(map.grid, moves[token]) for token, map in maps.items() if map}
     return {token: way for token, way in ways.items() if len(way) > 1}
+
+
+def _way(grid: Grid, moves: list[Moved]) -> list[Cell]:
+    """A hazard may have stopped it short of where it was dragged, pushed it on, or teleported it."""
+    way: list[Cell] = []
+    for move in (each for each in moves if each.path):
+        way = _up_to(way, move.before)
+        if len(move.path) == 1:
+            return way
+        way = list(grid.through((*way, *move.path), MAX_PATH))
+    return _up_to(way, moves[-1].after)
+
+
+def _up_to(way: list[Cell], end: Cell) -> list[Cell]:
+    return way[: way.index(end) + 1] if end in way and end != way[-1] else way
 
 
 def walks_told(book: Rulebook, ruling: Ruling, ways: Iterable[tuple[str, list[Cell]]]) -> list[str]:

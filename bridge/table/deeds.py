@@ -1,13 +1,30 @@
 """The writes for what a ruling did to the dungeon: doors, sounds, and tokens that come, go or show."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 
-from gridwarden.adapters.writes import Dismiss, DungeonChange, Play, SetDoor, SetVisible, Spawn, Transfer
-from gridwarden.rules.model.board import Token
+from gridwarden.adapters.writes import (
+    Change,
+    Dismiss,
+    DungeonChange,
+    Place,
+    Play,
+    SetDoor,
+    SetVisible,
+    Spawn,
+    Transfer,
+)
+from gridwarden.bridge.journal.records import Owed
+from gridwarden.rules.mechanics.dungeon.doors import is_open
+from gridwarden.rules.model.audience import who
+from gridwarden.rules.model.board import Map, Token
 from gridwarden.rules.model.effects import DoorChanged, Effect, Moved, Sounded, TokenChanged
+from gridwarden.rules.model.events import TableSeen
+from gridwarden.rules.model.game import Game
 from gridwarden.rules.model.grid import Point
+from gridwarden.rules.model.ruling import Remark
+from gridwarden.rules.text.sentences import Joined, text
 
-Deed = tuple[DungeonChange, tuple[Effect, ...]]
+Deed = tuple[DungeonChange | Place, tuple[Effect, ...]]
 
 
 def deeds_in(effects: Sequence[Effect]) -> Iterator[Deed]:
@@ -40,8 +57,11 @@ def _for_token(id: str, changes: list[TokenChanged], effects: Sequence[Effect]) 
         return
     if before.visible != after.visible:
         yield SetVisible(id, after.visible), tuple(each for each in changes if each not in steps)
-    if any(isinstance(each, TokenChanged) for each in steps):
+    if before.map != after.map:
         yield Transfer(id, after.map, at), steps
+    elif any(isinstance(each, TokenChanged) for each in steps):
+        # There and back, as in an amendment.
+        yield Place(id, at), steps
 
 
 def _is_step_of(id: str, effect: Effect) -> bool:
@@ -52,3 +72,40 @@ def _is_step_of(id: str, effect: Effect) -> bool:
 
 def _map_of(token: Token | None) -> str:
     return token.map if token else ""
+
+
+def undone(game: Game, table: TableSeen, owed: Iterable[Owed]) -> Remark | None:
+    """After a break in the link: tells the GM of the unconfirmed deeds that the table does not show."""
+    shown, maps = {token.id: token for token in table.tokens}, {map.id: map for map in table.maps}
+    latest = {(type(each.write.change), _subject(each.write.change)): each for each in owed}
+    lacking = [each for each in latest.values() if not _shows(shown, maps, each.write.change)]
+    if not lacking:
+        return None
+    subjects = (_subject(each.write.change) for each in lacking)
+    what = (
+        who(game, game.tokens[id]) if id in game.tokens else text("outbox.map") for id in map(str, subjects)
+    )
+    numbers = ", ".join(f"#{number}" for number in sorted({each.ruling for each in lacking}))
+    return Remark(text("dungeon.not-landed", numbers=numbers, what=Joined(tuple(what))))
+
+
+def _subject(change: Change) -> Hashable:
+    if isinstance(change, SetDoor):
+        return change.map, change.door.start, change.door.end
+    return change.token if isinstance(change, SetVisible | Transfer | Spawn | Dismiss) else ""
+
+
+def _shows(tokens: Mapping[str, Token], maps: Mapping[str, Map], change: Change) -> bool:
+    match change:
+        case SetDoor(map, door) if map in maps:
+            there = (wall for wall in maps[map].walls if (wall.start, wall.end) == (door.start, door.end))
+            return all((is_open(wall), wall.locked) == (is_open(door), door.locked) for wall in there)
+        case SetVisible(id, visible) if id in tokens:
+            return tokens[id].visible == visible
+        case Transfer(id, map) if id in tokens:
+            return tokens[id].map == map
+        case Spawn(id):
+            return id in tokens
+        case Dismiss(id):
+            return id not in tokens
+    return True

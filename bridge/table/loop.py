@@ -17,7 +17,7 @@ from gridwarden.bridge.journal.records import Owed
 from gridwarden.bridge.journal.store import Journal, is_passing
 from gridwarden.bridge.support.errors import Problem
 from gridwarden.bridge.support.phrases import catalogue
-from gridwarden.bridge.table import doubts, joining, pace
+from gridwarden.bridge.table import deeds, doubts, joining, pace
 from gridwarden.bridge.table.chat import Chat
 from gridwarden.bridge.table.clerk import Clerk
 from gridwarden.bridge.table.counsel import TableCounsel
@@ -231,6 +231,8 @@ class Table:
         owed, asked = list(self.outbox.owed.values()), set(self.game.questions)
         for writes in doubts.missing(self.game, table, owed) if self._rejoining else ():
             self._rule(doubts.doubt(self.game, writes, self.journal.last + 1), settles=writes)
+        if self._rejoining and (remark := deeds.undone(self.game, table, owed)):
+            self._rule(remark)
         self._rule(table, settles=owed if self._rejoining else ())
         self._stale = None
         if self._rejoining:

@@ -53,7 +53,7 @@ MAX_UNCONFIRMED = 10_000
 def changes_of(game: Game, pack: Pack, ruling: Ruling) -> Iterator[tuple[Change, tuple[Effect, ...]]]:
     """The ruling's writes. A token is made or fetched before anything is written to it, and deleted last."""
     deeds = list(deeds_in(ruling.effects))
-    placed = {change.token for change, _ in deeds if isinstance(change, Spawn | Transfer)}
+    placed = {change.token for change, _ in deeds if isinstance(change, Spawn | Transfer | Place)}
     gone = {change.token for change, _ in deeds if isinstance(change, Dismiss)}
     yield from (deed for deed in deeds if not isinstance(deed[0], Dismiss))
     for change, effects in _plain_changes(game, pack, ruling):

@@ -39,6 +39,7 @@ def tokens_moved(draft: Draft, event: TokensMoved) -> None:
         what = text("move.of", who=draft.who(token.id))
         or_tell_gm(draft, what, _resolve_with, draft, dragged, together.get(token.id, ()))
         draft.filing.shares[token.id] = (start, len(draft.effects))
+    riding.take_along(draft, together)
 
 
 def _rank(token: Token, together: Mapping[str, Sequence[riding.Dragged]]) -> tuple[float, int, str, str]:

@@ -1,15 +1,17 @@
 """A rider and its mount that are dragged together stop together."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from attrs import evolve
 
 from gridwarden.rules.mechanics import conditions, movement
+from gridwarden.rules.mechanics.areas import hazard_of
 from gridwarden.rules.model.board import Token
 from gridwarden.rules.model.effects import Moved
 from gridwarden.rules.model.events import Move, Way
 from gridwarden.rules.model.grid import Cell
 from gridwarden.rules.model.notes import Stopped
+from gridwarden.rules.model.state import TaskKind
 from gridwarden.rules.runtime.draft import Draft
 
 Dragged = tuple[Move, Token]
@@ -49,3 +51,14 @@ def cut_short(draft: Draft, rider: Dragged, mount: Dragged) -> Move | None:
 def halt(draft: Draft, move: Move) -> None:
     """Keeps later segments of this movement from carrying the token on."""
     draft.note(Stopped(move.token, move.id or str(draft.number)))
+
+
+def take_along(draft: Draft, together: Mapping[str, Sequence[Dragged]]) -> None:
+    """A teleporter that one of them has used up takes its companions too."""
+    waiting = [task for task in draft.later if task.kind is TaskKind.CARRY]
+    carried = {task.actor for task in waiting}
+    for task in (each for each in waiting if each.area and hazard_of(draft.pack, each.area).teleport):
+        for move, token in together.get(task.actor, ()):
+            if token.id not in carried:
+                carried.add(token.id)
+                draft.later.append(evolve(task, actor=token.id, move=move.id or str(draft.number)))

@@ -57,7 +57,7 @@ class Moved(_Effect):
     before: Cell
     after: Cell
     path: tuple[Cell, ...] = ()
-    """Empty if it was put there."""
+    """Empty if it was put there, and just its end if a hazard teleported it."""
 
 
 @frozen

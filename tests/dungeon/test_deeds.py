@@ -1,9 +1,12 @@
 """What a hazard does to the dungeon, and that one undo takes all of it back."""
 
+from random import Random
+
 import pytest
 from attrs import evolve
 
-from gridwarden.rules.model.events import TableSeen
+from gridwarden.adapters.contract import Link
+from gridwarden.rules.model.events import Command, TableSeen
 from tests.dungeon.support import dungeon, piece
 from tests.harness import daemon_with, document
 
@@ -267,3 +270,80 @@ def test_undo_leaves_a_door_that_was_worked_since(scene):
 def test_a_mistake_is_refused_with_its_cause(scene, options, cause):
     assert cause in scene.do(f"area 1,0 {options}", refused=True)
     assert not scene.table.game.areas
+
+
+def test_a_deed_that_a_broken_link_swallowed_is_told_to_the_gm(scene):
+    scene.do("trap 1,0 reveals=Goblin opens=2,2")
+    send, scene.board.send = scene.board.send, lambda writes: None
+    scene.do("move 1,0", actor="Ada")
+    scene.board.send = send
+    scene.table.report(Link(connected=False))
+    scene.table.report(Link(connected=True))
+    scene.board.relearn(scene.board.vocabulary)
+    assert any("finish it by hand" in line and "Goblin" in line for line in scene.chat("GM"))
+    assert not scene.token("Goblin").visible
+
+
+def test_an_amendment_can_turn_a_failed_save_into_no_journey(scene):
+    scene.do("trap 1,0 save=wis cl=10 teleport=4,4 teleport_map=Cellar spawns=Wolf")
+    scene.do("move 2,0", actor="Ada", dice=[8])
+    scene.do("amend +1")
+    assert (scene.board.tokens["Ada"].map, len(scene.board.tokens)) == ("map Cellar", 5)
+    scene.do("amend +1")
+    assert (scene.board.tokens["Ada"].map, scene.board.tokens["Ada"].at) == ("map", (2, 0))
+    assert len(scene.board.tokens) == 5
+
+
+def test_a_rider_goes_through_with_its_mount(tmp_path):
+    scene = dungeon(tmp_path, tokens={"Horse": piece(0, 0, size=2), "Ada": piece(0, 0)})
+    scene.do("trap 3,0 teleport=10,10")
+    scene.board.drag("Horse", [(6, 0)], along=["Ada"])
+    assert [token.at for token in scene.board.tokens.values()] == [(10, 10), (9, 10)]
+
+
+def test_watch_mode_does_nothing_to_the_dungeon(scene):
+    config = scene.table.config
+    scene.table.reconfigure(evolve(config, policy=evolve(config.policy, watch=True)))
+    scene.do("area 0,1 inside=blinded")
+    scene.do("trap 1,0 opens=2,2 reveals=Goblin spawns=Wolf teleport=9,9")
+    tokens = dict(scene.board.tokens)
+    scene.do("blast 0,0 damage=4")
+    scene.board.drag("Ada", [(2, 0)])
+    assert scene.board.tokens == tokens | {"Ada": evolve(tokens["Ada"], at=(2, 0))}
+    assert door(scene) == "closed"
+
+
+OPTIONS = [
+    *("opens=2,2", "locks=3,2", "reveals=Goblin", "spawns=Wolf", "push=1,1", "damage=2", "inside=blinded"),
+    *("teleport=1,1", "teleport=2,2 teleport_map=Cellar", "fires=A", "arms=B", "disarms=A", "delay=1"),
+    *("radius=1", "grows=1", "drifts=1,0", "lasts=2", "on=appear", "by=Ben concentration", "follows=Ben"),
+]
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_any_ruling_in_a_random_dungeon_is_taken_back_whole(tmp_path, seed):
+    scene, random = (
+        dungeon(tmp_path, **WORLD, order=["Ada", "Ben"], rules={"turn-order": "off"}),
+        Random(seed),
+    )
+    game = scene.table.game
+
+    def cell():
+        return f"{random.randrange(4)},{random.randrange(4)}"
+
+    def state():
+        return shown(scene.board), dict(game.areas), dict(game.tokens), dict(game.maps)
+
+    for _ in range(25):
+        placing = f"{random.choice(['area', 'trap', 'blast'])} {cell()} name={random.choice('AB')} "
+        moving = f"force {random.choice(['Ada', 'Ben'])}: move {cell()}"
+        command = Command(
+            random.choice([placing + " ".join(random.sample(OPTIONS, 3)), moving, moving, "next"])
+        )
+        before, ruling = state(), scene.table.command(command)
+        if ruling.effects and not ruling.refused:
+            scene.do(f"undo {ruling.number}")
+            assert state() == before, command.text
+            scene.table.command(command)
+        on_table = {id: (each.map, each.at, each.visible) for id, each in scene.board.tokens.items()}
+        assert on_table == {id: (each.map, each.at, each.visible) for id, each in game.tokens.items()}

@@ -1,0 +1,47 @@
+"""The replay shows what hazards did to the dungeon, and the players' copy nothing that was still to come."""
+
+import json
+
+import pytest
+
+from tests.review.evening import FORMATS, foe, hero
+
+
+@pytest.fixture
+def evening(play):
+    tokens = {"Mara": hero([0, 0]), "Spy": foe([6, 6], visible=False), "Wolf": foe([9, 9], visible=False)}
+    game = play(tokens, doors=[[3, 2, 3, 3]], maps={"Cellar": {}})
+    game.board.gm_map = lambda: "map"
+    game.do("trap 2,0 teleport=20,0 opens=2,2 reveals=Spy spawns=Wolf")
+    game.do("trap 21,0 push=0,2")
+    game.do("area 22,2 teleport=1,1 teleport_map=Cellar")
+    game.do('trap 7,7 text="Unheard words"')
+    game.do("fire 30,30 grows=1")
+    game.board.drag("Mara", [(5, 0)])
+    game.board.drag("Mara", [(25, 0)])
+    game.do("begin Mara Spy", dice=[10, 9])
+    game.board.drag("Mara", [(22, 2)])
+    game.do("undo")
+    return game
+
+
+def shown(step, shelf):
+    return [view for view in step["patch"].get(shelf, {}).values() if view]
+
+
+def test_the_replay_has_doors_arrivals_and_only_the_ways_that_were_walked(evening):
+    steps = evening.replay()["steps"]
+    sprung, pushed, begun, *_, undone = steps[5:]
+    assert [wall[-1] for view in shown(sprung, "maps") for wall in view["walls"]] == ["open"]
+    assert {view["name"] for view in shown(sprung, "tokens")} == {"Mara", "Spy", "Wolf #1", "Wolf #2"}
+    assert sprung["ways"] == [[(0, 0), (1, 0), (2, 0)]]
+    assert pushed["ways"] == [[(20, 0), (21, 0), (21, 1), (21, 2)]]
+    assert [len(view["cells"]) for view in shown(begun, "areas")] == [9]
+    maps = [view["map"] for step in (pushed, steps[-2], undone) for view in shown(step, "tokens")]
+    assert maps[0] == maps[2] != maps[1]
+
+
+def test_the_players_copy_has_no_unsprung_hazard(evening):
+    for format in FORMATS:
+        assert "Unheard words" not in evening.export(format, "players")
+    assert "Spy" in json.dumps(evening.replay("players"))
