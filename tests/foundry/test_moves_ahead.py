@@ -91,3 +91,17 @@ async def test_a_move_that_another_module_forbids_after_its_ruling_is_told_to_th
     await game.world.drag({"Mara": [pixels((4, 0))]}, "Alice")
     await game.heard("Foundry did not make all of it")
     assert game.table.game.tokens["A.Mara"].at == await game.world.at("Mara") == (0, 0)
+
+
+async def test_a_ruler_that_goes_on_after_its_stop_is_ignored_and_the_next_drag_is_not(party):
+    game = await party(12)
+    game.do("trap 2,0 damage=1 stop")
+    ruler = """Object.assign(canvas.controls.ruler,
+        {state: arg, token: {document: token('Mara')}, segments: [{}]})"""
+    await game.world.act(ruler, 3, "Alice")
+    for column in (4, 6):
+        await game.world.drag({"Mara": [pixels((column, 0))]}, "Alice")
+    await game.world.act(ruler, 0, "Alice")
+    await game.until("Mara", HP, 9)
+    await game.world.drag({"Mara": [pixels((1, 0))]}, "Alice")
+    assert await places(game) == [2, 1]

@@ -123,7 +123,8 @@ function holdUpdates() {
  * @returns {false} Which cancels the move for now.
  */
 function hold(attempt) {
-  if (attempt.name !== stopped) waiting.push(attempt);
+  if (attempt.name === stopped) return false;
+  waiting.push(attempt);
   working ??= work();
   return false;
 }
