@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from attrs import evolve, frozen
 
 from gridwarden.rules.model.audience import is_players, named_in
-from gridwarden.rules.model.effects import ConditionChanged, Effect, NoteChanged, StatChanged
+from gridwarden.rules.model.effects import ConditionChanged, Effect, Healing, NoteChanged, StatChanged
 from gridwarden.rules.model.events import RollSeen
 from gridwarden.rules.model.game import Game
 from gridwarden.rules.model.hearing import ALL_PLAYERS
@@ -90,6 +90,9 @@ class _Witness:
                     # Of a stranger's health, players hear the damage, and see whether it fell.
                     before, after = (harm, 0) if self._fell(effect) else (None, None)
                     yield evolve(self._with_source(effect), before=before, after=after, intent=None)
+                case StatChanged(token, intent=Healing()) if token in self.named and gain(effect) > 0:
+                    # And they hear how much it was healed.
+                    yield evolve(self._with_source(effect), before=0, after=gain(effect), intent=None)
 
     def _fell(self, blow: StatChanged) -> bool:
         given = (
@@ -109,9 +112,10 @@ class _Witness:
             return evolve(change, by=doer, through=name if told else UNTOLD)
         if name not in self.pack.hazards:
             return evolve(change, by=doer, through=UNTOLD)
-        # Players never hear whose hazard it was, and of a trap not what kind.
+        # Players never hear whose hazard it was unless it was one of theirs, and of a trap not what kind.
+        owner = change.by if change.by in self.game.tokens and self._reads_sheet(change.by) else ""
         kind = SOME_TRAP if self.pack.hazards[name].secret else name
-        return evolve(change, by="", through=kind if self.heard_of(name) else UNTOLD)
+        return evolve(change, by=owner, through=kind if self.heard_of(name) else UNTOLD)
 
     def landed(self) -> Iterator[Effect]:
         """What a correction changed. Of a stranger, only how far the real damage was from the first."""
