@@ -114,6 +114,8 @@ class Spawn:
     source: str
     map: str
     at: Cell
+    owners: frozenset[str] = frozenset()
+    """The players who own the copy. A summoned creature has its summoner's, not those of `source`."""
 
 
 @frozen

@@ -117,8 +117,10 @@ class BuiltinAdapter(Adapter[Settings]):
                 self.tokens[id] = evolve(self.tokens[id], visible=visible)
             case Transfer(id, map_id, at):
                 self.tokens[id] = evolve(self.tokens[id], map=map_id, at=at)
-            case Spawn(id, source, map_id, at):
-                self.tokens[id] = evolve(self.tokens[source], id=id, map=map_id, at=at, visible=True)
+            case Spawn(id, source, map_id, at, owners):
+                self.tokens[id] = evolve(
+                    self.tokens[source], id=id, map=map_id, at=at, visible=True, owners=owners
+                )
             case Dismiss(id):
                 self.tokens.pop(id, None)
 

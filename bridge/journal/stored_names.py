@@ -78,7 +78,7 @@ _TAGGED: dict[type, tuple[str, str]] = {
     writes.SetDoor: ("SetDoor", "map door"),
     writes.SetVisible: ("SetVisible", "token visible"),
     writes.Transfer: ("Transfer", "token map at"),
-    writes.Spawn: ("Spawn", "token source map at"),
+    writes.Spawn: ("Spawn", "token source map at owners"),
     writes.Dismiss: ("Dismiss", "token"),
     writes.Play: ("Play", "sound map"),
     writes.Say: ("Say", "text channel player"),

@@ -53,7 +53,7 @@ def _for_token(id: str, changes: list[TokenChanged], effects: Sequence[Effect]) 
     steps = tuple(each for each in effects if not each.seen and _is_step_of(id, each))
     at = steps[-1].after if steps and isinstance(steps[-1], Moved) else after.at
     if before is None:
-        yield Spawn(id, changes[0].copy_of, after.map, at), (changes[0],)
+        yield Spawn(id, changes[0].copy_of, after.map, at, after.owners), (changes[0],)
         return
     if before.visible != after.visible:
         yield SetVisible(id, after.visible), tuple(each for each in changes if each not in steps)

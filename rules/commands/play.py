@@ -7,7 +7,7 @@ from attrs import evolve
 
 from gridwarden.rules.commands import naming, typed_numbers
 from gridwarden.rules.commands.request import Request, usage_of, whole_number
-from gridwarden.rules.mechanics import actions, movement
+from gridwarden.rules.mechanics import actions, hands, movement
 from gridwarden.rules.mechanics.dungeon import creatures
 from gridwarden.rules.mechanics.movement import Walk
 from gridwarden.rules.model.board import Token
@@ -16,6 +16,7 @@ from gridwarden.rules.model.notes import OwnDice
 from gridwarden.rules.model.state import Task, TaskKind, Tweak
 from gridwarden.rules.schema.pack import Action, Edge, Pack, Parameter, Takes, label
 from gridwarden.rules.schema.parsing import parse_amount
+from gridwarden.rules.text.cells import read_cell
 from gridwarden.rules.text.names import closest, fold
 from gridwarden.rules.text.reading import pick, read_flag
 from gridwarden.rules.text.refusal import refuse, suggestion
@@ -23,6 +24,7 @@ from gridwarden.rules.text.sentences import Joined, Part, text
 from gridwarden.rules.text.sheet import Stat
 
 MAX_TWEAK = 100
+MAX_CARD_WORDS = 8
 
 _SIGNED = re.compile(r"[-+][0-9]{1,9}")
 _BY_POSITION = (Takes.TOKEN, Takes.CELL, Takes.PATH, Takes.ROLL, Takes.CARD, Takes.TEXT)
@@ -39,9 +41,25 @@ def usage(pack: Pack, name: str) -> Part:
     return Joined((label("actions", name), *(shown(*each) for each in pack.actions[name].takes.items())), " ")
 
 
+def _meant(request: Request, name: str) -> str:
+    """The action that is typed as this one but takes a cell, if a cell stands where a token was due."""
+    for key, action in request.draft.pack.actions.items():
+        cell = next((each for each, taken in action.takes.items() if taken.takes is Takes.CELL), None)
+        if action.typed_as != name or action.reaction or cell is None:
+            continue
+        if any(fold(request.means(option)) == fold(cell) for option in request.options):
+            return key
+        place = next((index for index, word in enumerate(request.words) if read_cell(word)), None)
+        if place is not None and not naming.try_token(evolve(request, words=[*request.words])):
+            request.words.insert(0, request.words.pop(place))
+            return key
+    return name
+
+
 def take_action(request: Request, name: str) -> None:
-    draft, action = request.draft, request.draft.pack.actions[name]
     actor = naming.need_actor(request)
+    name = _meant(request, name)
+    draft, action = request.draft, request.draft.pack.actions[name]
     if action.reaction:
         raise refuse("action.only-reaction", action=label("actions", name))
     if draft.game.paused and not request.command.gm:
@@ -82,6 +100,14 @@ def with_arguments(request: Request, task: Task, *, amending: bool = False) -> T
         if parameter.takes in (Takes.CELL, Takes.PATH):
             task = evolve(task, cells=_cells(words, parameter, request.draft.token(task.actor), form))
             continue
+        if parameter.takes is Takes.TOKENS:
+            ids = _tokens(words, task, by_name=typed is not None)
+            if not ids and not parameter.optional:
+                raise refuse("command.incomplete", usage=form)
+            args |= {key: actions.BETWEEN_IDS.join(ids)} if ids or key in args else {}
+            continue
+        if parameter.takes is Takes.CARD and words.words:
+            _join_card_name(words, request.draft.token(task.actor))
         later = [each.takes for _, each in parameters[index + 1 :] if each.takes in _BY_POSITION]
         value = _argument(words, key, parameter, form, action, by_name=typed is not None, more=bool(later))
         if value is None and key == "target" and not parameter.optional:
@@ -93,6 +119,46 @@ def with_arguments(request: Request, task: Task, *, amending: bool = False) -> T
         elif value is not None:
             args[key] = value
     return evolve(task, args=args)
+
+
+def _tokens(request: Request, task: Task, *, by_name: bool) -> list[str]:
+    """Further tokens, each once, up to the first word that names none or names a card."""
+    words, ids = request.words, []
+    words[:] = words[0].replace(",", ", ").split() if by_name else words
+    actor = request.draft.token(task.actor)
+    while words:
+        joined = words[0] == "," or request.means(words[0]) == "and"
+        del words[: int(joined)]
+        token = None if _card_length(request, actor) and not joined else naming.try_token(request)
+        if token is None and words and (joined or by_name):
+            raise naming.unknown_token(request, words[:1])
+        if token is None:
+            break
+        ids.append(token.id)
+    return list(dict.fromkeys(ids))
+
+
+def _card_length(request: Request, actor: Token) -> int:
+    """How many of the next words name a card of the pack, or one in the actor's hand."""
+    pack = request.draft.pack
+    names = (
+        " ".join(request.words[:count]) for count in range(1, min(len(request.words), MAX_CARD_WORDS) + 1)
+    )
+    known = (
+        count
+        for count, name in enumerate(names, 1)
+        if pack.find("cards", name) or hands.find(pack, actor, name)
+    )
+    return max(known, default=0)
+
+
+def _join_card_name(request: Request, actor: Token) -> None:
+    """Makes one word of a card's name, as the hand spells it. A name before a cell reaches up to that."""
+    words, pack = request.words, request.draft.pack
+    before_cell = next((index for index, word in enumerate(words) if read_cell(word)), 0)
+    if count := _card_length(request, actor) or before_cell:
+        held = hands.find(pack, actor, " ".join(words[:count]))
+        words[:count] = [held.name if held else " ".join(words[:count])]
 
 
 def _pointed_at(request: Request) -> str | None:
@@ -152,7 +218,8 @@ def _card(request: Request, pack: Pack, parameter: Parameter, more: bool) -> str
             del words[:count]
             return names[name]
     typed = words.pop(0) if more else request.rest()
-    if hint := closest(typed, names, cutoff=0.8):
+    is_held = request.actor and hands.find(pack, request.draft.token(request.actor), typed)
+    if not is_held and (hint := closest(typed, names, cutoff=0.8)):
         raise refuse("formula.unknown", name=typed, hint=suggestion(hint))
     if pack.find("cards", typed):
         raise refuse("card.wrong-kind", card=typed)

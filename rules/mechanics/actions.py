@@ -1,6 +1,7 @@
 """A creature takes an action of its pack: may it, what does it cost, and what comes of it."""
 
 from collections.abc import Iterator
+from itertools import product
 
 from attrs import evolve
 
@@ -17,6 +18,10 @@ from gridwarden.rules.text.refusal import Refused, Unresolved, refuse
 from gridwarden.rules.text.sentences import Joined, Part, text
 
 TURN_ORDER = "turn-order"
+ENQUIRY = "enquiry"
+"""The tag of an action that only tells something. It is no deed, so `undo` passes over it."""
+BETWEEN_IDS = "\n"
+"""Joins the ids of several tokens into one argument of a task."""
 LENGTH = "length"
 EARLIER_LENGTH = "earlier_length"
 """What earlier segments of the same drag have covered."""
@@ -38,10 +43,24 @@ def bind(scope: Scope) -> Scope:
             scope.names[name] = ItemRef("cards", str(task.args[name]))
         elif parameter.takes is Takes.TOKEN and name != "target":
             scope.names[name] = Creature(str(task.args.get(name, "")))
+        elif parameter.takes is Takes.TOKENS:
+            scope.names[name] = [Creature(id) for id in _ids(task, name) if id in scope.draft.game.tokens]
     if walks(action) and task.cells:
         # Outside a fight, most rules never ask.
         scope.names[LENGTH] = Deferred(open_length)
     return scope
+
+
+def _ids(task: Task, parameter: str) -> list[str]:
+    return [id for id in str(task.args.get(parameter, "")).split(BETWEEN_IDS) if id not in ("", task.target)]
+
+
+def _with_each_target(scope: Scope, action: Action) -> Iterator[Scope]:
+    """Further tokens must meet the needs as the target does."""
+    yield scope
+    for name, parameter in action.takes.items():
+        if parameter.takes is Takes.TOKENS and "target" in action.takes:
+            yield from (scope.as_(scope.actor, id) for id in _ids(scope.task, name))
 
 
 def open_length(scope: Scope) -> int | float:
@@ -77,10 +96,10 @@ def _objection(scope: Scope) -> Part | None:
     action = scope.draft.pack.actions[scope.task.name]
     for reason in hindrances(scope):
         return reason
-    for need in action.needs:
-        if not value_of(scope, need.test):
+    for aimed, need in product(_with_each_target(scope, action), action.needs):
+        if not value_of(aimed, need.test):
             unmet = text("action.unmet", action=label("actions", scope.task.name), need=need.test.source)
-            return worded(scope, need.otherwise) if need.otherwise else unmet
+            return worded(aimed, need.otherwise) if need.otherwise else unmet
     try:
         budgets.price(scope, action.cost)
     except Unresolved:
@@ -94,6 +113,9 @@ def act(
     draft: Draft, task: Task, *, by_gm: bool, forced: bool = False, free: bool = False, waits: bool = False
 ) -> None:
     """Pays now, so that an answer may come after the turn has passed. With `waits`, the GM is asked first."""
+    if ENQUIRY in draft.pack.actions[task.name].tags:
+        _enquire(draft, task)
+        return
     if offered := offers.take_up(draft, task):
         draft.filing.task = evolve(
             offered, answers={APPROVAL: YES}, faces=task.faces, own_dice=task.own_dice, tweaks=task.tweaks
@@ -118,6 +140,14 @@ def act(
     if by_gm or not action.confirm:
         task = evolve(task, answers={APPROVAL: YES})
     perform(draft, task, free=free)
+
+
+def _enquire(draft: Draft, task: Task) -> None:
+    """Nothing bars it, it costs nothing, and it ends no condition."""
+    start = len(draft.effects)
+    run(bind(scope_of(draft, task)), draft.pack.actions[task.name].steps.steps)
+    if len(draft.effects) == start:
+        draft.filing.stands, draft.filing.task = False, None
 
 
 def perform(draft: Draft, task: Task, *, free: bool = False) -> None:
@@ -157,6 +187,8 @@ def _arguments(draft: Draft, task: Task) -> Part:
             shown.append(label("cards" if parameter.takes is Takes.CARD else "rolls", str(value)))
         elif parameter.takes is Takes.TOKEN and value:
             shown.append(draft.who(str(value)))
+        elif parameter.takes is Takes.TOKENS:
+            shown += (draft.who(id) for id in _ids(task, key) if id in draft.game.tokens)
         elif value is not None:
             shown.append(value if parameter.takes is Takes.TEXT else Joined((name, value), "="))
     if task.faces:

@@ -8,11 +8,13 @@ from gridwarden.rules.mechanics import health
 from gridwarden.rules.model import vitality
 from gridwarden.rules.model.board import Token
 from gridwarden.rules.model.effects import Assignment, Blow, Healing, Spread, StatChanged
+from gridwarden.rules.model.hand import HAND, shifted_hand
 from gridwarden.rules.model.ruling import History, Ruling
 from gridwarden.rules.reconcile import aftermath
 from gridwarden.rules.reconcile.aftermath import Sheet
 from gridwarden.rules.reconcile.mirror import shifted
 from gridwarden.rules.runtime.draft import Draft
+from gridwarden.rules.schema.namesakes import ASIDE
 from gridwarden.rules.schema.pack import HEALTH, HEALTH_MAX, HEALTH_TEMP
 from gridwarden.rules.text.sheet import Stat
 
@@ -75,6 +77,8 @@ def _redone(token: Token, sheet: Sheet, change: StatChanged, maxima: Container[S
     if isinstance(spread := change.intent, Spread):
         redone = vitality.spread_over(sheet, spread) if change.stat == spread.tracks[0].stat else {}
         return {stat: value for stat, value in redone.items() if value != (sheet.get(stat) or 0)}
+    if change.stat.removesuffix(ASIDE) == HAND and isinstance(after, str) and change.intent is None:
+        return {change.stat: shifted_hand(str(held or ""), str(change.before or ""), after)}
     if isinstance(change.intent, Assignment) or not isinstance(held, int | float):
         return {change.stat: after}
     match change.intent:

@@ -87,6 +87,9 @@ def _own_names(content: Raw) -> Iterator[tuple[str, str]]:
             # A setting that its own file never reads has never loaded, so this one means the shipped one.
             if section == "settings" and fold(key) not in read:
                 continue
+            # Nor could a card with no kind be played, so this one changes the shipped card.
+            if section == "cards" and not value_in(entry, "kind"):
+                continue
             rivals = next((each for each in (ON_SHEET, _COMMANDS) if section in each), (section,))
             yield from ((rival, key) for rival in rivals)
             if section not in ("texts", "settings"):

@@ -32,6 +32,7 @@ ENGINE_FACTS: Facts = _OF_PATH | _OF_CHECK | _OF_HARM | _OF_HAZARD
 _AS_WRITTEN: Mapping[str | int, str] = {"while_": "while", "from_": "from"}
 _ARGUMENTS = {
     Takes.TOKEN: Kind.CREATURE,
+    Takes.TOKENS: Kind.CREATURES,
     Takes.CELL: Kind.CELL,
     Takes.PATH: Kind.CELLS,
     Takes.FLAG: Kind.NUMBER,

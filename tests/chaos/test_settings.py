@@ -56,6 +56,7 @@ FELLED = "set Orc pc=true mkp=2; damage Orc 30"
 COUNTER = "set Orc weapon_skill=2; force Orc: counter"
 TWO = "set Mara weapon=small offhand=small"
 DIG = "rubble 0,1 0,2; Mara: dig 0,1"
+TAUNT = "set Mara hand_cards=taunt; Mara: card taunt"
 DOSE = "Mara: potion Tea"
 BARE = f"set Mara weapon=large weapon_skill=2; {CLOSE}; {HIT}"
 
@@ -116,6 +117,24 @@ SETTINGS = [
     Case("aim_per_success = 1", "set Mara weapon=thrown; Mara: aim; Mara: attack Orc", "Orc.hp", 27, 30),
     Case("spell_range = 1", "set Mara magic_skill=1; put Orc 0,2; Mara: cast Orc", "refused", False, True),
     Case("resisted_per_success = 0", "set Mara magic_skill=1; Mara: cast Orc resist=ref", "Orc.hp", 29, 26),
+    Case("class_card_uses = 2", f"{TAUNT}; Mara: card taunt", "refused", True, False),
+    Case("cards_return = 'round'", f"{TAUNT}; next; next; next; Mara: card taunt", "refused", True, False),
+    Case(
+        "spell_card_uses = 1",
+        "set Mara magic_skill=1 hand_cards=bolt; Mara: cast Orc bolt; Mara: cast Orc bolt",
+        "refused",
+        False,
+        True,
+    ),
+    Case(
+        "passing_cost = 0",
+        f"{TAUNT}; Mara: dash; Mara: pass-card Orc taunt; Mara: dash",
+        "refused",
+        True,
+        False,
+    ),
+    Case("weapon_change_cost = 0", "Mara: dash; Mara: wield small; Mara: dash", "refused", True, False),
+    Case("areas_spare_caster = false", "set Mara magic_skill=1; Mara: cast 0,0 radius=1", "Mara.hp", 30, 26),
     Case("card_cost = 1", "Mara: dash; Mara: card second-wind; Mara: dash", "refused", False, True),
     Case("second_potion_above = 3", f"{DOSE}; {DOSE}", "dice", 2, 1),
     Case("third_potion_above = 3", f"{DOSE}; {DOSE}; {DOSE}", "dice", 2, 1),

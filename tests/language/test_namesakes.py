@@ -77,7 +77,8 @@ def test_the_shipped_rules_play_on_beside_a_namesake_of_every_newer_entry(tmp_pa
         "texts": "My own sentence.",
         "card_traits": 99,
         "weapon_traits": 99,
-        **{section: {} for section in ("stats", "actions", "hazards", "words", "cards", "weapons")},
+        **{section: {} for section in ("stats", "actions", "hazards", "words", "weapons")},
+        "cards": {"kind": "spell"},
     }
     rules = {section: dict.fromkeys(newer(base, section), entry) for section, entry in entries.items()}
     ruleset = under(tmp_path, base, rules).table.config.ruleset

@@ -1,6 +1,6 @@
 """What a formula can ask about the game. A function's parameters are the ones that a pack writes."""
 
-from gridwarden.rules.library.functions import conditions, creatures, fight, ground, paths, values
+from gridwarden.rules.library.functions import cards, conditions, creatures, fight, ground, paths, values
 from gridwarden.rules.schema.linking import Functions
 
 FUNCTIONS: Functions = {
@@ -17,6 +17,12 @@ FUNCTIONS: Functions = {
     "weapon_in": values.weapon_in,
     "word_of": values.word_of,
     "card_named": values.card_named,
+    "keeps_hand": cards.keeps_hand,
+    "hand_of": cards.hand_of,
+    "hand_in_words": cards.hand_in_words,
+    "holds": cards.holds,
+    "is_spent": cards.is_spent,
+    "is_starred": cards.is_starred,
     "rule": fight.rule,
     "in_fight": fight.in_fight,
     "round": fight.round_,

@@ -49,12 +49,15 @@ def sees(scope: Scope, creature: WhoOrTarget = None, origin: WhoOrActor = None) 
     return not conditions.is_blind(scope.draft, looker) and in_line(scope, creature, origin)
 
 
-def in_line(scope: Scope, creature: WhoOrTarget = None, origin: WhoOrActor = None) -> bool:
-    """No wall or closed door lies between the two."""
-    game = scope.draft.game
-    one, other = token_of(scope, origin, scope.actor), token_of(scope, creature, scope.target)
-    cells = game.cells(one), game.cells(other)
-    return one.map == other.map and sight.in_sight(game.maps[one.map], *cells, one.level)
+def in_line(scope: Scope, creature: WhereOrTarget = None, origin: WhereOrActor = None) -> bool:
+    """No wall or closed door lies between two creatures or cells."""
+    start = Creature(scope.actor) if origin is None else origin
+    end = Creature(scope.target) if creature is None else creature
+    tokens = [token_of(scope, each) for each in (start, end) if isinstance(each, Creature)]
+    if len({token.map for token in tokens}) > 1:
+        return False
+    map, level = (tokens[0].map, tokens[0].level) if tokens else (scope.task.map, "")
+    return sight.in_sight(scope.draft.game.maps[map], cells_in(scope, start), cells_in(scope, end), level)
 
 
 def reachable(scope: ForActor, creatures: Creatures) -> list[Creature]:

@@ -1,6 +1,7 @@
 """Functions on numbers, words and lists."""
 
 import re
+from collections.abc import Iterator
 from typing import Any
 
 from gridwarden.rules.mechanics import rolls
@@ -91,8 +92,26 @@ def word_of(scope: Scope, words: object, place: Number = 1) -> Stat:
     return int(found[0]) if found and re.fullmatch("[0-9]{1,9}", found[0]) else next(iter(found), "")
 
 
-def weapon_in(scope: Scope, words: object) -> Any:
-    """The weapon that a text names, wholly or with one of its words. False if it names none."""
-    typed = str(plain(words) or "")
-    found = (scope.draft.pack.find("weapons", each) for each in (typed, *typed.split()))
-    return next((ItemRef("weapons", key) for key in found if key), False)
+def weapon_in(scope: Scope, words: object, among: object = "") -> Any:
+    """The weapon that a text names, or false. With `among`, only one of a list such as `Axe (large), bow`."""
+    pack, typed = scope.draft.pack, str(plain(words) or "")
+
+    def named_by(text: str) -> Iterator[str]:
+        return filter(
+            None,
+            (pack.find("weapons", each) for each in (text, *_words(text), *re.findall(r"\((.*?)\)", text))),
+        )
+
+    found = list(named_by(typed))
+    if among:
+        entries = {entry: list(named_by(entry))[-1:] for entry in re.split(r"[,;\n]", str(among))}
+        by_name = (
+            keys for entry, keys in entries.items() if _words(entry)[:1] and _words(entry)[0] in _words(typed)
+        )
+        by_class = (keys for keys in entries.values() if keys == found[:1])
+        found = [key for keys in (*by_name, *by_class) for key in keys]
+    return ItemRef("weapons", found[0]) if found else False
+
+
+def _words(text: str) -> list[str]:
+    return [fold(word) for word in re.findall(r"[\w-]+", text)]

@@ -1,6 +1,6 @@
 """What a step can do to the game. A function's parameters are the ones that a pack writes."""
 
-from gridwarden.rules.library.verbs import calls, dice, dungeon, fight, ground, moves, sheets, speech
+from gridwarden.rules.library.verbs import calls, cards, dice, dungeon, fight, ground, moves, sheets, speech
 from gridwarden.rules.schema.linking import Functions
 
 VERBS: Functions = {
@@ -9,6 +9,7 @@ VERBS: Functions = {
     "whisper": speech.whisper,
     "refuse": speech.refuse,
     "ask": speech.ask,
+    "approve": speech.approve,
     "roll": dice.roll,
     "check": dice.check,
     "ease": sheets.ease,
@@ -24,6 +25,11 @@ VERBS: Functions = {
     "clear": sheets.clear,
     "pass_time": sheets.pass_time,
     "unmask": sheets.unmask,
+    "use_card": cards.use_card,
+    "refresh_card": cards.refresh_card,
+    "gain_cards": cards.gain_cards,
+    "lose_cards": cards.lose_cards,
+    "summon": cards.summon,
     "walk": moves.walk,
     "approach": moves.approach,
     "push": moves.push,
@@ -53,5 +59,6 @@ VERBS: Functions = {
     "withdraw": fight.withdraw,
     "do": calls.do,
     "play": calls.play,
+    "turn_to": calls.turn_to,
     "offer": calls.offer,
 }

@@ -2,14 +2,16 @@
 
 from typing import Any
 
-from gridwarden.rules.library.arguments import known
+from attrs import evolve
+
+from gridwarden.rules.library.arguments import cells_in, known
 from gridwarden.rules.model.state import Task, TaskKind
 from gridwarden.rules.runtime.evaluation import run
 from gridwarden.rules.runtime.tasks import Scope
 from gridwarden.rules.schema.linking import unknown
 from gridwarden.rules.schema.pack import about, label
-from gridwarden.rules.schema.signatures import ActionName, Number, ProcedureName, Who
-from gridwarden.rules.schema.values import creature_id, number, plain
+from gridwarden.rules.schema.signatures import ActionName, Number, ProcedureName, Where, Who
+from gridwarden.rules.schema.values import Creature, creature_id, number, plain
 from gridwarden.rules.text.reading import pick
 from gridwarden.rules.text.sentences import text
 
@@ -43,3 +45,11 @@ def offer(scope: Scope, creature: Who, reaction: ActionName, target: Who = None,
     name = known(scope, "actions", reaction)
     args = {key: number(value) for key, value in facts.items()}
     scope.draft.later.append(Task(TaskKind.REACTION, name, creature_id(creature), scope.task.map, aim, args))
+
+
+def turn_to(scope: Scope, goal: Where) -> None:
+    """Makes a creature the target, or a cell the command's, for the rest of these steps."""
+    if isinstance(goal, Creature):
+        scope.target = goal.id
+    else:
+        scope.task = evolve(scope.task, cells=cells_in(scope, goal))

@@ -4,7 +4,7 @@ from typing import Any
 
 from gridwarden.rules.mechanics import rolls
 from gridwarden.rules.model.state import Question
-from gridwarden.rules.runtime.tasks import Pending, Scope, decide
+from gridwarden.rules.runtime.tasks import APPROVAL, NO, YES, Pending, Scope, decide
 from gridwarden.rules.schema.signatures import Number, Sentence, Who, Word
 from gridwarden.rules.schema.values import creature_id, number
 from gridwarden.rules.text.refusal import Refused
@@ -34,6 +34,12 @@ def whisper(scope: Scope, creature: Who, sentence: Sentence) -> None:
 def refuse(scope: Scope, sentence: Sentence) -> None:
     """Stop the rule for this reason, and take back all that it has done."""
     raise Refused(sentence)
+
+
+def approve(scope: Scope, sentence: Sentence) -> None:
+    """Waits for the GM's yes, unless the GM gave the command or has agreed already."""
+    if decide(scope, APPROVAL, sentence, (YES, NO), "") != YES:
+        raise Refused(sentence)
 
 
 def ask(

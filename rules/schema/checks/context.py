@@ -29,6 +29,8 @@ from gridwarden.rules.schema.syntax import (
 )
 from gridwarden.rules.text.refusal import refuse
 
+_TURN_TO = "turn_to"
+"""The step that gives the steps after it a target or a cell."""
 _CREATURES = {"actor": Given.ACTOR, "target": Given.TARGET}
 _GUARDS = {**_CREATURES, "length": Given.PATH | Given.CELL}
 """Behind a test that mentions one of these names, a rule may count on what the name stands for."""
@@ -136,12 +138,17 @@ def _contexts(pack: Pack, sites: Sequence[tuple[Site, Code]]) -> dict[EntryKey, 
     """For each entry with steps, all that it may be given. One that nothing runs is left out."""
     scripts = [(site, code) for site, code in sites if isinstance(code, Script)]
     contexts = {site.entry: own for site, _ in scripts if (own := own_context(pack, site))}
+    turning: dict[EntryKey, Given] = {}
     runs: dict[EntryKey, set[EntryKey]] = {}
     for site, code in scripts:
         for call in (each for each in within(code) if isinstance(each, Call)):
             runs.setdefault(site.entry, set()).update(steps_run_by(call, pack))
             for key in named_by(call, "actions", pack.actions):
                 contexts["actions", key] |= Context(Given.TARGET, {})
+            if call.name == _TURN_TO:
+                turning[site.entry] = Given.TARGET | Given.CELL
+    for entry in turning.keys() & contexts.keys():
+        contexts[entry] |= Context(turning[entry], {})
     waiting = list(contexts)
     while waiting:
         caller = waiting.pop()
@@ -149,7 +156,7 @@ def _contexts(pack: Pack, sites: Sequence[tuple[Site, Code]]) -> dict[EntryKey, 
         for callee in runs.get(caller, ()):
             # `play` and `draw` can turn the scene round, so that there is a target after all.
             aimed = Given(0) if callee[0] == "procedures" else Given.TARGET
-            handed = Context(contexts[caller].given | aimed, facts)
+            handed = Context(contexts[caller].given | aimed | turning.get(callee, Given(0)), facts)
             wider = contexts.get(callee, handed) | handed
             if wider != contexts.get(callee):
                 contexts[callee] = wider

@@ -14,6 +14,7 @@ from gridwarden.rules.schema.syntax import Formula, Message, Script, constant
 
 class Takes(StrEnum):
     TOKEN = "token"
+    TOKENS = "tokens"
     CELL = "cell"
     PATH = "path"
     FLAG = "flag"
@@ -79,7 +80,7 @@ class Action(Named):
     asks: Formula = constant(False)
     """Its player is asked even on `auto`, and the offer lapses with the turn."""
     typed_as: str = ""
-    """The command that takes up its offer, besides `yes`."""
+    """The command that takes up its offer, besides `yes`; or that means it when a cell is typed."""
     confirm: bool = True
     """Whether the GM, or for a reaction its player, is asked first when its rule is on `ask`."""
 
