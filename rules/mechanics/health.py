@@ -6,9 +6,10 @@ from attrs import evolve
 
 from gridwarden.rules.mechanics import climbing, conditions, harm, rolls, triggers
 from gridwarden.rules.model import vitality
-from gridwarden.rules.model.audience import is_players, private
+from gridwarden.rules.model.audience import is_players, owners, private
 from gridwarden.rules.model.board import Token
 from gridwarden.rules.model.effects import Assignment, Blow, Healing, StatChanged
+from gridwarden.rules.model.hand import HAND
 from gridwarden.rules.model.ruling import EVERYONE, GM_ONLY
 from gridwarden.rules.runtime.draft import Draft
 from gridwarden.rules.runtime.evaluation import setting, stat_of
@@ -218,7 +219,10 @@ def tell_change(
 ) -> None:
     """Says how a stat changed. Players hear it only of their own tokens, and only if it is `public`."""
     line = text("stat.set", who=draft.who(token), change=change_of(stat, before, after))
-    draft.say(line, EVERYONE if public and is_players(draft.token(token)) else GM_ONLY)
+    bearer = draft.token(token)
+    # A hand of cards is its player's secret.
+    players = owners(bearer) if stat == HAND else EVERYONE
+    draft.say(line, players if public and is_players(bearer) else GM_ONLY)
 
 
 def shown_change(draft: Draft, token: str, stat: str, before: Stat | None, after: Stat | None) -> Part:

@@ -10,6 +10,7 @@ from gridwarden.rules.runtime.casting import Cast, Rule, cast
 from gridwarden.rules.runtime.draft import Draft
 from gridwarden.rules.runtime.gaps import Unreadable
 from gridwarden.rules.runtime.tasks import Scope
+from gridwarden.rules.schema.namesakes import shipped_key
 from gridwarden.rules.schema.pack import StatKind, label
 from gridwarden.rules.schema.syntax import (
     Binary,
@@ -71,6 +72,11 @@ def number_of(scope: Scope, formula: Formula) -> int | float:
 
 
 def setting(scope: Scope, name: str) -> Any:
+    """What a setting of the shipped rules comes to, even if a house rule has taken its name."""
+    return _setting(scope, shipped_key(scope.draft.pack.settings, name))
+
+
+def _setting(scope: Scope, name: str) -> Any:
     """What a setting comes to for the actor. One that is assumed is noted for `why`."""
     rule = scope.draft.pack.settings[name]
     if rule.assumed:
@@ -221,7 +227,7 @@ def _named(scope: Scope, name: str) -> Any:
         return Creature(scope.target)
     if name in pack.stats:
         return stat_of(scope.draft, scope.draft.token(scope.actor), name)
-    return setting(scope, name)
+    return _setting(scope, name)
 
 
 def _list(scope: Scope, node: ListOf) -> list[Any]:

@@ -142,7 +142,7 @@ _BUILTIN: Mapping[str, tuple[Slot, ...]] = {
     "arm": _AREAS,
 }
 _FILLS: Mapping[str, Fill] = {
-    "tokens": Fill.TOKENS,
+    Takes.TOKENS: Fill.TOKENS,
     Takes.TOKEN: Fill.TOKEN,
     Takes.CELL: Fill.CELL,
     Takes.PATH: Fill.PATH,

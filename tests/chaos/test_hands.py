@@ -85,6 +85,7 @@ def test_a_hand_is_its_player_s_secret(tmp_path):
     scene = table(tmp_path, "Geheimplan, taunt")
     assert "Geheimplan" in scene.types("Alice", "hand") + scene.types("Alice", "card Nichts")
     scene.types("Alice", "card taunt Orc")
+    scene.do("undo")
     assert "Geheimplan" not in str(scene.chat("Bob"))
 
 

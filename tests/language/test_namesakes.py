@@ -110,6 +110,12 @@ def test_a_round_keeps_its_length_beside_a_stat_of_that_name(tmp_path):
     assert scene.conditions("Ada") == []
 
 
+def test_healing_works_beside_a_stat_named_like_its_setting(tmp_path):
+    scene = under(tmp_path, "chaos", {"stats": {"heals_from_zero": {}}})
+    scene.do("heal Ada 2")
+    assert scene.hp("Ada") == 502
+
+
 def test_a_second_file_changes_the_first_one_s_entry(tmp_path):
     old = {"extends": "chaos", "settings": {"round_seconds": 2}}
     (tmp_path / "old.toml").write_text(

@@ -8,7 +8,6 @@ from gridwarden.rules.model.board import Boundary, Expiry
 from gridwarden.rules.runtime.draft import Draft
 from gridwarden.rules.runtime.evaluation import setting
 from gridwarden.rules.runtime.tasks import scope_for
-from gridwarden.rules.schema.namesakes import shipped_key
 from gridwarden.rules.schema.values import number
 from gridwarden.rules.text.refusal import refuse
 from gridwarden.rules.text.sentences import Joined, Part, text
@@ -23,8 +22,7 @@ UNITS = {"days": DAY, "hours": HOUR, "minutes": MINUTE, "seconds": 1}
 
 
 def round_seconds(draft: Draft) -> int:
-    key = shipped_key(draft.pack.settings, "round_seconds")
-    return max(round(number(setting(scope_for(draft), key))), 1)
+    return max(round(number(setting(scope_for(draft), "round_seconds"))), 1)
 
 
 def in_seconds(**amounts: float | None) -> int:
