@@ -89,7 +89,8 @@ def _by_english_keys(raw: object, pack: Pack, path: KeyPath) -> dict[str, Any]:
     """An entry's keys may have any of the names that they have in a command."""
     known, english = ("hazard", "cells", *PLACE_OPTIONS), dict[str, Any]()
     for key, value in table(raw, path).items():
-        meant = pick(key, known) or pick(pack.find("words", key) or key, known) or key
+        named = (name for name in known if name in pack.words and pick(key, pack.names("words", name)))
+        meant = pick(key, known) or next(named, key)
         if meant in english:
             raise BadValue((*path, key), text("read.twice", key=key), quoted=key)
         english[meant] = value

@@ -66,8 +66,10 @@ class Request:
         return self.draft.pack.find("words", word) or word
 
     def _spells(self, typed: str, name: str) -> bool:
-        """A house rule's parameter may have a name that is also another word's German one."""
-        return fold(name) in (fold(typed), fold(self.means(typed)))
+        """Two words may share a German name, and a house rule's parameter may have it too."""
+        pack = self.draft.pack
+        names = pack.names("words", name) if name in pack.words else (name,)
+        return fold(self.means(typed)) == fold(name) or pick(typed, names) is not None
 
     def word(self, usage: Part) -> str:
         if not self.words:

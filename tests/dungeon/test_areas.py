@@ -3,6 +3,7 @@
 import pytest
 
 from gridwarden.rules.mechanics.dungeon.shifting import MAX_GROWN
+from gridwarden.rules.model.events import Command
 from gridwarden.rules.schema.hazard_options import PLACE_OPTIONS
 from tests.dungeon.support import dungeon, piece
 from tests.harness import document
@@ -199,15 +200,16 @@ def test_a_hazard_with_a_seat_does_its_deeds_with_nobody_in_it(fight):
     assert len(fight.board.tokens) == 4
 
 
-def test_each_option_has_a_german_name(fight):
-    words = fight.table.pack.words
-    same_in_german = {"name", "initiative"}
-    assert {name for name in PLACE_OPTIONS if name not in words or not words[name].de} <= same_in_german
+def test_each_option_has_a_german_name_that_a_command_understands(fight):
+    same_in_german, words = {"name", "initiative"}, fight.table.pack.words
+    for name in sorted(set(PLACE_OPTIONS) - same_in_german):
+        answers = [fight.table.command(Command(f"area 1,1 {key}=?")) for key in (name, words[name].de[0])]
+        assert answers[0].reply == answers[1].reply, name
 
 
 def test_an_encounter_takes_the_options_in_either_language(tmp_path):
     entries = [
-        {"gefahr": "fläche", "folgt": "Orc", "umkreis": "10ft", "darin": "blind"},
+        {"gefahr": "fläche", "von": "Ada", "folgt": "Orc", "umkreis": "10ft", "darin": "blind"},
         {"cells": "1,0", "opens": [2, 2], "arms": ["Blade"]},
         {"hazard": "area", "name": "Blade", "cells": "5,5", "armed": False},
         {"cells": "7,7", "reveals": "Nobody"},

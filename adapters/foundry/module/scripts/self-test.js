@@ -3,6 +3,7 @@
 
 import { ID, describe, flagsOf, generation, keyOf, pause, untyped } from "./common.js";
 import { CHECKS, Skipped } from "./self-test-checks.js";
+import { DUNGEON_CHECKS } from "./self-test-dungeon.js";
 import { PLAY_CHECKS } from "./self-test-play.js";
 import { Watcher } from "./watcher.js";
 import { Writer } from "./writes.js";
@@ -147,7 +148,8 @@ export async function selfTest(relay, print) {
     if (ours) bench.posted.push(message);
   });
   if (await run("make a scratch scene", () => bench.clear().then(() => bench.build()))) {
-    for (const { name, since = 0, until = Infinity, systems = [game.system.id], check } of [...CHECKS, ...PLAY_CHECKS]) {
+    const checks = [...CHECKS, ...PLAY_CHECKS, ...DUNGEON_CHECKS];
+    for (const { name, since = 0, until = Infinity, systems = [game.system.id], check } of checks) {
       const applies = generation() >= since && generation() <= until && systems.includes(game.system.id);
       if (applies) await run(name, () => check(bench));
     }
