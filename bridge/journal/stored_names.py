@@ -81,7 +81,7 @@ _TAGGED: dict[type, tuple[str, str]] = {
     writes.Spawn: ("Spawn", "token source map at owners"),
     writes.Dismiss: ("Dismiss", "token"),
     writes.Play: ("Play", "sound map"),
-    writes.Say: ("Say", "text channel player"),
+    writes.Say: ("Say", "text channel player detail"),
 }
 
 _UNTAGGED: dict[type, str] = {
