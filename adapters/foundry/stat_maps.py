@@ -22,6 +22,8 @@ class System:
     creature: str = ""
     characters: tuple[str, ...] = ()
     scenery: tuple[str, ...] = ()
+    own_statuses: tuple[str, ...] = ()
+    """Statuses that the system runs by itself, and that we therefore neither read nor set."""
     named: tuple[str, ...] = ()
     rows: tuple[str, ...] = ()
     stats: Mapping[str, tuple[str, ...]] = field(factory=dict)
@@ -60,6 +62,7 @@ def system_named(name: str) -> System:
         creature=data.get("creature", ""),
         characters=tuple(data.get("characters", ())),
         scenery=tuple(data.get("scenery", ())),
+        own_statuses=tuple(data.get("own_statuses", ())),
         named=paths(data.get("named", [])),
         rows=paths(data.get("rows", [])),
         stats={stat: paths(listed) for stat, listed in data.get("stats", {}).items()},

@@ -21,7 +21,11 @@ class Toggles:
 
 class StatusMap:
     def __init__(self, world: World, system: System, vocabulary: Vocabulary) -> None:
-        names = {status.id: (status.id, status.name) for status in world.statuses}
+        names = {
+            status.id: (status.id, status.name)
+            for status in world.statuses
+            if status.id not in system.own_statuses
+        }
         self._invisible = world.invisible if world.invisible in names else ""
         self._statuses = states_by_condition(names, vocabulary, system.statuses)
         taken = {status.name for statuses in self._statuses.values() for status in statuses}

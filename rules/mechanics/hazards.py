@@ -191,10 +191,23 @@ def _strike_all(
         )
 
 
+def join_fight(draft: Draft, id: str) -> None:
+    """A hazard that `joins` rolls initiative, once. From then on it goes off on its turn, and only then."""
+    area = draft.game.areas.get(id)
+    hazard = hazard_of(draft.pack, area) if area and area.hazard in draft.pack.hazards else None
+    if area and hazard and hazard.joins and hazard.initiative is None:
+        total, how = rolls.amount(scope_for(draft, map=area.map), hazard.joins)
+        seated = {"initiative": str(int(total)), "on": Contact.NEVER.value, "uses": "0"}
+        draft.put_area(id, evolve(area, options={**area.options, **seated}))
+        key = "hazard.joins" if draft.game.fight_on(area.map) else "hazard.joins-later"
+        draft.tell_gm(text(key, id=id, roll=rolls.equation(total, how)))
+
+
 def _aftermath(draft: Draft, task: Task, area: Area, *, witnessed: bool) -> None:
     hazard = hazard_of(draft.pack, area)
     if hazard.shows and hazard.secret and witnessed and (now := draft.game.areas.get(area.id)):
         draft.put_area(area.id, evolve(now, options={**now.options, "secret": NO}))
+    join_fight(draft, area.id)
     if hazard.leaves and area.cells:
         place(draft, area.map, hazard.leaves, area.effect or area.cells, {})
     if hazard.has_deeds:

@@ -137,7 +137,14 @@ def heal(scope: Scope, patient: str, amount: int | float, how: Part = "") -> Non
     draft, token = scope.draft, scope.draft.token(patient)
     if draft.pack.harm:
         _mend(scope, patient, max(amount, 0), how)
-        return
+    else:
+        _restore(scope, patient, amount, how)
+    if draft.token(patient).stats != token.stats:
+        triggers.happen(draft, Moment.HEAL, patient, scope.actor)
+
+
+def _restore(scope: Scope, patient: str, amount: int | float, how: Part) -> None:
+    draft, token = scope.draft, scope.draft.token(patient)
     before = stat_of(draft, token, HEALTH)
     if HEALTH not in token.stats:
         raise Unresolved(

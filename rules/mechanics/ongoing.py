@@ -71,6 +71,12 @@ def shake_off(draft: Draft, task: Task) -> None:
         names = tuple(find(draft.pack, "rolls", each) for each in cause.save)
         if strikes.saves(scope, rolls.choose(scope, names), cause.difficulty):
             conditions.end(draft, task.actor, lambda each: _terms(draft, each) == _terms(draft, cause))
+            if _is_late(draft, cause) and any(
+                each.name == cause.name for each in draft.token(task.actor).conditions
+            ):
+                kind = draft.pack.find("words", cause.damage_type)
+                named = label("words", kind) if kind else cause.damage_type
+                draft.say(text("ongoing.one-ends", who=who, type=text("aside", text=named) if named else ""))
         if any(each.name == cause.name for each in draft.token(task.actor).conditions):
             draft.say(text("ongoing.stays", who=who, condition=title))
 

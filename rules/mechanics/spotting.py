@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from attrs import evolve
 
+from gridwarden.rules.mechanics import degrees
 from gridwarden.rules.mechanics.areas import hazard_of
 from gridwarden.rules.mechanics.contact import is_ready, touching
 from gridwarden.rules.model.board import Token
@@ -65,8 +66,10 @@ def spot(draft: Draft, token: str, at: Cell, result: Rolled | int | float, radiu
 
 def _finds(scope: Scope, hazard: Hazard, needed: Formula, result: Rolled | int | float) -> bool:
     """A mere number is what it notices in passing."""
-    if hazard.spot_by and isinstance(result, Rolled):
-        return result.roll == hazard.spot_by and result.total >= number_of(scope, needed)
+    if isinstance(result, Rolled):
+        return hazard.spot_by in ("", result.roll) and bool(
+            degrees.judge(scope, result, number_of(scope, needed))
+        )
     if hazard.spot_by:
         passive = scope.draft.pack.rolls[hazard.spot_by].passive
         result = number_of(scope, passive) if passive else 0

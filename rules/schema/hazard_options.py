@@ -46,8 +46,8 @@ class OptionKind(StrEnum):
 
 _BY_KIND = {
     OptionKind.FLAG: "stop secret bars difficult save_ends through_walls concentration quiet pause",
-    OptionKind.AMOUNT: "damage cl attack rounds minutes hours value ongoing spot disarm",
-    OptionKind.NUMBER: "uses height initiative lasts delay chance",
+    OptionKind.AMOUNT: "damage cl attack rounds minutes hours value ongoing spot disarm joins",
+    OptionKind.NUMBER: "uses height initiative successes lasts delay chance",
     OptionKind.LENGTH: "spread radius cone line square wall grows",
     OptionKind.CELL: "toward teleport",
     OptionKind.OFFSET: "drifts push",
@@ -195,7 +195,7 @@ def check(hazard: Hazard) -> None:
 
 
 def _beyond_limits(hazard: Hazard) -> Iterator[Refused]:
-    for name, most in (("lasts", MAX_ROUNDS), ("delay", MAX_ROUNDS), ("chance", 100)):
+    for name, most in (("lasts", MAX_ROUNDS), ("delay", MAX_ROUNDS), ("chance", 100), ("successes", 100)):
         if not 0 <= getattr(hazard, name) <= most:
             yield refuse("option.range", option=name, limit=most)
     for name in (*SHAPES, "grows", "drifts_away"):

@@ -8,7 +8,7 @@ import pytest
 from gridwarden.bridge.config.rulesets import shipped_ruleset
 from tests.harness import ROOT, Scene
 
-pytestmark = pytest.mark.parametrize("name", ["vampire", "hexfield", "slowfast", "dnd5e"])
+pytestmark = pytest.mark.parametrize("name", ["vampire", "hexfield", "slowfast", "dnd5e", "pf2e", "pf1e"])
 
 
 def page(name):

@@ -9,6 +9,7 @@ FUNCTIONS: Functions = {
     "abs": values.abs_,
     "rolled": values.rolled,
     "lists": values.lists,
+    "number_for": values.number_for,
     "count": values.count,
     "first": values.first,
     "last": values.last,

@@ -55,6 +55,14 @@ def lists(scope: Scope, words: object, word: object) -> bool:
     return bool(word) and meaning(str(word)) in map(meaning, re.split(r"[\s,;/]+", str(words)))
 
 
+def number_for(scope: Scope, words: object, word: object) -> int:
+    """The highest number that a text such as `fire 5, all 2` has for this word or for all."""
+    pairs = re.findall(r"([^\W\d]+) *:? *([0-9]{1,6})", str(words))
+    return max(
+        (int(n) for name, n in pairs if lists(scope, name, word) or lists(scope, name, "all")), default=0
+    )
+
+
 def count(scope: Scope, creatures: object) -> int:
     """How many items a list has. Any other value counts as one, or as none if it is false."""
     return len(creatures) if isinstance(creatures, list) else int(bool(creatures))

@@ -1,7 +1,9 @@
 """Steps that lay, lift, disarm and find hazards."""
 
+from attrs import evolve
+
 from gridwarden.rules.library.arguments import ForActor, cells_in, cells_named, known
-from gridwarden.rules.mechanics import areas, contact, rolls
+from gridwarden.rules.mechanics import areas, contact, degrees, hazards, rolls
 from gridwarden.rules.mechanics.dungeon import laying
 from gridwarden.rules.mechanics.spotting import spot
 from gridwarden.rules.model.state import Area
@@ -98,14 +100,34 @@ def disarm_at_cell(scope: Scope, result: Number, otherwise: Number, at: WhereOrC
     draft, disarmed = scope.draft, False
     for area in draft.game.areas_at(scope.task.map, cells_named(scope, at)):
         hazard = areas.hazard_of(draft.pack, area)
-        if area.armed and (hazard.disarm or hazard.uses) and contact.is_ready(draft, area, hazard):
+        if (
+            area.armed
+            and (hazard.disarm or hazard.uses or hazard.joins)
+            and contact.is_ready(draft, area, hazard)
+        ):
             difficulty = hazard.disarm or hazard.cl
             needed = number_of(scope, difficulty) if difficulty else number(otherwise)
             draft.tell_gm(text("area.disarm-cl", id=area.id, cl=needed))
-            if number(result) >= needed:
-                laying.set_armed(draft, area, armed=False)
-                disarmed = True
+            disarmed |= _tamper(scope, area, result, needed)
     return disarmed
+
+
+def _tamper(scope: Scope, area: Area, result: object, needed: int | float) -> bool:
+    """Whether this disarms it. The roll's degree may count for several successes, or set it off."""
+    draft = scope.draft
+    judged = degrees.judge(scope, result, needed) if isinstance(result, Rolled) else None
+    degree = draft.pack.degrees.get(judged.degree) if judged is not None else None
+    if degree and degree.springs:
+        hazards.spring(draft, scope.actor, area, (draft.token(scope.actor).at,), f"{draft.number} disarm")
+    if not (number(result) >= needed if judged is None else judged):
+        return False
+    left = areas.hazard_of(draft.pack, area).successes - (degree.progress if degree else 1)
+    if left > 0:
+        draft.put_area(area.id, evolve(area, options={**area.options, "successes": str(left)}))
+        draft.tell_owner(scope.actor, text("hazard.progress", who=draft.who(scope.actor)))
+        return False
+    laying.set_armed(draft, area, armed=False)
+    return True
 
 
 def search(scope: ForActor, result: Number, radius: Number) -> int:

@@ -57,7 +57,8 @@ def new_condition(
 ) -> Condition:
     """Makes a cause for `give`. Rounds and seconds add up; with no duration at all, its rule's applies."""
     draft, rule = scope.draft, rule_of(scope.draft, name)
-    if rule.save and not save:
+    # Without its damage, such a condition is only a mark that someone else looks after.
+    if rule.save and not save and (damage or not rule.hurts_late):
         save, difficulty = (rule.save,), rule.cl if difficulty is None else difficulty
     if draft.pack.needs_cl(save) and difficulty is None:
         raise refuse("area.save-needs-cl")

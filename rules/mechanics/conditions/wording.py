@@ -45,9 +45,8 @@ def _terms(draft: Draft, condition: Condition, *, left: bool) -> tuple[Part, ...
     if condition.damage:
         kind = draft.pack.find("words", condition.damage_type)
         named = label("words", kind) if kind else condition.damage_type
-        terms.append(
-            text("left.damage", damage=condition.damage, type=text("aside", text=named) if named else "")
-        )
+        key = "left.late-damage" if rule_of(draft, condition.name).hurts_late else "left.damage"
+        terms.append(text(key, damage=condition.damage, type=text("aside", text=named) if named else ""))
     if condition.save:
         rolls = Joined(tuple(label("rolls", each) for each in condition.save), " / ")
         terms.append(text("left.save", roll=rolls, cl=condition.difficulty))

@@ -146,6 +146,8 @@ def set_armed(draft: Draft, area: Area, *, armed: bool) -> Area:
     draft.put_area(area.id, changed)
     if armed and not area.armed and area.hazard in draft.pack.hazards:
         hazards.descend_on(draft, changed, changed.cells)
+        if Contact.NEVER in hazard_of(draft.pack, changed).on:
+            hazards.join_fight(draft, area.id)
     return changed
 
 

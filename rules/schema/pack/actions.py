@@ -91,6 +91,7 @@ class Moment(StrEnum):
     ROUND_START = "round-start"
     HARM = "harm"
     BLOW = "blow"  # after all the harm from one source
+    HEAL = "heal"
     MOVE = "move"
 
 

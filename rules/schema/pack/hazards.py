@@ -68,6 +68,10 @@ class Hazard(Named):
     on: tuple[Contact, ...] = (Contact.ENTER,)
     initiative: int | None = None
     """It has a seat in the order, and goes off on its turn."""
+    joins: Formula | None = None
+    """Its roll for initiative, made once it has gone off or is armed. From then on it has a seat."""
+    successes: int = 1
+    """How many it takes to disarm it."""
     once: Once = Once.MOVE
     uses: int = 0
     """0: no limit."""

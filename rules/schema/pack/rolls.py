@@ -92,3 +92,5 @@ class Degree(Named):
     """What a hazard's attack deals of `amount`."""
     springs: bool = False
     """An attempt to disarm a trap sets it off."""
+    progress: int = 1
+    """How many of a trap's `successes` an attempt to disarm it counts as, if it passes."""
