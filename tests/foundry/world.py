@@ -66,7 +66,7 @@ class World:
             errors = await self.server("server.errors")
             await self.chromium.give_back(self.page)
             self.page = None
-            assert errors == []
+            assert errors == [], errors
 
     async def do(self, call):
         return await self.chromium.do(call)

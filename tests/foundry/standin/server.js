@@ -55,6 +55,11 @@ window.server = {
     for (const other of this.clients()) if (other.userId !== userId) later(() => other.noticeUser(userId, connected));
   },
 
+  /** A tab that was closed runs nothing more. */
+  isOpen(client) {
+    return this.tabs.get(client.name)?.client === client;
+  },
+
   clients() {
     return [...this.tabs.values()].map((tab) => tab.client).filter((client) => client?.online);
   },
@@ -77,8 +82,8 @@ window.server = {
     return new Promise((resolve) => {
       const save = () => {
         this.log.push(text);
-        for (const client of this.clients()) if (client !== sender) later(() => client.receive(text));
-        later(() => resolve(sender.receive(text)));
+        for (const client of this.clients()) if (client !== sender) later(() => this.isOpen(client) && client.receive(text));
+        later(() => this.isOpen(sender) && resolve(sender.receive(text)));
       };
       if (this.waiting) this.waiting.push(save);
       else save();

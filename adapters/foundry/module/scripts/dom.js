@@ -21,7 +21,7 @@ export function element(tag, properties, ...children) {
  * @returns {HTMLElement}
  */
 export function elementOf(html) {
-  return html instanceof HTMLElement ? html : untyped(html)[0];
+  return untyped(html).nodeType ? untyped(html) : untyped(html)[0];
 }
 
 /**

@@ -220,7 +220,7 @@ async function ask(id, group) {
  */
 function shortened(attempt, stop) {
   if (!stop) return attempt;
-  const steps = stepsOf(attempt).map((point) => only(point, POINT));
+  const steps = stepsOf(attempt).map((point) => ({ ...only(point, POINT), checkpoint: false }));
   const passed = [...steps.slice(0, stop.after), { ...steps[stop.after], x: stop.x, y: stop.y }];
   return { ...attempt, passed: stop.stays ? [] : passed, pending: [] };
 }
