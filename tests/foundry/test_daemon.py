@@ -48,6 +48,7 @@ async def test_t20_a_later_foundry_gives_one_warning_and_keeps_its_fields(evenin
     game = await evening(scenes, [actor("Mara", {"destiny": [1, 2]}, "Alice")], version=15)
     world = game.world
     game.do("trap 3,0 damage=4 stop")
+    await game.heard("this is 15.350")
     await world.leave("GM")
     await world.join("GM", "GM")
     await world.wait_for_light("connected")
