@@ -263,7 +263,7 @@ def test_undo_leaves_a_door_that_was_worked_since(scene):
         ("radius=9999ft", "limit is 50"),
         ("cone=3", "toward"),
         ("radius=1 line=2 toward=5,5", "both"),
-        ("concentration", "by=TOKEN"),
+        ("concentration=yes", "by=TOKEN"),
         ("on=use", "needs a name"),
     ],
 )
