@@ -115,7 +115,7 @@ class Spawn:
     map: str
     at: Cell
     owners: frozenset[str] = frozenset()
-    """The players who own the copy. A summoned creature has its summoner's, not those of `source`."""
+    """The players who own the copy: those of `source`, and for a summoned creature its summoner's too."""
 
 
 @frozen

@@ -21,8 +21,13 @@ def request_for(change: DungeonChange, mirror: Mirror) -> dict[str, Any]:
             return {"do": "hidden", "token": token, "hidden": not visible}
         case Transfer(token):
             return {"do": "transfer", **_place(mirror, token, change)}
-        case Spawn(_, source):
-            return {"do": "copy", "source": source, **_place(mirror, source, change)}
+        case Spawn(_, source, owners=owners):
+            return {
+                "do": "copy",
+                "source": source,
+                "owners": sorted(owners),
+                **_place(mirror, source, change),
+            }
         case Dismiss(token):
             return {"do": "delete", "token": token}
         case Play(sound):

@@ -72,6 +72,8 @@ def hindrances(scope: Scope) -> Iterator[Part]:
     """What keeps the actor from this action, whatever it is aimed at."""
     draft, name = scope.draft, scope.task.name
     action, token = draft.pack.actions[name], draft.token(scope.actor)
+    if ENQUIRY in action.tags:
+        return
     if name != MOVE and draft.mode(name, action.rule) is Mode.OFF:
         yield text("action.off", action=label("actions", name))
     if condition := conditions.barring(draft, token, tags_of(name, action), action.despite):

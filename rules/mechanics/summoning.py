@@ -21,7 +21,7 @@ def summon(draft: Draft, summoner: Token, names: Sequence[str], goal: Cell) -> s
     model, game = _model(draft, summoner, names), draft.game
     # The copy is seated as it appears, so it has to name its leader by then.
     leader = {stat: game.label(summoner)} if (stat := draft.pack.initiative.follows) else {}
-    bound = evolve(model, owners=summoner.owners, stats={**model.stats, **leader})
+    bound = evolve(model, owners=model.owners | summoner.owners, stats={**model.stats, **leader})
     id = creatures.spawn(draft, [bound], summoner.map, goal)
     for stat, name in leader.items():
         draft.emit(StatChanged(id, stat, model.stats.get(stat), name))

@@ -95,6 +95,14 @@ def test_an_argument_keeps_a_name_that_has_become_a_word(tmp_path):
     assert scene.hp("Ada") == 497
 
 
+def test_a_newer_variable_of_the_shipped_rules_does_not_fill_its_namesake(tmp_path):
+    cards = {"bolt": {"supports": True, "steps": ["victim = victim + 3", "damage(actor, victim)"]}}
+    ada = {"at": [0, 0], "stats": {"hp": 500, "magic_skill": 1}}
+    scene = under(tmp_path, "chaos", {"cards": cards}, {"Ada": ada})
+    scene.do("Ada: cast Ada bolt")
+    assert scene.hp("Ada") == 497
+
+
 def test_a_word_of_its_own_keeps_its_names(tmp_path):
     rules = {"words": {"soon": {"de": "nach"}, "hour": {"de": "stunde"}}}
     pack = under(tmp_path, "chaos", rules).table.pack

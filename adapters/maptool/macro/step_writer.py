@@ -14,6 +14,7 @@ from gridwarden.adapters.maptool.campaign.inquiry import Step
 from gridwarden.adapters.maptool.campaign.mirror import ID_PROPERTY, Slot, Zone
 from gridwarden.adapters.maptool.campaign.tokens import SIGHT_BLOCKING, Field, Held, Part
 from gridwarden.adapters.writes import Channel, Draw, Landed, Say, Spawn, Transfer
+from gridwarden.rules.model.board import ANY_PLAYER
 from gridwarden.rules.text.sentences import text
 
 SPEAKER = "Gridwarden"
@@ -110,6 +111,7 @@ class StepWriter:
         x, y = zone.lattice.snap(*footprint_of(slot.native, zone.lattice).position(change.at))
         step: Step = {"map": zone.id, "from": slot.zone.id, "token": slot.native.guid, "x": x, "y": y}
         if isinstance(change, Spawn):
+            step |= {"owners": sorted(change.owners - {ANY_PLAYER}), "all": int(ANY_PLAYER in change.owners)}
             self.steps.append(step | {"do": "copy", "name": ID_PROPERTY, "id": f"{change.token} for "})
         else:
             self.steps.append(step | {"do": "fetch"})

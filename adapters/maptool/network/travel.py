@@ -13,6 +13,7 @@ from gridwarden.adapters.maptool.network.drags import Drags
 from gridwarden.adapters.maptool.network.ledger import Ledger
 from gridwarden.adapters.maptool.network.port import Lost, Port
 from gridwarden.adapters.writes import Dismiss, Failed, Landed, Spawn, Transfer
+from gridwarden.rules.model.board import ANY_PLAYER
 from gridwarden.rules.text.sentences import text
 
 TRIES = 4
@@ -71,7 +72,8 @@ class Travel:
         token.ClearField("path")
         if isinstance(change, Spawn):
             token.id, token.fog_id, token.visible, token.layer = change.token, change.token, True, "TOKEN"
-            token.owner_only = False
+            token.owner_only, token.owned_by_all = False, ANY_PLAYER in change.owners
+            token.owners[:] = sorted(change.owners - {ANY_PLAYER})
         self._port.post(wire.Message(put_token=wire.PutToken(zone=zone.id, token=token)))
         if isinstance(change, Transfer):
             self._remove(slot, on_server=slot.zone is not zone)

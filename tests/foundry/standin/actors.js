@@ -178,8 +178,8 @@ class Actor extends Doc {
   }
 
   rebased(base) {
-    const { system = {}, flags = {} } = this.token._source.delta ?? {};
-    merge(Object.assign(this._source, copy(base._source)), { system, flags });
+    const { system = {}, flags = {}, ownership = {} } = this.token._source.delta ?? {};
+    merge(Object.assign(this._source, copy(base._source)), { system, flags, ownership });
     return this;
   }
 

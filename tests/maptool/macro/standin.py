@@ -144,6 +144,7 @@ class Table:
         else:
             token = deepcopy(there[step["token"]]) | {"id": guid(), "visible": True, "layer": "TOKEN"}
             token["properties"][step["name"]] = step["id"] + token["id"]
+            token["owners"] = step["owners"]
         token["cell"] = step["x"], step["y"]
         map["tokens"][token["id"]] = token
         return ""

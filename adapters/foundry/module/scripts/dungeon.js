@@ -41,11 +41,27 @@ async function copyOf(original, { token: key, scene: sceneId, x, y }, changes) {
 }
 
 /**
- * @param {{token: string, source: string, scene: string, x: number, y: number}} request
+ * What gives a copy to further players. Unlinked, it has an actor of its own, whose delta overrides the ownership.
+ * @param {ReturnType<typeof tokenAt>} original @param {string[]} names
+ */
+function forOwners(original, names) {
+  const added = game.users.filter(
+    (user) => names.includes(user.name) && !original.actor?.testUserPermission(user, "OWNER"),
+  );
+  if (!added.length || !original.actor) return {};
+  const { delta } = untyped(original.toObject());
+  const granted = added.map((user) => [user.id, CONST.DOCUMENT_OWNERSHIP_LEVELS.OWNER]);
+  const ownership = { ...untyped(original.actor._source).ownership, ...Object.fromEntries(granted) };
+  return { actorLink: false, delta: { ...delta, ownership } };
+}
+
+/**
+ * @param {{token: string, source: string, scene: string, x: number, y: number, owners?: string[]}} request
  * @param {Watcher} watcher
  */
 export async function writeCopy(request, watcher) {
-  await copyOf(tokenAt(request.source), request, { hidden: false });
+  const original = tokenAt(request.source);
+  await copyOf(original, request, { hidden: false, ...forOwners(original, request.owners ?? []) });
   watcher.flush();
   return {};
 }
