@@ -9,6 +9,7 @@ from attrs import asdict, frozen
 from gridwarden.bridge.review.rulebook import Rulebook
 from gridwarden.bridge.review.scene import Json
 from gridwarden.bridge.support.errors import Problem
+from gridwarden.rules.schema.pack import about
 from gridwarden.rules.schema.parsing import parse_amount
 from gridwarden.rules.text.refusal import Refused
 from gridwarden.rules.text.sentences import Text, text
@@ -115,6 +116,11 @@ def is_dice(words: str) -> bool:
 def phrase(book: Rulebook, key: str, otherwise: str = "") -> str:
     """One of the console's sentences. A house rule may bring names that there is none for."""
     return book.say(f"console.{key}") if f"console.{key}" in book.words.phrases else otherwise
+
+
+def explanation(book: Rulebook, section: str, key: str) -> str:
+    """What the rule set says about an entry, without the marks that set off a command's words."""
+    return book.words.render(about(section, key)).replace("`", "")
 
 
 def entries_of(book: Rulebook, section: str, keys: Iterable[str]) -> Choices:

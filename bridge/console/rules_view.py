@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from gridwarden.bridge.config.rulesets import shipped_ruleset
 from gridwarden.bridge.console import hazard_form
 from gridwarden.bridge.console.editors import EDITORS
-from gridwarden.bridge.console.fields import phrase
+from gridwarden.bridge.console.fields import explanation, phrase
 from gridwarden.bridge.console.saving_rolls import saving_rolls
 from gridwarden.bridge.console.settings_form import settings_of
 from gridwarden.bridge.review.rulebook import Rulebook
@@ -15,11 +15,12 @@ from gridwarden.rules.commands import play
 from gridwarden.rules.commands.registry import BUILTINS
 from gridwarden.rules.commands.request import usage_of
 from gridwarden.rules.model.state import Area
-from gridwarden.rules.schema.pack import SWITCHABLE, Hazard, Parameter, Takes, about
+from gridwarden.rules.schema.asking import rules_that_ask
+from gridwarden.rules.schema.pack import SWITCHABLE, Hazard, Parameter, Takes
 
 
 def rules_of(table: Table, book: Rulebook) -> Json:
-    pack, ruleset = table.pack, table.config.ruleset
+    pack, ruleset, asking = table.pack, table.config.ruleset, rules_that_ask(table.pack)
 
     def named(section: str, key: str) -> Json:
         return {"key": key, "name": book.name(section, key), "about": _about(book, section, key)}
@@ -37,7 +38,8 @@ def rules_of(table: Table, book: Rulebook) -> Json:
         "saves": saving_rolls(book),
         "switches": {
             section: [
-                named(section, key) | {"rule": entry.rule} for key, entry in pack.section(section).items()
+                named(section, key) | {"rule": entry.rule, "asks": key in asking}
+                for key, entry in pack.section(section).items()
             ]
             for section in SWITCHABLE
         },
@@ -73,7 +75,7 @@ def _about(book: Rulebook, section: str, key: str) -> str:
     entry, rules = book.pack.section(section)[key], book.pack.rules
     if not entry.about and entry.rule in rules:
         section, key, entry = "rules", entry.rule, rules[entry.rule]
-    return book.words.render(about(section, key)) if entry.about else ""
+    return explanation(book, section, key) if entry.about else ""
 
 
 def _word(book: Rulebook, key: str) -> str:

@@ -9,14 +9,13 @@ from typing import Any
 from attrs import evolve
 
 from gridwarden.bridge.config.rulesets import Ruleset, shipped_ruleset
-from gridwarden.bridge.console.fields import Field, Input, Value, is_dice, words_of
+from gridwarden.bridge.console.fields import Field, Input, Value, explanation, is_dice, words_of
 from gridwarden.bridge.console.house_file import HouseFile
 from gridwarden.bridge.review.rulebook import Rulebook
 from gridwarden.bridge.review.scene import Json
 from gridwarden.bridge.support.errors import Problem
 from gridwarden.bridge.support.toml_writer import Change
 from gridwarden.rules.schema.layers import value_in
-from gridwarden.rules.schema.pack import about
 from gridwarden.rules.text.reading import pick
 from gridwarden.rules.text.sentences import text
 
@@ -49,7 +48,7 @@ def _fields(ruleset: Ruleset, book: Rulebook) -> Iterator[Field]:
     for key, setting in book.pack.settings.items():
         if not setting.about or key not in values:
             continue
-        name = book.words.render(about("settings", key))
+        name = explanation(book, "settings", key)
         if setting.options:
             yield Field(key=key, name=name, kind=Input.CHOICE, choices=words_of(book, setting.options))
         else:

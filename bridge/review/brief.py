@@ -4,7 +4,7 @@ A sentence `KEY` gives way to `brief.KEY` where there is one. Any other loses th
 """
 
 import re
-from collections.abc import Iterable
+from collections.abc import Sequence
 
 from attrs import evolve
 
@@ -21,11 +21,13 @@ class Briefs:
         self._full: Rulebook | None = None
         self._brief: Rulebook
 
-    def of(self, scene: Scene, lines: Iterable[Line]) -> list[str]:
-        """These lines for the scene's own audience."""
+    def of(self, scene: Scene, lines: Sequence[Line]) -> list[str]:
+        """These lines for the scene's own audience. Beside what everyone heard, asides are left out."""
         if scene.book is not self._full:
             self._full, self._brief = scene.book, _shortened(scene.book)
-        said = type(scene)(scene.game, self._brief).words(lines)
+        said = type(scene)(scene.game, self._brief).words(
+            [each for each in lines if each.audience.everyone] or lines
+        )
         return [_RECKONING.sub(".", line) for line in said if line]
 
 

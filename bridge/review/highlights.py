@@ -51,9 +51,9 @@ class Highlights:
         self._last_falls: dict[int, tuple[_Moment, Json]] = {}
         """By fight."""
 
-    def take(self, entry: Json, scene: Scene, counting: Counting) -> None:
-        """Notes what is remarkable in an entry that has just been counted."""
-        moments = [*_of_dice(scene, counting), *_of_traps(entry, counting)]
+    def take(self, entry: Json, said: str, scene: Scene, counting: Counting) -> None:
+        """Notes what is remarkable in an entry that has just been counted. `said` is its lines in brief."""
+        moments = [*_of_dice(scene, counting), *_of_traps(entry, said, counting)]
         for outcome in counting.outcomes:
             moments += _of_health(scene, outcome)
             if outcome.fells and entry["fight"]:
@@ -128,9 +128,9 @@ def _of_health(scene: Scene, outcome: Outcome) -> Iterator[_Moment]:
         yield _Moment(kind, amount, sentence)
 
 
-def _of_traps(entry: Json, counting: Counting) -> Iterator[_Moment]:
-    if counting.trapped:
-        yield _Moment(Kind.TRAP, entry["damage"], text("review.moment.as-logged", brief=entry["brief"]))
+def _of_traps(entry: Json, said: str, counting: Counting) -> Iterator[_Moment]:
+    if counting.trapped and said:
+        yield _Moment(Kind.TRAP, entry["damage"], text("review.moment.as-logged", brief=said))
 
 
 def _of_dice(scene: Scene, counting: Counting) -> Iterator[_Moment]:

@@ -131,7 +131,7 @@ class _Recorder:
         if not any(lines):
             return
         self.reel.cut(map, list(walks.values()))
-        turn = fight and fight["turn"]
+        turn, brief = fight and fight["turn"], self.briefs.of(scene, told.lines)
         self.entries.append(
             {
                 "number": ruling.number,
@@ -140,7 +140,7 @@ class _Recorder:
                 "round": fight["round"] if fight else None,
                 "turn": turn,
                 "lines": list(filter(None, lines)),
-                "brief": " ".join([*moves, *self.briefs.of(scene, told.lines)]) or next(filter(None, lines)),
+                "brief": " ".join([*moves, *brief]) or next(filter(None, lines)),
                 "damage": damage,
                 "healing": healing,
                 "undone": entry.undone_by is not None,
@@ -149,7 +149,7 @@ class _Recorder:
         )
         self.reel.meet([], [turn] if turn else [])
         if counting:
-            self.highlights.take(self.entries[-1], scene, counting)
+            self.highlights.take(self.entries[-1], " ".join(brief), scene, counting)
 
     def _identify(self, ids: Iterable[str]) -> None:
         for token in (self.game.tokens[id] for id in ids if id in self.game.tokens):

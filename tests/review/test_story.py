@@ -38,7 +38,7 @@ def story(data):
 def test_an_evening_opens_with_its_highlights(evening):
     data = evening.data()
     assert story(data) == {
-        "trap": "Mara moves 2 cells. Mara springs a trap. Mara takes 2 damage.",
+        "trap": "Mara springs a trap. Mara takes 2 damage.",
         "closest-call": "Mara takes 15 damage, and stays up with 3 hit points.",
         "luckiest-roll": "Mara rolls 6 6 6 on 3D6. That happens once in 216 tries.",
         "hardest-blow": "Spy takes 25 damage at once.",

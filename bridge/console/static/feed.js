@@ -6,6 +6,8 @@ import { button, byId, form, h, t } from "./dom.js";
 /** @import { Ruling } from "./types.js" */
 
 const LENGTH = 300;
+/** Seconds for which a move's way is shown when the page opens. */
+const FRESH = 600;
 const MAX_DICE = 60;
 
 export class Feed {
@@ -70,7 +72,7 @@ export class Feed {
     for (const ruling of rulings) {
       this.#items.set(ruling.number, this.#list.appendChild(this.#item(ruling)));
       if (ruling.deed) this.#deeds.set(ruling.number, ruling);
-      if (ruling.ways.length) this.#showWays(ruling);
+      if (ruling.ways.length && this.state.now() - ruling.time < FRESH) this.#showWays(ruling);
     }
     for (const [number, isUndone] of Object.entries(undone))
       this.#items.get(Number(number))?.classList.toggle("undone", isUndone);

@@ -82,9 +82,8 @@ function showConnection({ status }) {
   const [light, alarm] = [byId("light"), byId("alarm")];
   document.body.classList.remove("cut-off");
   light.className = status.connected ? "on" : "off";
-  light.textContent = status.connected
-    ? `✓ ${t(status.mode === "watch" ? "watching" : "connected")}`
-    : `✕ ${t("not-connected")}`;
+  const word = !status.connected ? "not-connected" : status.mode === "watch" ? "watching" : "connected";
+  light.replaceChildren(status.connected ? "✓" : "✕", h("span", { class: word }, ` ${t(word)}`));
   const broken = Object.entries(status.broken)
     .filter(([table]) => table === status.table || !status.tables.includes(table))
     .map(([table, reason]) => `⚠ ${t(table === status.table ? "own-file-broken" : "table-left-out", { table, reason })}`);

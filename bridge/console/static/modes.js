@@ -4,7 +4,7 @@ import { folded } from "../../review/static/folding.js";
 import { button, fill, h, signButton, t } from "./dom.js";
 
 /** @import { State } from "./state.js" */
-/** @import { Named } from "./types.js" */
+/** @import { Switch } from "./types.js" */
 
 const MODES = ["off", "ask", "auto"];
 /** The table's own mode does not reach these: they apply unless they are set otherwise. */
@@ -17,7 +17,7 @@ export function modesSheet(state) {
   const render = () => {
     const [{ rules, status }, wanted] = [state, folded(filter.value.trim())];
     fill(list, [rules.switches, status.modes, status.mode, wanted], () => [
-      modeRow(state, "rules", { key: "all", name: t("all-rules"), about: t("all-rules-note"), rule: "" }),
+      modeRow(state, "rules", { key: "all", name: t("all-rules"), about: t("all-rules-note"), rule: "", asks: true }),
       Object.entries(rules.switches).map(([section, entries]) => {
         const found = entries.filter(({ key, name, about }) => folded(`${key} ${name} ${about}`).includes(wanted));
         return (
@@ -37,13 +37,14 @@ export function modesSheet(state) {
   return { element: h("section", { class: "stack sheet" }, intro, filter, list), render };
 }
 
-/** @param {State} state @param {string} section @param {Named & {rule: string}} entry */
-function modeRow(state, section, { key, name, about, rule }) {
+/** @param {State} state @param {string} section @param {Switch} entry */
+function modeRow(state, section, { key, name, about, rule, asks }) {
   const { modes, mode } = state.status;
-  const current =
+  const chosen =
     modes[key] ??
     modes[rule] ??
     (ALWAYS_AUTO.includes(section) ? "auto" : (modes.all ?? (mode === "ask" ? mode : "auto")));
+  const current = chosen === "ask" && !asks ? "auto" : chosen;
   /** @param {string} wanted */
   const set = (wanted) => state.do(`rule "${key}" ${wanted}`);
   const reset = signButton("↺", t("mode.default"), () => set("default"));
@@ -55,7 +56,7 @@ function modeRow(state, section, { key, name, about, rule }) {
     h(
       "div",
       { class: "segments", role: "group", "aria-label": name },
-      MODES.filter((each) => key !== "all" || each !== "off").map((each) =>
+      MODES.filter((each) => (key !== "all" || each !== "off") && (asks || each !== "ask")).map((each) =>
         button(t(`mode.${each}`), () => set(each), {
           "aria-pressed": each === current,
           "data-key": `${section} ${key} ${each}`,

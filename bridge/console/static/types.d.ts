@@ -24,13 +24,15 @@ export interface Entry { key: string; values: Record<string, Value>; formulas: s
 export interface Editor { section: string; fields: Field[]; blank: Entry; entries: Entry[] }
 export interface Encounter { name: string; on: boolean; map?: string; hazards?: number; fault?: string }
 
+export interface Switch extends Named { rule: string; asks: boolean }
+
 export interface Rules {
   name: string;
   actions: Action[];
   hazards: Hazard[];
   conditions: Named[];
   rolls: Named[];
-  switches: Record<string, (Named & { rule: string })[]>;
+  switches: Record<string, Switch[]>;
   saves: [string, string][];
   options: Option[];
   commands: (Named & { usage: string })[];

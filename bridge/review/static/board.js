@@ -1,16 +1,16 @@
 // One map on a canvas, with pan and zoom. It draws only when something changed, and only what is in view.
 
 import { Grid, rowLetters } from "./grid.js";
-import { FONT, INK, discOf, layersOf, paintLabel, paintLayer, paintToken, paintWalls, paintWay } from "./paint.js";
+import { INK, discOf, layersOf, paintLabel, paintLayer, paintToken, paintWalls, paintWay } from "./paint.js";
 import { paintLinks } from "./links.js";
 import { Pictures } from "./pictures.js";
+import { RULER, lattice, paintRulers } from "./rulers.js";
 import { Scene } from "./scene.js";
 
 /** @import { Cell, Point } from "./grid.js" */
 /** @import { Layer } from "./paint.js" */
 /** @typedef {{move: (cell: Cell) => void, end: () => void, cancel: () => void}} Gesture */
 
-const RULER = 22;
 const [MIN_ZOOM, MAX_ZOOM, MAX_FIT] = [2, 160, 76];
 const SLOP = 6;
 const DOUBLE_CLICK = 400;
@@ -246,7 +246,7 @@ export class Board {
     pen.fillStyle = INK.veil;
     if (pictured) pen.fillRect(left, top, right - left, bottom - top);
     [pen.strokeStyle, pen.lineWidth] = [pictured ? INK.lineOnPicture : INK.line, 1 / zoom];
-    if (zoom >= (grid.isHex ? 24 : 8)) pen.stroke(this.#lattice(left, top, right, bottom));
+    if (zoom >= (grid.isHex ? 24 : 8)) pen.stroke(lattice(grid, left, top, right, bottom));
     pen.resetTransform();
     for (const layer of this.#layers()) {
       const places = layer.centres.filter((centre) => inView(centre));
@@ -295,7 +295,7 @@ export class Board {
     const taken = new Set(labelled.map(({ token }) => `${token.at}`));
     for (const { token, at, radius } of labelled) paintLabel(pen, token, at, radius, zoom, taken);
     paintLinks(pen, this);
-    this.#rulers(pen, width, height);
+    paintRulers(pen, this, width, height);
   }
 
   #layers() {
@@ -308,49 +308,11 @@ export class Board {
     return this.#ground.layers;
   }
 
-  /** @param {number} left @param {number} top @param {number} right @param {number} bottom */
-  #lattice(left, top, right, bottom) {
-    const [path, grid] = [new Path2D(), this.grid];
-    if (!grid.isHex) {
-      for (let x = Math.ceil(left); x < right; x++) path.rect(x, top, 0, bottom - top);
-      for (let y = Math.ceil(top); y < bottom; y++) path.rect(left, y, right - left, 0);
-      return path;
-    }
-    const lastRow = grid.cellAt([left, bottom])[1] + 1;
-    for (let row = grid.cellAt([left, top])[1] - 1; row <= lastRow; row++) {
-      const y = grid.centre([0, row])[1];
-      const lastColumn = grid.cellAt([right, y])[0] + 1;
-      for (let column = grid.cellAt([left, y])[0] - 1; column <= lastColumn; column++) grid.trace(path, [column, row]);
-    }
-    return path;
-  }
-
   /** @param {CanvasRenderingContext2D} pen @param {Cell[]} cells @param {string} colour */
   #outline(pen, cells, colour) {
     const path = new Path2D();
     for (const cell of cells) this.grid.trace(path, cell, 0.96);
     [pen.strokeStyle, pen.lineWidth] = [colour, 2 / this.zoom];
     pen.stroke(path);
-  }
-
-  /** On hexes they name the row and column under the cursor, or else the nearest. @param {CanvasRenderingContext2D} pen @param {number} width @param {number} height */
-  #rulers(pen, width, height) {
-    const { grid, cursor } = this;
-    const [[firstColumn, firstRow], every] = [grid.cellAt(this.toMap([RULER, RULER])), Math.ceil(30 / this.zoom)];
-    const [column, row] = cursor ?? [firstColumn, firstRow];
-    pen.fillStyle = INK.ruler;
-    pen.fillRect(0, 0, width, RULER);
-    pen.fillRect(0, 0, RULER, height);
-    pen.font = `11px ${FONT}`;
-    const reach = ((width + height) / this.zoom) * 1.2;
-    for (let offset = -Math.ceil(reach); offset < reach; offset++) {
-      const [across, down] = [firstColumn + offset, firstRow + offset];
-      const x = across % every ? 0 : this.toScreen(grid.centre([across, row]))[0];
-      const y = down % every ? 0 : this.toScreen(grid.centre([column, down]))[1];
-      pen.fillStyle = across === cursor?.[0] ? INK.gold : INK.faint;
-      if (x > RULER + 6) pen.fillText(String(across), x, RULER / 2 + 1);
-      pen.fillStyle = down === cursor?.[1] ? INK.gold : INK.faint;
-      if (y > RULER + 6) pen.fillText(this.lettered ? rowLetters(down) : String(down), RULER / 2, y, RULER - 2);
-    }
   }
 }
