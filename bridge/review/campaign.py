@@ -12,6 +12,7 @@ from gridwarden.bridge.review.formats import Wording, as_json
 from gridwarden.bridge.review.highlights import Kind
 from gridwarden.bridge.review.index import Index, index_of
 from gridwarden.bridge.review.record import FORMAT, caption_of, record_of
+from gridwarden.bridge.review.rulebook import Rulebooks
 from gridwarden.bridge.review.scene import Json
 from gridwarden.bridge.review.spans import Evening
 from gridwarden.bridge.support.phrases import catalogue
@@ -32,10 +33,10 @@ class Campaign:
         """The JSON export. It is made of the evenings' own records, and so holds no more than those."""
         summaries: list[Json] = []
         with opened(self.path) as journal, index_of(journal) as index:
-            evenings = index.evenings()
+            evenings, books = index.evenings(), Rulebooks(journal, self.language)
             for evening in evenings:
                 on_reading(len(summaries) / len(evenings))
-                summary = self._summary(journal, index, evening, audience)
+                summary = self._summary(journal, index, books, evening, audience)
                 summaries.append(summary | {"number": evening.number, **caption_of(evening, audience)})
         listed = ("number", "title", "notes", "started", "ended", "fights")
         return {
@@ -53,12 +54,12 @@ class Campaign:
             "totals": characters((each["number"], each["totals"]) for each in summaries),
         }
 
-    def _summary(self, journal: Journal, index: Index, evening: Evening, audience: str) -> Json:
+    def _summary(self, journal: Journal, index: Index, books: Rulebooks, evening: Evening, audience: str) -> Json:
         variant = f"{audience} {self.language}"
         if summary := index.summary(evening, variant):
             return summary
         game = index.game_before(evening.first)
-        record = record_of(journal, game, self.table, evening, audience, self.language)
+        record = record_of(journal, game, self.table, evening, audience, self.language, books)
         data, identities = record.data, record.identities
         summary = {
             "started": data["started"],

@@ -22,6 +22,7 @@ SCRIPTS = (
     "paint.js",
     "links.js",
     "pictures.js",
+    "rulers.js",
     "board.js",
     "folding.js",
     "replay.js",
