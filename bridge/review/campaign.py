@@ -54,7 +54,9 @@ class Campaign:
             "totals": characters((each["number"], each["totals"]) for each in summaries),
         }
 
-    def _summary(self, journal: Journal, index: Index, books: Rulebooks, evening: Evening, audience: str) -> Json:
+    def _summary(
+        self, journal: Journal, index: Index, books: Rulebooks, evening: Evening, audience: str
+    ) -> Json:
         variant = f"{audience} {self.language}"
         if summary := index.summary(evening, variant):
             return summary

@@ -38,7 +38,15 @@ class Record:
     """For each `token` of the totals: the marks by which its character is known on other evenings."""
 
 
-def record_of(journal: Journal, game: Game, table: str, span: Span, audience: str, language: str, books: Rulebooks | None = None) -> Record:
+def record_of(
+    journal: Journal,
+    game: Game,
+    table: str,
+    span: Span,
+    audience: str,
+    language: str,
+    books: Rulebooks | None = None,
+) -> Record:
     """`game` is as it stood before the span. Many records can share `books`, which are slow to read."""
     books = books or Rulebooks(journal, language)
     recorder: _Recorder | None = None

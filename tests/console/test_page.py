@@ -287,8 +287,8 @@ async def test_a_double_click_acts_once_and_aiming_ends_with_the_turn(start, con
     await expect(console("#inspector .title")).to_have_text("Ogre")
     await console("[name=amount]").fill("3")
     await console.button("Damage").dblclick()
-    await console.type("Ogre: atack Mara")
-    await expect(console("#reply")).to_contain_text("atack")
+    await console.type("Ogre: attack Xyzzy")
+    await expect(console("#reply")).to_contain_text("Xyzzy")
     assert (desk.hp("Ogre"), await console.button("Force it").count()) == (56, 0)
     assert "Ogre" in await console("#order .turn").inner_text()
 
