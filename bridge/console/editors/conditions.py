@@ -39,7 +39,8 @@ class ConditionEditor(Editor):
             for bar in barred
         )
         tests = entries_of(book, "rolls", (key for key, roll in pack.rolls.items() if not roll.plain))
-        others = entries_of(book, self.section, pack.conditions)
+        included = (key for shown in self.listed() for key in pack.conditions[shown].counts_as)
+        others = entries_of(book, self.section, {*self.listed(), *included})
         yield self.field("rounds", Input.WHOLE, least=1, optional=True)
         yield self.field("until", Input.CHOICE, choices=words_of(book, Until, "until"), optional=True)
         yield self.field("bars", Input.CHOICES, choices=bars)
