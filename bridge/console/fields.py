@@ -134,6 +134,6 @@ def words_of(book: Rulebook, keys: Iterable[str], group: str = "choice") -> Choi
     def label(key: str) -> str:
         sections = (each for each in ("rolls", "stats", "words") if key in book.pack.section(each))
         own = next((book.name(section, key) for section in sections), key)
-        return phrase(book, f"{group}.{key}", own)
+        return phrase(book, f"{group}.{key}", phrase(book, f"choice.{key}", own))
 
     return tuple((str(key), label(str(key))) for key in keys)

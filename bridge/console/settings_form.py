@@ -50,7 +50,7 @@ def _fields(ruleset: Ruleset, book: Rulebook) -> Iterator[Field]:
             continue
         name = explanation(book, "settings", key)
         if setting.options:
-            yield Field(key=key, name=name, kind=Input.CHOICE, choices=words_of(book, setting.options))
+            yield Field(key=key, name=name, kind=Input.CHOICE, choices=words_of(book, setting.options, key))
         else:
             yield field_like(usual[key], "settings", key, name)
 

@@ -7,15 +7,16 @@ from typing import Any
 from attrs import evolve
 
 from gridwarden.bridge.console.editors.editor import Editor
-from gridwarden.bridge.console.fields import Field, Input, Value, entries_of, is_dice, words_of
+from gridwarden.bridge.console.fields import Choices, Field, Input, Value, entries_of, is_dice, words_of
 from gridwarden.bridge.console.saving_rolls import saving_rolls
 from gridwarden.bridge.console.settings_form import field_like
 from gridwarden.bridge.support.toml_writer import Change
 from gridwarden.rules.schema.layers import TRAITS, value_in
 from gridwarden.rules.schema.values import listed
 
-RESISTED_BY = "resisted_by"
-"""The trait that names a roll."""
+_NAMES_A_ROLL = ("resisted_by",)
+_OVERRIDES = {"returns": "cards_return"}
+"""Traits that hold one of a setting's options."""
 _INNER_TRAITS = ("known",)
 
 _AMOUNT = r"""["']?(?P<amount>[^"',]+)["']?"""
@@ -36,16 +37,26 @@ class WeaponEditor(Editor):
     def fields(self) -> Iterator[Field]:
         for trait, usual in self.traits().items():
             named = self.field(trait, Input.TEXT)
-            if trait == RESISTED_BY:
-                rolls = ((f"'{key}'", name) for key, name in saving_rolls(self.book))
-                yield evolve(named, kind=Input.CHOICE, choices=tuple(rolls), optional=True)
+            if words := self._words_for(trait):
+                choices = tuple((f"'{key}'", name) for key, name in words)
+                yield evolve(named, kind=Input.CHOICE, choices=choices, optional=True)
             else:
                 yield evolve(field_like(usual, "traits", trait, named.name), help=named.help)
 
     def values(self, key: str) -> dict[str, Any]:
         written = self.written(self.section, key)
         values = {trait: value_in(written, trait, usual) for trait, usual in self.traits().items()}
-        return values | {RESISTED_BY: ""} if values.get(RESISTED_BY) is False else values
+        return {
+            trait: "" if value is False and self._words_for(trait) else value
+            for trait, value in values.items()
+        }
+
+    def _words_for(self, trait: str) -> Choices:
+        """What a trait may hold, if it is a word in quotes, or false for none."""
+        if trait in _NAMES_A_ROLL:
+            return saving_rolls(self.book)
+        setting = self.pack.settings.get(_OVERRIDES.get(trait, ""))
+        return words_of(self.book, setting.options, _OVERRIDES[trait]) if setting else ()
 
     def changes(self, key: str, values: Mapping[str, Value], changed: set[str]) -> Iterator[Change]:
         for trait, usual in self.traits().items():
