@@ -74,6 +74,14 @@ async def test_a_player_rolls_her_own_save_and_nobody_waits_for_her(fight, versi
     assert not game.table.game.questions
 
 
+async def test_a_natural_20_on_a_pf2e_sheet_raises_the_degree(fight):
+    game = await fight(13, "pf2e", {"ruleset": "pf2e"})
+    game.do("trap 0,1 damage=8 save=reflex cl=30 on_save=half")
+    await game.world.drag({"Mara": [pixels((0, 1))]}, "Alice")
+    await close_dialog(game, 20)
+    await game.until("Mara", HP, 6)
+
+
 async def test_the_save_of_a_hiding_token_is_whispered_and_nobody_else_can_roll_it(fight):
     game = await fight(13, "dnd5e")
     game.do("condition Mara hidden")
