@@ -11,6 +11,7 @@ from gridwarden.adapters.contract import Notice, Report, Vocabulary
 from gridwarden.adapters.foundry.areas import CELL_LIMIT, TooLargeError
 from gridwarden.adapters.foundry.combat import Encounters
 from gridwarden.adapters.foundry.geometry import KNOWN_GRIDS, Canvas
+from gridwarden.adapters.foundry.hazard_actors import HAZARD, read_hazard
 from gridwarden.adapters.foundry.markings import mark_of
 from gridwarden.adapters.foundry.movement import EDITS, OWN, drags_of, moves_of
 from gridwarden.adapters.foundry.stats import StatMap
@@ -26,7 +27,7 @@ from gridwarden.adapters.foundry.wire import (
     World,
 )
 from gridwarden.adapters.furniture import names_furniture
-from gridwarden.rules.model.board import FOES, NEUTRAL, PARTY, Condition, Map, Mark, Token, Wall
+from gridwarden.rules.model.board import FOES, NEUTRAL, PARTY, Condition, Map, Mark, Proposal, Token, Wall
 from gridwarden.rules.model.events import (
     MapGone,
     MapSeen,
@@ -232,7 +233,7 @@ class Mirror:
             hazard = None if figure.sheet else self.vocabulary.hazard_named(figure.name)
             cells = self.grounds[figure.scene].canvas.grid.cover(token.at, token.shape) if hazard else ()
             mark = Mark(figure.id, figure.scene, hazard, frozenset(cells), token.visible) if hazard else None
-            reports += self._show_mark(figure.id, mark)
+            reports += self._show_mark(figure.id, mark or self._hazard_actor(figure, token))
             is_prop = not figure.sheet and names_furniture(figure.name)
             if hazard or is_prop or (self.sheet_of(figure.id) or _NO_SHEET).type in self.stats.system.scenery:
                 reports += [TokenGone(figure.id)] if self.tokens.pop(figure.id, None) else []
@@ -253,6 +254,14 @@ class Mirror:
             if token != before:
                 reports.append(TokenSeen(token, before))
         return reports
+
+    def _hazard_actor(self, figure: Figure, token: Token) -> Mark | None:
+        block, hazard = (self.sheet_of(figure.id) or _NO_SHEET).hazard, self.vocabulary.hazard_named(HAZARD)
+        if block is None or hazard is None:
+            return None
+        cells, read = self.grounds[figure.scene].canvas.grid.cover(token.at, token.shape), read_hazard(block)
+        proposal = Proposal(figure.name, read.options, tuple(read.unread))
+        return Mark(figure.id, figure.scene, hazard, frozenset(cells), token.visible, proposal=proposal)
 
     def _backstage(self, figure: Figure) -> tuple[bool, bool]:
         return not self.encounters.seats(figure.id), not self.grounds[figure.scene].scene.active

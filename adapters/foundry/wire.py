@@ -51,6 +51,24 @@ class Scene:
 
 
 @frozen
+class Strike:
+    bonus: Number = 0
+    damage: str = ""
+    """As in `2d6+6[piercing]`, with commas between several."""
+
+
+@frozen
+class StatBlock:
+    """What a hazard actor says of itself. The texts are HTML with the game system's markup."""
+
+    stealth: Number | None = None
+    complex: bool = False
+    disable: str = ""
+    reactions: tuple[str, ...] = ()
+    strikes: tuple[Strike, ...] = ()
+
+
+@frozen
 class Sheet:
     """An actor, with the values that we asked for."""
 
@@ -61,6 +79,7 @@ class Sheet:
     statuses: frozenset[str] = frozenset()
     veiled: bool = False
     """Its invisibility is only ours, added to hide it. The name is the protocol's and the stored flag's."""
+    hazard: StatBlock | None = None
 
 
 @frozen

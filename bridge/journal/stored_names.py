@@ -93,7 +93,8 @@ _UNTAGGED: dict[type, str] = {
     # Format 1 kept a trap's CL as "value", which must never be read as a level.
     board.Condition: "name id level:value other expiry value:difficulty save damage damage_type",
     board.Expiry: "boundary token count timed seat short_by",
-    board.Mark: "id map hazard cells visible bottom top levels caster difficulty",
+    board.Mark: "id map hazard cells visible bottom top levels caster difficulty proposal",
+    board.Proposal: "name options unread",
     board.Order: "seats round current seat tracker aside",
     board.Seat: "token initiative",
     events.Origin: "roller item sure readers",

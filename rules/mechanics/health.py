@@ -10,6 +10,7 @@ from gridwarden.rules.model.audience import is_players, owners, private
 from gridwarden.rules.model.board import Token
 from gridwarden.rules.model.effects import Assignment, Blow, Healing, StatChanged
 from gridwarden.rules.model.hand import HAND
+from gridwarden.rules.model.height import ELEVATION, height_of
 from gridwarden.rules.model.ruling import EVERYONE, GM_ONLY
 from gridwarden.rules.runtime.draft import Draft
 from gridwarden.rules.runtime.evaluation import setting, stat_of
@@ -204,7 +205,8 @@ def set_stat(scope: Scope, token: str, stat: str, value: Stat | None, *, relativ
     before = earlier.stats.get(stat)
     rolls.tell(scope)
     if value != before or not scope.actor:
-        tell_change(draft, token, stat, before, value, public=bool(scope.actor))
+        shown = height_of(earlier) if stat == ELEVATION and before is None else before
+        tell_change(draft, token, stat, shown, value, public=bool(scope.actor))
     with conditions.Settling(draft, token):
         draft.emit(
             StatChanged(token, stat, before, value, by=scope.actor, through=scope.task.name, intent=intent)

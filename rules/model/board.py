@@ -137,6 +137,16 @@ class Token:
 
 
 @frozen
+class Proposal:
+    """What was read from a table's own description of a hazard. It counts once the GM confirms it."""
+
+    name: str
+    options: Mapping[str, str]
+    unread: tuple[str, ...] = ()
+    """The parts of it that could not be read."""
+
+
+@frozen
 class Mark:
     """Ground that the GM marked with the table's own means, named after a hazard."""
 
@@ -152,6 +162,7 @@ class Mark:
     """For the template of a spell: the token that cast it."""
     difficulty: int | None = None
     """Of that spell's save."""
+    proposal: Proposal | None = None
 
 
 @frozen

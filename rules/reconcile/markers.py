@@ -5,13 +5,17 @@ from collections.abc import Sequence
 
 from attrs import evolve
 
-from gridwarden.rules.model.board import Mark
+from gridwarden.rules.mechanics import areas
+from gridwarden.rules.model.board import Mark, Proposal
+from gridwarden.rules.model.effects import QuestionChanged
 from gridwarden.rules.model.state import Area
 from gridwarden.rules.reconcile.differences import MAX_LISTED
 from gridwarden.rules.reconcile.templates import template_seen
 from gridwarden.rules.runtime.draft import Draft
+from gridwarden.rules.runtime.tasks import YES, offer
 from gridwarden.rules.schema.pack import Pack, label
 from gridwarden.rules.text.names import fold
+from gridwarden.rules.text.refusal import Refused
 from gridwarden.rules.text.sentences import Joined, Part, text
 
 _PREFIXES = ("Trap: ", "Falle: ", "Hazard: ", "Gefahr: ")
@@ -53,19 +57,48 @@ def mark_seen(draft: Draft, mark: Mark) -> None:
 def _is_new(draft: Draft, mark: Mark) -> bool:
     known = draft.game.areas.get(mark.id)
     is_known = known is not None and known.hazard == mark.hazard
-    return bool(mark.cells) and mark.map in draft.game.maps and not is_known and not mark.caster
+    return bool(mark.cells) and mark.map in draft.game.maps and not (is_known or mark.caster or mark.proposal)
 
 
 def _take(draft: Draft, mark: Mark, *, is_fresh: bool) -> None:
     known = draft.game.areas.get(mark.id)
     if not mark.cells:
         draft.put_area(mark.id, None, seen=True)
+    elif mark.proposal and known and known.mark and known.mark.proposal == mark.proposal:
+        draft.put_area(mark.id, evolve(known, cells=mark.cells, mark=mark), seen=True)
+    elif mark.proposal:
+        _propose(draft, mark, mark.proposal)
     elif mark.caster:
         template_seen(draft, mark, is_fresh=is_fresh)
     elif known is None or known.mark is None or evolve(known.mark, visible=mark.visible) != mark:
         draft.put_area(mark.id, Area(mark.id, mark.map, mark.hazard, mark.cells, mark=mark), seen=True)
     else:
         draft.put_area(mark.id, evolve(known, mark=mark), seen=True)
+
+
+def _propose(draft: Draft, mark: Mark, proposal: Proposal) -> None:
+    """It lies there disarmed until the GM has seen what was read."""
+    area = Area(
+        mark.id,
+        mark.map,
+        mark.hazard,
+        mark.cells,
+        options=proposal.options,
+        name=proposal.name,
+        armed=False,
+        mark=mark,
+    )
+    try:
+        areas.hazard_of(draft.pack, area)
+    except Refused:
+        area, proposal = evolve(area, options={}), evolve(proposal, unread=("effect",))
+    draft.put_area(mark.id, area, seen=True)
+    arming = {YES: (f'arm "#{mark.id}"',)}
+    for question in [each for each in draft.game.questions.values() if each.commands == arming]:
+        draft.emit(QuestionChanged(question.id, question, None))
+    parts = Joined(tuple(text(f"markers.part.{each}") for each in proposal.unread))
+    unread = text("markers.unread", parts=parts) if proposal.unread else ""
+    offer(draft, text("markers.proposal", area=areas.describe(draft, area), unread=unread), arming)
 
 
 def _announce(draft: Draft, marks: Sequence[Mark]) -> None:

@@ -55,7 +55,9 @@ class Evening(Stage):
         names = sorted(shipped())
         super().__init__(names[seed % len(names)], random.Random(seed))
         sheets = {token.id: token.stats for token in self.opening.tokens}
-        self.ledger = Ledger(sheets, temporary_first=self.name == "dnd5e")
+        self.ledger = Ledger(
+            sheets, temporary_first=self.name in ("dnd5e", "pf1e", "pf2e"), below_zero=self.name == "pf1e"
+        )
         self.transcript = [
             f"{self.name}, {self.config.policy}",
             *(f"{id}: {each}" for id, each in sheets.items()),

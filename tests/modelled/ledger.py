@@ -25,6 +25,7 @@ class Ledger:
     sheets: dict[str, dict]
     """As they were at the start."""
     temporary_first: bool
+    below_zero: bool = False
     deeds: dict[int, Deed] = field(factory=dict)
 
     def enter(self, number, items, *, replaces=0, by_hand=False):
@@ -54,14 +55,15 @@ class Ledger:
         """Hit points and temporary ones, after the surviving rulings alone."""
         sheet = self.sheets[token]
         hp, most, spare = sheet["hp"], sheet["hp_max"], sheet.get("hp_temp", 0)
+        floor = -1000 if self.below_zero else 0
         for item in (item for deed in self.deeds.values() if deed.stands for item in deed.items):
             if item.token != token:
                 continue
             if item.kind == "blow":
                 absorbed = min(spare, item.amount) if self.temporary_first else 0
-                hp, spare = max(hp - item.amount + absorbed, 0), spare - absorbed
+                hp, spare = max(hp - item.amount + absorbed, floor), spare - absorbed
             elif item.kind == "set":
                 hp = item.amount
             else:
-                hp = max(min(hp + item.amount, most), 0)
+                hp = max(min(hp + item.amount, most), floor)
         return hp, spare

@@ -2,6 +2,7 @@
 // forced into its type: nothing in a world may make the daemon refuse a message.
 
 import { controls, flagsOf, generation, keyOf, untyped } from "./common.js";
+import { statBlockOf } from "./stat-blocks.js";
 import { statusesOf, templateOrigin, templateSpell } from "./systems.js";
 
 /** @import { Scalar } from "./common.js" */
@@ -132,6 +133,7 @@ export function sheetRecord(actor, paths) {
     values: valuesOf(actor, paths),
     statuses: [...statusesOf(actor)].map(words),
     veiled: flagsOf(actor).veiled === true,
+    hazard: statBlockOf(actor),
   };
 }
 
