@@ -8,9 +8,6 @@ from gridwarden.rules.runtime.draft import Draft
 from gridwarden.rules.runtime.tasks import APPROVAL, YES
 from gridwarden.rules.schema.syntax import constant
 
-TIMED = "timed "
-"""The start of a timed question's key."""
-
 
 def _offers(draft: Draft, map: str) -> list[tuple[Question, Task]]:
     """The reactions that wait for a yes and would not wait for ever."""
@@ -54,7 +51,7 @@ def lapse(draft: Draft, fight: Fight) -> None:
         own = game.fight_of(game.tokens[task.actor]) if task.actor in game.tokens else None
         return own is None or own.key == fight.key
 
-    timed = [each for each in game.questions.values() if each.timed or each.key.startswith(TIMED)]
+    timed = [each for each in game.questions.values() if each.timed]
     reactions = [question for map in sorted(maps) for question, _ in _offers(draft, map)]
     close_all(draft, (question for question in (*timed, *reactions) if belongs(question.task)))
     close_all(draft, offered(draft, "next", fight))
