@@ -21,7 +21,11 @@ _OWN_OUTCOMES = re.compile(r"<strong>\s*(?:critical )?(?:success|failure)", re.I
 _AROUND = re.compile(
     r"creatures? within ([0-9]{1,3}) feet|@Template\[(?:type:)?(?:burst|emanation)\|distance:([0-9]{1,3})"
 )
-_TIMES = {"twice": 2, "two times": 2, "three times": 3, "thrice": 3, "four times": 4}
+_TIMES = {"twice": 2, "two times": 2, "three times": 3, "thrice": 3, "four times": 4} | {
+    f"{word} successes": n for n, word in enumerate(("two", "three", "four"), start=2)
+}
+_BASIC = ("half damage", "double damage")
+"""Outcomes that are spelled out with these words deal the damage of a basic save."""
 
 
 @define
@@ -50,7 +54,11 @@ def _checks(prose: str) -> Iterator[tuple[str, str, str]]:
         kind, *rest = (part.strip() for part in found[1].split("|"))
         dc = next((part[3:] for part in rest if re.fullmatch("dc:[0-9]{1,3}", part)), "")
         if dc:
-            yield kind.removeprefix("type:"), dc, prose[found.end() :].partition("@")[0]
+            yield (
+                kind.removeprefix("type:"),
+                dc,
+                prose[found.end() :].partition("@")[0] + prose.partition(";")[2],
+            )
 
 
 def _read_disable(reading: Reading, prose: str) -> None:
@@ -72,7 +80,9 @@ def _read_effect(reading: Reading, block: StatBlock, prose: str) -> None:
     parts = _TYPED.findall(damages[0].partition("|")[0]) if len(damages) == 1 else []
     amount = "+".join(dice.strip() for dice, _ in parts)
     is_lasting = any("persistent" in kind for _, kind in parts)
-    if not _is_amount(amount) or is_lasting or len(saves) > 1 or _OWN_OUTCOMES.search(prose):
+    has_outcomes = bool(_OWN_OUTCOMES.search(prose))
+    is_basic = not has_outcomes or all(words in prose for words in _BASIC)
+    if not _is_amount(amount) or is_lasting or len(saves) > 1 or not is_basic:
         reading.unread.append("effect")
         return
     options["damage"] = amount
@@ -82,11 +92,12 @@ def _read_effect(reading: Reading, block: StatBlock, prose: str) -> None:
         options["type"] = kind
     if saves:
         options["save"], options["cl"] = saves[0]
+        options |= {"on_save": "none"} if "negates" in prose else {}
     if around := _AROUND.search(prose):
         options["spread"] = f"{around[1] or around[2]}ft"
-    elif "@Template" in prose or re.search(r"\b(?:all|each|adjacent) creatures?\b", prose):
+    elif "@Template" in prose or re.search(r"(?i)\b(?:all|each|adjacent) creatures?\b|\bradius\b", prose):
         reading.unread.append("area")
-    if "conditionitems" in prose:
+    if "conditionitems" in prose or has_outcomes or ("attack" in options and block.strikes[0].does_more):
         reading.unread.append("conditions")
     reading.options |= options
 

@@ -55,6 +55,8 @@ class Strike:
     bonus: Number = 0
     damage: str = ""
     """As in `2d6+6[piercing]`, with commas between several."""
+    does_more: bool = False
+    """It has a description or further effects."""
 
 
 @frozen

@@ -31,6 +31,11 @@ SPARKS = "<p>Sparks deal @Damage[(2d4+1)[fire]] damage (@Check[type:reflex|dc:19
         ("@Damage[1d6[persistent,bleed]]", {}, ["effect"]),
         ("@Damage[(@actor.level)d6[fire]]", {}, ["effect"]),
         (f"{SPARKS}<p><strong>Success</strong> Nothing.</p>", {}, ["effect"]),
+        (
+            "@Damage[9] <strong>Success</strong> half damage <strong>Critical Failure</strong> double damage",
+            {"damage": "9"},
+            ["conditions"],
+        ),
         ("A bell rings.", {}, ["effect"]),
     ],
 )
@@ -38,6 +43,11 @@ def test_what_is_not_certain_is_left_out_and_named(reaction, options, unread):
     reading = read_hazard(StatBlock(8, False, DISABLE, (reaction,), (Strike(9, "1d8+2[slashing]"),)))
     assert reading.options == {"spot": "18", "disarm": "17", "successes": "2", **options}
     assert reading.unread == unread
+
+
+def test_a_strike_that_does_more_is_named():
+    block = StatBlock(8, False, DISABLE, ("It Strikes.",), (Strike(9, "1d8[slashing]", does_more=True),))
+    assert read_hazard(block).unread == ["conditions"]
 
 
 def test_a_complex_hazard_rolls_its_stealth_for_initiative():

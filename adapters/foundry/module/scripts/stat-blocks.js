@@ -19,7 +19,8 @@ function bonus(value) {
 function strikeOf({ system }) {
   const rolls = Object.values(system?.damageRolls ?? {}).map(untyped);
   const parts = rolls.map((roll) => `${roll?.damage}[${roll?.category === "persistent" ? "persistent," : ""}${roll?.damageType}]`);
-  return { bonus: bonus(system?.bonus?.value) ?? 0, damage: prose(parts.join(",")) };
+  const more = Boolean(system?.description?.value || system?.attackEffects?.value?.length);
+  return { bonus: bonus(system?.bonus?.value) ?? 0, damage: prose(parts.join(",")), does_more: more };
 }
 
 /**
