@@ -1,10 +1,13 @@
 """The controls for the GM's corrections, in Chromium."""
 
 import pytest
+from attrs import evolve
 from playwright.async_api import expect
 
+from tests.console.conftest import TOKENS
 from tests.console.page import link_to
 from tests.harness import until
+from tests.review.evening import foe
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 
@@ -47,3 +50,13 @@ async def test_stats_a_duration_the_order_and_several_tokens(start, console):
     await console("[name=amount]").fill("4")
     await console.button("Damage").click()
     await until(lambda: [desk.hp(name) for name in ("Mara", "Ogre", "Wolf")], [12, 55, 5])
+
+
+async def test_a_token_that_was_revealed_is_in_the_fight_that_begins(start, console):
+    desk = await start(TOKENS | {"Spy": foe([3, 3], visible=False)})
+    await console.open(link_to(desk))
+    board = desk.table.adapter
+    board.edit(evolve(board.tokens["Spy"], visible=True))
+    await until(lambda: console.read("state.scene.tokens.get('Spy').unseen"), False)
+    await console.button("Begin a fight").click()
+    await expect(console("#order ol")).to_contain_text("Spy")

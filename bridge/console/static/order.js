@@ -159,7 +159,14 @@ function muster(state) {
       h(
         "label",
         { class: "check" },
-        h("input", { type: "checkbox", name: `fighter${place}`, "data-key": id, value: id, checked: !token.unseen }),
+        h("input", {
+          type: "checkbox",
+          name: `fighter${place}`,
+          // One who is revealed must not keep the empty box that it had while unseen.
+          "data-key": `${id} ${token.unseen}`,
+          value: id,
+          checked: !token.unseen,
+        }),
         sideMark(token),
         token.name,
       ),
