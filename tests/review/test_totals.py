@@ -167,7 +167,9 @@ def test_each_demo_adds_up_and_players_read_only_what_chat_told_them(pack):
         taken = sum(total["damage_taken"] for total in record.data["totals"])
         assert taken == sum(entry["damage"] for entry in record.data["entries"])
         assert all(exported(record, format) for format in FORMATS)
-    public = " ".join(say.detail or say.text for say in simulation.board.chat if say.channel is Channel.PUBLIC)
+    public = " ".join(
+        say.detail or say.text for say in simulation.board.chat if say.channel is Channel.PUBLIC
+    )
     lines = [line for entry in players.data["entries"] for line in entry["lines"]]
     assert lines
     assert [line for line in lines if line not in public and " moves " not in line] == []
