@@ -4,13 +4,18 @@ from collections.abc import Callable, Iterator, Mapping
 
 from attrs import evolve, field, frozen
 
+from gridwarden.rules.commands import naming
 from gridwarden.rules.commands.questions import open_questions
+from gridwarden.rules.mechanics import hands
 from gridwarden.rules.model.board import Token
 from gridwarden.rules.schema.pack import Edge, StatKind, label
 from gridwarden.rules.text.names import fold
 from gridwarden.rules.text.sentences import Joined, Part
+from gridwarden.rules.understanding.inflection import without_endings
+from gridwarden.rules.understanding.lexicon import key_of
 from gridwarden.rules.understanding.sentence import Sentence
 from gridwarden.rules.understanding.shapes import Fill, Slot
+from gridwarden.rules.understanding.slips import is_slip
 from gridwarden.rules.understanding.words import DICE, SIGNED
 
 MAX_ENTRY_WORDS = 4
@@ -37,6 +42,8 @@ class Argument:
     is_strained: bool = False
     is_foreign: bool = False
     """It is taken as typed, without being known."""
+    needs_verb: bool = False
+    """It does not say by itself what is done with it."""
 
 
 _Found = Iterator[Argument]
@@ -175,12 +182,27 @@ def _cards(sentence: Sentence, slot: Slot) -> _Found:
     for start, end, name in _named(sentence, "cards"):
         if not slot.among or cards[name].kind in slot.among:
             yield Argument(start, end, slot, Value(name, label("cards", name)))
+    yield from _held_cards(sentence, slot)
     # The rule set need not know a card. But after "auf", a strange word is rather a creature.
     for at, word in enumerate(words):
         if sentence.is_foreign(at) and not any(
             each.among(sentence.lexicon.prepositions) for each in words[max(at - 2, 0) : at]
         ):
             yield Argument(at, at + 1, slot, Value(word.typed, word.typed), is_foreign=True)
+
+
+def _held_cards(sentence: Sentence, slot: Slot) -> _Found:
+    """The cards that only the hands of the speaker's tokens know."""
+    request, pack, words = sentence.request, sentence.lexicon.pack, sentence.words
+    tokens = request.draft.game.tokens_on(request.map) if request.command.gm else naming.own_tokens(request)
+    held = (card.name for token in tokens for card in hands.hand_of(pack, token) or ())
+    names = {key_of(name): name for name in held if not pack.find("cards", name)}
+    for start in range(len(words)):
+        for end in range(start + 1, min(start + MAX_ENTRY_WORDS, len(words)) + 1):
+            typed = "".join(each.key for each in words[start:end])
+            found = [name for key, name in names.items() if key in without_endings(typed)]
+            found = found or [name for key, name in names.items() if is_slip(typed, key)]
+            yield from (Argument(start, end, slot, Value(name, name), needs_verb=True) for name in found)
 
 
 def _words(sentence: Sentence, slot: Slot) -> _Found:

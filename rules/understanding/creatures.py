@@ -136,7 +136,7 @@ class Cast:
     def _fits(self, key: str, *, slip: bool) -> set[str]:
         """The words of names that this one may stand for."""
         if (key, slip) not in self._fitting:
-            others = self._lexicon.creatures.get(key, frozenset())
+            others = [word for each in without_endings(key) for word in self._lexicon.creatures.get(each, ())]
             self._fitting[key, slip] = {
                 word
                 for word in self._words

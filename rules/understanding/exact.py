@@ -8,7 +8,7 @@ from gridwarden.rules.model.board import Token
 from gridwarden.rules.schema.pack import label
 from gridwarden.rules.text.refusal import Refused
 from gridwarden.rules.text.sentences import Joined, Part, Secret
-from gridwarden.rules.understanding.arguments import Value
+from gridwarden.rules.understanding.arguments import Argument, Value
 from gridwarden.rules.understanding.phrases import BYSTANDER
 from gridwarden.rules.understanding.readings import Reading
 from gridwarden.rules.understanding.sentence import Sentence
@@ -54,13 +54,27 @@ def _values(sentence: Sentence, reading: Reading, slot: Slot) -> list[Value]:
             (each for each in ("cards", "rolls", "conditions", "words") if given in pack.section(each)), ""
         )
         return [Value(given, label(section, given) if section else given)]
+    if slot.fill is Fill.PATH:
+        return _in_walking_order(sentence, [each for each in reading.arguments if each.slot == slot])
     if slot.fill is not Fill.TEXT:
         return reading.values(slot)
     # "I pick the lock" is itself the text; in "I draw my knife", the verb only names the command.
-    only_names = reading.verb.phrase.is_title or (reading.loose and reading.verb.phrase.optional)
+    only_names = reading.verb.phrase.is_title or (reading.loose and len(reading.said) == 1)
     places = {*reading.loose, *(() if only_names else reading.said)}
     said = " ".join(word.typed for word in sentence.words[min(places) : max(places) + 1]) if places else ""
     return [Value(said, said)] if said else []
+
+
+def _in_walking_order(sentence: Sentence, cells: list[Argument]) -> list[Value]:
+    """In "to 3,3 via 2,2", the goal is named first and reached last."""
+    words, lexicon = sentence.words, sentence.lexicon
+    vias = [at for at, word in enumerate(words) if lexicon.is_called("via", word.key)]
+    goal_first = len(cells) > 1 and any(cells[0].end <= at < cells[1].start for at in vias)
+    has_later_goal = any(
+        words[each.start - 1].among(lexicon.prepositions) and each.start - 1 not in vias for each in cells[2:]
+    )
+    ordered = [*cells[1:], cells[0]] if goal_first and not has_later_goal else cells
+    return [each.value for each in ordered if each.value]
 
 
 def _exact(request: Request, slot: Slot, value: Value, *, alone: bool) -> list[str]:

@@ -31,8 +31,6 @@ def unchanged(*words: str) -> Forms:
 
 def english(word: str) -> Forms:
     """Only the present tense: what is told in the past is no command."""
-    if len(word) < 3:
-        return unchanged(word)
     third = {f"{word}es" if word.endswith(("s", "sh", "ch", "x", "o")) else f"{word}s"}
     third |= {f"{word[:-1]}ies"} if word.endswith("y") else set()
     third |= {f"{word}ing", f"{word.removesuffix('e')}ing", f"{word}{word[-1]}ing"}

@@ -119,7 +119,7 @@ class _Search:
         earlier = [each for each in taken if each.slot == slot and each.value]
         if argument.value is None:
             return True
-        if slot.key in dict(phrase.gives):
+        if slot.key in dict(phrase.gives) or (argument.needs_verb and slot.key in phrase.needs):
             return False
         if earlier and not slot.many:
             return slot.fill in (Fill.ENTRY, Fill.CARD) and earlier[0].value == argument.value
