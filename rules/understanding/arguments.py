@@ -56,7 +56,9 @@ def arguments(sentence: Sentence, slot: Slot) -> _Found:
     is_label = [
         slot.option and slot.fill is not Fill.FLAG and _is(sentence, at, slot.key) for at in range(len(words))
     ]
-    yield from (Argument(at, at + 1, slot, None) for at, so in enumerate(is_label) if so)
+    # "ziele" is a command of its own, and no word for the target.
+    apart = slot.fill not in (Fill.TOKEN, Fill.TOKENS)
+    yield from (Argument(at, at + 1, slot, None) for at, so in enumerate(is_label) if so and apart)
     for found in values:
         start, end = found.start, found.end
         if _stands_alone(sentence, found):
@@ -181,7 +183,9 @@ def _cards(sentence: Sentence, slot: Slot) -> _Found:
     cards, words = sentence.lexicon.pack.cards, sentence.words
     for start, end, name in _named(sentence, "cards"):
         if not slot.among or cards[name].kind in slot.among:
-            yield Argument(start, end, slot, Value(name, label("cards", name)))
+            # A summoned creature has its card's name.
+            is_creature = sentence.is_mentioned(start)
+            yield Argument(start, end, slot, Value(name, label("cards", name)), needs_verb=is_creature)
     yield from _held_cards(sentence, slot)
     # The rule set need not know a card. But after "auf", a strange word is rather a creature.
     for at, word in enumerate(words):

@@ -59,7 +59,7 @@ def _values(sentence: Sentence, reading: Reading, slot: Slot) -> list[Value]:
     if slot.fill is not Fill.TEXT:
         return reading.values(slot)
     # "I pick the lock" is itself the text; in "I draw my knife", the verb only names the command.
-    only_names = reading.verb.phrase.is_title or (reading.loose and len(reading.said) == 1)
+    only_names = reading.verb.phrase.is_title or (reading.loose and slot.required)
     places = {*reading.loose, *(() if only_names else reading.said)}
     said = " ".join(word.typed for word in sentence.words[min(places) : max(places) + 1]) if places else ""
     return [Value(said, said)] if said else []

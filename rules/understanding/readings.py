@@ -127,6 +127,10 @@ class _Search:
         is_phrase = argument.start in self._said or self.sentence.words[argument.start].among(self._spare)
         if slot.fill is Fill.ENTRY and is_phrase and not slot.required and slot.key not in phrase.needs:
             return False
+        flags = (each.key for each in self.shape.slots if each.fill is Fill.FLAG)
+        word = self.sentence.words[argument.start].key
+        if slot.fill is Fill.ENTRY and any(self.sentence.lexicon.is_called(each, word) for each in flags):
+            return False
         if slot.follows_verb and argument.start < min(self.verb.places, default=0):
             return False
         if slot.fill is Fill.TOKENS and slot.option and self.shape.slot("target"):

@@ -7,6 +7,7 @@ from attrs import evolve, frozen
 
 from gridwarden.rules.commands.dispatch import RESERVED
 from gridwarden.rules.commands.registry import BUILTINS
+from gridwarden.rules.schema.hazard_options import FLAGS
 from gridwarden.rules.schema.pack import Action, Pack, Takes
 from gridwarden.rules.understanding.phrases import BYSTANDER
 
@@ -107,7 +108,7 @@ _HAZARD = (
     _TYPE,
     *_LASTING,
     *_labelled("uses", "height", "spot", "disarm"),
-    *(Slot(key, Fill.FLAG, option=True) for key in ("stop", "secret", "difficult")),
+    *(Slot(key, Fill.FLAG, option=True) for key in FLAGS),
 )
 _BUILTIN: Mapping[str, tuple[Slot, ...]] = {
     **dict.fromkeys(("questions", "yes", "no", "pause", "resume", "log", "previous", "end", "areas"), ()),
