@@ -136,7 +136,10 @@ def one_blow(scope: Scope, deal: Callable[[Scope], None]) -> None:
 def heal(scope: Scope, patient: str, amount: int | float, how: Part = "") -> None:
     """Gives back hit points, or mends the pack's own tracks."""
     draft, token = scope.draft, scope.draft.token(patient)
-    if draft.pack.harm:
+    if beyond := [each.name for each in token.conditions if conditions.rule_of(draft, each.name).unhealable]:
+        rolls.tell(scope)
+        draft.say(text("health.unhealable", who=draft.who(patient), condition=label("conditions", beyond[0])))
+    elif draft.pack.harm:
         _mend(scope, patient, max(amount, 0), how)
     else:
         _restore(scope, patient, amount, how)
@@ -212,6 +215,13 @@ def set_stat(scope: Scope, token: str, stat: str, value: Stat | None, *, relativ
             StatChanged(token, stat, before, value, by=scope.actor, through=scope.task.name, intent=intent)
         )
     climbing.after_edit(draft, earlier)
+    if (
+        stat == HEALTH
+        and isinstance(value, int | float)
+        and isinstance(before, int | float)
+        and value > before
+    ):
+        triggers.happen(draft, Moment.HEAL, token, scope.actor)
 
 
 def change_of(stat: str, before: Stat | None, after: Stat | None) -> Text:

@@ -12,7 +12,7 @@ from gridwarden.rules.schema.dice_notation import average
 from gridwarden.rules.schema.pack import label
 from gridwarden.rules.schema.parsing import parse_amount
 from gridwarden.rules.text.names import fold
-from gridwarden.rules.text.sentences import Joined, text
+from gridwarden.rules.text.sentences import Joined, Part, text
 
 
 def turn_starts(draft: Draft, token: str) -> None:
@@ -50,8 +50,11 @@ def harm(draft: Draft, task: Task) -> None:
     def body(scope: Scope) -> None:
         if approved(scope, text("ongoing.approve", who=draft.who(task.actor), condition=title)):
             amount, how = rolls.amount(scope, parse_amount(str(task.args["damage"])))
+            draft.cite(conditions.rule_of(draft, task.name).rule)
+            is_late = conditions.rule_of(draft, task.name).hurts_late
+            named = Joined((title, _type_name(draft, str(task.args["type"])) if is_late else ""))
             nobody = scope.as_("", "")
-            health.hurt(nobody, task.actor, amount, str(task.args["type"]), Joined((title, how), ": "))
+            health.hurt(nobody, task.actor, amount, str(task.args["type"]), Joined((named, how), ": "))
 
     attempt(draft, task, _mode(draft, task.name), body)
 
@@ -74,8 +77,7 @@ def shake_off(draft: Draft, task: Task) -> None:
             if _is_late(draft, cause) and any(
                 each.name == cause.name for each in draft.token(task.actor).conditions
             ):
-                kind = draft.pack.find("words", cause.damage_type)
-                named = label("words", kind) if kind else cause.damage_type
+                named = _type_name(draft, cause.damage_type)
                 draft.say(text("ongoing.one-ends", who=who, type=text("aside", text=named) if named else ""))
         if any(each.name == cause.name for each in draft.token(task.actor).conditions):
             draft.say(text("ongoing.stays", who=who, condition=title))
@@ -86,6 +88,11 @@ def shake_off(draft: Draft, task: Task) -> None:
 def _terms(draft: Draft, cause: Condition) -> tuple[str, tuple[str, ...], int, str]:
     kind = _kind(draft, cause.damage_type) if _is_late(draft, cause) else ""
     return cause.name, cause.save, cause.difficulty, kind
+
+
+def _type_name(draft: Draft, damage_type: str) -> Part:
+    kind = draft.pack.find("words", damage_type)
+    return label("words", kind) if kind else damage_type
 
 
 def _is_late(draft: Draft, cause: Condition) -> bool:

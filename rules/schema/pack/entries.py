@@ -121,6 +121,8 @@ class ConditionRule(Named):
     save: str = ""
     cl: int = 0
     """The roll that ends it as its bearer's turn ends, and the number to meet, where it is given without."""
+    unhealable: bool = False
+    """Healing does nothing for its bearer."""
     hurts_late: bool = False
     """Its damage comes as the turn ends. The worst of each type counts, and each type has its own save."""
 
