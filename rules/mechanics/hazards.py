@@ -81,7 +81,7 @@ def go_off(draft: Draft, task: Task, area: Area) -> None:
     witnessed = who_knows(draft.game, draft.pack, draft.token(task.actor)).everyone and not hazard.quiet
     said = len(draft.lines)
     with strikes.hushed(draft, hazard):
-        _announce(scope_of(draft, task), hazard, met)
+        _announce(scope_of(draft, task), area, hazard, met)
         if hazard.stop and len(task.cells) > 1:
             draft.say(text("hazard.stops", who=who))
     victims = _victims(draft, task, area, hazard) if strikes_others(draft, area, hazard) else [task.actor]
@@ -98,13 +98,13 @@ def go_off(draft: Draft, task: Task, area: Area) -> None:
     _aftermath(draft, task, area, witnessed=witnessed)
 
 
-def _announce(scope: Scope, hazard: Hazard, met: Part) -> None:
+def _announce(scope: Scope, area: Area, hazard: Hazard, met: Part) -> None:
     draft, says = scope.draft, hazard.says
     if hazard.text:
         draft.say_of(scope.actor, hazard.text)
     elif scope.task.move.endswith(Contact.USE):
         return  # the command has said who used what
-    elif says and not any(each.strip() for each in draft.pack.phrases[says.key].values()):
+    elif area.veiled or (says and not any(each.strip() for each in draft.pack.phrases[says.key].values())):
         draft.tell_gm(met)
     elif hazard.harms or says or not hazard.plain or hazard.save or hazard.attack:
         draft.say_of(scope.actor, worded(scope, says) if says else met)
@@ -151,7 +151,7 @@ def discharge(draft: Draft, area: Area, chain: tuple[str, ...] = ()) -> None:
     audience = who_knows_any(draft.game, draft.pack, (*victims, *(heroes if hazard.text else ())))
     rolled: dict[str, Stat] = {}
     with strikes.hushed(draft, hazard):
-        if hazard.text or victims or hazard.instant:
+        if hazard.text or ((victims or hazard.instant) and not area.veiled):
             draft.say(hazard.text or text("dungeon.goes-off", hazard=name), audience)
         else:
             draft.tell_gm(text("dungeon.goes-off", hazard=f"#{area.id} {area.name}".strip()))

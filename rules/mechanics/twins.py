@@ -1,5 +1,6 @@
 """Numbers the tokens of one name."""
 
+from gridwarden.rules.model.board import Token
 from gridwarden.rules.model.notes import Twin
 from gridwarden.rules.runtime.draft import Draft
 
@@ -16,3 +17,15 @@ def number_twins(draft: Draft, map: str, name: str, *, seen: bool = True) -> Non
             number = highest = highest + 1
             draft.note(Twin(token.id, number), seen=seen)
         taken.add(number)
+
+
+def number_copy(draft: Draft, copy: Token, source: str) -> None:
+    """A lone hidden original gives its number to the copy, so that no gap in the numbers betrays it."""
+    game = draft.game
+    number_twins(draft, copy.map, copy.name, seen=False)
+    hidden = [token for token in game.tokens_named(copy.map, copy.name) if not token.visible]
+    if [token.id for token in hidden] == [source] and not game.fight_of(hidden[0]):
+        old, new = game.twin(hidden[0]), game.twin(copy)
+        if old < new:
+            draft.note(Twin(copy.id, old))
+            draft.note(Twin(source, new))

@@ -1,7 +1,7 @@
 """A ruling cut down to what all players could tell of it, so that totals count it as they would any other."""
 
-from collections import Counter
-from collections.abc import Callable, Iterator
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator
 
 from attrs import evolve, frozen
 
@@ -33,7 +33,7 @@ def witnessed(game: Game, pack: Pack, ruling: Ruling, knows: Callable[[str], boo
     lines = tuple(Line(heard.part, EVERYONE) for heard in ALL_PLAYERS.of(ruling.lines))
     said = [part for line in lines for part in parts_of(line.text)]
     named = frozenset(id for line in lines for id in named_in(line.text))
-    witness = _Witness(game, pack, ruling, said, named, knows)
+    witness = _Witness(game, pack, ruling, lines, said, named, knows)
     task, cause = ruling.task, ruling.cause
     attacks = () if isinstance(cause, RollSeen) and not cause.verdicts_shown else ruling.attacks
     return Ruling(
@@ -55,6 +55,7 @@ class _Witness:
     game: Game
     pack: Pack
     ruling: Ruling
+    lines: tuple[Line, ...]
     said: list[Part]
     named: frozenset[str]
     knows: Callable[[str], bool]
@@ -64,9 +65,17 @@ class _Witness:
 
     def heard_of(self, hazard: str) -> bool:
         """Whether it was said that this kind of hazard went off."""
+        return self._mentions(hazard, self.said)
+
+    def _times_heard(self, hazard: str, token: str) -> int:
+        """How often it was said that this kind of hazard went off, on this token or on nobody by name."""
+        texts = (line.text for line in self.lines if token in (named_in(line.text) or [token]))
+        return sum(self._mentions(hazard, parts_of(each)) for each in texts)
+
+    def _mentions(self, hazard: str, parts: Iterable[Part]) -> bool:
         says = self.pack.hazards[hazard].says if hazard in self.pack.hazards else None
         keys = {label("hazards", hazard).key, *([says.key] if says else [])}
-        return any(isinstance(part, Text) and part.key in keys for part in self.said)
+        return any(isinstance(part, Text) and part.key in keys for part in parts)
 
     def dice(self) -> Iterator[Die]:
         """The players' own dice, as far as their faces were read out."""
@@ -77,12 +86,16 @@ class _Witness:
                 yield die
 
     def effects(self) -> Iterator[Effect]:
+        touched: dict[tuple[str, str], set[str]] = defaultdict(set)
         for effect in own_effects(self.ruling):
             match effect:
                 case ConditionChanged(token) if token in self.named:
                     yield effect
                 case NoteChanged(after=Touched(token, id)) if token in self.named and id in self.game.areas:
-                    if self.heard_of(self.game.areas[id].hazard):
+                    # One move may cross a silent trap as well as one that everyone heard of.
+                    kind = self.game.areas[id].hazard
+                    touched[token, kind].add(id)
+                    if len(touched[token, kind]) <= self._times_heard(kind, token):
                         yield effect
                 case StatChanged(token) if self._reads_sheet(token):
                     yield self._with_source(effect)

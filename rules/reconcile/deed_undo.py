@@ -35,7 +35,8 @@ def reverse_token(draft: Draft, effect: TokenChanged, *, seen: bool) -> None:
         return
     if before is None:
         if not seen:
-            draft.say(text("dungeon.vanishes", who=draft.who(now.id)))
+            # Players may never have been told that it came, and they see it go.
+            draft.tell_gm(text("dungeon.vanishes", who=draft.who(now.id)))
         for fight in [each for each in draft.game.fights.values() if now.id in each.tokens]:
             draft.put_fight(reseated(fight, [seat for seat in fight.order.seats if seat.token != now.id]))
         draft.emit(TokenChanged(now.id, now, None, seen=seen))

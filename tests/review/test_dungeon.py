@@ -45,3 +45,14 @@ def test_the_players_copy_has_no_unsprung_hazard(evening):
     for format in FORMATS:
         assert "Unheard words" not in evening.export(format, "players")
     assert "Spy" in json.dumps(evening.replay("players"))
+
+
+@pytest.mark.parametrize("silent", ['quiet tell="Heard."', "quiet damage=1"])
+@pytest.mark.parametrize("loud", [0, 1])
+def test_the_players_totals_count_no_silent_trap(play, silent, loud):
+    game = play({"Mara": hero([0, 0])})
+    game.do(f"trap 1,0 {silent}")
+    game.do("trap 3,0 damage=2")
+    game.board.drag("Mara", [(2 + loud, 0)])
+    assert game.totals()["Mara"]["traps"] == loud + 1
+    assert game.totals("players")["Mara"]["traps"] == loud

@@ -10,7 +10,7 @@ from gridwarden.rules.mechanics.areas import hazard_of
 from gridwarden.rules.mechanics.dungeon import abilities, finding
 from gridwarden.rules.mechanics.movement import Walk
 from gridwarden.rules.mechanics.triggers import or_tell_gm
-from gridwarden.rules.mechanics.twins import number_twins
+from gridwarden.rules.mechanics.twins import number_copy, number_twins
 from gridwarden.rules.model import shapes
 from gridwarden.rules.model.board import Deed, Token
 from gridwarden.rules.model.effects import Moved, TokenChanged
@@ -45,7 +45,7 @@ def spawn(draft: Draft, namesakes: Sequence[Token], map: str, goal: Cell) -> str
     id = sha256(seed.encode()).hexdigest()[:32].upper()
     copy = _at_free_cell(draft, evolve(source, id=id, conditions=(), visible=True), map, goal)
     draft.emit(TokenChanged(id, None, copy, source.id))
-    number_twins(draft, map, copy.name, seen=False)
+    number_copy(draft, copy, source.id)
     shown = (each for each in source.conditions if conditions.rule_of(draft, each.name).shown)
     conditions.token_arrives(draft, evolve(copy, conditions=tuple(shown)))
     _enter(draft, [id], [id])
