@@ -39,7 +39,6 @@ class Argument:
     slot: Slot
     value: Value | None
     """None where the line only speaks of the slot, which must then be filled elsewhere."""
-    is_strained: bool = False
     is_foreign: bool = False
     """It is taken as typed, without being known."""
     needs_verb: bool = False
@@ -91,7 +90,7 @@ def _word(sentence: Sentence, name: str) -> Value:
 
 def _tokens(sentence: Sentence, slot: Slot) -> _Found:
     for each in sentence.mentions:
-        found = Argument(each.start, each.end, slot, None, each.is_strained)
+        found = Argument(each.start, each.end, slot, None)
         if slot.many and each.is_plural:
             yield evolve(found, value=Value("", tokens=each.tokens))
         else:

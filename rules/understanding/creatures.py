@@ -29,8 +29,6 @@ class Mention:
     end: int
     tokens: tuple[Token, ...]
     is_plural: bool = False
-    is_strained: bool = False
-    """It takes a word that has a meaning of its own for a part of a name."""
 
 
 @frozen
@@ -93,8 +91,11 @@ class Cast:
             return None
         run = [each for each in run if each.key not in lexicon.small]
         names = [name for name in self._names if number in (None, name.number)]
-        is_slipped = not all(self._fits(each.key, slip=False) for each in run)
-        if is_slipped and any(each.is_known and not self._fits(each.key, slip=False) for each in run):
+        # A word with a meaning of its own is no part of a longer name: "Tor" is a gate, and not Tork.
+        if any(
+            each.is_known and each.key not in self._words and each.key not in lexicon.creatures
+            for each in run
+        ):
             return None
         fitting = [self._fits(each.key, slip=False) or self._fits(each.key, slip=True) for each in run]
         found = [name for name in names if self._has_each(name, fitting)]
@@ -104,8 +105,7 @@ class Cast:
             return None
         last = run[-1].key
         plural = number is None and last not in self._words and bool(set(without_endings(last)) & self._words)
-        strained = any(each.is_known and each.key not in self._words for each in run)
-        return Mention(start, end, tuple(name.token for name in found), plural, strained)
+        return Mention(start, end, tuple(name.token for name in found), plural)
 
     def _take_number(self, run: list[Word]) -> int | None:
         """Takes the number off "gob 2", "goblin zwei" or "second goblin"."""

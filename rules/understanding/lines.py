@@ -87,7 +87,8 @@ class _Line:
                 raise refuse("understand.question")
         if meanings := _meanings(sentence, found):
             return Understanding(meanings)
-        if sentence.has(self.lexicon.negations):
+        has_verb = any(verb.places for each in verbs.values() for verb in each)
+        if has_verb and sentence.has(self.lexicon.negations):
             raise refuse("understand.negation")
         return self._two_in_a_row(sentence) or Understanding(reason=_why_not(sentence, verbs))
 
@@ -143,7 +144,7 @@ def _why_not(sentence: Sentence, verbs: Mapping[Shape, list[Verb]]) -> Part:
     }
     longest = [shape for shape, size in sizes.items() if size == max(sizes.values()) > 0]
     if len(longest) != 1:
-        return ""
+        return text("understand.nothing") if sentence.is_small(0) else ""
     command = label(longest[0].section, longest[0].name)
     strange = [each.typed for at, each in enumerate(words) if sentence.is_foreign(at)]
     if not strange:

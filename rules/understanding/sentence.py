@@ -19,7 +19,7 @@ class Sentence:
         return self.words[at].among(self.lexicon.small)
 
     def is_mentioned(self, at: int) -> bool:
-        return any(each.start <= at < each.end and not each.is_strained for each in self.mentions)
+        return any(each.start <= at < each.end for each in self.mentions)
 
     def is_foreign(self, at: int) -> bool:
         """Whether it is a word that means nothing here."""

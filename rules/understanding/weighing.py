@@ -16,7 +16,6 @@ def best(sentence: Sentence, verbs: Mapping[Shape, list[Verb]], readings: Iterab
     found = [each for each in readings if _is_sound(sentence, each) and _text_is_plain(sentence, verbs, each)]
     found = _least(found, lambda each: each.shape.gm_only and not command.gm)
     found = _least(found, lambda each: bool(each.loose) or any(one.is_foreign for one in each.arguments))
-    found = _least(found, lambda each: any(one.is_strained for one in each.arguments))
     if command.gm and not command.actor and any(each.shape.section == "hazards" for each in found):
         found = [each for each in found if not each.shape.is_action or each.values(ACTOR)]
     # "greife … an" is an attack, though "greife" alone is a grab.

@@ -58,6 +58,8 @@ def words_of(lexicon: Lexicon, typed: str, colon: bool, *, is_name: bool) -> lis
     if key in lexicon.known or is_name or not key.isalpha():
         return [Word(typed, key, frozenset({key}), key in lexicon.known, colon)]
     if slips := lexicon.slips(key):
+        # "Forst" may be meant for the card Frost, so it is not dropped as a slip for "first".
+        slips = slips - lexicon.small or slips
         return [Word(typed, key, slips | {key}, False, colon)]
     if halves := lexicon.halves(key):
         return [Word(half, half, frozenset({half}), True, colon and half is halves[1]) for half in halves]

@@ -206,6 +206,12 @@ async def test_our_drawing_is_no_mark_and_only_the_gms_deletion_is_told(linked, 
     assert await host.drain(world) == [MarkGone("one")]
 
 
+async def test_the_detail_of_a_message_is_plain_text_in_a_fold(linked, version):
+    host, world = await linked(table(), CAST, version=version, tabs=("GM", "Alice"))
+    await host.write(Say("Hit.", detail="<img src=x> [[1d20]]"))
+    assert await world.chat("Alice") == ["Hit.<img src=x> [[1d20]]"]
+
+
 async def test_chat_reaches_its_audience_as_plain_text(linked, version):
     host, world = await linked(table(), CAST, version=version, tabs=("GM", "Helper", "Alice", "Bob"))
     nasty = "!undo <img src=x> [[1d20]] @UUID[Actor.Orc] &Reference[prone]\nhttps://a.b www.a.b &amp;"

@@ -162,6 +162,24 @@ def test_a_house_rules_action_is_understood_by_its_name_and_its_phrases(tmp_path
         assert read(scene, "Mara", line) == "trip target=Wolf", line
 
 
+def test_a_word_with_a_meaning_is_no_part_of_a_name_and_a_slipped_card_is_not_dropped(tmp_path):
+    scene = table(tmp_path, more={"Tork": {"at": [0, -1], "stats": STATS}})
+    assert read(scene, "Mara", "angriff Tor") == "nothing"
+    assert read(scene, "Mara", "zaubern Wolf Forst") == "cast target=Wolf spell=frost"
+
+
+def test_a_shot_is_a_ranged_attack_where_the_rules_tell_them_apart(tmp_path):
+    assert (
+        read(table(tmp_path, "dnd5e"), "Mara", "ich schieße auf den wolf") == "attack target=Wolf ranged=yes"
+    )
+
+
+def test_an_option_of_a_hazard_is_not_taken_for_a_condition(tmp_path):
+    scene = table(tmp_path, "dnd5e")
+    assert "by=" in scene.do("trap 2,9 concentration damage=1", refused=True)
+    assert "like a no" not in scene.do("use Nothing", refused=True)
+
+
 def test_only_a_near_command_is_suggested(tmp_path):
     assert "suchen" not in table(tmp_path, language="de").types("Mara", "schießen")
 
