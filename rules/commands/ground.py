@@ -57,6 +57,7 @@ def place_hazard(request: Request, name: str) -> None:
         draft.tell_gm(text("area.placed", area=areas.describe(draft, area), map=where))
     laying.warn(draft, area)
     laying.lay(draft, area)
+    laying.warn_of_loose_ends(draft, area.id)
     if request.command.overheard and (hazard.secret or not area.armed):
         draft.reply.append(text("command.overheard"))
     _set_stage(draft)
@@ -147,6 +148,7 @@ def adjust(request: Request) -> None:
     draft.tell_gm(text("area.adjusted", area=areas.describe(draft, area)))
     laying.warn(draft, area)
     laying.replace(draft, earlier, area)
+    laying.warn_of_loose_ends(draft, area.id)
     _set_stage(draft)
 
 

@@ -63,6 +63,16 @@ def title_of(pack: Pack, area: Area) -> Part:
     return area.name if area.name and hazard.plain and not hazard.secret else label("hazards", area.hazard)
 
 
+def name_of(area: Area) -> str:
+    """What the GM hears it called: its name, or else its number."""
+    return area.name or f"#{area.id}"
+
+
+def as_sentence(words: str) -> str:
+    """The GM's own words, with a full stop if they would run into the next sentence."""
+    return f"{words}." if words[-1:].isalnum() else words
+
+
 def rounds_from_now(draft: Draft, map: str, count: int) -> Expiry:
     """It runs out at this point of the order. Outside a fight, it counts whole rounds."""
     fight = draft.game.fight_on(map)

@@ -1,7 +1,7 @@
 """Hazards that go off with turns and rounds. No tracker shows their seats: the turn just passes them."""
 
 from gridwarden.rules.mechanics import contact, hazards
-from gridwarden.rules.mechanics.areas import hazard_of, sound_hazard_of
+from gridwarden.rules.mechanics.areas import hazard_of, name_of, sound_hazard_of
 from gridwarden.rules.mechanics.dungeon import shifting
 from gridwarden.rules.mechanics.triggers import or_tell_gm
 from gridwarden.rules.model.policy import Mode
@@ -93,5 +93,5 @@ def _sweep(draft: Draft, area: Area) -> None:
     elif mode is not Mode.ASK:
         hazards.fire(draft, hazards.firing(area, move))
     elif contact.is_ready(draft, area, hazard, move):
-        wording = text("dungeon.approve", hazard=label("hazards", area.hazard), id=area.id)
+        wording = text("dungeon.approve", hazard=label("hazards", area.hazard), area=name_of(area))
         pose(draft, Question("", wording, (YES, NO), YES, key=APPROVAL, task=hazards.firing(area, move)))

@@ -6,7 +6,15 @@ from enum import Enum, auto
 from attrs import evolve
 
 from gridwarden.rules.mechanics import contact, rolls, strikes
-from gridwarden.rules.mechanics.areas import hazard_of, in_cells, place, rounds_from_now, title_of
+from gridwarden.rules.mechanics.areas import (
+    as_sentence,
+    hazard_of,
+    in_cells,
+    name_of,
+    place,
+    rounds_from_now,
+    title_of,
+)
 from gridwarden.rules.mechanics.dungeon.shaping import terrain
 from gridwarden.rules.mechanics.triggers import or_tell_gm
 from gridwarden.rules.model import shapes
@@ -31,6 +39,9 @@ from gridwarden.rules.runtime.tasks import (
 from gridwarden.rules.schema.pack import Contact, Hazard, label
 from gridwarden.rules.text.sentences import Part, text
 from gridwarden.rules.text.sheet import Stat
+
+_STANDING = (Contact.APPEAR, Contact.TURN_START, Contact.TURN_END, Contact.ROUND_START)
+"""The moments at which a hazard strikes a creature that has not moved."""
 
 
 class Outcome(Enum):
@@ -65,7 +76,7 @@ def by_chance(draft: Draft, area: Area, hazard: Hazard) -> bool:
         return bool(hazard.chance)
     face = throw(scope_for(draft, map=area.map), 1, 100)[0].face
     key = "dungeon.chance-met" if face <= hazard.chance else "dungeon.chance-missed"
-    draft.tell_gm(text(key, id=area.id, face=face, chance=hazard.chance), chat=False)
+    draft.tell_gm(text(key, area=name_of(area), face=face, chance=hazard.chance), chat=False)
     return face <= hazard.chance
 
 
@@ -73,7 +84,8 @@ def go_off(draft: Draft, task: Task, area: Area) -> None:
     """It goes off on the task's actor, who has touched or used it."""
     hazard, who = hazard_of(draft.pack, area), draft.who(task.actor)
     draft.cite(hazard.rule)
-    met = text("hazard.met", who=who, hazard=title_of(draft.pack, area))
+    key = "hazard.caught" if task.move.endswith(_STANDING) else "hazard.met"
+    met = text(key, who=who, hazard=title_of(draft.pack, area))
     if hazard.delay:
         draft.tell_gm(met)
         _light_fuse(draft, area, hazard, ())
@@ -101,7 +113,7 @@ def go_off(draft: Draft, task: Task, area: Area) -> None:
 def _announce(scope: Scope, area: Area, hazard: Hazard, met: Part) -> None:
     draft, says = scope.draft, hazard.says
     if hazard.text:
-        draft.say_of(scope.actor, hazard.text)
+        draft.say_of(scope.actor, as_sentence(hazard.text))
     elif scope.task.move.endswith(Contact.USE):
         return  # the command has said who used what
     elif area.veiled or (says and not any(each.strip() for each in draft.pack.phrases[says.key].values())):
@@ -137,7 +149,7 @@ def _light_fuse(draft: Draft, area: Area, hazard: Hazard, chain: tuple[str, ...]
         fuse = Fuse(rounds_from_now(draft, area.map, hazard.delay), chain)
         draft.put_area(area.id, evolve(now, fuses=(fuse,)))
         key = "dungeon.fuse-lit" if draft.game.fight_on(area.map) else "dungeon.fuse-waits"
-        draft.tell_gm(text(key, id=area.id, count=hazard.delay))
+        draft.tell_gm(text(key, area=name_of(area), count=hazard.delay))
 
 
 def discharge(draft: Draft, area: Area, chain: tuple[str, ...] = ()) -> None:
@@ -152,9 +164,9 @@ def discharge(draft: Draft, area: Area, chain: tuple[str, ...] = ()) -> None:
     rolled: dict[str, Stat] = {}
     with strikes.hushed(draft, hazard):
         if hazard.text or ((victims or hazard.instant) and not area.veiled):
-            draft.say(hazard.text or text("dungeon.goes-off", hazard=name), audience)
+            draft.say(as_sentence(hazard.text) or text("dungeon.goes-off", hazard=name), audience)
         else:
-            draft.tell_gm(text("dungeon.goes-off", hazard=f"#{area.id} {area.name}".strip()))
+            draft.tell_gm(text("dungeon.goes-off", hazard=name_of(area)))
         if hazard.instant and hazard.damage and victims:
             scope = scope_of(draft, task).as_("", contact.maker_of(draft, area))
             total, how = rolls.amount(scope, hazard.damage)
@@ -200,7 +212,7 @@ def join_fight(draft: Draft, id: str) -> None:
         seated = {"initiative": str(int(total)), "on": Contact.NEVER.value, "uses": "0"}
         draft.put_area(id, evolve(area, options={**area.options, **seated}))
         key = "hazard.joins" if draft.game.fight_on(area.map) else "hazard.joins-later"
-        draft.tell_gm(text(key, id=id, roll=rolls.equation(total, how)))
+        draft.tell_gm(text(key, area=name_of(area), roll=rolls.equation(total, how)))
 
 
 def _aftermath(draft: Draft, task: Task, area: Area, *, witnessed: bool) -> None:

@@ -1,15 +1,19 @@
 """Takes back what a hazard did to doors and tokens."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 
 from attrs import evolve
 
+from gridwarden.rules.mechanics.areas import name_of, sound_hazard_of
 from gridwarden.rules.mechanics.dungeon.doors import is_open
 from gridwarden.rules.model.board import Wall
-from gridwarden.rules.model.effects import DoorChanged, Effect, Moved, TokenChanged
+from gridwarden.rules.model.effects import AreaChanged, DoorChanged, Effect, Moved, TokenChanged
 from gridwarden.rules.model.seating import reseated
+from gridwarden.rules.model.state import Area
 from gridwarden.rules.runtime.draft import Draft
 from gridwarden.rules.runtime.tasks import YES, offer
+from gridwarden.rules.schema.pack import label
 from gridwarden.rules.text.sentences import text
 
 
@@ -20,12 +24,37 @@ def reverse_door(draft: Draft, effect: DoorChanged, *, seen: bool) -> None:
     for door in dict.fromkeys(wall for wall in walls if wall.door and (wall.start, wall.end) == ends):
         if _state(door) == _state(effect.after):
             draft.emit(DoorChanged(effect.map, door, effect.before, seen=seen))
+            if _state(door) != _state(effect.before) and not seen:
+                draft.tell_gm(text(f"dungeon.door-back.{_word_for(effect.before)}"))
         elif _state(door) != _state(effect.before) and not seen:
             draft.tell_gm(text("dungeon.door-changed"))
 
 
 def _state(door: Wall) -> tuple[bool, bool]:
     return is_open(door), door.locked
+
+
+def _word_for(door: Wall) -> str:
+    return "open" if is_open(door) else "locked" if door.locked else "shut"
+
+
+@contextmanager
+def telling_areas(draft: Draft, effects: Iterable[Effect]) -> Iterator[None]:
+    """Tells the GM which of the areas in these effects are back, armed or disarmed afterwards."""
+    earlier = {each.id: draft.game.areas.get(each.id) for each in effects if isinstance(each, AreaChanged)}
+    yield
+    for id, was in earlier.items():
+        if (now := draft.game.areas.get(id)) is None:
+            continue
+        if was is None:
+            draft.tell_gm(text("dungeon.is-back", hazard=now.name or label("hazards", now.hazard)))
+        elif now.armed != was.armed or (now.armed and _is_spent(draft, was) and not _is_spent(draft, now)):
+            key = "dungeon.armed-again" if now.armed else "dungeon.disarmed-again"
+            draft.tell_gm(text(key, area=name_of(now)))
+
+
+def _is_spent(draft: Draft, area: Area) -> bool:
+    return 0 < sound_hazard_of(draft.pack, area).uses <= area.used
 
 
 def reverse_token(draft: Draft, effect: TokenChanged, *, seen: bool) -> None:
@@ -42,6 +71,8 @@ def reverse_token(draft: Draft, effect: TokenChanged, *, seen: bool) -> None:
         draft.emit(TokenChanged(now.id, now, None, seen=seen))
     elif before.visible != after.visible:
         draft.emit(TokenChanged(now.id, now, evolve(now, visible=before.visible), seen=seen))
+        if now.visible and not before.visible and not seen:
+            draft.tell_gm(text("dungeon.hidden-again", who=draft.who(now.id)))
 
 
 def copies_in(effects: Iterable[Effect]) -> set[str]:

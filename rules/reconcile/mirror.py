@@ -217,6 +217,8 @@ def encounter_read(draft: Draft, encounter: EncounterRead) -> None:
     # Only now, so that one which was adjusted in play and then saved has been taken over as it is.
     for id in sorted(placed - set(wanted)):
         draft.put_area(id, None)
+    for area in new:
+        laying.warn_of_loose_ends(draft, area.id)
     if wanted:
         draft.note(PlacedEncounter(encounter.name, frozenset(wanted)))
     else:

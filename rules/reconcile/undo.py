@@ -17,7 +17,7 @@ from gridwarden.rules.model.effects import (
 )
 from gridwarden.rules.model.events import TokenSeen, TokensMoved
 from gridwarden.rules.model.ruling import EVERYONE, GM_ONLY, Ruling
-from gridwarden.rules.reconcile import reversal, whereabouts
+from gridwarden.rules.reconcile import deed_undo, reversal, whereabouts
 from gridwarden.rules.reconcile.aftermath import Sheet
 from gridwarden.rules.reconcile.mirror import shifted
 from gridwarden.rules.reconcile.recount import Stretch
@@ -85,7 +85,7 @@ def _void(draft: Draft, ruling: Ruling, effects: list[Effect], revived: Sequence
     draft.filing.undoes.append(ruling.number)
     draft.filing.revives += revived
     draft.filing.stands = False
-    with reversal.telling_conditions(draft, effects):
+    with deed_undo.telling_areas(draft, effects), reversal.telling_conditions(draft, effects):
         reversal.reverse_records(draft, effects)
         for id in ids:
             own = [

@@ -141,7 +141,7 @@ def _raw(pack: Pack, name: str, value: str) -> Any:
             return [pack.find("words", word) or word for word in words]
         case OptionKind.FLAG | OptionKind.CHOICE:
             return pack.find("words", value) or value
-    return value
+    return value.removesuffix("%").strip() if name == "chance" else value
 
 
 def values_of(pack: Pack, options: Mapping[str, str]) -> dict[str, Any]:

@@ -3,7 +3,7 @@
 from attrs import define, field
 
 from gridwarden.rules.mechanics import hazards, strikes
-from gridwarden.rules.mechanics.areas import hazard_of
+from gridwarden.rules.mechanics.areas import as_sentence, hazard_of, name_of
 from gridwarden.rules.mechanics.dungeon import abilities, creatures, doors, finding, laying
 from gridwarden.rules.mechanics.triggers import or_tell_gm
 from gridwarden.rules.model.board import Deed
@@ -53,9 +53,9 @@ def _deeds(draft: Draft, task: Task) -> None:
     """Each deed stands alone, so that a door that is missing does not call off the ambush."""
     area = task.area
     assert area is not None
-    hazard, what = hazard_of(draft.pack, area), text("dungeon.deed-of", id=area.id)
+    hazard, what = hazard_of(draft.pack, area), text("dungeon.deed-of", area=name_of(area))
     if hazard.tell:
-        draft.tell_gm(hazard.tell)
+        draft.tell_gm(as_sentence(hazard.tell))
     for turn in doors.Turn:
         for cell in sorted(getattr(hazard, turn)):
             or_tell_gm(draft, what, doors.work, draft, area.map, cell, turn)
@@ -92,7 +92,7 @@ def _spawn(draft: Draft, task: Task, area: Area, name: str) -> None:
 def switch(draft: Draft, map: str, name: str, armed: bool) -> None:
     """Arms or disarms the hazards of this name."""
     for area in finding.areas_called(draft, map, name):
-        draft.tell_gm(text("dungeon.armed" if armed else "dungeon.disarmed", id=area.id))
+        draft.tell_gm(text("dungeon.armed" if armed else "dungeon.disarmed", area=name_of(area)))
         laying.set_armed(draft, draft.game.areas.get(area.id, area), armed=armed)
 
 

@@ -5,7 +5,14 @@ from collections.abc import Mapping
 from attrs import evolve
 
 from gridwarden.rules.mechanics import conditions, hazards
-from gridwarden.rules.mechanics.areas import hazard_of, is_drawn, rounds_from_now, title_of
+from gridwarden.rules.mechanics.areas import (
+    hazard_of,
+    is_drawn,
+    name_of,
+    rounds_from_now,
+    sound_hazard_of,
+    title_of,
+)
 from gridwarden.rules.mechanics.dungeon import abilities, finding, shaping, shifting
 from gridwarden.rules.model.audience import who_knows
 from gridwarden.rules.model.board import Deed
@@ -20,7 +27,7 @@ from gridwarden.rules.schema.hazard_options import SHAPES
 from gridwarden.rules.schema.namesakes import shipped_key
 from gridwarden.rules.schema.pack import Contact, Hazard, Pack, label
 from gridwarden.rules.text.refusal import Refused, refuse
-from gridwarden.rules.text.sentences import text
+from gridwarden.rules.text.sentences import Secret, text
 
 _PLACING = {*SHAPES, "toward", "through_walls", "by", "follows", "concentration"}
 """The options that `prepared` works in."""
@@ -172,7 +179,22 @@ def check_names(draft: Draft, area: Area) -> None:
 def warn(draft: Draft, area: Area) -> None:
     """Tells the GM what this table cannot do of it."""
     for deed in abilities.lacking(draft, area, hazard_of(draft.pack, area)):
-        draft.tell_gm(text("dungeon.warning", id=area.id, reason=abilities.by_hand(deed)))
+        draft.tell_gm(text("dungeon.warning", area=name_of(area), reason=abilities.by_hand(deed)))
+
+
+def warn_of_loose_ends(draft: Draft, id: str) -> None:
+    """Tells the GM of each name that this area arms, disarms or fires, and that no hazard has so far."""
+    if (area := draft.game.areas.get(id)) is None:
+        return
+    hazard = sound_hazard_of(draft.pack, area)
+    for name in dict.fromkeys((*hazard.arms, *hazard.disarms, *hazard.fires)):
+        try:
+            finding.areas_called(draft, area.map, name)
+        except Refused as refusal:
+            # The name stays out of the table's chat, which reaches every socket.
+            which = Secret(refusal.reason, text("dungeon.loose-end"), chat=False)
+            reason = text("dungeon.not-yet", reason=which)
+            draft.tell_gm(text("dungeon.warning", area=name_of(area), reason=reason))
 
 
 def lay_from_file(draft: Draft, area: Area) -> Area | None:
@@ -187,7 +209,7 @@ def lay_from_file(draft: Draft, area: Area) -> Area | None:
     try:
         check_names(draft, area)
     except Refused as refusal:
-        draft.tell_gm(text("dungeon.warning", id=area.id, reason=refusal.reason))
+        draft.tell_gm(text("dungeon.warning", area=name_of(area), reason=refusal.reason))
     warn(draft, area)
     if area.bonded:
         _concentrate(draft, area)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from attrs import evolve
 
 from gridwarden.rules.mechanics import hazards
-from gridwarden.rules.mechanics.areas import hazard_of, in_cells, title_of
+from gridwarden.rules.mechanics.areas import hazard_of, in_cells, name_of
 from gridwarden.rules.mechanics.dungeon import shaping
 from gridwarden.rules.model import shapes
 from gridwarden.rules.model.audience import who_knows
@@ -14,7 +14,7 @@ from gridwarden.rules.model.grid import Cell
 from gridwarden.rules.model.state import Area
 from gridwarden.rules.runtime.draft import Draft
 from gridwarden.rules.schema.hazard_options import MAX_SPREAD
-from gridwarden.rules.schema.pack import Contact, Hazard
+from gridwarden.rules.schema.pack import Contact, Hazard, label
 from gridwarden.rules.text.sentences import text
 
 MAX_GROWN = 2500
@@ -106,7 +106,7 @@ def _grow(draft: Draft, map: Map, area: Area, steps: int) -> None:
     for _ in range(steps):
         edge = shapes.next_to(map, edge, cells)
         if len(cells) + len(edge) > MAX_GROWN:
-            draft.tell_gm(text("dungeon.fully-grown", id=area.id, limit=MAX_GROWN))
+            draft.tell_gm(text("dungeon.fully-grown", area=name_of(area), limit=MAX_GROWN))
             draft.put_area(area.id, evolve(area, options={**area.options, "grows": "0"}))
             break
         cells |= edge
@@ -117,4 +117,4 @@ def _grow(draft: Draft, map: Map, area: Area, steps: int) -> None:
 
 def _tell(draft: Draft, area: Area, key: str) -> None:
     """Everyone sees it on the map, so only the log needs it."""
-    draft.tell_gm(text(key, hazard=title_of(draft.pack, area), id=area.id), chat=False)
+    draft.tell_gm(text(key, hazard=label("hazards", area.hazard), area=name_of(area)), chat=False)
