@@ -13,10 +13,10 @@ from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
 
 from attrs import field, frozen
 
-from gridwarden.adapters.counsel import Counsel
-from gridwarden.adapters.inventory import Additions, Inventory
-from gridwarden.adapters.pictures import Scenery
-from gridwarden.adapters.sources import Sources, names_in
+from gridwarden.adapters.common.counsel import Counsel
+from gridwarden.adapters.common.inventory import Additions, Inventory
+from gridwarden.adapters.common.pictures import Scenery
+from gridwarden.adapters.common.sources import Sources, names_in
 from gridwarden.adapters.writes import Failed, Landed, Write
 from gridwarden.rules.model.events import Event, TableSeen
 from gridwarden.rules.schema.pack import Pack

@@ -8,15 +8,15 @@ from pathlib import Path
 import structlog
 from aiohttp import WSMessage, WSMsgType, web
 
+from gridwarden.adapters.common.inventory import Inventory
+from gridwarden.adapters.common.pictures import Scenery
+from gridwarden.adapters.common.progress import JoinProgress
 from gridwarden.adapters.contract import Adapter, Context, Link, Notice, Vocabulary
 from gridwarden.adapters.foundry import addon, setup, wire
 from gridwarden.adapters.foundry.admission import download_key, origin_allowed, same_secret
 from gridwarden.adapters.foundry.session import NO_GM, Peer, Session
 from gridwarden.adapters.foundry.settings import FoundrySettings
 from gridwarden.adapters.foundry.wire import Close
-from gridwarden.adapters.inventory import Inventory
-from gridwarden.adapters.pictures import Scenery
-from gridwarden.adapters.progress import JoinProgress
 from gridwarden.adapters.writes import Write
 from gridwarden.rules.schema.pack import Pack
 from gridwarden.rules.text.sentences import Text, text

@@ -8,7 +8,7 @@ from collections.abc import Mapping
 
 from attrs import frozen
 
-from gridwarden.adapters.counsel import Counsel
+from gridwarden.adapters.common.counsel import Counsel
 from gridwarden.adapters.foundry.mirror import Mirror
 from gridwarden.adapters.foundry.movement import drags_of, moves_of
 from gridwarden.adapters.foundry.wire import Intent, Leg

@@ -5,8 +5,8 @@ from typing import Any
 
 from attrs import asdict
 
+from gridwarden.adapters.common.counsel import Counsel, Menu, SecretArea
 from gridwarden.adapters.contract import Report
-from gridwarden.adapters.counsel import Counsel, Menu, SecretArea
 from gridwarden.adapters.foundry import ahead, wire
 from gridwarden.adapters.foundry.mirror import Mirror
 from gridwarden.adapters.foundry.requests import Request, Requests

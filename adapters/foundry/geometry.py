@@ -7,8 +7,8 @@ from math import ceil, dist, floor
 
 from attrs import frozen
 
+from gridwarden.adapters.common.hexagons import EDGE, PITCH, axial_at, corners
 from gridwarden.adapters.foundry.wire import Figure, Scene
-from gridwarden.adapters.hexagons import EDGE, PITCH, axial_at, corners
 from gridwarden.rules.model.grid import ONE_CELL, Cell, Grid, Layout, Point, Shape
 
 Pixel = tuple[float, float]

@@ -7,6 +7,7 @@ from operator import attrgetter
 
 from attrs import define, evolve, field
 
+from gridwarden.adapters.common.furniture import names_furniture
 from gridwarden.adapters.contract import Notice, Report, Vocabulary
 from gridwarden.adapters.foundry.areas import CELL_LIMIT, TooLargeError
 from gridwarden.adapters.foundry.combat import Encounters
@@ -26,7 +27,6 @@ from gridwarden.adapters.foundry.wire import (
     Sheet,
     World,
 )
-from gridwarden.adapters.furniture import names_furniture
 from gridwarden.rules.model.board import FOES, NEUTRAL, PARTY, Condition, Map, Mark, Proposal, Token, Wall
 from gridwarden.rules.model.events import (
     MapGone,

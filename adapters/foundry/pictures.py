@@ -6,9 +6,9 @@ from collections.abc import Callable
 from itertools import count
 from math import radians
 
+from gridwarden.adapters.common.pictures import Layer, Scenery, matrix_of
 from gridwarden.adapters.foundry import wire
 from gridwarden.adapters.foundry.geometry import Canvas
-from gridwarden.adapters.pictures import Layer, Scenery, matrix_of
 from gridwarden.rules.model.grid import Point
 
 SCENERY_WITHIN, PICTURE_WITHIN = 5.0, 60.0

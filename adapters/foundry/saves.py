@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Mapping
 
 from attrs import frozen
 
-from gridwarden.adapters.counsel import OwedSave
+from gridwarden.adapters.common.counsel import OwedSave
 from gridwarden.adapters.foundry.wire_rolls import Roll
 from gridwarden.rules.model.board import Token
 from gridwarden.rules.model.events import Command, RollKind

@@ -8,8 +8,8 @@ from collections.abc import Callable, Iterable, Sequence
 
 from attrs import define, evolve
 
+from gridwarden.adapters.common.counsel import Counsel
 from gridwarden.adapters.contract import HEALTH, Link, Notice, Report, Vocabulary
-from gridwarden.adapters.counsel import Counsel
 from gridwarden.adapters.foundry import wire
 from gridwarden.adapters.foundry.companion import Companion
 from gridwarden.adapters.foundry.geometry import Canvas

@@ -6,6 +6,7 @@ from urllib.parse import urlsplit
 
 from attrs import evolve
 
+from gridwarden.adapters.common.inventory import Inventory, Property, SheetType
 from gridwarden.adapters.contract import Ask, Guide, Vocabulary
 from gridwarden.adapters.foundry.admission import origin_allowed
 from gridwarden.adapters.foundry.mirror import Mirror
@@ -13,7 +14,6 @@ from gridwarden.adapters.foundry.session import NO_GM, Session
 from gridwarden.adapters.foundry.stat_places import stat_in
 from gridwarden.adapters.foundry.stats import StatMap
 from gridwarden.adapters.foundry.wire import Sheet
-from gridwarden.adapters.inventory import Inventory, Property, SheetType
 from gridwarden.rules.text.refusal import Refused, refuse
 from gridwarden.rules.text.sentences import text
 from gridwarden.rules.text.sheet import Stat

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
+from gridwarden.adapters.common.sources import Modifier, Source, Wounds
 from gridwarden.adapters.foundry.stat_maps import actor_path
-from gridwarden.adapters.sources import Modifier, Source, Wounds
 from gridwarden.rules.text.names import fold
 from gridwarden.rules.text.sheet import Stat, is_number, read_field, tidy
 

@@ -3,8 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
+from gridwarden.adapters.common.sources import CURRENT, MAXIMUM
 from gridwarden.adapters.foundry.stat_places import Place, Values, stat_in
-from gridwarden.adapters.sources import CURRENT, MAXIMUM
 from gridwarden.rules.text.names import fold
 
 _DELETED = ("$deleted", "deleted")

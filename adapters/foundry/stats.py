@@ -4,12 +4,12 @@ from functools import lru_cache, partial
 
 from attrs import frozen
 
+from gridwarden.adapters.common.sources import Source, Wounds, each_source, names_in
 from gridwarden.adapters.contract import HEALTH, HEALTH_MAX, HEALTH_TEMP, PLAYER_CHARACTER, Vocabulary
 from gridwarden.adapters.foundry.stat_maps import System, Track, actor_path
 from gridwarden.adapters.foundry.stat_places import PathFinder, Place, Values, paths_for, stat_in
 from gridwarden.adapters.foundry.stat_rows import Rows
 from gridwarden.adapters.foundry.wire import Sheet
-from gridwarden.adapters.sources import Source, Wounds, each_source, names_in
 from gridwarden.adapters.writes import SetStat
 from gridwarden.rules.text.reading import pick
 from gridwarden.rules.text.sheet import Stat, is_number, read_maximum, tidy, write_stat

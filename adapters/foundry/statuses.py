@@ -6,10 +6,10 @@ invisibility with it, and the actor's flag `veiled` says that this invisibility 
 
 from attrs import frozen
 
+from gridwarden.adapters.common.states import State, conditions_shown, states_by_condition
 from gridwarden.adapters.contract import Vocabulary
 from gridwarden.adapters.foundry.stat_maps import System
 from gridwarden.adapters.foundry.wire import Sheet, World
-from gridwarden.adapters.states import State, conditions_shown, states_by_condition
 from gridwarden.rules.model.board import Condition
 
 

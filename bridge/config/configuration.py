@@ -10,8 +10,8 @@ from typing import Any
 import attrs
 from attrs import evolve, field, frozen
 
+from gridwarden.adapters.common.sources import Sources, read_sources
 from gridwarden.adapters.contract import Vocabulary
-from gridwarden.adapters.sources import Sources, read_sources
 from gridwarden.bridge.config.adapters import ADAPTERS, adapter_class
 from gridwarden.bridge.config.encounters import Encounter, load_encounter
 from gridwarden.bridge.config.languages import language_named
@@ -22,7 +22,7 @@ from gridwarden.bridge.support.files import Document, blaming, load
 from gridwarden.bridge.support.folder import data_folder_in
 from gridwarden.rules.mechanics.areas import find
 from gridwarden.rules.model.events import TableSeen
-from gridwarden.rules.model.ruling import Mode, Policy
+from gridwarden.rules.model.policy import Mode, Policy
 from gridwarden.rules.reconcile.markers import marker_names
 from gridwarden.rules.reconcile.templates import lasting_spells
 from gridwarden.rules.schema.pack import Pack

@@ -16,7 +16,7 @@ from gridwarden.rules.mechanics.dungeon.finding import doors_at
 from gridwarden.rules.model.board import FOES, Condition, Map, Order, Seat, Token, Wall
 from gridwarden.rules.model.events import TableSeen
 from gridwarden.rules.model.grid import Grid, Layout
-from gridwarden.rules.model.ruling import Mode
+from gridwarden.rules.model.policy import Mode
 from gridwarden.rules.schema.pack import Pack
 from gridwarden.rules.text.cells import cells_in
 from gridwarden.rules.text.names import closest, fold

@@ -5,7 +5,7 @@ import time
 
 import structlog
 
-from gridwarden.adapters.pictures import Scenery
+from gridwarden.adapters.common.pictures import Scenery
 from gridwarden.bridge.review.gallery import LAYER_SIDE, PORTRAIT_SIDE, Gallery, Wanted, layer_view
 from gridwarden.bridge.review.scene import Json
 from gridwarden.bridge.table.loop import Table

@@ -7,7 +7,7 @@ from attrs import field, frozen
 
 from gridwarden.adapters.writes import Write
 from gridwarden.rules.model.effects import Effect
-from gridwarden.rules.model.ruling import Policy
+from gridwarden.rules.model.policy import Policy
 
 
 @frozen

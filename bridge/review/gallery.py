@@ -9,7 +9,7 @@ from pathlib import Path
 
 from attrs import frozen
 
-from gridwarden.adapters.pictures import Layer
+from gridwarden.adapters.common.pictures import Layer
 from gridwarden.bridge.review.scene import Json
 from gridwarden.bridge.review.shrinking import shrink
 from gridwarden.bridge.support.atomic import replace_file

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterable
 
-from gridwarden.adapters.inventory import Property, SheetType
-from gridwarden.adapters.sources import Modifier
+from gridwarden.adapters.common.inventory import Property, SheetType
+from gridwarden.adapters.common.sources import Modifier
 from gridwarden.bridge.setup.field_names import (
     NEUTRAL,
     SURE,

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable, Sequence
 
+from gridwarden.adapters.common.inventory import Property, SheetType
+from gridwarden.adapters.common.sources import Wounds
 from gridwarden.adapters.contract import HEALTH, HEALTH_MAX, HEALTH_TEMP
-from gridwarden.adapters.inventory import Property, SheetType
-from gridwarden.adapters.sources import Wounds
 from gridwarden.bridge.setup.field_names import LIKELY, SURE, last_step, likeness, synonyms, take_apart
 from gridwarden.bridge.setup.proposal import Proposal, is_numeric, numbers_in
 from gridwarden.rules.schema.pack import Pack

@@ -1,8 +1,16 @@
 """Shows the GM where each stat is read on each type of token, and asks about the rest."""
 
+from gridwarden.adapters.common.inventory import Inventory, Property, SheetType
+from gridwarden.adapters.common.sources import (
+    Modifier,
+    Source,
+    Sources,
+    Wounds,
+    as_written,
+    each_source,
+    names_in,
+)
 from gridwarden.adapters.contract import HEALTH, HEALTH_MAX
-from gridwarden.adapters.inventory import Inventory, Property, SheetType
-from gridwarden.adapters.sources import Modifier, Source, Sources, Wounds, as_written, each_source, names_in
 from gridwarden.bridge.setup.bonus_matching import as_modifier
 from gridwarden.bridge.setup.dialogue import Dialogue
 from gridwarden.bridge.setup.field_names import take_apart

@@ -2,8 +2,8 @@
 
 from collections.abc import Container
 
-from gridwarden.adapters.inventory import Inventory, Property, SheetType
-from gridwarden.adapters.sources import names_in
+from gridwarden.adapters.common.inventory import Inventory, Property, SheetType
+from gridwarden.adapters.common.sources import names_in
 from gridwarden.bridge.setup.bonus_matching import from_proficiencies, from_score, from_stat_block
 from gridwarden.bridge.setup.field_names import (
     LIKELY,

@@ -2,7 +2,7 @@
 
 import asyncio
 
-from gridwarden.adapters.inventory import Additions, Inventory
+from gridwarden.adapters.common.inventory import Additions, Inventory
 from gridwarden.bridge.config.adapters import adapter_class
 from gridwarden.bridge.config.configuration import TableConfig
 from gridwarden.bridge.setup.dialogue import Dialogue

@@ -7,8 +7,8 @@ from collections.abc import Coroutine, Iterator
 from contextlib import closing, contextmanager
 from typing import Any, TypeVar
 
+from gridwarden.adapters.common.inventory import Inventory
 from gridwarden.adapters.contract import Adapter
-from gridwarden.adapters.inventory import Inventory
 from gridwarden.bridge.config.configuration import Config, TableConfig
 from gridwarden.bridge.journal.store import Journal
 from gridwarden.bridge.server.daemon import Daemon

@@ -4,8 +4,8 @@ from statistics import mean
 
 from attrs import frozen
 
-from gridwarden.adapters.inventory import Property
-from gridwarden.adapters.sources import Sources
+from gridwarden.adapters.common.inventory import Property
+from gridwarden.adapters.common.sources import Sources
 from gridwarden.bridge.setup.field_names import SURE
 from gridwarden.rules.text.sheet import Stat, is_number
 

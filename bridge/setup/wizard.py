@@ -9,8 +9,8 @@ from pathlib import Path
 
 from attrs import evolve, frozen
 
+from gridwarden.adapters.common.inventory import Inventory
 from gridwarden.adapters.contract import Ask, Guide
-from gridwarden.adapters.inventory import Inventory
 from gridwarden.bridge.config.adapters import ADAPTERS, adapter_class
 from gridwarden.bridge.config.configuration import Config, TableConfig
 from gridwarden.bridge.config.rulesets import ruleset_in, shipped

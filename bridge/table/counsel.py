@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from attrs import define, evolve
 
-from gridwarden.adapters.counsel import (
+from gridwarden.adapters.common.counsel import (
     Argument,
     Card,
     Choice,

@@ -21,7 +21,8 @@ from gridwarden.rules.mechanics.dungeon.finding import doors_at
 from gridwarden.rules.model.audience import who_knows
 from gridwarden.rules.model.board import Wall
 from gridwarden.rules.model.events import Command
-from gridwarden.rules.model.ruling import Policy, Ruling
+from gridwarden.rules.model.policy import Policy
+from gridwarden.rules.model.ruling import Ruling
 from gridwarden.rules.text.names import fold
 from gridwarden.rules.text.reading import pick, read_flag
 from gridwarden.rules.text.sentences import Part, text

@@ -7,8 +7,6 @@ from attrs import field, frozen
 
 from gridwarden.rules.model.effects import Effect, StatChanged
 from gridwarden.rules.model.events import Command, Event, OrderSeen, TokenSeen, TokensMoved
-from gridwarden.rules.model.policy import Mode as Mode
-from gridwarden.rules.model.policy import Policy as Policy
 from gridwarden.rules.model.state import Area, Die, Task, Tweak
 from gridwarden.rules.text.sentences import Part
 

@@ -9,7 +9,8 @@ from attrs import define, evolve, field
 
 from gridwarden.rules.model.audience import owners
 from gridwarden.rules.model.effects import QuestionChanged, TweaksChanged
-from gridwarden.rules.model.ruling import GM_ONLY, Mode
+from gridwarden.rules.model.policy import Mode
+from gridwarden.rules.model.ruling import GM_ONLY
 from gridwarden.rules.model.state import Question, Task, TaskKind, Tweak
 from gridwarden.rules.runtime.draft import Draft
 from gridwarden.rules.schema.pack import Pack, label

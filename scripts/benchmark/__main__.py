@@ -19,7 +19,7 @@ from gridwarden.bridge.config.rulesets import shipped_ruleset
 from gridwarden.bridge.journal.store import Journal
 from gridwarden.bridge.table.dice import FairDice
 from gridwarden.rules.model.game import Game
-from gridwarden.rules.model.ruling import Policy
+from gridwarden.rules.model.policy import Policy
 from gridwarden.rules.runtime.draft import Draft
 from gridwarden.rules.runtime.evaluation import value_of
 from gridwarden.rules.runtime.tasks import scope_for

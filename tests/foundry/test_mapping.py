@@ -3,10 +3,10 @@
 import pytest
 from attrs import evolve
 
+from gridwarden.adapters.common.sources import Modifier, Wounds
 from gridwarden.adapters.foundry.stat_maps import system_named
 from gridwarden.adapters.foundry.stats import NoPlaceError, StatMap, Step
 from gridwarden.adapters.foundry.wire import Sheet
-from gridwarden.adapters.sources import Modifier, Wounds
 from gridwarden.adapters.writes import Harm, SetStat
 from tests.foundry.host import vocabulary
 

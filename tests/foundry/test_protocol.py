@@ -297,7 +297,7 @@ def test_the_modules_languages_agree():
 
 @pytest.mark.parametrize(("patience", "counts"), [(0, [1, 2]), (60, [])])
 async def test_only_a_slow_world_shows_its_progress(hosted, client, monkeypatch, patience, counts):
-    monkeypatch.setattr("gridwarden.adapters.progress.EVERY", patience)
+    monkeypatch.setattr("gridwarden.adapters.common.progress.EVERY", patience)
     host = await hosted()
     with capture_logs() as logs:
         socket = await dial(client, host)

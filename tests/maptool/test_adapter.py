@@ -124,7 +124,7 @@ async def test_a_campaign_that_arrives_slowly_shows_its_progress(server, monkeyp
             asyncio.get_running_loop().call_later(part / 5, writer.write, piece)
 
     monkeypatch.setattr("tests.maptool.server._post", trickling)
-    monkeypatch.setattr("gridwarden.adapters.progress.EVERY", 0)
+    monkeypatch.setattr("gridwarden.adapters.common.progress.EVERY", 0)
     with capture_logs() as logs:
         async with running(server) as (_, reports):
             await until(lambda: only(TableSeen, reports))

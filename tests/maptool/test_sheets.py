@@ -3,6 +3,7 @@
 import pytest
 from attrs import evolve
 
+from gridwarden.adapters.common.sources import Modifier, Wounds
 from gridwarden.adapters.contract import Notice, Vocabulary
 from gridwarden.adapters.maptool.campaign.mirror import Mirror
 from gridwarden.adapters.maptool.campaign.schema import NEWEST, Update, wire
@@ -10,7 +11,6 @@ from gridwarden.adapters.maptool.campaign.sheets import Definitions, Sheets
 from gridwarden.adapters.maptool.campaign.tokens import NativeToken
 from gridwarden.adapters.maptool.campaign.unreadable import unreadable_notice
 from gridwarden.adapters.maptool.network.ledger import Ledger
-from gridwarden.adapters.sources import Modifier, Wounds
 from gridwarden.adapters.writes import Failed, Landed, SetCondition, SetStat
 from gridwarden.bridge.support.phrases import catalogue
 from gridwarden.rules.model.board import Condition

@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from gridwarden.adapters.inventory import Additions
+from gridwarden.adapters.common.inventory import Additions
 from gridwarden.adapters.maptool.campaign.schema import wire
 from gridwarden.adapters.maptool.network import setup
 from gridwarden.bridge.config.configuration import load_config

@@ -7,9 +7,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from gridwarden.adapters.common.sources import Modifier, Wounds
 from gridwarden.adapters.foundry.setup import GUIDE as FOUNDRY
 from gridwarden.adapters.maptool.network.setup import GUIDE as MAPTOOL
-from gridwarden.adapters.sources import Modifier, Wounds
 from gridwarden.bridge.config.configuration import load_config
 from gridwarden.bridge.setup.new_config import NewConfig
 from gridwarden.bridge.setup.saving import save

@@ -2,11 +2,11 @@
 
 import pytest
 
+from gridwarden.adapters.common.sources import Modifier, Wounds
 from gridwarden.adapters.maptool.campaign.inventory import inventory_of
 from gridwarden.adapters.maptool.campaign.mirror import Mirror
 from gridwarden.adapters.maptool.campaign.schema import NEWEST
 from gridwarden.adapters.maptool.campaign.sheets import Definitions, Sheets
-from gridwarden.adapters.sources import Modifier, Wounds
 from gridwarden.bridge.config.configuration import TableConfig
 from gridwarden.bridge.config.rulesets import shipped_ruleset
 from gridwarden.bridge.setup.matching import proposals, state_proposals

@@ -6,8 +6,8 @@ about it says so, and nothing speaks for a creature.
 
 import re
 
+from gridwarden.adapters.common.furniture import names_furniture
 from gridwarden.adapters.contract import HEALTH
-from gridwarden.adapters.furniture import names_furniture
 from gridwarden.adapters.maptool.campaign.sheets import Sheets
 from gridwarden.adapters.maptool.campaign.tokens import NativeToken
 from gridwarden.rules.text.reading import read_flag

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from attrs import evolve
 
-from gridwarden.adapters.inventory import Inventory, Property, SheetType
+from gridwarden.adapters.common.inventory import Inventory, Property, SheetType
 from gridwarden.adapters.maptool.campaign.layout import TYPED_PREFIX
 from gridwarden.adapters.maptool.campaign.mirror import Mirror
 from gridwarden.adapters.maptool.campaign.parts import all_parts

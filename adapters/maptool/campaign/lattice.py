@@ -6,7 +6,7 @@ from math import floor, isfinite
 
 from attrs import frozen
 
-from gridwarden.adapters import hexagons
+from gridwarden.adapters.common import hexagons
 from gridwarden.adapters.maptool.campaign.schema import wire
 from gridwarden.rules.model.grid import Cell, Grid, Layout, Point
 

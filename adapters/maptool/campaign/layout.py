@@ -4,8 +4,8 @@ from collections.abc import Iterable
 
 from attrs import frozen
 
+from gridwarden.adapters.common.sources import Source, each_source
 from gridwarden.adapters.contract import HEALTH, HEALTH_MAX, PLAYER_CHARACTER, Vocabulary
-from gridwarden.adapters.sources import Source, each_source
 from gridwarden.rules.text.names import fold
 
 TYPED_PREFIX = "gridwarden."

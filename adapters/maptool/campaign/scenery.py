@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
+from gridwarden.adapters.common.pictures import Layer, Scenery, matrix_of
 from gridwarden.adapters.maptool.campaign.carried import placement
 from gridwarden.adapters.maptool.campaign.mirror import Zone
 from gridwarden.adapters.maptool.campaign.tokens import NativeToken
-from gridwarden.adapters.pictures import Layer, Scenery, matrix_of
 from gridwarden.rules.model.board import Token
 from gridwarden.rules.model.grid import Point
 

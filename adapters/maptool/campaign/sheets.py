@@ -5,6 +5,7 @@ from functools import lru_cache
 
 from attrs import frozen
 
+from gridwarden.adapters.common.states import conditions_shown, states_by_condition
 from gridwarden.adapters.contract import Vocabulary
 from gridwarden.adapters.maptool.campaign.formula import TokenType
 from gridwarden.adapters.maptool.campaign.lattice import Kind
@@ -12,7 +13,6 @@ from gridwarden.adapters.maptool.campaign.layout import Layout
 from gridwarden.adapters.maptool.campaign.schema import wire
 from gridwarden.adapters.maptool.campaign.token_sheet import TokenSheet
 from gridwarden.adapters.maptool.campaign.tokens import NativeToken
-from gridwarden.adapters.states import conditions_shown, states_by_condition
 from gridwarden.rules.model.board import Condition
 from gridwarden.rules.text.sheet import Stat
 

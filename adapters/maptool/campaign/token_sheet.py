@@ -5,6 +5,7 @@ from decimal import Decimal
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
+from gridwarden.adapters.common.sources import CURRENT, MAXIMUM, Modifier, Source, Wounds, names_in
 from gridwarden.adapters.contract import HEALTH, HEALTH_MAX, PLAYER_CHARACTER
 from gridwarden.adapters.maptool.campaign import formula
 from gridwarden.adapters.maptool.campaign.formula import Cause, Failure, is_formula, text_of
@@ -13,7 +14,6 @@ from gridwarden.adapters.maptool.campaign.layout import TYPED_PREFIX, Address, L
 from gridwarden.adapters.maptool.campaign.parts import has_parts, keys_of, part_of
 from gridwarden.adapters.maptool.campaign.sizes import size_name
 from gridwarden.adapters.maptool.campaign.tokens import NativeToken
-from gridwarden.adapters.sources import CURRENT, MAXIMUM, Modifier, Source, Wounds, names_in
 from gridwarden.rules.text.names import fold
 from gridwarden.rules.text.sheet import Stat, is_number, read_field, read_maximum, tidy
 

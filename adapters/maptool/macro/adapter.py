@@ -10,8 +10,8 @@ from pathlib import Path
 import structlog
 from aiohttp import web
 
+from gridwarden.adapters.common.inventory import Inventory
 from gridwarden.adapters.contract import Adapter, Context, Guide, Vocabulary
-from gridwarden.adapters.inventory import Inventory
 from gridwarden.adapters.maptool.campaign.inventory import inventory_of
 from gridwarden.adapters.maptool.macro import packing
 from gridwarden.adapters.maptool.macro.session import Session

@@ -9,16 +9,16 @@ from typing import cast
 import structlog
 from attrs import evolve
 
+from gridwarden.adapters.common.inventory import Additions, Inventory
+from gridwarden.adapters.common.pictures import Scenery
+from gridwarden.adapters.common.progress import JoinProgress
 from gridwarden.adapters.contract import Adapter, Context, Link, Vocabulary
-from gridwarden.adapters.inventory import Additions, Inventory
 from gridwarden.adapters.maptool.network import setup
 from gridwarden.adapters.maptool.network.frames import MEGABYTE
 from gridwarden.adapters.maptool.network.login import LoginRefused, NameInUse, unreachable
 from gridwarden.adapters.maptool.network.port import Lost, Silent
 from gridwarden.adapters.maptool.network.session import Session
 from gridwarden.adapters.maptool.network.settings import Settings
-from gridwarden.adapters.pictures import Scenery
-from gridwarden.adapters.progress import JoinProgress
 from gridwarden.adapters.writes import Failed, Write
 from gridwarden.rules.text.sentences import text
 

@@ -6,8 +6,8 @@ from itertools import filterfalse
 
 from attrs import evolve
 
+from gridwarden.adapters.common.inventory import Additions
 from gridwarden.adapters.contract import GAME_SYSTEM, PLAYER_CHARACTER, Context
-from gridwarden.adapters.inventory import Additions
 from gridwarden.adapters.maptool.campaign.schema import wire
 from gridwarden.adapters.maptool.campaign.sheets import Definitions, Sheets
 from gridwarden.adapters.maptool.campaign.tokens import NativeToken

@@ -4,9 +4,9 @@ from collections.abc import Callable
 
 from attrs import define, field
 
+from gridwarden.adapters.common.pictures import LARGEST_FILE
 from gridwarden.adapters.maptool.campaign.schema import wire
 from gridwarden.adapters.maptool.network.port import Port
-from gridwarden.adapters.pictures import LARGEST_FILE
 
 PATIENCE = 30.0
 """Seconds without a further piece."""

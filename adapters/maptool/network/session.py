@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 from google.protobuf.message import DecodeError
 
+from gridwarden.adapters.common.pictures import Scenery
 from gridwarden.adapters.contract import Link, Notice, Vocabulary
 from gridwarden.adapters.maptool.campaign import chat
 from gridwarden.adapters.maptool.campaign.scenery import scenery_of
@@ -15,7 +16,6 @@ from gridwarden.adapters.maptool.network.login import NameInUse
 from gridwarden.adapters.maptool.network.peers import Peers, decoded, libraries_in
 from gridwarden.adapters.maptool.network.port import Lost, Port, Silent
 from gridwarden.adapters.maptool.network.settings import Settings
-from gridwarden.adapters.pictures import Scenery
 from gridwarden.adapters.writes import Failed, Say, Write
 from gridwarden.rules.model.board import Token
 from gridwarden.rules.model.events import Command, TableSeen

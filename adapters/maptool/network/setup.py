@@ -5,8 +5,8 @@ import re
 
 from attrs import evolve
 
+from gridwarden.adapters.common.inventory import Additions, Inventory
 from gridwarden.adapters.contract import Ask, Context, Guide
-from gridwarden.adapters.inventory import Additions, Inventory
 from gridwarden.adapters.maptool.campaign.inventory import inventory_of
 from gridwarden.adapters.maptool.campaign.mirror import Mirror
 from gridwarden.adapters.maptool.campaign.schema import NEWEST, OLDEST, release_of, wire

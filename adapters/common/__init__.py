@@ -1,0 +1,1 @@
+"""What several adapters share, and the parts of the contract that have a file of their own."""
