@@ -169,3 +169,11 @@ def test_fear_gives_away_no_hidden_source(tmp_path, visible):
     scene.do("condition Ada frightened with=Ghost")
     scene.types("Alice", "move 2,0")
     assert scene.token("Ada").at == ((0, 0) if visible else (2, 0))
+
+
+@pytest.mark.parametrize("visible", [True, False])
+def test_arriving_steps_aside_for_no_hidden_token(tmp_path, visible):
+    scene = Scene(tmp_path, tokens={"Ada": hero(), "Spy": foe(9, 9, keys={"visible": visible})})
+    scene.do("trap 1,0 teleport=9,9")
+    scene.board.drag("Ada", [(1, 0)])
+    assert (scene.token("Ada").at == (9, 9)) != visible

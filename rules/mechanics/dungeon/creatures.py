@@ -12,6 +12,7 @@ from gridwarden.rules.mechanics.movement import Walk
 from gridwarden.rules.mechanics.triggers import or_tell_gm
 from gridwarden.rules.mechanics.twins import number_copy, number_twins
 from gridwarden.rules.model import shapes
+from gridwarden.rules.model.audience import is_concealed
 from gridwarden.rules.model.board import Deed, Token
 from gridwarden.rules.model.effects import Moved, TokenChanged
 from gridwarden.rules.model.game import Game
@@ -118,7 +119,9 @@ def _at_free_cell(draft: Draft, token: Token, map: str, goal: Cell) -> Token:
     """The token on the nearest cell that has room for it, on the goal's side of all walls."""
     game, there = draft.game, draft.game.maps[map]
     token = on_map(game, token, map, goal)
-    taken = {cell for other in game.tokens_on(map) if other.id != token.id for cell in game.cells(other)}
+    # Stepping aside for a hidden token would give it away.
+    seen = (each for each in game.tokens_on(map) if each.visible and not is_concealed(draft.pack, each))
+    taken = {cell for other in seen if other.id != token.id for cell in game.cells(other)}
 
     def is_open(a: Cell, b: Cell) -> bool:
         return not wall_between(there, a, b, sight=False, level=token.level)
