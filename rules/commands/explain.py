@@ -90,10 +90,11 @@ def _standing(draft: Draft, token: Token) -> Iterator[Part]:
     who, scope = draft.who(token.id), scope_for(draft, token.id)
     if draft.game.fight_of(token):
         left = [(name, budgets.left(scope, name)) for name in draft.pack.budgets if _has(scope, name)]
-        terms = (
+        terms = tuple(
             text("term", name=label("budgets", name), value=n) for name, n in left if n < budgets.UNLIMITED
         )
-        yield text("help.left", who=who, budgets=Joined(tuple(terms)))
+        if terms:
+            yield text("help.left", who=who, budgets=Joined(terms))
     if shown := described(draft, token):
         yield text("help.conditions", conditions=Joined(tuple(shown.values())))
     names = tuple(label("actions", name) for name in possible_actions(draft, token))

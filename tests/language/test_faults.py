@@ -3,6 +3,7 @@
 import pytest
 
 from gridwarden.rules.model.grid import Grid
+from tests.harness import Scene
 from tests.language.support import AIMED, EITHER_FORMAT, refusal, table_with
 from tests.rules.cast import foe, hero
 
@@ -13,7 +14,6 @@ IN_ANY_FORMAT = [
     ("[actions.x]\nsteps = 'place(fire)'", 4, "needs a cell", "braucht ein Feld"),
     ("[actions.x]\nsteps = 'lift(fire)'", 4, "needs a cell", "braucht ein Feld"),
     ("[actions.x]\nsteps = 'do(p)'\n[procedures]\np = 'place(fire)'", 6, "needs a cell", "ein Feld"),
-    ("[cards.torch]\nkind = 'spell'\nsteps = 'place(fire)'", 5, "needs a cell", "ein Feld"),
     ("[triggers.t]\non = 'turn-start'\nsteps = 'if d6 > 3: place(fire)'", 5, "needs a cell", "ein Feld"),
     ("[actions.x]\nsteps = 'walk()'", 4, "needs a path", "braucht einen Weg"),
     ("[actions.x]\ntakes.at = 'cell'\nsteps = 'walk()'", 5, "needs a path", "braucht einen Weg"),
@@ -184,3 +184,11 @@ def test_a_roll_named_like_a_shipped_variable_is_not_made_in_its_place(tmp_path,
     scene.do("Mara: attack Orc", dice=[15, 6, 6, 6])
     assert scene.hp("Orc") == 7
     assert "3 successes" in scene.do("Mara: check str", dice=[6, 6, 6])
+
+
+@pytest.mark.parametrize("version", [1, 2])
+def test_a_card_that_needs_a_cell_is_stopped_when_it_is_played_without_one(tmp_path, version):
+    rules = f"format = {version}\nextends = 'chaos'\n[cards.torch]\nkind = 'potion'\nsteps = 'place(fire)'"
+    scene = Scene(tmp_path, house_rules=rules, tokens={"Mara": hero()})
+    assert "cell" in scene.do("potion torch", actor="Mara", refused=True)
+    assert not scene.table.game.areas
