@@ -52,6 +52,8 @@ class Interpreter:
                 return evolve(ruling, reply=(self._offer(choice),))
             return self._carry_out(game, choice.command, choice.meanings[chosen - 1], number, now)
         found = self._referee.understand(game, cause)
+        if any(each.line.casefold().split() == cause.text.casefold().split() for each in found.meanings):
+            return ruling  # it was an exact command, and the rules refused it
         if len(found.meanings) > 1:
             offer = self._offer(_Choice(cause, found.meanings, _turns(game), now + CHOICE_SECONDS))
             return evolve(ruling, reply=(offer,))

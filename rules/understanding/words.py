@@ -12,6 +12,7 @@ DICE = re.compile(r"[0-9]{0,3}[dw][0-9]{1,3}(?:[-+](?:[0-9]{0,3}[dw])?[0-9]{1,4}
 SIGNED = re.compile(r"[-+][0-9]{1,3}")
 
 _PUNCTUATION = ",.;:!?()*'…–"
+_EXPLODING = re.compile(r"[dDwW][0-9]+!")
 _SMILEY = re.compile(r"[:;]-?[()DPp]|\^\^|[xX]D")
 _CELL = re.compile(r"(?:-?[0-9]+,-?[0-9]+|[0-9]+[a-lA-L]|[a-cA-Ce-lE-L][0-9]+)(?:\.\..+)?")
 _SLASHED_CELL = re.compile(r"([0-9]+)[/|]([0-9]+)")
@@ -46,6 +47,10 @@ def pieces_of(typed: Sequence[str]) -> Iterator[tuple[str, bool]]:
     """The words without their punctuation, and whether a colon follows each."""
     for whole in (each for each in typed if not _SMILEY.fullmatch(each)):
         for each in _INNER_COMMA.split(whole):
+            if _EXPLODING.search(each):
+                # The mark may be an exclamation or make the dice explode, so it is not dropped.
+                yield each, False
+                continue
             bare = _SLASHED_CELL.sub(r"\1,\2", _POSSESSIVE.sub("", each.strip(_PUNCTUATION)))
             parted = _RUN_TOGETHER.fullmatch(bare)
             parts = [part for part in (parted.groups() if parted else [bare]) if part and key_of(part)]

@@ -132,6 +132,7 @@ def test_simulate_prints_a_line_of_json_for_each_step(tmp_path):
         "stats": foe(hp=8)["stats"],
         "conditions": [],
         "visible": True,
+        "map": "Map",
     }
 
 
