@@ -64,11 +64,11 @@ class RunningTable:
         if not table.joined or table.game.paused:
             self._interrupted, self._dues = True, {}
             return
+        least = 0.0
         if self._interrupted:
-            self._interrupted, self._dues = False, {}
-        fresh = now + (table.config.policy.patience or GRACE)
+            self._interrupted, self._dues, least = False, {}, table.config.policy.patience or GRACE
         dues = (question.due for question in table.game.questions.values())
-        self._dues = {due: self._dues.get(due, fresh) for due in dues if due}
+        self._dues = {due: self._dues.get(due, now + max(due - table.clock(), least)) for due in dues if due}
 
     def _set_deadline(self, soonest: float = 0.01) -> None:
         self._note_dues()

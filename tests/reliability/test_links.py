@@ -135,6 +135,18 @@ async def test_time_in_which_nobody_could_answer_takes_no_default(tmp_path, away
     assert scene.hp("Mara") == 6
 
 
+@pytest.mark.parametrize("seconds", [10, 90])
+async def test_a_question_with_a_time_of_its_own_gets_that_time(tmp_path, seconds):
+    rules = f'extends = "hexfield"\n[settings]\nturn_seconds = {seconds}'
+    scene, timers = Scene(tmp_path, house_rules=rules, tokens={"Mara": hero(dexterity=5)}), Timers()
+    running = RunningTable(scene.table)
+    running._task.cancel()
+    running._loop, scene.table.clock = timers, lambda: timers.wall
+    scene.board.open()
+    scene.do("begin")
+    assert timers.timer[0] == seconds
+
+
 async def test_a_browser_that_reads_nothing_holds_up_no_other(tmp_path):
     async with daemon_with(tmp_path, {"adapter": "builtin"}) as desk, aiohttp.ClientSession() as client:
         await until(lambda: desk.table.joined)
