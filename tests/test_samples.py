@@ -76,6 +76,24 @@ def test_its_log_can_be_exported(sample):
     assert "Tork succeeds at shove" in exported.stdout
 
 
+def test_a_journal_of_format_2_opens_and_play_goes_on_from_it(tmp_path):
+    folder, dice = shutil.copytree(SAMPLES / "2" / "journal", tmp_path / "sample"), ScriptedDice()
+    with closing(Journal(folder / "data" / "table-sample.sqlite")) as journal:
+        assert set(map(repr, journal.rebuild().as_effects())) == set(
+            map(repr, journal.rebuild(from_start=True).as_effects())
+        )
+        desk = Desk(Table(load_config(folder / "config.toml").tables["sample"], journal, dice=dice), dice)
+        desk.table.adapter.open()
+        assert (desk.hp("Ada"), desk.hp("Orc"), desk.conditions("Orc")) == (30, 17, ["poisoned"])
+        desk.do("answer #13 no")
+        assert desk.hp("Orc") == 9
+        desk.do("force undo 11")
+        assert desk.hp("Ada") == 28
+        desk.do("force undo 10")
+        assert (desk.hp("Ada"), desk.token("Ada").at, len(desk.table.game.tokens)) == (30, (0, 0), 3)
+        assert not desk.table.game.tokens["Wolf"].visible
+
+
 def view(table):
     status = json.loads(json.dumps(status_of(table)))
     return {
