@@ -99,13 +99,11 @@ class MapToolPeer(Peer):
             walls=[{"start": a, "end": b} for (a, _), (b, _) in zip(ends[::2], ends[1::2], strict=True)],
         )
         return wire.Zone(
-            **{
-                "id": self.ZONE,
-                "name": "Map",
-                "grid": {"size": SIZE, "square": {}},
-                "units": 5,
-                "visible": True,
-            },
+            id=self.ZONE,
+            name="Map",
+            grid={"size": SIZE, "square": {}},
+            units=5,
+            visible=True,
             tokens=[self._token(row) for row in range(len(self.columns))],
             walls=walls.SerializeToString(),
             initiative={"current": -1, "round": -1, "zone": self.ZONE},
