@@ -185,6 +185,57 @@ def test_a_drag_repeated_after_our_ruling_undoes_nothing(repeated):
     assert (table.server.position(EOWYN), table.server.properties(EOWYN)["HP"]) == (pixel((4, 2)), "17")
 
 
+def put_back(table):
+    """A drag whose ruling ends on the cell where it began."""
+    messages = walk(table, BORIN, (2, 4), (3, 4), (4, 4))
+    table.relay(*messages)
+    table.write(Place(BORIN, (2, 4)), SetStat(BORIN, "hp", 31, 20))
+    return messages
+
+
+@pytest.mark.parametrize("ours_arrives_first", [True, False])
+def test_a_drag_repeated_as_we_put_its_token_back_is_not_ruled_again(ours_arrives_first):
+    table = Table()
+    messages = put_back(table)
+    if ours_arrives_first:
+        table.take()
+    assert table.relay(*messages) + table.settle() == [Landed("w1"), Landed("w2")]
+    assert (table.server.position(BORIN), table.server.properties(BORIN)["HP"]) == (pixel((2, 4)), "20")
+
+
+@pytest.mark.parametrize(("seconds", "read_back"), [(0.3, True), (1.5, False)])
+def test_a_player_who_was_put_back_can_make_the_same_drag_again(seconds, read_back):
+    table = Table()
+    messages = put_back(table)
+    table.wait(seconds)
+    table.take()
+    if read_back:
+        table.answer(CRYPT)
+    assert moves(only(TokensMoved, table.relay(*messages))) == [(Way.WALKED, ((2, 4), (3, 4), (4, 4)))]
+
+
+def test_another_drag_right_after_we_put_a_token_back_is_ruled():
+    table = Table()
+    put_back(table)
+    table.take()
+    reports = table.relay(*walk(table, BORIN, (2, 4), (3, 4)))
+    assert moves(only(TokensMoved, reports)) == [(Way.WALKED, ((2, 4), (3, 4)))]
+
+
+def test_a_lost_write_that_mends_a_crossed_drag_is_sent_again():
+    table = Table()
+    table.write(Place(BORIN, (3, 4)))
+    table.relay(*walk(table, BORIN, (2, 4), (2, 5)))
+    table.wait(0.3)
+    table.take()
+    table.answer(CRYPT)
+    table.sent.clear()
+    assert table.server.position(BORIN) == pixel((3, 4))
+    table.wait(0.3)
+    assert table.settle() == []
+    assert table.server.position(BORIN) == pixel((2, 5))
+
+
 def test_toggling_our_state_off_right_after_a_drag_is_a_hand_edit():
     table = Table()
     table.play("drag_square")

@@ -4,6 +4,7 @@ from attrs import evolve
 from gridwarden.adapters.contract import Notice
 from gridwarden.adapters.maptool.campaign.drawings import guid_for
 from gridwarden.adapters.maptool.campaign.schema import Update, wire
+from gridwarden.adapters.maptool.network.ledger import MISS_LIMIT
 from gridwarden.adapters.maptool.network.port import Lost
 from gridwarden.adapters.writes import Draw, Erase, Failed, Landed, Place, SetCondition, SetOrder, SetStat
 from gridwarden.rules.model.board import Condition, Order, Seat
@@ -166,6 +167,42 @@ def test_a_read_back_that_lags_confirms_nothing_and_changes_nothing():
     table.take()
     assert table.relay(lagging) == []
     assert table.settle() == [Landed("w1")]
+
+
+def read_back_without_our_writes(table):
+    """Answers the next read-back. Returns the writes that went out before it, which the server has lost."""
+    while not any(message.HasField("get_zone") for message in table.sent):
+        table.wait(0.25)
+    lost = [message for message in table.sent if message.HasField("update_token")]
+    table.sent.clear()
+    assert table.answer(CRYPT) == []
+    return lost
+
+
+@pytest.mark.parametrize("change", [SetStat(OGRE, "hp", 59, 50), Place(EOWYN, (4, 2))])
+def test_a_write_that_two_read_backs_lack_is_sent_again(change):
+    table = Table()
+    table.write(change)
+    first = read_back_without_our_writes(table)
+    assert read_back_without_our_writes(table) == []
+    assert table.take("update_token") == first
+    assert table.settle() == [Landed("w1")]
+
+
+def test_a_lost_write_is_not_sent_over_a_value_that_we_have_not_heard_of():
+    table = Table()
+    table.write(SetStat(OGRE, "hp", 59, 50))
+    table.server.apply(update(CRYPT, OGRE, Update.PROPERTY, "HP", "7"))
+    read_back_without_our_writes(table)
+    assert [read_back_without_our_writes(table) for _ in range(3)] == [[], [], []]
+
+
+def test_a_server_that_loses_a_write_every_time_is_joined_again():
+    table = Table()
+    table.write(SetStat(OGRE, "hp", 59, 50))
+    with pytest.raises(Lost):
+        for _ in range(MISS_LIMIT):
+            read_back_without_our_writes(table)
 
 
 def test_a_server_that_never_answers_a_read_back():

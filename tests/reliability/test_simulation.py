@@ -16,7 +16,7 @@ from tests.reliability.dungeon import DungeonEvening
 from tests.reliability.evening import FULL, NAMES, TABLES, Evening, landings
 
 FINDS = (136, 409, 576, 842, 6310, 6929)
-DUNGEON_FINDS = (46, 54, 258, 1302, 3075, 3443)
+DUNGEON_FINDS = (46, 54, 258, 1106, 1302, 1470, 3075, 3443)
 """Seeds that once showed a fault."""
 
 

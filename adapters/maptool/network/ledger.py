@@ -43,6 +43,8 @@ class _Entry:
     """When the oldest write was sent that nobody has been seen to hold or to change."""
     contested: bool = False
     """Somebody else's change crossed ours, so the peers may have applied them in different orders."""
+    missed: bool = False
+    """A read-back has lacked it since it was last sent."""
     replaced: deque[tuple[float, Held]] = Factory(lambda: deque(maxlen=100))
     receipts: list[_Receipt] = Factory(list)
 
@@ -80,15 +82,20 @@ class Ledger:
         self._next_sweep = 0.0
 
     def write(self, slot: Slot, field: Field, value: Held) -> None:
-        self._port.post(setting(slot.zone.id, slot.native, field, value, self._release))
-        now, old = self._port.now(), slot.native.get(field)
-        slot.native = slot.native.holding(field, value)
         entry = self._entries.setdefault(slot, {}).setdefault(field, _Entry(field))
-        self._serial += 1
-        entry.sent, entry.serial, entry.confirmed, entry.contested = now, self._serial, False, False
+        entry.field = field
+        self._send(slot, entry, value)
+        now, old = entry.sent, slot.native.get(field)
+        slot.native = slot.native.holding(field, value)
         entry.replaced.append((now, old))
         entry.open_since = now if entry.open_since is None else entry.open_since
         self._want(slot.zone.id).misses = 0
+
+    def _send(self, slot: Slot, entry: _Entry, value: Held) -> None:
+        self._port.post(setting(slot.zone.id, slot.native, entry.field, value, self._release))
+        self._serial += 1
+        entry.sent, entry.serial = self._port.now(), self._serial
+        entry.confirmed = entry.contested = entry.missed = False
 
     def call_macro(self, slot: Slot, macro: str) -> None:
         """Has the GM's macro run on this token, after what was written so far."""
@@ -120,6 +127,10 @@ class Ledger:
     def placed_since(self, slot: Slot, since: float) -> bool:
         entry = self._entries.get(slot, {}).get(POSITION)
         return entry is not None and entry.sent >= since
+
+    def still_placing(self, slot: Slot, since: float) -> bool:
+        """True if we have placed the token `since` then, and the server has not yet shown it there."""
+        return self.placed_since(slot, since) and not self._entries[slot][POSITION].confirmed
 
     def outranked(self, slot: Slot, edited: NativeToken) -> None:
         """Lets somebody else's change to this token stand, as if it came after our write."""
@@ -196,8 +207,9 @@ class Ledger:
             elif entry.serial <= covers and theirs and theirs.get(entry.field) == ours:
                 entry.confirmed = True
                 self._settle(entry)
-            else:
-                missed = missed or entry.serial <= covers
+            elif entry.serial <= covers:
+                missed = True
+                self._miss(slot, entry, theirs)
         reading.misses += missed
         if reading.misses >= MISS_LIMIT:
             # Joining again shows what the server holds, and the GM is asked about the rest.
@@ -209,6 +221,15 @@ class Ledger:
             self._port.after(QUIET * 2**reading.misses, ("read", zone.id), lambda: self._ask(zone.id))
         for take in due:
             take(zone)
+
+    def _miss(self, slot: Slot, entry: _Entry, theirs: NativeToken | None) -> None:
+        """Sends a write again that two read-backs have lacked. One alone may just lag."""
+        # A value that we never replaced is somebody's change, of which we have yet to hear.
+        is_old = theirs is not None and any(old == theirs.get(entry.field) for _, old in entry.replaced)
+        if entry.missed and is_old:
+            self._send(slot, entry, slot.native.get(entry.field))
+        else:
+            entry.missed = True
 
     def _open(self, zone: str) -> list[tuple[Slot, _Entry]]:
         return [

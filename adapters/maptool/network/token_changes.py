@@ -14,6 +14,8 @@ from gridwarden.rules.model.events import Event, Move, MoveVetoed, TokensMoved, 
 from gridwarden.rules.model.grid import Cell
 
 TWIN_WAIT = 2.0
+QUICKEST_RETRY = 1.0
+"""How long a player needs to see that we put a token back, and to make the same drag again."""
 
 
 class TokenChanges:
@@ -110,7 +112,9 @@ class TokenChanges:
         if native != drop.native:
             return False
         if drag:
-            return not self._sets_out(slot, native)
+            # A ruling may end where the drag began, and then only the time tells a repeat from a retry.
+            just_put_back = self._ledger.still_placing(slot, max(drop.at, self._port.now() - QUICKEST_RETRY))
+            return just_put_back or not self._sets_out(slot, native)
         stale = self._ledger.overwritten(slot, native, drop.drag.started - LAG)
         return self._ledger.placed_since(slot, drop.at) or any(f.part is Part.PROPERTY for f in stale)
 
