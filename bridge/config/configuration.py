@@ -25,6 +25,7 @@ from gridwarden.rules.model.events import TableSeen
 from gridwarden.rules.model.policy import Mode, Policy
 from gridwarden.rules.reconcile.markers import marker_names
 from gridwarden.rules.reconcile.templates import lasting_spells
+from gridwarden.rules.schema.bounds import too_small
 from gridwarden.rules.schema.pack import Pack
 from gridwarden.rules.text.catalogue import LANGUAGES
 from gridwarden.rules.text.names import fold
@@ -226,7 +227,8 @@ def _table(document: Document, name: str, raw: object, language: str) -> TableCo
         _Table, {key: given.pop(key) for key in common if key in given}, path, {ChatCommands: _chat_commands}
     )
     if keys.question_timeout < 0:
-        raise BadValue((*path, "question_timeout"), text("read.negative", value=keys.question_timeout))
+        with at((*path, "question_timeout")):
+            raise too_small("question_timeout", keys.question_timeout, 0)
     ruleset = ruleset_in(document, keys.ruleset, (*path, "ruleset"))
     files = [document.beside(each, (*path, "encounters")) for each in keys.encounters]
     if len({each.name for each in files}) < len(files):

@@ -8,7 +8,9 @@ from gridwarden.rules.mechanics import conditions
 from gridwarden.rules.mechanics.areas import find
 from gridwarden.rules.model.board import Token
 from gridwarden.rules.runtime.tasks import scope_for
+from gridwarden.rules.schema.bounds import check_amount, too_small
 from gridwarden.rules.schema.pack import Until, label
+from gridwarden.rules.schema.parsing import parse_amount
 from gridwarden.rules.text.reading import pick, read
 from gridwarden.rules.text.refusal import refuse
 from gridwarden.rules.text.sentences import Joined
@@ -32,10 +34,10 @@ def condition(request: Request) -> None:
     request.done(_OPTIONS)
     if damage_type and not damage:
         raise refuse("damage.type-alone")
-    if damage.startswith("-"):
-        raise refuse("read.negative", value=damage)
+    if damage:
+        check_amount(draft.pack.word("damage"), parse_amount(damage), 0)
     if rounds is not None and rounds < 1:
-        raise refuse("read.negative", value=rounds)
+        raise too_small(draft.pack.word(ROUNDS), rounds, 1)
     lasting = Until(request.one_of(until, Until)) if until else None
     for token in tokens:
         other = _partner(request, token, partner) if partner else ""
@@ -124,7 +126,7 @@ def _partner(request: Request, bearer: Token, typed: str) -> str:
 
 def _take_times(request: Request, *more_units: str) -> dict[str, float]:
     typed = {unit: request.option(unit) for unit in (*more_units, *conditions.UNITS)}
-    return {unit: _positive(amount) for unit, amount in typed.items() if amount is not None}
+    return {unit: _positive(request, unit, amount) for unit, amount in typed.items() if amount is not None}
 
 
 def _read_times(request: Request, typed: str) -> dict[str, float]:
@@ -135,12 +137,12 @@ def _read_times(request: Request, typed: str) -> dict[str, float]:
         unit = ROUNDS if request.means(word) == "round" else request.one_of(word, (ROUNDS, *conditions.UNITS))
         if unit in times:
             raise refuse("read.twice", key=word)
-        times[unit] = _positive(amount)
+        times[unit] = _positive(request, unit, amount)
     return times
 
 
-def _positive(typed: str) -> float:
+def _positive(request: Request, unit: str, typed: str) -> float:
     amount = read(float, typed)
     if amount <= 0:
-        raise refuse("read.negative", value=amount)
+        raise refuse("number.not-positive", name=request.draft.pack.word(unit), value=amount)
     return amount

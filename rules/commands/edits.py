@@ -10,6 +10,7 @@ from gridwarden.rules.mechanics.areas import find
 from gridwarden.rules.model.board import Token
 from gridwarden.rules.model.notes import Side
 from gridwarden.rules.runtime.tasks import Scope, scope_for
+from gridwarden.rules.schema.bounds import too_small
 from gridwarden.rules.schema.pack import OnSave, StatKind, label
 from gridwarden.rules.schema.parsing import parse_amount
 from gridwarden.rules.text.reading import no_number, pick, read_flag
@@ -58,7 +59,7 @@ def _amount(request: Request, tokens: list[Token]) -> tuple[int | float, Part]:
     request.done(("type", "save", "cl", "on_save"))
     amount, how = rolls.amount(_gm_scope(request, tokens[0].map), parse_amount(typed))
     if amount < 0 and not how:
-        raise refuse("read.negative", value=amount)
+        raise too_small(request.draft.pack.word("amount"), amount, 0)
     return amount, how
 
 

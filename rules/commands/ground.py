@@ -7,7 +7,7 @@ from attrs import evolve
 from gridwarden.rules.commands import naming
 from gridwarden.rules.commands.request import Request, usage_of
 from gridwarden.rules.mechanics import areas, conditions, contact, hazards
-from gridwarden.rules.mechanics.dungeon import finding, laying
+from gridwarden.rules.mechanics.dungeon import amounts, finding, laying
 from gridwarden.rules.model import shapes
 from gridwarden.rules.model.effects import AreaChanged
 from gridwarden.rules.model.grid import Cell
@@ -51,6 +51,7 @@ def place_hazard(request: Request, name: str) -> None:
     area = _with_own_keys(request, area)
     request.done((*PLACE_OPTIONS, "everywhere"))
     area, hazard = laying.prepared(draft, area), areas.hazard_of(draft.pack, area)
+    amounts.check(draft.pack, options)
     laying.check_names(draft, area)
     if not laying.is_momentary(area, hazard):
         where = draft.game.maps[area.map].name
@@ -144,6 +145,7 @@ def adjust(request: Request) -> None:
     request.done(PLACE_OPTIONS)
     area = laying.adjusted(draft, area, given, cells)
     if given:
+        amounts.check(draft.pack, given)
         laying.check_names(draft, area)
     draft.tell_gm(text("area.adjusted", area=areas.describe(draft, area)))
     laying.warn(draft, area)

@@ -14,6 +14,7 @@ from gridwarden.rules.model.board import Token
 from gridwarden.rules.model.effects import Moved, TweaksChanged
 from gridwarden.rules.model.notes import OwnDice
 from gridwarden.rules.model.state import Task, TaskKind, Tweak
+from gridwarden.rules.schema.bounds import check_amount, too_small
 from gridwarden.rules.schema.pack import Action, Edge, Pack, Parameter, Takes, label
 from gridwarden.rules.schema.parsing import parse_amount
 from gridwarden.rules.text.cells import read_cell
@@ -34,8 +35,7 @@ def usage(pack: Pack, name: str) -> Part:
     """In the reader's language."""
 
     def shown(key: str, parameter: Parameter) -> Part:
-        word = label("words", key) if key in pack.words else key
-        form = text(f"usage.{parameter.takes}", name=word)
+        form = text(f"usage.{parameter.takes}", name=pack.word(key))
         return Joined(("[", form, "]"), "") if parameter.optional else form
 
     return Joined((label("actions", name), *(shown(*each) for each in pack.actions[name].takes.items())), " ")
@@ -192,9 +192,14 @@ def _argument(
                 raise naming.unknown_token(request, words)
             return token.id if token else None
         case Takes.NUMBER if by_name or words[0].isdecimal():
-            return whole_number(words.pop(0))
+            number = whole_number(words.pop(0))
+            if parameter.least is not None and number < parameter.least:
+                raise too_small(pack.word(key), number, parameter.least)
+            return number
         case Takes.DICE if by_name or re.match(r"[dDwW]?[0-9]", words[0]):
-            return parse_amount(words.pop(0)).source
+            amount = parse_amount(words.pop(0))
+            check_amount(pack.word(key), amount, parameter.least)
+            return amount.source
         case Takes.ROLL:
             return request.entry("rolls", form)
         case Takes.CARD:

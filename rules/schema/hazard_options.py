@@ -10,6 +10,7 @@ from typing import Any
 
 from attrs import evolve
 
+from gridwarden.rules.schema.bounds import too_small
 from gridwarden.rules.schema.pack import Contact, Hazard, Length, Offset, Pack, Spot, Spots
 from gridwarden.rules.schema.parsing import parse_amount
 from gridwarden.rules.schema.syntax import Formula
@@ -151,7 +152,7 @@ def values_of(pack: Pack, options: Mapping[str, str]) -> dict[str, Any]:
     """Reads typed options, and refuses one that is wrong whatever the others say."""
     parsed = read(Hazard, {name: _raw(pack, name, value) for name, value in options.items()}, hooks=_TYPED)
     if parsed.uses < 0:
-        raise refuse("read.negative", value=parsed.uses)
+        raise too_small(pack.word("uses"), parsed.uses, 0)
     spread, unit = measure(parsed.spread or "0")
     if spread < 0:
         raise refuse("option.range", option="spread", limit=MAX_SPREAD)

@@ -113,7 +113,10 @@ def _parameter(raw: object) -> Parameter:
     takes = pick(words[0], Takes)
     if takes is None:
         raise refuse("read.not-option", value=str(raw), options=", ".join(Takes))
-    return Parameter(Takes(takes), "?" in str(raw) or takes == Takes.FLAG, tuple(words[1:]))
+    optional = "?" in str(raw) or takes == Takes.FLAG
+    if takes in (Takes.NUMBER, Takes.DICE) and words[1:2] == ["from"]:
+        return Parameter(Takes(takes), optional, least=read(int, " ".join(words[2:])))
+    return Parameter(Takes(takes), optional, tuple(words[1:]))
 
 
 def _input(raw: object) -> Input:

@@ -54,7 +54,7 @@ STATED = {
     "`chance`": [0, MOST["chance"]],
     "`successes`": [0, MOST["successes"]],
     "`shots`": [0, MOST["shots"]],
-    "`minutes` and `hours`": [game_time.MAX_DAYS],
+    "`minutes` and `hours`": [0, game_time.MAX_DAYS],
     "A chain of hazards": [chains.MAX_LINKS],
     "A teleport": [creatures.MAX_ASIDE],
     "A list in an option": [hazard_options.MAX_NAMES],
@@ -177,7 +177,7 @@ def test_a_house_rule_with_a_number_past_its_limit_is_refused(tmp_path, entry, k
     ("table", "web", "key"),
     [
         ({"question_timeout": 10**15}, {}, "read.too-many-digits"),
-        ({"question_timeout": -1}, {}, "read.negative"),
+        ({"question_timeout": -1}, {}, "number.too-small"),
         ({}, {"port": 65536}, "config.port"),
         ({}, {"port": -1}, "config.port"),
         ({}, {"port": 1.5}, "read.not-whole"),
@@ -188,6 +188,38 @@ def test_a_configuration_with_a_number_past_its_limit_is_refused(tmp_path, table
     with pytest.raises(Problem) as caught:
         configuration.load_config(path)
     assert caught.value.reason.args["cause"].args["cause"].key == key
+
+
+@pytest.mark.parametrize("language", ["en", "de"])
+def test_a_senseless_number_is_refused_at_once_with_its_limit(tmp_path, language):
+    scene, is_german = dungeon(tmp_path, language=language), language == "de"
+    scene.do("trap 2,0 name=Pit damage=1d4-2 condition=prone minutes=0 joins=-3 save=dex dc=-1")
+    from_zero, days = ("the least is 0", "das Minimum ist 0"), ("36500 days", "36500 Tage")
+    for line, words in {
+        "trap 1,0 damage=-5": ('-5 is too small for "damage"', "-5 ist zu klein für „schaden“"),
+        "trap 1,0 damage=1d4-9": from_zero,
+        "trap 1,0 condition=prone minutes=-3": from_zero,
+        "trap 1,0 condition=prone hours=999999": days,
+        "trap 1,0 condition=prone hours=1000d1000": days,
+        "trap 1,0 attack=d20/0": ("divides by zero", "durch null"),
+        "adjust Pit rounds=-1": from_zero,
+        "condition Ada prone damage=1-5": from_zero,
+        "condition Ada prone rounds=0": ("the least is 1", "das Minimum ist 1"),
+        "time -1 rounds": ("more than 0", "mehr als 0"),
+        "Ada: fall feet=-5": from_zero,
+        "Ada: fireball 9,9 damage=-5": from_zero,
+    }.items():
+        assert words[is_german] in scene.do(line, refused=True), line
+
+
+def test_an_encounter_with_a_senseless_number_warns_and_still_works(tmp_path):
+    entry = 'map = "Map"\n[[areas]]\nname = "Pit"\ncells = "1,0"\ndamage = -5\nstop = true\n'
+    (tmp_path / "crypt.toml").write_text(entry, "utf-8")
+    scene = dungeon(tmp_path, encounters=["crypt.toml"])
+    assert 'About Pit: -5 is too small for "damage"; the least is 0.' in "".join(scene.chat("GM"))
+    scene.do("adjust Pit uses=2")
+    scene.do("Ada: move 3,0")
+    assert (scene.token("Ada").at, scene.hp("Ada")) == ((1, 0), 30)
 
 
 def test_the_most_shots_are_all_fired(tmp_path):

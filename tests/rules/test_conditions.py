@@ -204,7 +204,7 @@ def test_an_older_house_rule_keeps_its_own_immunities(tmp_path, own, healed):
 
 def test_a_hazard_that_rolls_no_time_at_all_still_strikes(tmp_path):
     scene = fight(tmp_path)
-    scene.do("trap 1,0 damage=2 condition=poisoned minutes=1d4-2 ongoing=-1")
+    scene.do("trap 1,0 damage=2 condition=poisoned minutes=1d4-2 ongoing=1d4-2")
     scene.do("move 1,0", actor="Ada", dice=[1])
     assert (scene.hp("Ada"), scene.conditions("Ada")) == (28, ["poisoned"])
 

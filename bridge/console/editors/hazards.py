@@ -6,6 +6,7 @@ from gridwarden.bridge.config.rulesets import Ruleset
 from gridwarden.bridge.console.editors.editor import key_for
 from gridwarden.bridge.support.errors import Problem
 from gridwarden.bridge.support.toml_writer import Change
+from gridwarden.rules.mechanics.dungeon import amounts
 from gridwarden.rules.schema.hazard_options import OPTIONS, SHAPES, OptionKind, varied
 from gridwarden.rules.schema.layers import value_in, with_variants
 from gridwarden.rules.schema.syntax import Formula
@@ -28,6 +29,7 @@ def kept_as(ruleset: Ruleset, name: str, kind: str, options: Mapping[str, str]) 
         if option in OPTIONS.keys() - _LEFT_BEHIND and value
     }
     hazard = varied(pack, pack.hazards[kind], given)
+    amounts.check(pack, given)
     dropped = {"about", "plain", *(SHAPES if given.keys() & SHAPES else ())}
     base = value_in(with_variants(ruleset.source)["hazards"], kind, {})
     entry = {field: value for field, value in base.items() if field not in dropped}

@@ -87,7 +87,7 @@ def fight_ends(draft: Draft, fight: Fight) -> None:
 def pass_time(draft: Draft, seconds: int) -> None:
     """Lets game time pass for every creature of the table. No turns are played, so nothing is rolled."""
     if seconds < 1:
-        raise refuse("read.negative", value=seconds)
+        raise refuse("number.not-positive", name=draft.pack.word("seconds"), value=seconds)
     rounds = seconds // round_seconds(draft)
 
     def shorten(expiry: Expiry) -> Expiry:

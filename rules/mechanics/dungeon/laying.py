@@ -1,6 +1,7 @@
 """Lays a hazard with all that its options ask for, and arms and disarms it."""
 
 from collections.abc import Mapping
+from functools import partial
 
 from attrs import evolve
 
@@ -13,7 +14,7 @@ from gridwarden.rules.mechanics.areas import (
     sound_hazard_of,
     title_of,
 )
-from gridwarden.rules.mechanics.dungeon import abilities, finding, shaping, shifting
+from gridwarden.rules.mechanics.dungeon import abilities, amounts, finding, shaping, shifting
 from gridwarden.rules.model.audience import who_knows
 from gridwarden.rules.model.board import Deed
 from gridwarden.rules.model.grid import Cell
@@ -198,7 +199,7 @@ def warn_of_loose_ends(draft: Draft, id: str) -> None:
 
 
 def lay_from_file(draft: Draft, area: Area) -> Area | None:
-    """An encounter's area, ready to be put down. What it names and the table lacks is told to the GM."""
+    """An encounter's area, ready to be put down. The GM is told of a senseless number or a wrong name."""
     try:
         area = prepared(draft, area)
     except Refused as refusal:
@@ -206,10 +207,11 @@ def lay_from_file(draft: Draft, area: Area) -> Area | None:
             text("dungeon.not-placed", name=area.name or label("hazards", area.hazard), reason=refusal.reason)
         )
         return None
-    try:
-        check_names(draft, area)
-    except Refused as refusal:
-        draft.tell_gm(text("dungeon.warning", area=name_of(area), reason=refusal.reason))
+    for check in (partial(amounts.check, draft.pack, area.options), partial(check_names, draft, area)):
+        try:
+            check()
+        except Refused as refusal:
+            draft.tell_gm(text("dungeon.warning", area=name_of(area), reason=refusal.reason))
     warn(draft, area)
     if area.bonded:
         _concentrate(draft, area)

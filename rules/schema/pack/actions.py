@@ -27,11 +27,13 @@ class Takes(StrEnum):
 
 @frozen
 class Parameter:
-    """Written as `token`, `number?` or `card potion`."""
+    """Written as `token`, `number?`, `number from 0` or `card potion`."""
 
     takes: Takes
     optional: bool = False
     card_kinds: tuple[str, ...] = ()
+    least: int | None = None
+    """For a number or dice."""
 
 
 @frozen

@@ -29,7 +29,7 @@ from gridwarden.rules.schema.speech import Speech
 from gridwarden.rules.schema.syntax import Formula, constant
 from gridwarden.rules.text.catalogue import Phrases
 from gridwarden.rules.text.names import fold
-from gridwarden.rules.text.sentences import Text
+from gridwarden.rules.text.sentences import Part, Text
 
 FORMAT = 2
 """The newest format of a rule file."""
@@ -108,6 +108,10 @@ class Pack:
     def names(self, section: str, key: str) -> tuple[str, ...]:
         entry = self.section(section)[key]
         return tuple(dict.fromkeys((key, *entry.en, *entry.de)))
+
+    def word(self, key: str) -> Part:
+        """An option or argument in the reader's language, if it has a name there."""
+        return label("words", key) if key in self.words else key
 
     def needs_cl(self, rolls: tuple[str, ...]) -> bool:
         """Whether any of these rolls is meaningless without a difficulty. One that is rolled under is not."""
