@@ -28,7 +28,7 @@ from gridwarden.rules.model.effects import Effect
 from gridwarden.rules.model.game import Game
 from gridwarden.rules.model.ruling import Ruling
 
-VERSION = 1
+VERSION = 2
 """Raise this when anything that is kept here changes its form or meaning."""
 WAIT_FOR_OTHERS = 60.0
 AT_STOP = 2.0
@@ -140,13 +140,18 @@ class Index:
         words.clear()
 
     def evenings(self, query: Query | None = None) -> list[Evening]:
-        """The evenings, oldest first. Mere joining makes no evening, and a start taken back no fight."""
+        """The evenings, oldest first. Mere joining makes no evening or fight, nor does a start taken back."""
         captions, numbers, found = self._journal.captions(), count(1), []
         rows = self._db.execute("SELECT body FROM evenings ORDER BY first").fetchall()
         played = (evening for (body,) in rows if (evening := _converter.loads(body, Evening)).played)
         for number, evening in enumerate(played, start=1):
             evening.number = number
-            evening.fights = [fight for fight in evening.fights if not self._journal.is_undone(fight.first)]
+            evening.fights = [
+                fight
+                for fight in evening.fights
+                if (fight.played or (fight.kind, fight.first) in captions)
+                and not self._journal.is_undone(fight.first)
+            ]
             for fight in evening.fights:
                 fight.number = next(numbers)
             for span in (evening, *evening.fights):

@@ -7,10 +7,10 @@ from attrs import define, field
 
 from gridwarden.bridge.journal.records import Caption
 from gridwarden.bridge.journal.store import Entry
-from gridwarden.rules.model.effects import FightChanged
+from gridwarden.rules.model.effects import FightChanged, QuestionChanged, StatChanged
 from gridwarden.rules.model.events import MapGone, MapSeen, TableSeen
 from gridwarden.rules.model.game import Game
-from gridwarden.rules.model.ruling import EncounterRead, Remark
+from gridwarden.rules.model.ruling import EncounterRead, Remark, Ruling
 from gridwarden.rules.model.state import Fight
 
 BREAK = 5 * 3600
@@ -40,13 +40,15 @@ class FightSpan(Span):
     kind: ClassVar[str] = "fight"
     map: str = ""
     map_name: str = ""
-    id: int = 0
+    ids: set[int] = field(factory=set)
+    """A fight gets a new id when the table is found at another turn than the journal has."""
     rounds: int = 0
     fighters: dict[str, str] = field(factory=dict)
     maps: set[str] = field(factory=set)
     """All maps that it has reached."""
     keys: set[str] = field(factory=set)
     """Its names in `Game.fights`. A table may name it anew after a break."""
+    played: bool = False
 
     def covers(self, map: str | None, fight: str | None) -> bool:
         """Whether something on this map, or of the fight with this key, belongs to it. None is unknown."""
@@ -63,6 +65,13 @@ class Evening(Span):
 
 def moment(time: float) -> datetime:
     return datetime.fromtimestamp(time).astimezone()
+
+
+def _is_play(ruling: Ruling) -> bool:
+    """Joining a table, and settling whether it or the journal is right, is none."""
+    if isinstance(ruling.cause, _UNPLAYED) or ruling.restores:
+        return False
+    return bool(ruling.dice) or any(not isinstance(each, QuestionChanged) for each in ruling.effects)
 
 
 @define
@@ -93,21 +102,29 @@ class Finder:
                 spans.append(self._follow(entry, fight))
         for span in spans:
             span.extend(entry)
+        if _is_play(ruling):
+            # Merely ending a fight is no play in it, but the blow that ends it is.
+            is_blow = any(isinstance(effect, StatChanged) for effect in ruling.effects)
+            for span in spans if is_blow else self.running.values():
+                if isinstance(span, FightSpan):
+                    span.played = True
         return spans
 
     def _follow(self, entry: Entry, fight: Fight) -> FightSpan:
         game, fights, span = self.game, self.evening.fights, self.running.get(fight.key)
-        if span and span.id != fight.id and fight.order.round < span.rounds - 1:
-            span = None  # the table's tracker was set back for a new fight
-        # Taking back the end of a fight lets the same one go on.
-        same = (each for each in fights if each.id == fight.id and each.fighters.keys() & fight.tokens)
-        span = span or next(same, None)
+        if span is None or fight.id not in span.ids:
+            if span and fight.order.round < span.rounds - 1:
+                span = None  # the table's tracker was set back for a new fight
+            # Taking back the end of a fight, or restoring it, lets the same one go on.
+            same = (each for each in fights if fight.id in each.ids and each.fighters.keys() & fight.tokens)
+            span = next(same, span)
         if span is None:
             span = FightSpan(
                 entry.ruling.number, entry.time, map=fight.map, map_name=game.maps[fight.map].name
             )
             fights.append(span)
-        self.running[fight.key], span.id, span.rounds = span, fight.id, fight.order.round
+        self.running[fight.key], span.rounds = span, fight.order.round
+        span.ids.add(fight.id)
         span.fighters |= {id: game.label(game.tokens[id]) for id in fight.tokens if id in game.tokens}
         span.maps |= game.maps_of(fight)
         span.keys.add(fight.key)
