@@ -1,6 +1,7 @@
 """Shows what a hazard would cover, and what it would do. The real rules run, and nothing is kept."""
 
 from collections.abc import Mapping, Sequence
+from itertools import takewhile
 
 from attrs import evolve
 
@@ -9,10 +10,10 @@ from gridwarden.bridge.review.rulebook import Rulebook
 from gridwarden.bridge.review.scene import Json
 from gridwarden.bridge.table.dice import FairDice
 from gridwarden.bridge.table.loop import Table
-from gridwarden.rules.mechanics import answers, areas, drags, hazards
+from gridwarden.rules.mechanics import answers, areas, drags, hazards, movement
 from gridwarden.rules.mechanics.dungeon import laying
 from gridwarden.rules.model import shapes
-from gridwarden.rules.model.effects import Moved, TokenChanged
+from gridwarden.rules.model.effects import Effect, Moved, TokenChanged
 from gridwarden.rules.model.events import Move, TokensMoved
 from gridwarden.rules.model.grid import Cell
 from gridwarden.rules.model.notes import Paused
@@ -36,8 +37,18 @@ def walk(table: Table, book: Rulebook, token: str, way: Sequence[Cell]) -> Json:
     """What would happen if the token were dragged this way now."""
     with trial(table, FairDice()) as draft:
         _set_stage(draft, token)
+        path = movement.path_through(draft, draft.token(token), (draft.token(token).at, *way))
+        start = len(draft.effects)
         _drag(draft, token, way)
-        return _outcome(draft, book, token)
+        return _outcome(draft, book, token) | {"way": _walked(path, token, draft.effects[start:])}
+
+
+def _walked(path: Sequence[Cell], token: str, effects: Sequence[Effect]) -> Sequence[Cell]:
+    """The path up to where the token is stopped, or is taken away by a teleport or a push."""
+    moves = [each for each in effects if isinstance(each, Moved) and each.token == token]
+    # After the drag itself, a move without a path puts the token on a cell of that drag.
+    halts = [each.after for each in takewhile(lambda each: not each.path, moves[1:])]
+    return path[: path.index(halts[-1]) + 1] if halts and halts[-1] in set(path) - {path[-1]} else path
 
 
 def spring(table: Table, book: Rulebook, token: str, area_id: str) -> Json:

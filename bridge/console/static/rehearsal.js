@@ -8,19 +8,18 @@ import { button, form, h, select, t } from "./dom.js";
 
 const MAX_LISTED = 30;
 
-/** @param {State} state @param {string} ask @param {object} details @param {Cell[]} way */
-async function rehearse(state, ask, details, way) {
+/** @param {State} state @param {string} ask @param {object} details */
+async function rehearse(state, ask, details) {
   const answer = await state.link.ask(ask, details);
-  const again = button(t("try-again"), () => rehearse(state, ask, details, way));
+  const again = button(t("try-again"), () => rehearse(state, ask, details));
   state.reply(answer, answer.refused ? null : again, t("only-a-try"));
-  state.board.sketch = { cells: answer.cells ?? [], way };
+  state.board.sketch = { cells: answer.cells ?? [], way: answer.way ?? [] };
   state.board.draw();
 }
 
 /** @param {State} state @param {string} token @param {Cell[]} way */
 export function tryWalk(state, token, way) {
-  const start = state.scene.tokens.get(token)?.at;
-  return rehearse(state, "try-walk", { token, way }, start ? [start, ...way] : way);
+  return rehearse(state, "try-walk", { token, way });
 }
 
 /** Sends one of the tokens into a hazard; the party's nearest comes first. @param {State} state @param {string} id @param {Area} area */
@@ -36,7 +35,7 @@ export function tryForm(state, id, area) {
     tokens.length > 0 &&
     form(
       { class: "row" },
-      ({ token }) => rehearse(state, "try-hazard", { token, area: id }, []),
+      ({ token }) => rehearse(state, "try-hazard", { token, area: id }),
       h("button", {}, `▷ ${t("try-with")}`),
       select(tokens, "", { name: "token", "data-key": "tried", class: "wide", "aria-label": t("try-with") }),
     )
