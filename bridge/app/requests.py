@@ -15,7 +15,7 @@ from gridwarden.bridge.config.configuration import TableMode, Web
 from gridwarden.bridge.config.rulesets import shipped
 from gridwarden.bridge.review.scene import Json
 from gridwarden.bridge.server.daemon import PortTaken
-from gridwarden.bridge.setup import saving
+from gridwarden.bridge.setup import saving, state_names
 from gridwarden.bridge.setup.probe import idle_adapter
 from gridwarden.bridge.support import toml_writer
 from gridwarden.bridge.support.atomic import replace_file
@@ -139,9 +139,10 @@ async def _find_missing(asking: Asking) -> Json:
         inventory = await adapter.inventory() or Inventory()
     missing = inventory.missing
     nothing = "" if missing else text("app.nothing-to-add")
-    return {"states": missing.states, "properties": missing.properties} | asking.said(
-        nothing, inventory.left_out
-    )
+    states = catalogue(asking.language).render(state_names.listed(asking.table.config, missing.states))
+    listed = {"states": states, "properties": ", ".join(missing.properties)}
+    found = {"states": missing.states, "properties": missing.properties, "listed": listed}
+    return found | asking.said(nothing, inventory.left_out)
 
 
 async def _add_missing(asking: Asking) -> Json:

@@ -5,6 +5,7 @@ import asyncio
 from gridwarden.adapters.common.inventory import Additions, Inventory
 from gridwarden.bridge.config.adapters import adapter_class
 from gridwarden.bridge.config.configuration import TableConfig
+from gridwarden.bridge.setup import state_names
 from gridwarden.bridge.setup.dialogue import Dialogue
 from gridwarden.bridge.setup.probe import idle_adapter
 from gridwarden.rules.text.refusal import Refused
@@ -40,7 +41,7 @@ def offer(talk: Dialogue, table: TableConfig, *, unasked: bool = False) -> bool:
 def _agreed(talk: Dialogue, table: TableConfig, missing: Additions) -> Additions:
     states, properties = missing.states, missing.properties
     if states:
-        talk.say("", text("setup.add.states", table=table.name, names=", ".join(states)))
+        talk.say("", text("setup.add.states", table=table.name, names=state_names.listed(table, states)))
         states = states if talk.confirm(text("setup.add.question")) else ()
     if properties:
         talk.say("", text("setup.add.properties", table=table.name, names=", ".join(properties)))

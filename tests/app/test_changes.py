@@ -135,6 +135,7 @@ async def test_missing_states_are_named_and_then_added(friday, maptool):
     assert await setup.table("incomplete")
     found = await setup.ask("find-missing", table="Freitag")
     assert found["states"] and not {*found["states"]} & {*maptool.state_names()}
+    assert 'Advantage (in chat: "at an advantage")' in found["listed"]["states"]
     fields = maptool.property_names()
     await setup.ask("add-missing", table="Freitag", states=found["states"], properties=[])
     assert ({*found["states"]} <= {*maptool.state_names()}, maptool.property_names()) == (True, fields)

@@ -159,7 +159,7 @@ function offer(page, table) {
       form(
         { class: "stack" },
         (ticked) => busy(submit, () => add(ticked)),
-        kinds.map((kind) => tick(kind, t(`missing-${kind}`, { names: found[kind].join(", ") }))),
+        kinds.map((kind) => tick(kind, t(`missing-${kind}`, { names: found.listed[kind] }))),
         h("div", { class: "buttons" }, submit, button(t("cancel"), begin, { class: "quiet" })),
       ),
     );
