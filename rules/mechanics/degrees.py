@@ -8,10 +8,12 @@ from gridwarden.rules.mechanics import modifiers
 from gridwarden.rules.model.audience import private
 from gridwarden.rules.runtime.evaluation import number_of, value_of
 from gridwarden.rules.runtime.tasks import Scope
-from gridwarden.rules.schema.pack import Degree, OnSave, label
+from gridwarden.rules.schema.pack import Degree, OnSave, Pack, label
 from gridwarden.rules.schema.syntax import Formula
 from gridwarden.rules.schema.values import Rolled, whole
 from gridwarden.rules.text.sentences import Joined, Part, text
+
+_ROLL_WORDS = (" save", " check", " roll", " throw", "wurf")
 
 
 def judge(scope: Scope, rolled: Rolled, needed: int | float, *, must_beat: bool = False) -> Rolled:
@@ -66,9 +68,18 @@ def sentence(scope: Scope, judged: Rolled, needed: int | float) -> Part:
     """Says how a save went."""
     facts = {"who": scope.draft.who(judged.roller), "name": judged.name, "result": judged.explained}
     if not judged.degree and judged.goal is None:
+        if _is_called_a_roll(scope.draft.pack, judged.roll):
+            return text("save.made" if judged else "save.missed", **facts, cl=needed)
         return text("hazard.saved" if judged else "hazard.not-saved", **facts, cl=needed)
     plain = text("degree.passed" if judged else "degree.failed")
     return text("degree.roll", **facts, against=against(judged, needed), degree=judged.verdict or plain)
+
+
+def _is_called_a_roll(pack: Pack, roll: str) -> bool:
+    """Whether its name needs no "roll" added in any language, as "Dexterity save" does not."""
+    rule = pack.rolls.get(roll)
+    names = (*rule.en[:1], *rule.de[:1]) if rule else ()
+    return bool(names) and all(name.lower().endswith(_ROLL_WORDS) for name in names)
 
 
 def against(judged: Rolled, needed: int | float) -> Part:

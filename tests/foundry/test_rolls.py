@@ -57,7 +57,7 @@ async def test_a_player_rolls_her_own_save_and_nobody_waits_for_her(fight, versi
     await game.until("Orc", HP, 29)
     await close_dialog(game, 2, 19)
     await game.until("Mara", HP, 8)
-    await game.heard("makes the Dexterity save roll: own roll, needing 15", "Alice")
+    await game.heard("makes the Dexterity save: own roll, needing 15", "Alice")
     answered = next(each.task for each in game.table.journal.recent() if each.task and each.task.answers)
     assert [*answered.answers.values()] == ["23 19" if system == "pf2e" else "19 19"]
     game.do("amend -10")
