@@ -293,6 +293,10 @@ def _settings(kind: type[Any], given: dict[str, Any], path: KeyPath) -> Any:
         given["password"] = os.environ[variable]
     try:
         settings = read(kind, given, path)
+    except BadValue as bad:
+        # An adapter's own check quotes the key that it finds fault with.
+        is_own = bad.path == path and bad.quoted in given
+        raise BadValue((*path, bad.quoted), bad.reason) if is_own else bad from None
     except ValueError as error:
         key = next((key for key in given if str(error).startswith(key)), None)
         raise BadValue((*path, key) if key else path, str(error)) from None

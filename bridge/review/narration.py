@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from gridwarden.bridge.review.rulebook import Rulebook
-from gridwarden.rules.commands.explain import reasons
+from gridwarden.rules.commands.reasons import reasons
 from gridwarden.rules.mechanics.movement import MAX_PATH
 from gridwarden.rules.model.effects import AreaChanged, Moved, NoteChanged, TokenChanged
 from gridwarden.rules.model.events import (

@@ -6,6 +6,7 @@ from itertools import islice
 
 from gridwarden.rules.commands import naming, play
 from gridwarden.rules.commands.evident import evident
+from gridwarden.rules.commands.reasons import reasons
 from gridwarden.rules.commands.request import Request, usage_of, whole_number
 from gridwarden.rules.mechanics import actions, budgets
 from gridwarden.rules.mechanics.conditions import described
@@ -97,8 +98,19 @@ def _standing(draft: Draft, token: Token) -> Iterator[Part]:
             yield text("help.left", who=who, budgets=Joined(terms))
     if shown := described(draft, token):
         yield text("help.conditions", conditions=Joined(tuple(shown.values())))
+    yield from (about("conditions", name) for name in shown if _is_explained(scope, name))
     names = tuple(label("actions", name) for name in possible_actions(draft, token))
     yield text("help.actions", who=who, actions=Joined(names)) if names else text("help.no-actions", who=who)
+
+
+def _is_explained(scope: Scope, condition: str) -> bool:
+    rule = scope.draft.pack.conditions.get(condition)
+    if not (rule and rule.about and rule.explained):
+        return False
+    try:
+        return bool(value_of(scope, rule.explained))
+    except Refused:
+        return False
 
 
 def _has(scope: Scope, budget: str) -> bool:
@@ -169,13 +181,4 @@ def why(request: Request) -> None:
     draft.reply.append(_summary(request, ruling))
     if not request.command.gm:
         ruling = evident(draft.game, draft.pack, ruling, request.command.player)
-    draft.reply += reasons(draft.pack, ruling)
-
-
-def reasons(pack: Pack, ruling: Ruling) -> Iterator[Part]:
-    for rule in ruling.rules:
-        if rule in pack.rules and pack.rules[rule].about:
-            yield text("why.rule", rule=rule, about=about("rules", rule))
-    for name, value in ruling.assumptions.items():
-        explained = about("settings", name) if name in pack.settings and pack.settings[name].about else ""
-        yield text("why.assumption", about=explained, name=name, value=value.strip("'"))
+    draft.reply += reasons(draft.pack, ruling, for_gm=request.command.gm)

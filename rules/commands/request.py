@@ -14,7 +14,7 @@ from gridwarden.rules.text.cells import MAX_CELLS, close_up, read_cells
 from gridwarden.rules.text.names import NEAR, closest, fold
 from gridwarden.rules.text.reading import no_number, pick
 from gridwarden.rules.text.refusal import refuse, suggestion
-from gridwarden.rules.text.sentences import Part, Text
+from gridwarden.rules.text.sentences import Joined, Part, Text
 from gridwarden.rules.text.sheet import read_stat
 
 MAX_LENGTH = 4000
@@ -105,7 +105,9 @@ class Request:
         options = tuple(options)
         chosen = pick(typed, options) or pick(self.means(typed), options)
         if chosen is None:
-            raise refuse("read.not-option", value=typed, options=", ".join(options))
+            raise refuse(
+                "read.not-option", value=typed, options=Joined(tuple(map(self.draft.pack.word, options)))
+            )
         return chosen
 
     def cells(self) -> list[Cell]:

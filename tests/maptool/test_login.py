@@ -11,6 +11,7 @@ from gridwarden.adapters.maptool.network.port import Silent
 from gridwarden.adapters.maptool.network.session import Lost, Session
 from gridwarden.adapters.maptool.network.settings import Settings
 from gridwarden.rules.model.events import TableSeen, TokensMoved
+from gridwarden.rules.text.refusal import Refused
 from tests.maptool import recorded
 from tests.maptool.moves import said, update
 from tests.maptool.recorded import CRYPT, OGRE, PASSWORD
@@ -181,7 +182,7 @@ def test_damaged_messages_in_any_order_end_nothing(damage):
 
 @pytest.mark.parametrize("bad", [{"port": 0}, {"port": 70000}, {"name": " "}, {"version": ""}, {"host": ""}])
 def test_bad_settings_name_their_key(bad):
-    with pytest.raises(ValueError, match=next(iter(bad))):
+    with pytest.raises(Refused, match=next(iter(bad))):
         Settings(**{"password": "secret", "version": "1.18.6"} | bad)
 
 

@@ -162,9 +162,8 @@ def test_why_names_dice_rules_and_assumptions(scene):
     assert "17 = D20 14 + prone 3, not above AC 17" in why
     assert "C26: Attacks on a prone creature get +3." in why
     scene.types("Alice", "attack Großer Ork", dice=[15, 6, 5, 1])
-    assert "Assumption, not the rulebook's word: attribute_points = str + ref + int" in scene.types(
-        "Alice", "warum"
-    )
+    assert "Assumption, not the rulebook's word: attribute_points = str + ref + int" in scene.do("why")
+    assert "Here: STR + REF + INT." in scene.types("Alice", "warum")
 
 
 def test_help_lists_what_a_token_can_do_now(tmp_path):

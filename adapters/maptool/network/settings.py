@@ -3,6 +3,8 @@
 from attrs import field, frozen
 
 from gridwarden.adapters.maptool.campaign.macro_names import names_a_macro
+from gridwarden.rules.text.refusal import Refused
+from gridwarden.rules.text.sentences import text
 
 
 def _stripped(value: str) -> str:
@@ -23,12 +25,12 @@ class Settings:
     @port.validator
     def _is_a_port(self, _: object, port: int) -> None:
         if not 0 < port < 65536:
-            raise ValueError("port must be between 1 and 65535")
+            raise Refused(text("maptool.settings.port", port=port), quoted="port")
 
     def __attrs_post_init__(self) -> None:
         for key in ("host", "version", "name"):
             if not getattr(self, key):
-                raise ValueError(f"{key} must not be empty")
+                raise Refused(text("maptool.settings.empty", key=key), quoted=key)
 
     @property
     def address(self) -> str:

@@ -121,6 +121,8 @@ class ConditionRule(Named):
     save: str = ""
     cl: int = 0
     """The roll that ends it as its bearer's turn ends, and the number to meet, where it is given without."""
+    explained: Formula | None = None
+    """While this holds, its bearer's `help` gives its `about`."""
     unhealable: bool = False
     """Healing does nothing for its bearer."""
     hurts_late: bool = False
