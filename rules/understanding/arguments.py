@@ -1,6 +1,7 @@
 """The runs of words in a line that could fill a slot of a command."""
 
 from collections.abc import Callable, Iterator, Mapping
+from itertools import product
 
 from attrs import evolve, field, frozen
 
@@ -22,6 +23,9 @@ MAX_ENTRY_WORDS = 4
 _GROUPS = ("all", "party", "foes")
 _UNITS = ("rounds", "seconds", "minutes", "hours", "days")
 _DAMAGE_TYPES = "damagetype"
+_DIRECTIONS = {"north": (0, -1), "south": (0, 1), "west": (-1, 0), "east": (1, 0)}
+_MAX_FILLERS = 2
+"""As in "to the left", or "zu dem" before a name."""
 
 
 @frozen
@@ -30,6 +34,8 @@ class Value:
     """As the exact parser reads it. Empty for tokens."""
     shown: Part = field(default="", eq=False)
     tokens: tuple[Token, ...] = field(default=(), eq=lambda tokens: tuple(each.id for each in tokens))
+    stride: tuple[int, int] | None = None
+    """In a path: so many columns to the right and rows down. There, tokens stand for a cell beside them."""
 
 
 @frozen
@@ -147,6 +153,33 @@ def _cells(sentence: Sentence, slot: Slot) -> _Found:
             yield Argument(at - opens, at + 3, slot, Value(both, both))
         else:
             yield Argument(at - opens, at + 1, slot, Value(word.typed, word.typed))
+
+
+def _waypoints(sentence: Sentence, slot: Slot) -> _Found:
+    yield from _cells(sentence, slot)
+    yield from _strides(sentence, slot)
+    for at in (at for at in range(len(sentence.words)) if _is(sentence, at, "beside")):
+        start = at - 1 if at and sentence.words[at - 1].key == "next" else at
+        for each in (each for each in sentence.mentions if each.start in _soon_after(sentence, at)):
+            yield from (Argument(start, each.end, slot, Value("", tokens=(one,))) for one in each.tokens)
+
+
+def _strides(sentence: Sentence, slot: Slot) -> _Found:
+    """A number, a word for cells and a direction: "two squares left"."""
+    words = sentence.words
+    counts = {at: 1 for at in range(len(words)) if _is(sentence, at, "single")}
+    counts |= {each.start: int(each.value.exact) for each in _numbers(sentence, slot) if each.value}
+    for at, count in counts.items():
+        if count and at + 1 < len(words) and words[at + 1].key in sentence.lexicon.kinds.get("cell", ()):
+            for last, (name, (x, y)) in product(_soon_after(sentence, at + 1), _DIRECTIONS.items()):
+                if _is(sentence, last, name):
+                    yield Argument(at, last + 1, slot, Value("", stride=(x * count, y * count)))
+
+
+def _soon_after(sentence: Sentence, at: int) -> list[int]:
+    """The places that only a few small words part from this one."""
+    later = range(at + 1, min(at + _MAX_FILLERS + 2, len(sentence.words)))
+    return [each for each in later if all(map(sentence.is_small, range(at + 1, each)))]
 
 
 def _numbers(sentence: Sentence, slot: Slot) -> _Found:
@@ -284,7 +317,7 @@ _FINDERS: Mapping[Fill, Callable[[Sentence, Slot], _Found]] = {
     Fill.TOKEN: _targets,
     Fill.TOKENS: _groups,
     Fill.CELL: _cells,
-    Fill.PATH: _cells,
+    Fill.PATH: _waypoints,
     Fill.AREA: _cells,
     Fill.NUMBER: _numbers,
     Fill.AMOUNT: _amounts,

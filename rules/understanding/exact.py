@@ -1,13 +1,16 @@
 """A reading as a line for the exact parser, and as words for the one who typed it."""
 
-from attrs import field, frozen
+from collections.abc import Iterator
+
+from attrs import evolve, field, frozen
 
 from gridwarden.rules.commands import naming
 from gridwarden.rules.commands.request import Request, split
 from gridwarden.rules.model.board import Token
 from gridwarden.rules.schema.pack import label
 from gridwarden.rules.text.refusal import Refused
-from gridwarden.rules.text.sentences import Joined, Part, Secret
+from gridwarden.rules.text.sentences import Joined, Part, Secret, text
+from gridwarden.rules.understanding import goals
 from gridwarden.rules.understanding.arguments import Argument, Value
 from gridwarden.rules.understanding.phrases import BYSTANDER
 from gridwarden.rules.understanding.readings import Reading
@@ -55,7 +58,8 @@ def _values(sentence: Sentence, reading: Reading, slot: Slot) -> list[Value]:
         )
         return [Value(given, label(section, given) if section else given)]
     if slot.fill is Fill.PATH:
-        return _in_walking_order(sentence, [each for each in reading.arguments if each.slot == slot])
+        way = _in_walking_order(sentence, [each for each in reading.arguments if each.slot == slot])
+        return way if all(each.exact for each in way) else list(_as_cells(sentence.request, reading, way))
     if slot.fill is not Fill.TEXT:
         return reading.values(slot)
     # "I pick the lock" is itself the text; in "I draw my knife", the verb only names the command.
@@ -63,6 +67,37 @@ def _values(sentence: Sentence, reading: Reading, slot: Slot) -> list[Value]:
     places = {*reading.loose, *(() if only_names else reading.said)}
     said = " ".join(word.typed for word in sentence.words[min(places) : max(places) + 1]) if places else ""
     return [Value(said, said)] if said else []
+
+
+def _as_cells(request: Request, reading: Reading, way: list[Value]) -> Iterator[Value]:
+    """The cells of a way that is told from where the mover stands."""
+    mover = _mover(evolve(request), reading)
+    at = mover.at
+    for each in way:
+        if each.stride:
+            at = goals.after_stride(request.draft.game.grid(mover.map), at, each.stride)
+        else:
+            at = goals.beside(request, mover, each.tokens[0])
+        cell = "{},{}".format(*at)
+        yield Value(
+            cell,
+            cell
+            if each.stride
+            else text("understand.beside", cell=cell, who=request.draft.who(each.tokens[0].id)),
+        )
+
+
+def _mover(request: Request, reading: Reading) -> Token:
+    """The token that the exact parser will take for the one who acts."""
+    tokens, selected = request.draft.game.tokens, request.command.actor
+    if named := [token for each in reading.values(ACTOR) for token in each.tokens]:
+        naming.set_actor(request, named[0])
+    elif selected:
+        token = tokens.get(selected) or naming.lookup(request, selected, anywhere=True)
+        if token is None:
+            raise naming.unknown_token(request, [selected])
+        naming.set_actor(request, token)
+    return naming.need_actor(request)
 
 
 def _in_walking_order(sentence: Sentence, cells: list[Argument]) -> list[Value]:

@@ -119,6 +119,9 @@ class _Line:
             each if each.values(ACTOR) else evolve(each, arguments=(*actors, *each.arguments))
             for each in second
         ]
+        # A way without cells would be counted from where the creature stood before the first half.
+        if first[0].way and any(not value.exact for each in second for value in each.way):
+            raise refuse("understand.one-at-a-time")
         halves = (_meanings(before, first), _meanings(after, second))
         whole = not weighing.is_incomplete(before, first[0]) and not weighing.is_incomplete(after, second[0])
         of_one = first[0].shape.is_action and ACTOR in second[0].shape.slots and not first[0].loose

@@ -28,6 +28,10 @@ class Reading:
     skipped: tuple[int, ...] = ()
     """The places of the words that it leaves unexplained. With any, it can only be offered."""
 
+    @property
+    def way(self) -> list[Value]:
+        return [each.value for each in self.arguments if each.slot.fill is Fill.PATH and each.value]
+
     def values(self, slot: Slot) -> list[Value]:
         found = [each.value for each in self.arguments if each.slot == slot and each.value]
         return found if slot.many else found[:1]

@@ -80,7 +80,23 @@ def _is_sound(sentence: Sentence, reading: Reading) -> bool:
         follows = any(0 < each.start - at <= 2 for at in reading.verb.places)
         if each.slot.key in phrase.needs or not follows or is_incomplete(sentence, reading):
             return False
-    return _roles_fit(sentence, reading)
+    return _way_is_plain(sentence, reading) and _roles_fit(sentence, reading)
+
+
+def _way_is_plain(sentence: Sentence, reading: Reading) -> bool:
+    """Without cells, a line is more easily mere talk, such as the GM's "back to Mara"."""
+    command, words, places, way = sentence.request.command, sentence.words, reading.verb.places, reading.way
+    if all(each.exact for each in way):
+        return bool(places or not way)
+    if command.gm and not (command.actor or reading.values(ACTOR)):
+        return False
+    if all(each.stride for each in way):
+        return sum(map(sentence.counts_steps, range(len(words)))) <= len(way)
+    has_verb = any(
+        not sentence.is_small(at) and sentence.request.means(words[at].typed) not in ("next", "previous")
+        for at in places
+    )
+    return has_verb and len(way) == 1 and not any(map(sentence.counts_steps, range(len(words))))
 
 
 def _roles_fit(sentence: Sentence, reading: Reading) -> bool:

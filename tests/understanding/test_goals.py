@@ -1,0 +1,48 @@
+"""Moves that are told without a cell."""
+
+from tests.dungeon.support import dungeon, piece
+from tests.understanding.cast import read
+
+
+def hall(folder, more=None, **keys):
+    tokens = {"Ada": piece(0, 0, owner="Ann"), "Lyra": piece(5, 0), **(more or {})}
+    return dungeon(folder, tokens=tokens, **keys)
+
+
+def test_a_move_is_told_by_a_token_or_by_a_number_of_cells(tmp_path):
+    scene = hall(tmp_path)
+    lines = {
+        ("Ann", "I move next to Lyra"): "move 4,0",
+        ("Ann", "ich gehe zu Lyra"): "move 4,0",
+        ("Ann", "ich stelle mich neben Lyra"): "move 4,0",
+        ("Ann", "two squares left"): "move -2,0",
+        ("Ann", "zwei Felder nach links und ein Feld nach unten"): "move -2,0 -2,1",
+        ("Ann", "go two squares left to 3,4"): "move 3,4",
+        ("GM", "Ada geht zu Lyra"): "as Ada move 4,0",
+        ("Ann", "two squares left?"): "nothing",
+        ("Ann", "weiter zu Lyra"): "nothing",
+        ("Ann", "go to 3,3 and move to Lyra"): "nothing",
+        ("Ann", "3,4"): "nothing",
+        ("GM", "back to Lyra"): "nothing",
+    }
+    assert {said: read(scene, *said) for said in lines} == lines
+    assert "Understood: move 4,0 (next to Lyra)" in scene.types("Ann", "I move next to Lyra")
+    assert "Ada is next to Lyra already" in scene.types("Ann", "I move next to Lyra")
+
+
+def test_the_way_avoids_only_what_the_players_can_see(tmp_path):
+    scene = hall(tmp_path, {"Ghost": piece(4, 0, "foes", visible=False)})
+    scene.do("trap 4,0 damage=1")
+    assert read(scene, "Ann", "go to Lyra") == "move 4,0"
+    assert read(scene, "GM", "Ada goes to Lyra") == "as Ada move 4,0"
+    assert scene.types("Ann", "go to Ghost") == scene.types("Ann", "go to Ghoul").replace("Ghoul", "Ghost")
+    scene.do("fire 4,0")
+    assert read(scene, "Ann", "go to Lyra") == "move 4,-1"
+    scene.do("fire 2,-9..2,9")
+    assert "no straight, clear way" in scene.types("Ann", "go to Lyra")
+
+
+def test_hexes_line_up_in_only_two_directions(tmp_path):
+    scene = hall(tmp_path, grid="hex-odd-r")
+    assert read(scene, "Ann", "two hexes right") == "move 2,0"
+    assert "do not line up" in scene.types("Ann", "two hexes up")
