@@ -22,6 +22,9 @@ class Place(NamedTuple):
     """For damage that counts up at `path`: what it is taken from."""
 
 
+NOWHERE = Place()
+
+
 def stat_in(raw: object) -> Stat | None:
     if isinstance(raw, str):
         return read_field(raw)
@@ -34,10 +37,29 @@ def paths_for(name: str) -> tuple[str, ...]:
     return path, f"{path}.value"
 
 
+class Spellings(NamedTuple):
+    """The paths that may hold one stat, by how each spells its name."""
+
+    name: str
+    paths: Mapping[str, str]
+
+    def place(self, values: Values) -> Place:
+        """Between spellings that disagree we do not choose, and the GM is shown both."""
+        if (path := self.paths.get(self.name)) is not None:
+            return Place(path, stat_in(values[path]))
+        places = {spelling: Place(path, stat_in(values[path])) for spelling, path in self.paths.items()}
+        filled = {spelling: place for spelling, place in places.items() if place.value is not None}
+        if len({place.value for place in filled.values()}) > 1:
+            doubt = " / ".join(f"{spelling}: {place.value}" for spelling, place in filled.items())
+            return Place("", doubt, derived=True)
+        return next(iter((filled or places).values()), NOWHERE)
+
+
 class PathFinder:
     """For all actors that have these paths. `patterns` say where the GM's own, named stats are."""
 
     def __init__(self, patterns: Iterable[str], present: tuple[str, ...]) -> None:
+        self._present = frozenset(present)
         self._named: dict[str, dict[str, str]] = {}
         """By folded name, each spelling with its path."""
         for pattern in patterns:
@@ -48,15 +70,16 @@ class PathFinder:
                 if len(steps) == len(parts) and all(p in ("*", s) for p, s in zip(parts, steps, strict=True)):
                     self._named.setdefault(fold(steps[last]), {}).setdefault(steps[last], path)
 
-    def place(self, paths: Iterable[str], names: Iterable[str], values: Values) -> Place:
-        """The first of the paths that the actor has, or else its own stat of one of these names."""
+    def find(self, paths: Iterable[str], names: Iterable[str]) -> Spellings:
+        """The first of the paths that the actors have, or else their own stat of one of these names."""
         for path in paths:
-            if path in values:
-                return Place(path, stat_in(values[path]))
-        for name in names if self._named else ():
+            if path in self._present:
+                return Spellings(path, {path: path})
+        for name in names:
             if spellings := self._named.get(fold(name)):
-                return _one_of(spellings, name, values)
-        return Place()
+                alike = (each for each in spellings if each.lower() == name.lower())
+                return Spellings(name if name in spellings else next(alike, name), spellings)
+        return Spellings("", {})
 
     def mapped(self, sources: Iterable[Source], values: Values) -> Place:
         """The first of the GM's sources that has a value."""
@@ -75,18 +98,4 @@ class PathFinder:
                 return Place(
                     "", source.worked_out(lambda name: self._source(name, values).value), derived=True
                 )
-        return self.place(paths_for(source), (source,), values)
-
-
-def _one_of(spellings: Mapping[str, str], name: str, values: Values) -> Place:
-    """The exact name counts. Between others that disagree we do not choose, and the GM is shown both."""
-    places = {spelling: Place(path, stat_in(values[path])) for spelling, path in spellings.items()}
-    if exact := places.get(name) or next(
-        (places[each] for each in places if each.lower() == name.lower()), None
-    ):
-        return exact
-    filled = {spelling: place for spelling, place in places.items() if place.value is not None}
-    if len({place.value for place in filled.values()}) > 1:
-        doubt = " / ".join(f"{spelling}: {place.value}" for spelling, place in filled.items())
-        return Place("", doubt, derived=True)
-    return next(iter((filled or places).values()))
+        return self.find(paths_for(source), (source,)).place(values)

@@ -1,13 +1,21 @@
 """Our stats against the paths of an actor's data, in both directions."""
 
-from functools import lru_cache, partial
+from functools import lru_cache
 
 from attrs import frozen
 
 from gridwarden.adapters.common.sources import Source, Wounds, each_source, names_in
 from gridwarden.adapters.contract import HEALTH, HEALTH_MAX, HEALTH_TEMP, PLAYER_CHARACTER, Vocabulary
 from gridwarden.adapters.foundry.stat_maps import System, Track, actor_path
-from gridwarden.adapters.foundry.stat_places import PathFinder, Place, Values, paths_for, stat_in
+from gridwarden.adapters.foundry.stat_places import (
+    NOWHERE,
+    PathFinder,
+    Place,
+    Spellings,
+    Values,
+    paths_for,
+    stat_in,
+)
 from gridwarden.adapters.foundry.stat_rows import Rows
 from gridwarden.adapters.foundry.wire import Sheet
 from gridwarden.adapters.writes import SetStat
@@ -74,7 +82,14 @@ class StatMap:
         by_type = vocabulary.mapped_types if actor_type is None else ()
         self._by_type = {name: StatMap(system, vocabulary, name) for name in by_type}
         # Sheets of one kind have the same paths.
-        self._finder = lru_cache(maxsize=64)(partial(PathFinder, system.named))
+        self._finder = lru_cache(maxsize=64)(self._find)
+
+    def _find(self, present: tuple[str, ...]) -> tuple[PathFinder, dict[str, Spellings]]:
+        """For sheets with these paths: where each stat is that the GM has not mapped."""
+        finder, names = PathFinder(self.system.named, present), self._vocabulary.stats
+        return finder, {
+            stat: finder.find(paths, (*names.get(stat, ()), stat)) for stat, paths in self._paths.items()
+        }
 
     def _is_the_systems_health(self, source: Source) -> bool:
         return isinstance(source, str) and not {*paths_for(source)}.isdisjoint(
@@ -152,11 +167,8 @@ class StatMap:
 
     def places(self, values: Values) -> dict[str, Place]:
         """Where this sheet keeps each stat, but for sums and tracks."""
-        finder = self._finder(tuple(values))
-        places = {
-            stat: finder.place(paths, (*self._vocabulary.stats.get(stat, ()), stat), values)
-            for stat, paths in self._paths.items()
-        }
+        finder, found = self._finder(tuple(values))
+        places = {stat: each.place(values) if each.paths else NOWHERE for stat, each in found.items()}
         places |= {stat: finder.mapped(sources, values) for stat, sources in self._mapped.items()}
         if HEALTH in places and (maximum := places[HEALTH].maximum) and HEALTH_MAX not in self._mapped:
             places[HEALTH_MAX] = maximum
@@ -165,7 +177,7 @@ class StatMap:
     def _in_rows(self, places: dict[str, Place], values: Values) -> dict[str, Place]:
         """The stats that have no field of their own, but a row in one of the sheet's tables."""
         rows, found = Rows(self.system.rows, values), dict[str, Place]()
-        unplaced = [stat for stat, place in places.items() if place == Place()]
+        unplaced = [stat for stat, place in places.items() if place == NOWHERE]
         for stat in unplaced:
             usual = (*self._vocabulary.stats.get(stat, ()), stat)
             value, maximum = rows.find(names_in(self._mapped[stat]) if stat in self._mapped else usual)
@@ -186,7 +198,7 @@ class StatMap:
             if left is None or not is_number(wanted := _wanted(change, left)):
                 raise NoPlaceError("no-place")
             return _mark_wounds(track, values, left - wanted)
-        place = self.places(values).get(stat, Place())
+        place = self.places(values).get(stat, NOWHERE)
         if stat in self._sums or place.derived:
             raise NoPlaceError("derived")
         if place.maximum:

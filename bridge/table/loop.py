@@ -274,10 +274,6 @@ class Table:
         self._voice.announce(self._chat, ruling, to_gm=heard, whispers_seen=self.adapter.gm_reads_whispers)
         if self.game.paused != was_paused:
             self.adapter.show_paused(self.game.paused)
-        if ruling.lines:
-            self._log.info(
-                " ".join(self.catalogue.render(line.text) for line in ruling.lines), ruling=ruling.number
-            )
         if decision.is_news:
             self._tell_listeners(ruling)
         if decision.follow_up:

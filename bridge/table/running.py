@@ -1,4 +1,4 @@
-"""Keeps one table running: its adapter, its journal's upkeep, and questions that run out of time."""
+"""Keeps one table running: its adapter, its log, its journal's upkeep, and questions that run out of time."""
 
 import asyncio
 import sqlite3
@@ -51,10 +51,17 @@ class RunningTable:
             self.table.report(Link(connected=False, cause=text("table.adapter-fault")))
             await asyncio.sleep(RESTART_AFTER)
 
-    def _changed(self, _: Ruling | None) -> None:
+    def _changed(self, ruling: Ruling | None) -> None:
+        if ruling and ruling.lines:
+            # Not at once, since an adapter's task may still have this ruling's writes to send.
+            self._loop.call_soon(self._log_ruling, ruling)
         # Timers run only while there is something to do, so an idle daemon sleeps.
         self._tidy = self._tidy or self._loop.call_later(TIDY_AFTER, self._tidy_up)
         self._set_deadline()
+
+    def _log_ruling(self, ruling: Ruling) -> None:
+        said = " ".join(self.table.catalogue.render(line.text) for line in ruling.lines)
+        self._log.info(said, ruling=ruling.number)
 
     def _note_dues(self) -> None:
         """Gives each new question its time. An outage, a pause or sleep does not count."""

@@ -12,6 +12,7 @@ from gridwarden.rules.runtime.evaluation import value_of
 from gridwarden.rules.runtime.gaps import Unreadable
 from gridwarden.rules.runtime.tasks import Scope, scope_for
 from gridwarden.rules.schema.kinds import Given
+from gridwarden.rules.schema.sheet_formulas import stats_behind
 from gridwarden.rules.schema.syntax import Const
 from gridwarden.rules.schema.values import (
     AreaRef,
@@ -65,7 +66,10 @@ def longest(scope: Scope, name: str, map: str) -> int | float:
         return number(rule.value.tree.value)
     if (name, map) not in draft.longest:
         lengths: list[int | float] = [0]
-        for token in draft.game.tokens_on(map):
+        tokens = draft.game.tokens_on(map)
+        if (stats := stats_behind(draft.pack, name)) is not None:
+            tokens = [*{tuple([token.stats.get(s) for s in stats]): token for token in tokens}.values()]
+        for token in tokens:
             with suppress(Unreadable):  # that is said when its own reach is asked for
                 lengths.append(number(value_of(scope_for(draft, token.id), rule.value)))
         draft.longest[name, map] = max(lengths)

@@ -53,7 +53,9 @@ def sound_hazard_of(pack: Pack, area: Area) -> Hazard:
 
 def in_cells(grid: Grid, length: Length | None) -> int:
     """How many whole cells a length is on this map."""
-    number, unit = measure(length or "0")
+    if not length:
+        return 0
+    number, unit = measure(length)
     return max(int(grid.cells_in(number, metres=unit == "m") if unit else number), 0)
 
 

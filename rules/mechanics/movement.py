@@ -221,9 +221,7 @@ class Walk:
             draft.rollback(start)
             self._reached = reached
             what = text("hazard.contact", who=draft.who(self.token), hazard=label("hazards", met.hazard))
-            if (line := text("unresolved", what=what, reason=refusal.reason)) not in (
-                x.text for x in draft.lines
-            ):
+            if not draft.has_said(line := text("unresolved", what=what, reason=refusal.reason)):
                 draft.tell_gm(line)
             return Outcome.GO_ON
 

@@ -119,7 +119,7 @@ def summed(
     thrown: list[tuple[int, Node]] = []
     fixed: list[Term] = []
     for sign, node in parts:
-        inner = [each for each in within(node) if isinstance(each, DiceTerm)]
+        inner = (each for each in within(node) if isinstance(each, DiceTerm))
         # Plain dice within a term beside others are thrown first, as scenarios list their faces.
         if isinstance(node, DiceTerm) or any(each.rules or not has_bare_dice for each in inner):
             thrown.append((sign, node))
@@ -155,6 +155,9 @@ def _throw(
 
 def _with_casts(scope: Scope, node: Node, purpose: Part | None) -> tuple[int | float, list[Cast]]:
     """What a term such as `max(d8!, d6!)` comes to, and how each group of dice in it fell."""
+    if isinstance(node, DiceTerm) and not scope.on_dice:
+        fallen = cast_of(scope, node, purpose)
+        return fallen.value, [fallen] if fallen.natural or node.rules else []
     casts: list[Cast] = []
 
     def on_dice(inner: Scope, dice: DiceTerm) -> int:

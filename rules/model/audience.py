@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 
-from attrs import evolve, frozen
+from attrs import frozen
 
 from gridwarden.rules.model.board import ANY_PLAYER, Token
 from gridwarden.rules.model.game import Game
@@ -94,9 +94,11 @@ def named_in(part: Part) -> list[str]:
 
 def line_for(game: Game, pack: Pack, part: Part, to: Audience = EVERYONE, *, chat: bool = True) -> Line:
     """A line for those in `to` who know of every token that it names."""
-    for id in named_in(part):
+    named = named_in(part)
+    for id in named:
         to &= who_knows(game, pack, game.tokens[id]) if id in game.tokens else GM_ONLY
-    return Line(part if to == GM_ONLY else without_lone_numbers(game, pack, part, to), to, chat)
+    is_numbered = to != GM_ONLY and any(game.notes.get(Twin, id) for id in named)
+    return Line(without_lone_numbers(game, pack, part, to) if is_numbered else part, to, chat)
 
 
 def without_lone_numbers(game: Game, pack: Pack, part: Part, to: Audience) -> Part:
@@ -111,16 +113,16 @@ def without_lone_numbers(game: Game, pack: Pack, part: Part, to: Audience) -> Pa
             return each
         return Secret(each, Who(token.id, token.name))
 
-    return reworded(part, masked) if any(game.notes.get(Twin, id) for id in named_in(part)) else part
+    return reworded(part, masked)
 
 
 def reworded(part: Part, change: Callable[[Who | Secret], Part]) -> Part:
     """This text with each name and each secret in it replaced."""
     match part:
-        case Text():
-            return evolve(part, args={key: reworded(each, change) for key, each in part.args.items()})
+        case Text() if part.args:
+            return Text(part.key, {key: reworded(each, change) for key, each in part.args.items()})
         case Joined():
-            return evolve(part, parts=tuple(reworded(each, change) for each in part.parts))
+            return Joined(tuple([reworded(each, change) for each in part.parts]), part.by)
         case Who() | Secret():
             return change(part)
     return part

@@ -16,9 +16,8 @@ Block = tuple[int, int]
 
 def blocks_around(points: Iterable[Point], margin: float = 0) -> list[Block] | None:
     """The blocks that the bounds of these points cover, or None if those are too many."""
-    across, down = (
-        range(floor((min(axis) - margin) / BLOCK), floor((max(axis) + margin) / BLOCK) + 1)
-        for axis in zip(*points, strict=True)
-    )
+    xs, ys = zip(*points, strict=True)
+    across = range(floor((min(xs) - margin) / BLOCK), floor((max(xs) + margin) / BLOCK) + 1)
+    down = range(floor((min(ys) - margin) / BLOCK), floor((max(ys) + margin) / BLOCK) + 1)
     count = (across.stop - across.start) * (down.stop - down.start)
     return list(product(across, down)) if count <= MAX_BLOCKS else None

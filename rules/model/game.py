@@ -65,9 +65,7 @@ class Game:
     def apply(self, effect: Effect) -> None:
         match effect:
             case Moved():
-                old = self.tokens[effect.token]
-                self.tokens[old.id] = moved = evolve(old, at=effect.after)
-                _reindex(self._standing, old.id, _block_keys(old), _block_keys(moved))
+                self.replace(evolve(self.tokens[effect.token], at=effect.after))
             case StatChanged():
                 token = self.tokens[effect.token]
                 stats = dict(token.stats)
@@ -100,6 +98,12 @@ class Game:
                 _put(self.fights, effect.fight.key, effect.after)
             case QuestionChanged():
                 _put(self.questions, effect.id, effect.after)
+
+    def replace(self, token: Token) -> None:
+        """In place of the token with its id, from which it differs at most in its cell and its stats."""
+        old, self.tokens[token.id] = self.tokens[token.id], token
+        if old.at != token.at:
+            _reindex(self._standing, token.id, _block_keys(old), _block_keys(token))
 
     def _change_condition(self, effect: ConditionChanged) -> None:
         token = self.tokens[effect.token]

@@ -150,11 +150,12 @@ class Grid:
         reached = set(cells)
         if len(reached) == 1 and radius > 0:
             return frozenset(self.cover(reached.pop(), _disc(radius, self.is_hex)))
-        edge = set(reached)
+        edge = reached = set(map(self.to_axial, reached)) if self.is_hex else reached
+        around = _AROUND_HEX if self.is_hex else _AROUND_SQUARE
         for _ in range(radius):
-            edge = {near for cell in edge for near in self.neighbours(cell)} - reached
+            edge = {(q + dq, r + dr) for q, r in edge for dq, dr in around} - reached
             reached |= edge
-        return frozenset(reached)
+        return frozenset(map(self.from_axial, reached) if self.is_hex else reached)
 
     def line(self, start: Cell, end: Cell) -> tuple[Cell, ...]:
         """The straight way from `start` to `end`, both included."""

@@ -28,7 +28,7 @@ def reverse_door(draft: Draft, effect: DoorChanged, *, seen: bool) -> None:
         said = text(f"dungeon.door-back.{_word_for(effect.before)}" if is_as_left else "dungeon.door-changed")
         is_news = state_of(door) != state_of(effect.before) and not seen
         # A door may be made of many walls.
-        if is_news and not any(line.text == said for line in draft.lines):
+        if is_news and not draft.has_said(said):
             draft.tell_gm(said)
 
 

@@ -3,8 +3,9 @@
 from collections import deque
 from collections.abc import Container, Iterator
 from contextlib import contextmanager
+from typing import NamedTuple
 
-from attrs import define, evolve, field, frozen
+from attrs import define, evolve, field
 
 from gridwarden.rules.model.audience import Unnoticed, line_for, named_in, owners, who, who_knows_any
 from gridwarden.rules.model.board import Token
@@ -29,10 +30,10 @@ from gridwarden.rules.text.refusal import refuse
 from gridwarden.rules.text.sentences import Part, Who
 
 EVERY_RULE = "all"
+_OF_A_TOKEN = (Moved, StatChanged)
 
 
-@frozen
-class Checkpoint:
+class Checkpoint(NamedTuple):
     effects: int = 0
     lines: int = 0
     dice: int = 0
@@ -109,11 +110,14 @@ class Draft:
     longest: dict[tuple[str, str], int | float] = field(factory=dict)
     """By setting and map: the most that it comes to for anybody there."""
     _ids: int = 0
+    _earlier: list[Token | None] = field(factory=list)
+    """For each effect that moved a token or changed a stat, the token as it was."""
 
     def emit(self, effect: Effect) -> None:
         """Applies an effect. One that changes nothing is kept only if the log or an undo needs it."""
         walked = isinstance(effect, Moved) and effect.path
         if effect.before != effect.after or walked or (isinstance(effect, StatChanged) and effect.intent):
+            self._earlier.append(self.game.tokens[effect.token] if isinstance(effect, _OF_A_TOKEN) else None)
             self.game.apply(effect)
             self.effects.append(effect)
 
@@ -148,6 +152,9 @@ class Draft:
 
     def tell_gm(self, part: Part, *, chat: bool = True) -> None:
         self.lines.append(Line(part, GM_ONLY, chat))
+
+    def has_said(self, part: Part) -> bool:
+        return any(line.text == part for line in self.lines)
 
     def tell_owner(self, token: str, part: Part) -> None:
         self.say(part, owners(self.token(token)))
@@ -209,7 +216,11 @@ class Draft:
 
     def rollback(self, to: Checkpoint) -> None:
         while len(self.effects) > to.effects:
-            self.game.apply(inverse(self.effects.pop()))
+            effect, earlier = self.effects.pop(), self._earlier.pop()
+            if earlier:
+                self.game.replace(earlier)
+            else:
+                self.game.apply(inverse(effect))
         del self.lines[to.lines :], self.tray.thrown[to.dice :], self.outcomes.attacks[to.attacks :]
         del self.outcomes.tweaks[to.tweaks :]
         while len(self.later) > to.later:

@@ -3,8 +3,9 @@
 import re
 from collections.abc import Mapping
 from enum import Enum
+from functools import cached_property
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from gridwarden.rules.text.sentences import Joined, Part, Secret, Text, Who
 from gridwarden.rules.text.sheet import tidy
@@ -25,11 +26,32 @@ class Reader(Enum):
 
 
 @frozen
+class _Template:
+    """A sentence, cut at its placeholders."""
+
+    lead: str
+    gaps: tuple[tuple[str, str | None, str | None, str], ...]
+    """Each placeholder's name, its noun for one and for many, and the words that follow it."""
+    subject: str
+    """The placeholder with which it begins, if it is a whole sentence."""
+
+    @classmethod
+    def of(cls, sentence: str) -> "_Template":
+        lead, *rest = PLACEHOLDER.split(sentence)
+        gaps = tuple(zip(rest[::4], rest[1::4], rest[2::4], rest[3::4], strict=True))
+        return cls(lead, gaps, rest[0] if not lead and sentence.endswith(".") else "")
+
+
+@frozen
 class Catalogue:
     phrases: Phrases
     language: str = "en"
     short: bool = False
     """Whether a sentence that has a short form is given in that."""
+
+    @cached_property
+    def in_short(self) -> "Catalogue":
+        return evolve(self, short=True)
 
     def render(self, part: Part, reader: Reader = Reader.GM) -> str:
         match part:
@@ -49,30 +71,36 @@ class Catalogue:
         return digits.replace(".", ",") if self.language == "de" else digits
 
     def _sentence(self, part: Text, reader: Reader) -> str:
-        # In chat, a command that a sentence suggests needs its prefix.
-        in_chat = self.phrases.get(f"chat.{part.key}") if reader is not Reader.GM else None
-        short = self.phrases.get(f"short.{part.key}") if self.short else None
-        versions = short or in_chat or self.phrases.get(part.key, {})
-        template = versions.get(self.language) or next(iter(versions.values()), None)
+        template = self._template(part.key, in_chat=reader is not Reader.GM)
         if template is None:
             # A house rule that is no longer in force still leaves its name and numbers.
             name = part.key.rpartition(":")[2]
             return " ".join((name, *(self.render(arg, reader) for arg in part.args.values())))
-
-        def fill(found: re.Match[str]) -> str:
-            value = part.args.get(found[1], "?")
+        said = template.lead
+        for name, one, many, after in template.gaps:
+            value = part.args.get(name, "?")
             shown = self.render(value, reader)
-            if (
-                found.start() == 0
-                and isinstance(value, Who)
-                and shown != value.name
-                and template.endswith(".")
-            ):
-                return shown.capitalize()
-            return shown if found[2] is None else f"{shown} {found[2 if value == 1 else 3]}"
-
+            if not said and name == template.subject and isinstance(value, Who) and shown != value.name:
+                shown = shown.capitalize()
+            elif one is not None:
+                shown = f"{shown} {one if value == 1 else many}"
+            said += shown + after
         # An aside with nothing left in it for this reader goes, brackets and all.
-        return PLACEHOLDER.sub(fill, template).replace(" ()", "")
+        return said.replace(" ()", "")
+
+    @cached_property
+    def _templates(self) -> dict[tuple[str, bool], _Template | None]:
+        return {}
+
+    def _template(self, key: str, *, in_chat: bool) -> _Template | None:
+        if (key, in_chat) not in self._templates:
+            # In chat, a command that a sentence suggests needs its prefix.
+            for_chat = self.phrases.get(f"chat.{key}") if in_chat else None
+            short = self.phrases.get(f"short.{key}") if self.short else None
+            versions = short or for_chat or self.phrases.get(key, {})
+            sentence = versions.get(self.language) or next(iter(versions.values()), None)
+            self._templates[key, in_chat] = None if sentence is None else _Template.of(sentence)
+        return self._templates[key, in_chat]
 
 
 def placeholders(versions: Mapping[str, str]) -> set[str]:

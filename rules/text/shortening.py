@@ -7,23 +7,22 @@ hangs it onto a sentence about the same creature. `many.KEY` says a row of them 
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from attrs import evolve
-
 from gridwarden.rules.text.catalogue import Catalogue, Reader, placeholders
 from gridwarden.rules.text.sentences import Joined, Part, Secret, Text, Who
 
 
 def shortened(catalogue: Catalogue, parts: Sequence[Part], reader: Reader) -> str:
-    catalogue = evolve(catalogue, short=True)
+    catalogue = catalogue.in_short
     sentences: list[str] = []
     subject, separator = "", ""
-    for part in _in_lists(catalogue, [each for each in parts if catalogue.render(each, reader).strip()]):
+    worded = {id(each): catalogue.render(each, reader).strip() for each in parts}
+    for part in _in_lists(catalogue, [each for each in parts if worded[id(each)]]):
         tail = _form(catalogue, "then", part)
         if tail and subject and subject == _subject(part) and sentences[-1].endswith("."):
             sentences[-1] = f"{sentences[-1][:-1]}{separator} {catalogue.render(tail, reader)}."
             separator = ","
         else:
-            said = catalogue.render(part, reader).strip()
+            said = worded.get(id(part)) or catalogue.render(part, reader).strip()
             sentences.append(said)
             subject, separator = _subject(part), "," if tail or ":" in said else ":"
     return " ".join(sentences)
@@ -31,7 +30,7 @@ def shortened(catalogue: Catalogue, parts: Sequence[Part], reader: Reader) -> st
 
 def _form(catalogue: Catalogue, kind: str, part: Part) -> Text | None:
     if isinstance(part, Text) and f"{kind}.{part.key}" in catalogue.phrases:
-        return evolve(part, key=f"{kind}.{part.key}")
+        return Text(f"{kind}.{part.key}", part.args)
     return None
 
 

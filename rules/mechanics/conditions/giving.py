@@ -34,7 +34,7 @@ def add(scope: Scope, bearer: str, condition: Condition, *, forced: bool = False
         # Said first: everyone sees a creature vanish.
         said = announcement(draft, bearer, condition)
         # A trap that knocks its victim out and also prone gives that twice.
-        if not (has(draft, draft.token(bearer), name) and any(line.text == said for line in draft.lines)):
+        if not (has(draft, draft.token(bearer), name) and draft.has_said(said)):
             draft.say(said)
     creatures.change(draft, bearer, None, condition)
     if condition.other and bonds.is_mutual(draft, bearer, name):

@@ -1,7 +1,7 @@
 """A whole rule set, and the names of its entries."""
 
 from collections.abc import Mapping
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from attrs import field, frozen
 
@@ -171,6 +171,7 @@ SWITCHABLE = ("rules", "actions", "hazards", "modifiers", "triggers", "budgets",
 """The sections whose entries can be set to off, ask or auto."""
 
 
+@lru_cache(maxsize=4096)
 def label(section: str, key: str) -> Text:
     """The name of an entry, in the reader's language."""
     return Text(f"{section}:{key}")
