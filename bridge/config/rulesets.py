@@ -34,6 +34,8 @@ class Ruleset:
     base: str
     """The shipped pack under it."""
     source: dict[str, Any]
+    as_shipped: dict[str, Any]
+    """The source without the GM's own files."""
     digest: str
     files: tuple[Path, ...] = ()
     """The GM's own files and folders, lowest first. The last is the file that has the last word."""
@@ -128,7 +130,7 @@ def _built(base: str, own: list[_OwnRules]) -> Ruleset:
     with blaming(*documents):
         pack = pack_reader.build(merged)
     files = (path for layer in own for path in (layer.path, *(each.path for each in layer.documents)))
-    return Ruleset(pack, base, merged, digest(merged), tuple(dict.fromkeys(files)))
+    return Ruleset(pack, base, merged, as_shipped, digest(merged), tuple(dict.fromkeys(files)))
 
 
 def _as_one_file(own: _OwnRules) -> dict[str, Any]:

@@ -155,7 +155,8 @@ class Console:
                 occasion = moment(chosen.span.started).date().isoformat()
                 if format == "html" and chosen.has_pictures(audience):
                     await self._fetch_pictures(self._tables[chosen.table], chosen.span)
-            body = await export_process.export(chosen, audience, format)
+            others_play = any(each.joined for name, each in self._tables.items() if name != chosen.table)
+            body = await export_process.export(chosen, audience, format, apart=others_play)
         name = "-".join(filter(None, (chosen.table, occasion, fight, audience)))
         way = "attachment" if "download" in request.query else "inline"
         headers = pages.saved_as(f"{name}.{format}", way) | {

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from gridwarden.bridge.config.rulesets import shipped_ruleset
 from gridwarden.bridge.console import hazard_form
 from gridwarden.bridge.console.editors import EDITORS
 from gridwarden.bridge.console.fields import explanation, phrase
@@ -51,7 +50,7 @@ def rules_of(table: Table, book: Rulebook) -> Json:
 
 
 def _swatch(table: Table, book: Rulebook, hazard: str) -> Json:
-    scene, stock = Scene(table.game, book), shipped_ruleset(table.config.ruleset.base).pack.hazards
+    scene, stock = Scene(table.game, book), table.config.ruleset.as_shipped["hazards"]
     area = Area("", "", hazard, frozenset())
     rule = rule_for(scene.book, area)
     usual = hazard_form.usual_values(scene.book, rule)

@@ -8,7 +8,7 @@ from typing import Any
 
 from attrs import evolve
 
-from gridwarden.bridge.config.rulesets import Ruleset, shipped_ruleset
+from gridwarden.bridge.config.rulesets import Ruleset
 from gridwarden.bridge.console.fields import Field, Input, Value, explanation, is_dice, words_of
 from gridwarden.bridge.console.house_file import HouseFile
 from gridwarden.bridge.review.rulebook import Rulebook
@@ -37,14 +37,14 @@ def field_like(usual: object, group: str, key: str, name: str) -> Field:
     return evolve(Field(key=key, name=name, kind=kind, least=least), **listed)
 
 
-def _values(ruleset: Ruleset) -> dict[str, Any]:
-    return {key: value_in(entry, "value") for key, entry in ruleset.source["settings"].items()}
+def _values(source: Mapping[str, Any]) -> dict[str, Any]:
+    return {key: value_in(entry, "value") for key, entry in source["settings"].items()}
 
 
 def _fields(ruleset: Ruleset, book: Rulebook) -> Iterator[Field]:
     """Of the settings that the rule set explains. The rest are its own workings."""
-    values = _values(ruleset)
-    usual = values | _values(shipped_ruleset(ruleset.base))
+    values = _values(ruleset.source)
+    usual = values | _values(ruleset.as_shipped)
     for key, setting in book.pack.settings.items():
         if not setting.about or key not in values:
             continue
@@ -62,7 +62,7 @@ def _under_ceiling(field: Field, values: Mapping[str, object]) -> Field:
 
 def settings_of(ruleset: Ruleset, book: Rulebook) -> Iterator[Json]:
     """Each field with its value in force, and the one that the rule set comes with."""
-    values, usual = _values(ruleset), _values(shipped_ruleset(ruleset.base))
+    values, usual = _values(ruleset.source), _values(ruleset.as_shipped)
     for field in _fields(ruleset, book):
         setting, value = book.pack.settings[field.key], values[field.key]
         yield _under_ceiling(field, values).view() | {
@@ -79,7 +79,7 @@ def read_settings(
 ) -> dict[str, Value]:
     """The values that were typed into the form. Going back to the rule set's own value is always allowed."""
     fields = {field.key: field for field in _fields(ruleset, book)}
-    values, usual = _values(ruleset), _values(shipped_ruleset(ruleset.base))
+    values, usual = _values(ruleset.source), _values(ruleset.as_shipped)
     if unknown := typed.keys() - fields.keys():
         raise Problem(text("console.field.unknown", key=min(unknown)))
     capped = [key for key in fields if "up_to" in _limits()["settings"].get(key, {})]

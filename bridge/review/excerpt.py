@@ -6,18 +6,16 @@ from pathlib import Path
 
 from attrs import frozen
 
-from gridwarden.bridge.journal.codec import decode
 from gridwarden.bridge.journal.store import Journal
 from gridwarden.bridge.review.embedding import NO_PICTURES, embedded
 from gridwarden.bridge.review.formats import Wording, as_csv, as_json, as_markdown
 from gridwarden.bridge.review.gallery import Gallery
+from gridwarden.bridge.review.index import index_of
 from gridwarden.bridge.review.page import as_html
 from gridwarden.bridge.review.record import GM, Record, record_of
 from gridwarden.bridge.review.scene import Json
 from gridwarden.bridge.review.spans import Span
 from gridwarden.bridge.support.phrases import catalogue
-from gridwarden.rules.model.effects import Effect
-from gridwarden.rules.model.game import Game
 
 Progress = Callable[[float], None]
 """Told how far a long reading has come."""
@@ -43,8 +41,6 @@ class Excerpt:
     table: str
     language: str
     span: Span
-    opening: bytes
-    """The game before it, as effects. Encoded, so that the loop has only bytes to hand on."""
     pictures: bool | None = None
     """Whether the replay shows the map's picture. None leaves it out of the players' copy only."""
 
@@ -57,7 +53,8 @@ class Excerpt:
 
     def record(self, audience: str, on_reading: Progress = unwatched) -> Record:
         with opened(self.path, on_reading) as journal:
-            game = Game(decode(self.opening, tuple[Effect, ...]))
+            with index_of(journal) as index:
+                game = index.game_before(self.span.first)
             return record_of(journal, game, self.table, self.span, audience, self.language)
 
     def exported(self, audience: str, format: str, on_reading: Progress = unwatched) -> bytes:

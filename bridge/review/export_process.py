@@ -12,9 +12,9 @@ LONG = 500
 """Entries. Fewer are exported before another Python has started."""
 
 
-async def export(excerpt: Excerpt | Campaign, audience: str, format: str) -> bytes:
-    """The exported file. What keeps the other process from making it is raised here."""
-    if excerpt.size < LONG:
+async def export(excerpt: Excerpt | Campaign, audience: str, format: str, *, apart: bool = False) -> bytes:
+    """The exported file. With `apart`, a short one is made in the other process too."""
+    if excerpt.size < LONG and not apart:
         return await asyncio.to_thread(excerpt.exported, audience, format)
     # Windows has only spawn, and a fork would inherit the open journals. Ctrl+C is for the daemon alone.
     pool = ProcessPoolExecutor(

@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from pathlib import Path
 
-from gridwarden.bridge.journal.codec import encode
 from gridwarden.bridge.review.campaign import Campaign
 from gridwarden.bridge.review.excerpt import Excerpt, Progress, opened, unwatched
 from gridwarden.bridge.review.formats import Wording
@@ -78,10 +77,7 @@ class Library:
         if asked and len(tables := {table for table, _ in found}) > 1:
             raise Problem(text("review.which-table", tables=", ".join(sorted(tables))))
         table, span = found[-1]
-        path = self._journals[table]
-        with opened(path, self.on_reading) as journal, index_of(journal) as index:
-            opening = encode(tuple(index.game_before(span.first).as_effects()))
-        return Excerpt(path, table, self._languages[table], span, opening, pictures)
+        return Excerpt(self._journals[table], table, self._languages[table], span, pictures)
 
     def campaign(self) -> Campaign:
         """All evenings of the table that was played last."""

@@ -15,6 +15,7 @@ def shortened(catalogue: Catalogue, parts: Sequence[Part], reader: Reader) -> st
     catalogue = catalogue.in_short
     sentences: list[str] = []
     subject, separator = "", ""
+    # By identity, since a text cannot be hashed.
     worded = {id(each): catalogue.render(each, reader).strip() for each in parts}
     for part in _in_lists(catalogue, [each for each in parts if worded[id(each)]]):
         tail = _form(catalogue, "then", part)

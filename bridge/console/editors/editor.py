@@ -5,7 +5,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, ClassVar
 
-from gridwarden.bridge.config.rulesets import Ruleset, shipped_ruleset
+from gridwarden.bridge.config.rulesets import Ruleset
 from gridwarden.bridge.console.fields import Field, Input, Value, phrase
 from gridwarden.bridge.console.house_file import HouseFile
 from gridwarden.bridge.review.rulebook import Rulebook
@@ -70,7 +70,7 @@ class Editor(ABC):
         }
 
     def _entry(self, key: str, fields: list[Field]) -> Json:
-        values, usual = self.values(key), shipped_ruleset(self.ruleset.base).source
+        values, usual = self.values(key), self.ruleset.as_shipped
         differs = any(
             self.written(*place) != usual.get(place[0], {}).get(place[1], {}) for place in self.places(key)
         )
