@@ -15,6 +15,7 @@ from gridwarden.adapters.foundry.geometry import KNOWN_GRIDS, Canvas
 from gridwarden.adapters.foundry.hazard_actors import HAZARD, read_hazard
 from gridwarden.adapters.foundry.markings import mark_of
 from gridwarden.adapters.foundry.movement import EDITS, OWN, drags_of, moves_of
+from gridwarden.adapters.foundry.pieces import Reading, token_of, wall_of
 from gridwarden.adapters.foundry.stats import StatMap
 from gridwarden.adapters.foundry.statuses import StatusMap
 from gridwarden.adapters.foundry.wire import (
@@ -27,7 +28,7 @@ from gridwarden.adapters.foundry.wire import (
     Sheet,
     World,
 )
-from gridwarden.rules.model.board import FOES, NEUTRAL, PARTY, Condition, Map, Mark, Proposal, Token, Wall
+from gridwarden.rules.model.board import Map, Mark, Proposal, Token, Wall
 from gridwarden.rules.model.events import (
     MapGone,
     MapSeen,
@@ -40,19 +41,10 @@ from gridwarden.rules.model.events import (
     TokensMoved,
 )
 from gridwarden.rules.text.sentences import text
-from gridwarden.rules.text.sheet import Stat
 
-_NAME_SHOWN = (30, 50)
-"""The display modes in which every player can read a token's name."""
-_SIDES = {1: PARTY, 0: NEUTRAL}
-_OPEN, _LOCKED = 1, 2
-_SEE_THROUGH = (0, 10, 30)
-"""No restriction, terrain, and the proximity walls that windows are made of."""
 _NO_SHEET = Sheet("")
 RECENT_LEGS = 256
 _TOKEN = attrgetter("token")
-
-_Reading = tuple[Sheet, dict[str, Stat], tuple[Condition, ...]]
 
 
 @define
@@ -90,7 +82,7 @@ class Mirror:
         self._homes: dict[str, str] = {}
         self._bearers: defaultdict[str, set[str]] = defaultdict(set)
         self._recent_legs: dict[tuple[str, str], None] = {}
-        self._readings: dict[str, _Reading] = {}
+        self._readings: dict[str, Reading] = {}
 
     def table(self) -> TableSeen:
         maps = tuple(ground.map for ground in self.grounds.values() if ground.map)
@@ -171,17 +163,7 @@ class Mirror:
         touched = set()
         for barrier in barriers:
             if ground := self.grounds.get(barrier.scene):
-                shut = not (barrier.door and barrier.state == _OPEN)
-                ground.walls[barrier.id] = Wall(
-                    ground.canvas.point(*barrier.ends[:2]),
-                    ground.canvas.point(*barrier.ends[2:]),
-                    blocks_move=shut and barrier.move != 0,
-                    blocks_sight=shut and barrier.sight not in _SEE_THROUGH,
-                    door=barrier.door != 0,
-                    secret=barrier.door == 2,
-                    levels=barrier.levels,
-                    locked=barrier.door != 0 and barrier.state == _LOCKED,
-                )
+                ground.walls[barrier.id] = wall_of(barrier, ground.canvas)
                 self._house(barrier.id, barrier.scene)
                 touched.add(barrier.scene)
         for name in gone:
@@ -233,7 +215,7 @@ class Mirror:
             hazard = None if figure.sheet else self.vocabulary.hazard_named(figure.name)
             cells = self.grounds[figure.scene].canvas.grid.cover(token.at, token.shape) if hazard else ()
             mark = Mark(figure.id, figure.scene, hazard, frozenset(cells), token.visible) if hazard else None
-            reports += self._show_mark(figure.id, mark or self._hazard_actor(figure, token))
+            reports += self._show_mark(figure.id, mark or self._hazard_mark(figure, token))
             is_prop = not figure.sheet and names_furniture(figure.name)
             if hazard or is_prop or (self.sheet_of(figure.id) or _NO_SHEET).type in self.stats.system.scenery:
                 reports += [TokenGone(figure.id)] if self.tokens.pop(figure.id, None) else []
@@ -255,7 +237,7 @@ class Mirror:
                 reports.append(TokenSeen(token, before))
         return reports
 
-    def _hazard_actor(self, figure: Figure, token: Token) -> Mark | None:
+    def _hazard_mark(self, figure: Figure, token: Token) -> Mark | None:
         block, hazard = (self.sheet_of(figure.id) or _NO_SHEET).hazard, self.vocabulary.hazard_named(HAZARD)
         if block is None or hazard is None:
             return None
@@ -267,30 +249,12 @@ class Mirror:
         return not self.encounters.seats(figure.id), not self.grounds[figure.scene].scene.active
 
     def _token(self, figure: Figure) -> Token:
-        canvas, sheet = self.grounds[figure.scene].canvas, self.sheet_of(figure.id) or _NO_SHEET
-        footprint, reading = canvas.footprint(figure), self._readings.get(sheet.id)
+        sheet = self.sheet_of(figure.id) or _NO_SHEET
         # A move leaves the sheet as it was.
-        if reading is None or reading[0] is not sheet:
-            reading = self._readings[sheet.id] = sheet, self.stats.read(sheet), self.statuses.read(sheet)
-        _, stats, conditions = reading
-        return Token(
-            figure.id,
-            figure.name,
-            figure.scene,
-            canvas.anchor(footprint, figure.x, figure.y),
-            footprint.shape,
-            stats,
-            conditions,
-            side=PARTY if sheet.owners else _SIDES.get(figure.disposition, FOES),
-            owners=frozenset(sheet.owners),
-            visible=not figure.hidden,
-            # Foundry shows no name at all by default, and the party still knows its own.
-            name_concealed=figure.display_name not in _NAME_SHOWN and not sheet.owners,
-            elevation=float(figure.elevation),
-            level=figure.level,
-            # The sheet of an unlinked token has an id that begins with the token's own.
-            creature="" if sheet.id.startswith(f"{figure.id}.") else sheet.id,
-        )
+        if (reading := self._readings.get(sheet.id)) is None or reading.sheet is not sheet:
+            reading = Reading(sheet, self.stats.read(sheet), self.statuses.read(sheet))
+            self._readings[sheet.id] = reading
+        return token_of(figure, reading, self.grounds[figure.scene].canvas)
 
     def _is_new(self, leg: Leg, regridded: Container[str]) -> bool:
         token = self.tokens.get(leg.token)

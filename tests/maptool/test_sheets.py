@@ -15,6 +15,7 @@ from gridwarden.adapters.writes import Failed, Landed, SetCondition, SetStat
 from gridwarden.bridge.support.phrases import catalogue
 from gridwarden.rules.model.board import Condition
 from gridwarden.rules.model.events import TableSeen, TokenSeen
+from gridwarden.rules.text.refusal import Refused
 from tests.maptool import recorded
 from tests.maptool.moves import new_token, update
 from tests.maptool.server import copy_of
@@ -287,5 +288,6 @@ def test_the_gms_macro_is_called_after_a_change_of_health_only(monkeypatch):
 
 
 def test_a_macro_must_be_named_with_its_place():
-    with pytest.raises(ValueError, match="after_damage must look like"):
+    with pytest.raises(Refused) as raised:
         table_with({}, settings={"after_damage": "Refresh"})
+    assert catalogue("de").render(raised.value.reason).startswith("after_damage muss aussehen wie")

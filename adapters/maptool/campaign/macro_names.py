@@ -5,6 +5,9 @@ from typing import Any
 
 from attrs import Attribute
 
+from gridwarden.rules.text.refusal import Refused
+from gridwarden.rules.text.sentences import text
+
 _MACRO = re.compile(
     r"[^@\[\]{}\"\\\x00-\x1f]+@(?:lib:[^@\[\]{}\"\\\x00-\x1f]+|token|campaign)", re.IGNORECASE
 )
@@ -13,4 +16,4 @@ _MACRO = re.compile(
 def names_a_macro(_: object, setting: "Attribute[Any]", value: str) -> None:
     """A validator for a setting that is empty, or names a macro with its place."""
     if value and not _MACRO.fullmatch(value):
-        raise ValueError(f'{setting.name} must look like "Name@Lib:Thing", "Name@TOKEN" or "Name@campaign"')
+        raise Refused(text("maptool.settings.macro", key=setting.name), quoted=setting.name)

@@ -47,10 +47,11 @@ def difficulty_of(causes: Sequence[Condition]) -> int:
 
 def immunities_of(draft: Draft, token: Token) -> set[str]:
     """Returns the conditions that its stat names, in any language, among whatever else stands there."""
-    stat = shipped_key(draft.pack.stats, IMMUNITIES)
-    entries = _BETWEEN_ENTRIES.split(str(token.stats.get(stat, "")))
+    listed = token.stats.get(shipped_key(draft.pack.stats, IMMUNITIES))
+    if not listed:
+        return set()
     found: set[str | None] = set()
-    for entry in filter(None, entries):
+    for entry in filter(None, _BETWEEN_ENTRIES.split(str(listed))):
         whole_entry = draft.pack.find("conditions", entry)
         found |= (
             {whole_entry} if whole_entry else {draft.pack.find("conditions", w) for w in _WORD.findall(entry)}
