@@ -76,6 +76,15 @@ def test_a_long_reach_provokes_from_afar(tmp_path):
     assert [each.task.actor for each in scene.table.game.questions.values()] == ["Kraken"]
 
 
+def test_a_reach_that_hangs_on_a_condition_is_worked_out_for_each_creature(tmp_path):
+    rules = 'format = 2\nextends = "dnd5e"\n[settings]\nreach_cells = "if(actor is poisoned, 20, 1)"\n'
+    tokens = {"Mara": hero(0, 0), "Kraken": foe(20, 0), "Orc": foe(3, 0)}
+    scene = Scene(tmp_path, house_rules=rules, order=list(tokens), tokens=tokens)
+    scene.do("condition Kraken poisoned")
+    scene.board.drag("Mara", [(-1, 0)])
+    assert [each.task.actor for each in scene.table.game.questions.values()] == ["Kraken"]
+
+
 def test_every_token_of_a_large_drag_is_ruled(tmp_path):
     rows = range(0, 360, 3)
     tokens = {f"H{y}": hero(0, y) for y in rows} | {f"F{y}": foe(1, y) for y in rows}
