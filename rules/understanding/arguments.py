@@ -1,7 +1,6 @@
 """The runs of words in a line that could fill a slot of a command."""
 
 from collections.abc import Callable, Iterator, Mapping
-from itertools import product
 
 from attrs import evolve, field, frozen
 
@@ -17,15 +16,13 @@ from gridwarden.rules.understanding.lexicon import key_of
 from gridwarden.rules.understanding.sentence import Sentence
 from gridwarden.rules.understanding.shapes import Fill, Slot
 from gridwarden.rules.understanding.slips import is_slip
+from gridwarden.rules.understanding.strides import is_length, strides
 from gridwarden.rules.understanding.words import DICE, SIGNED
 
 MAX_ENTRY_WORDS = 4
 _GROUPS = ("all", "party", "foes")
 _UNITS = ("rounds", "seconds", "minutes", "hours", "days")
 _DAMAGE_TYPES = "damagetype"
-_DIRECTIONS = {"north": (0, -1), "south": (0, 1), "west": (-1, 0), "east": (1, 0)}
-_MAX_FILLERS = 2
-"""As in "to the left", or "zu dem" before a name."""
 
 
 @frozen
@@ -59,7 +56,8 @@ def arguments(sentence: Sentence, slot: Slot) -> _Found:
     values = list(_FINDERS[slot.fill](sentence, slot))
     words, lexicon = sentence.words, sentence.lexicon
     is_label = [
-        slot.option and slot.fill is not Fill.FLAG and _is(sentence, at, slot.key) for at in range(len(words))
+        slot.option and slot.fill is not Fill.FLAG and sentence.is_called(at, slot.key)
+        for at in range(len(words))
     ]
     # "ziele" is a command of its own, and no word for the target.
     apart = slot.fill not in (Fill.TOKEN, Fill.TOKENS)
@@ -80,7 +78,7 @@ def _stands_alone(sentence: Sentence, found: Argument) -> bool:
     slot, word = found.slot, sentence.words[found.start]
     if slot.key == "value" and any(end == found.start for _, end, _ in _named(sentence, "conditions")):
         return True  # "frightened 2"
-    if slot.key == "save" and found.end < len(sentence.words) and _is(sentence, found.end, "cl"):
+    if slot.key == "save" and found.end < len(sentence.words) and sentence.is_called(found.end, "cl"):
         return True  # "reflex dc 20"
     if slot.labelled or (slot.fill is Fill.DICE and not slot.required and not DICE.fullmatch(word.key)):
         return False
@@ -88,10 +86,6 @@ def _stands_alone(sentence: Sentence, found: Argument) -> bool:
     after_name = any(each.end == found.start and word.digits is not None for each in sentence.mentions)
     numbered = found.start > 0 and sentence.words[found.start - 1].digits is not None
     return slot.required or numbered or not after_name
-
-
-def _is(sentence: Sentence, at: int, name: str) -> bool:
-    return any(sentence.lexicon.is_called(name, each) for each in sentence.words[at].senses)
 
 
 def _word(sentence: Sentence, name: str) -> Value:
@@ -105,7 +99,7 @@ def _tokens(sentence: Sentence, slot: Slot) -> _Found:
             yield evolve(found, value=Value("", tokens=each.tokens))
         else:
             yield from (evolve(found, value=Value("", tokens=(token,))) for token in each.tokens)
-        if slot.many and each.start and _is(sentence, each.start - 1, "all"):
+        if slot.many and each.start and sentence.is_called(each.start - 1, "all"):
             yield evolve(found, start=each.start - 1, value=Value("", tokens=each.tokens))
 
 
@@ -123,31 +117,32 @@ def _targets(sentence: Sentence, slot: Slot) -> _Found:
 def _groups(sentence: Sentence, slot: Slot) -> _Found:
     yield from _tokens(sentence, slot)
     for found in () if slot.option else _words(sentence, evolve(slot, among=_GROUPS)):
-        if found.start and _is(sentence, found.start - 1, "all"):
+        if found.start and sentence.is_called(found.start - 1, "all"):
             yield evolve(found, slot=slot, start=found.start - 1)
         # In "all goblins", the first word does not mean everyone.
-        elif not _is(sentence, found.start, "all") or not _names_follow(sentence, found.end):
+        elif not sentence.is_called(found.start, "all") or not _names_follow(sentence, found.end):
             yield evolve(found, slot=slot)
 
 
 def _names_follow(sentence: Sentence, at: int) -> bool:
     later = range(at, len(sentence.words))
     return any(
-        sentence.is_mentioned(each) or any(_is(sentence, each, name) for name in _GROUPS) for each in later
+        sentence.is_mentioned(each) or any(sentence.is_called(each, name) for name in _GROUPS)
+        for each in later
     )
 
 
 def _cells(sentence: Sentence, slot: Slot) -> _Found:
     words = sentence.words
     for at, word in enumerate(words):
-        if not word.is_cell:
+        if not word.is_cell or is_length(sentence, at):
             continue
-        opens = bool(at) and _is(sentence, at - 1, "from")
+        opens = bool(at) and sentence.is_called(at - 1, "from")
         closed = at + 2 < len(words) and words[at + 2].is_cell
         if (
             slot.fill is Fill.AREA
             and closed
-            and (_is(sentence, at + 1, "until") or (opens and sentence.is_small(at + 1)))
+            and (sentence.is_called(at + 1, "until") or (opens and sentence.is_small(at + 1)))
         ):
             both = f"{word.typed}..{words[at + 2].typed}"
             yield Argument(at - opens, at + 3, slot, Value(both, both))
@@ -157,35 +152,17 @@ def _cells(sentence: Sentence, slot: Slot) -> _Found:
 
 def _waypoints(sentence: Sentence, slot: Slot) -> _Found:
     yield from _cells(sentence, slot)
-    yield from _strides(sentence, slot)
-    for at in (at for at in range(len(sentence.words)) if _is(sentence, at, "beside")):
+    for start, end, by in strides(sentence):
+        yield Argument(start, end, slot, Value("", stride=by))
+    for at in (at for at in range(len(sentence.words)) if sentence.is_called(at, "beside")):
         start = at - 1 if at and sentence.words[at - 1].key == "next" else at
-        for each in (each for each in sentence.mentions if each.start in _soon_after(sentence, at)):
+        for each in (each for each in sentence.mentions if each.start in sentence.soon_after(at)):
             yield from (Argument(start, each.end, slot, Value("", tokens=(one,))) for one in each.tokens)
 
 
-def _strides(sentence: Sentence, slot: Slot) -> _Found:
-    """A number, a word for cells and a direction: "two squares left"."""
-    words = sentence.words
-    counts = {at: 1 for at in range(len(words)) if _is(sentence, at, "single")}
-    counts |= {each.start: int(each.value.exact) for each in _numbers(sentence, slot) if each.value}
-    for at, count in counts.items():
-        if count and at + 1 < len(words) and words[at + 1].key in sentence.lexicon.kinds.get("cell", ()):
-            for last, (name, (x, y)) in product(_soon_after(sentence, at + 1), _DIRECTIONS.items()):
-                if _is(sentence, last, name):
-                    yield Argument(at, last + 1, slot, Value("", stride=(x * count, y * count)))
-
-
-def _soon_after(sentence: Sentence, at: int) -> list[int]:
-    """The places that only a few small words part from this one."""
-    later = range(at + 1, min(at + _MAX_FILLERS + 2, len(sentence.words)))
-    return [each for each in later if all(map(sentence.is_small, range(at + 1, each)))]
-
-
 def _numbers(sentence: Sentence, slot: Slot) -> _Found:
-    for at, word in enumerate(sentence.words):
-        number = sentence.lexicon.numbers.get(word.key) if word.digits is None else word.digits
-        if number is not None:
+    for at in range(len(sentence.words)):
+        if (number := sentence.number(at)) is not None:
             yield Argument(at, at + 1, slot, Value(str(number), number))
 
 
@@ -247,7 +224,7 @@ def _held_cards(sentence: Sentence, slot: Slot) -> _Found:
 
 def _words(sentence: Sentence, slot: Slot) -> _Found:
     for at in range(len(sentence.words)):
-        named = (name for name in slot.among if _is(sentence, at, name))
+        named = (name for name in slot.among if sentence.is_called(at, name))
         yield from (Argument(at, at + 1, slot, _word(sentence, name)) for name in named)
 
 
@@ -287,7 +264,7 @@ def _stats(sentence: Sentence, slot: Slot) -> _Found:
 def _times(sentence: Sentence, slot: Slot) -> _Found:
     for number in _numbers(sentence, slot):
         for unit in _UNITS if number.value and number.end < len(sentence.words) else ():
-            if number.value and _is(sentence, number.end, unit):
+            if number.value and sentence.is_called(number.end, unit):
                 shown = Joined((number.value.shown, label("words", unit)), " ")
                 yield evolve(number, end=number.end + 1, value=Value(f"{unit}={number.value.exact}", shown))
 

@@ -8,7 +8,7 @@ from gridwarden.rules.commands import naming
 from gridwarden.rules.commands.request import Request, split
 from gridwarden.rules.model.board import Token
 from gridwarden.rules.schema.pack import label
-from gridwarden.rules.text.refusal import Refused
+from gridwarden.rules.text.refusal import Refused, refuse
 from gridwarden.rules.text.sentences import Joined, Part, Secret, text
 from gridwarden.rules.understanding import goals
 from gridwarden.rules.understanding.arguments import Argument, Value
@@ -88,7 +88,7 @@ def _as_cells(request: Request, reading: Reading, way: list[Value]) -> Iterator[
 
 
 def _mover(request: Request, reading: Reading) -> Token:
-    """The token that the exact parser will take for the one who acts."""
+    """The token that the exact parser will take for the one who acts. The GM has to say which."""
     tokens, selected = request.draft.game.tokens, request.command.actor
     if named := [token for each in reading.values(ACTOR) for token in each.tokens]:
         naming.set_actor(request, named[0])
@@ -97,6 +97,8 @@ def _mover(request: Request, reading: Reading) -> Token:
         if token is None:
             raise naming.unknown_token(request, [selected])
         naming.set_actor(request, token)
+    elif request.command.gm:
+        raise refuse("understand.who-moves")
     return naming.need_actor(request)
 
 

@@ -9,10 +9,10 @@ from gridwarden.rules.commands.registry import BUILTINS
 from gridwarden.rules.commands.request import Request, split
 from gridwarden.rules.model.events import Command
 from gridwarden.rules.runtime.draft import Draft
-from gridwarden.rules.schema.pack import label
+from gridwarden.rules.schema.pack import MOVE, label
 from gridwarden.rules.text.refusal import Refused, refuse
 from gridwarden.rules.text.sentences import Part, text
-from gridwarden.rules.understanding import weighing
+from gridwarden.rules.understanding import strides, weighing
 from gridwarden.rules.understanding.creatures import Cast
 from gridwarden.rules.understanding.exact import Meaning, meaning_of
 from gridwarden.rules.understanding.lexicon import Lexicon
@@ -169,7 +169,12 @@ def _nearly(sentence: Sentence, verbs: Mapping[Shape, list[Verb]]) -> Understand
 def _why_not(sentence: Sentence, verbs: Mapping[Shape, list[Verb]]) -> Part:
     """Names the word in the way, if the line plainly holds one command but does not begin with its name."""
     request, words = sentence.request, sentence.words
-    if dispatch.is_command(request, words[0].typed) or any(each.before_colon for each in words):
+    is_command = dispatch.is_command(request, words[0].typed)
+    if strides.tells_a_way(sentence) and (
+        not is_command or request.draft.pack.find("actions", words[0].typed) == MOVE
+    ):
+        return text("understand.unclear-way")
+    if is_command or any(each.before_colon for each in words):
         return ""
     sizes = {
         shape: max((len(each.places) for each in found if not each.phrase.needs), default=0)

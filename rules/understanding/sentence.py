@@ -7,6 +7,9 @@ from gridwarden.rules.understanding.creatures import Mention
 from gridwarden.rules.understanding.lexicon import Lexicon
 from gridwarden.rules.understanding.words import Word
 
+_MAX_FILLERS = 2
+"""As in "to the left", or "zu dem" before a name."""
+
 
 @frozen
 class Sentence:
@@ -33,11 +36,25 @@ class Sentence:
         counts |= any(lexicon.entry(section, word.key) for section in ("cards", "conditions", "rolls"))
         return word.key.isalpha() and not counts and not self.is_mentioned(at)
 
+    def is_called(self, at: int, name: str) -> bool:
+        return any(self.lexicon.is_called(name, each) for each in self.words[at].senses)
+
+    def number(self, at: int) -> int | None:
+        word = self.words[at]
+        return self.lexicon.numbers.get(word.key) if word.digits is None else word.digits
+
+    def is_unit(self, at: int) -> bool:
+        """Whether it is a word such as "squares" or "feet"."""
+        return at < len(self.words) and self.words[at].key in self.lexicon.kinds.get("distance", ())
+
     def counts_steps(self, at: int) -> bool:
         """Whether it is the number in "three squares"."""
-        word, after = self.words[at], self.words[at + 1 : at + 2]
-        is_number = word.digits is not None or word.key in self.lexicon.numbers
-        return is_number and any(each.key in self.lexicon.kinds.get("distance", ()) for each in after)
+        return self.number(at) is not None and self.is_unit(at + 1)
+
+    def soon_after(self, at: int) -> list[int]:
+        """The places that only a few small words part from this one."""
+        later = range(at + 1, min(at + _MAX_FILLERS + 2, len(self.words)))
+        return [each for each in later if all(map(self.is_small, range(at + 1, each)))]
 
     def has(self, keys: frozenset[str]) -> bool:
         return any(word.among(keys) and not self.is_mentioned(at) for at, word in enumerate(self.words))

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Mapping
 
 from gridwarden.rules.model.audience import owns
 from gridwarden.rules.text.names import fold
+from gridwarden.rules.understanding import ways
 from gridwarden.rules.understanding.arguments import Argument
 from gridwarden.rules.understanding.readings import Reading
 from gridwarden.rules.understanding.sentence import Sentence
@@ -16,6 +17,8 @@ def best(sentence: Sentence, verbs: Mapping[Shape, list[Verb]], readings: Iterab
     found = [each for each in readings if _is_sound(sentence, each) and _text_is_plain(sentence, verbs, each)]
     found = _least(found, lambda each: each.shape.gm_only and not command.gm)
     found = _least(found, lambda each: len(each.skipped))
+    # "einen Schritt nach links" is a move, even where an action is called "Schritt".
+    found = _least(found, lambda each: not any(leg.stride for leg in each.way))
     found = _least(found, lambda each: bool(each.loose) or any(one.is_foreign for one in each.arguments))
     if command.gm and not command.actor and any(each.shape.section == "hazards" for each in found):
         found = [each for each in found if not each.shape.is_action or each.values(ACTOR)]
@@ -80,23 +83,7 @@ def _is_sound(sentence: Sentence, reading: Reading) -> bool:
         follows = any(0 < each.start - at <= 2 for at in reading.verb.places)
         if each.slot.key in phrase.needs or not follows or is_incomplete(sentence, reading):
             return False
-    return _way_is_plain(sentence, reading) and _roles_fit(sentence, reading)
-
-
-def _way_is_plain(sentence: Sentence, reading: Reading) -> bool:
-    """Without cells, a line is more easily mere talk, such as the GM's "back to Mara"."""
-    command, words, places, way = sentence.request.command, sentence.words, reading.verb.places, reading.way
-    if all(each.exact for each in way):
-        return bool(places or not way)
-    if command.gm and not (command.actor or reading.values(ACTOR)):
-        return False
-    if all(each.stride for each in way):
-        return sum(map(sentence.counts_steps, range(len(words)))) <= len(way)
-    has_verb = any(
-        not sentence.is_small(at) and sentence.request.means(words[at].typed) not in ("next", "previous")
-        for at in places
-    )
-    return has_verb and len(way) == 1 and not any(map(sentence.counts_steps, range(len(words))))
+    return ways.is_plain(sentence, reading) and _roles_fit(sentence, reading)
 
 
 def _roles_fit(sentence: Sentence, reading: Reading) -> bool:

@@ -46,3 +46,37 @@ def test_hexes_line_up_in_only_two_directions(tmp_path):
     scene = hall(tmp_path, grid="hex-odd-r")
     assert read(scene, "Ann", "two hexes right") == "move 2,0"
     assert "do not line up" in scene.types("Ann", "two hexes up")
+    assert "do not line up" in scene.types("Ann", "two hexes up right")
+
+
+def test_a_counted_way_is_walked_as_it_is_told_or_not_at_all(tmp_path):
+    scene = hall(tmp_path, ruleset="chaos")
+    ways = {
+        "ich gehe zwei Felder nach links oben": "move -2,-2",
+        "zwei Felder nach rechts unten": "move 2,2",
+        "two squares up left": "move -2,-2",
+        "drei Felder nach Nordosten": "move 3,-3",
+        "ich gehe einen Schritt nach links": "move -1,0",
+        "ich gehe zwei nach links und eins nach oben": "move -2,0 -2,-1",
+        "ich gehe auf 1,5 nach links": "move 1,5",
+        "I walk up to Lyra": "move 4,0",
+    }
+    assert {line: read(scene, "Ann", line) for line in ways} == ways
+    unclear = (
+        "1,5 Felder nach links",
+        "ich gehe 1,5 nach links",
+        "ich gehe 4,5 m nach links",
+        "ich gehe 3 Meter nach links",
+        "I move 10 feet left",
+        "two squares up and left",
+        "two squares left up one",
+        "zwei Felder nach links vorne",
+        "two squares left of the door",
+        "go two squares left of 3,4",
+        "ich stelle mich links neben Lyra",
+        "one down",
+    )
+    assert [line for line in unclear if "not sure which cell" not in scene.types("Ann", line)] == []
+    assert read(scene, "Ann", "ich gehe auf 3,4 und dann zwei Felder nach links") == "nothing"
+    assert "Who moves?" in scene.types("GM", "zwei Felder nach links")
+    assert scene.token("Ada").at == (0, 0)
