@@ -214,6 +214,17 @@ def test_a_player_who_was_put_back_can_make_the_same_drag_again(seconds, read_ba
     assert moves(only(TokensMoved, table.relay(*messages))) == [(Way.WALKED, ((2, 4), (3, 4), (4, 4)))]
 
 
+@pytest.mark.parametrize(("seconds", "stops"), [(2, []), (0, [(3, 4)])])
+def test_the_same_drag_right_after_its_undo_is_ruled(seconds, stops):
+    table = Table()
+    messages = walk(table, BORIN, (2, 4), (3, 4), (4, 4))
+    table.relay(*messages)
+    table.wait(seconds)
+    table.write(*(Place(BORIN, cell) for cell in (*stops, (2, 4))))
+    table.take()
+    assert moves(only(TokensMoved, table.relay(*messages))) == [(Way.WALKED, ((2, 4), (3, 4), (4, 4)))]
+
+
 def test_another_drag_right_after_we_put_a_token_back_is_ruled():
     table = Table()
     put_back(table)

@@ -128,9 +128,12 @@ class Ledger:
         entry = self._entries.get(slot, {}).get(POSITION)
         return entry is not None and entry.sent >= since
 
-    def still_placing(self, slot: Slot, since: float) -> bool:
-        """True if we have placed the token `since` then, and the server has not yet shown it there."""
-        return self.placed_since(slot, since) and not self._entries[slot][POSITION].confirmed
+    def still_placing(self, slot: Slot, away_from: Held, since: float) -> bool:
+        """True if we took the token straight from there to its place `since` then, which is unconfirmed."""
+        if not self.placed_since(slot, since):
+            return False
+        entry, ends = self._entries[slot][POSITION], (away_from, slot.native.position)
+        return not entry.confirmed and all(old in ends for when, old in entry.replaced if when >= since)
 
     def outranked(self, slot: Slot, edited: NativeToken) -> None:
         """Lets somebody else's change to this token stand, as if it came after our write."""

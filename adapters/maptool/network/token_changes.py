@@ -15,7 +15,7 @@ from gridwarden.rules.model.grid import Cell
 
 TWIN_WAIT = 2.0
 QUICKEST_RETRY = 1.0
-"""How long a player needs to see that we put a token back, and to make the same drag again."""
+"""How long after a drop a player needs to see that we put a token back, and to make the same drag again."""
 
 
 class TokenChanges:
@@ -113,7 +113,8 @@ class TokenChanges:
             return False
         if drag:
             # A ruling may end where the drag began, and then only the time tells a repeat from a retry.
-            just_put_back = self._ledger.still_placing(slot, max(drop.at, self._port.now() - QUICKEST_RETRY))
+            is_fresh = self._port.now() - drop.at < QUICKEST_RETRY
+            just_put_back = is_fresh and self._ledger.still_placing(slot, native.position, drop.at)
             return just_put_back or not self._sets_out(slot, native)
         stale = self._ledger.overwritten(slot, native, drop.drag.started - LAG)
         return self._ledger.placed_since(slot, drop.at) or any(f.part is Part.PROPERTY for f in stale)
