@@ -9,10 +9,13 @@ import sys
 import sysconfig
 from contextlib import asynccontextmanager
 from pathlib import Path
+from unittest.mock import patch
 
 from attrs import evolve
+from click.testing import CliRunner
 
 from gridwarden.adapters.writes import Channel
+from gridwarden.bridge.cli import main
 from gridwarden.bridge.config.configuration import ChatForm, load_config
 from gridwarden.bridge.config.scenario import load_scenario
 from gridwarden.bridge.server.daemon import Daemon
@@ -58,6 +61,13 @@ def gridwarden(*args, **options) -> subprocess.CompletedProcess:
     """The installed command."""
     command = [GRIDWARDEN, *map(str, args)]
     return subprocess.run(command, capture_output=True, encoding="utf-8", timeout=120, check=False, **options)
+
+
+def invoke(*args) -> subprocess.CompletedProcess:
+    """The same in this process, which saves a second or two. The log stays the tests' own."""
+    with patch("logging.basicConfig"):
+        done = CliRunner().invoke(main, list(map(str, args)), catch_exceptions=False)
+    return subprocess.CompletedProcess(args, done.exit_code, done.stdout, done.stderr)
 
 
 async def until(probe, expected=...):

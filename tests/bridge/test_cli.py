@@ -13,7 +13,7 @@ import pytest
 from gridwarden.bridge.support.control import Control
 from gridwarden.bridge.support.errors import Problem
 from gridwarden.bridge.support.folder import DataFolder
-from tests.harness import GRIDWARDEN, document, free_port, gridwarden, until, write_config
+from tests.harness import GRIDWARDEN, document, free_port, gridwarden, invoke, until, write_config
 from tests.rules.cast import foe, hero
 
 BUILTIN = {"adapter": "builtin", "ruleset": "chaos"}
@@ -36,9 +36,7 @@ async def test_do_and_status_reach_each_table(running):
     config, _ = running
     done = gridwarden("do", "--config", config, "--table", "two", "damage Orc 3")
     assert (done.returncode, done.stdout) == (0, "Orc erleidet 3 Schaden (LP 14 → 11).\n")
-    assert (
-        gridwarden("do", "--config", config, "--table", "one", "--as", "Mara", "move", "-2,1").returncode == 0
-    )
+    assert invoke("do", "--config", config, "--table", "one", "--as", "Mara", "move", "-2,1").returncode == 0
     tables = json.loads(gridwarden("status", "--config", config, "--json").stdout)["tables"]
     orcs = {
         name: next(each for each in table["tokens"] if each["name"] == "Orc")
@@ -50,7 +48,7 @@ async def test_do_and_status_reach_each_table(running):
         True,
     )
     assert (orcs["one"]["map"], orcs["one"]["at"], orcs["one"]["conditions"]) == ("Crypt", [8, 2], [])
-    assert "Mara (Crypt -2,1): HP 12" in gridwarden("status", "--config", config).stdout
+    assert "Mara (Crypt -2,1): HP 12" in invoke("status", "--config", config).stdout
     assert "one: connected" in gridwarden("check", "--config", config).stdout
 
 
@@ -80,7 +78,7 @@ async def test_the_control_port_is_on_loopback_and_needs_the_secret(running, tmp
 @pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGTERM])
 async def test_it_stops_cleanly_and_leaves_a_log(running, tmp_path, how):
     config, daemon = running
-    gridwarden("do", "--config", config, "--table", "one", "damage Orc 3")
+    invoke("do", "--config", config, "--table", "one", "damage Orc 3")
     daemon.send_signal(how)
     assert daemon.wait(30) == 0
     assert "Traceback" not in (tmp_path / "output").read_text("utf-8")
@@ -104,26 +102,26 @@ def test_check_fails_for_a_bad_file_or_no_connection_and_only_warns_of_stats(tmp
         "password": "x",
         "version": "1.18.6",
     }
-    offline = gridwarden("check", "--config", write_config(tmp_path, {"t": closed}))
+    offline = invoke("check", "--config", write_config(tmp_path, {"t": closed}))
     assert (offline.returncode, "t: not connected" in offline.stdout, offline.stderr) == (1, True, "")
     (tmp_path / "s.toml").write_text('ruleset = "chaos"\n[tokens.Rat]\nat = [0, 0]\nstats = { hp = "viel" }')
-    warned = gridwarden("check", "--config", write_config(tmp_path, {"t": BUILTIN | {"scenario": "s.toml"}}))
+    warned = invoke("check", "--config", write_config(tmp_path, {"t": BUILTIN | {"scenario": "s.toml"}}))
     assert (warned.returncode, 'cannot read "hp" as a number on Rat' in warned.stdout) == (0, True)
     assert not list((tmp_path / "data").glob("table-*"))
 
 
-def simulate(tmp_path, *steps, flags=()):
+def simulate(tmp_path, *steps, flags=(), run=invoke):
     path = tmp_path / "s.toml"
     tokens = {"Mara": hero(), "Orc": foe()}
     path.write_text(
         document({"ruleset": "chaos", "order": ["Mara", "Orc"], "tokens": tokens, "steps": steps})
     )
-    return gridwarden("simulate", path, *flags)
+    return run("simulate", path, *flags)
 
 
 def test_simulate_prints_a_line_of_json_for_each_step(tmp_path):
     steps = ({"by": "Mara", "do": "attack Orc", "dice": [15, 4, 5, 1]}, {"by": "Orc", "do": "dodge"})
-    played = simulate(tmp_path, *steps, flags=["--json"])
+    played = simulate(tmp_path, *steps, flags=["--json"], run=gridwarden)
     first, second = map(json.loads, played.stdout.splitlines())
     assert (played.returncode, first["refused"], second["refused"]) == (0, False, True)
     assert (first["round"], first["turn"], first["order"]) == (1, "Mara", ["Mara", "Orc"])

@@ -68,14 +68,14 @@ def test_it_is_refused_with_file_line_and_cause(tmp_path, version, rules, line, 
     assert german in in_german
 
 
-@pytest.mark.parametrize(
-    ("typed", "code"),
-    [("green", "#008000"), ("Grün", "#008000"), ("Dark Red", "#8b0000"), ("#0F8", "#00ff88"),
-     ("5FAE3C", "#5fae3c"), ("#5fae3c80", "#5fae3c"), ("rgb(255, 0, 16)", "#ff0010")],
-)  # fmt: skip
-def test_a_colour_is_drawn_as_its_code(tmp_path, typed, code):
-    scene = table_with(tmp_path, f"[hazards.gas]\ncolour = '{typed}'", 1)
-    assert scene.table.pack.hazards["gas"].colour == code
+COLOURS = {"green": "#008000", "Grün": "#008000", "Dark Red": "#8b0000", "#0F8": "#00ff88",
+           "5FAE3C": "#5fae3c", "#5fae3c80": "#5fae3c", "rgb(255, 0, 16)": "#ff0010"}  # fmt: skip
+
+
+def test_a_colour_is_drawn_as_its_code(tmp_path):
+    rules = "".join(f"[hazards.gas{n}]\ncolour = '{typed}'\n" for n, typed in enumerate(COLOURS))
+    hazards = table_with(tmp_path, rules, 1).table.pack.hazards
+    assert {typed: hazards[f"gas{n}"].colour for n, typed in enumerate(COLOURS)} == COLOURS
 
 
 @EITHER_FORMAT
@@ -156,18 +156,19 @@ def test_a_name_of_ones_own_adds_no_dice(tmp_path, version, deal, own):
     assert scene.hp("Orc") == 7
 
 
+SHIPPED_NAMES = ["power", "hit", "landed", "surprise", "close", "amount", "length", "distance"]
+
+
 @EITHER_FORMAT
-@pytest.mark.parametrize(
-    "name", ["power", "hit", "landed", "surprise", "close", "amount", "length", "distance"]
-)
+@pytest.mark.parametrize("name", SHIPPED_NAMES)
 def test_a_stat_may_have_any_name_that_the_shipped_rules_use(tmp_path, version, name):
-    rules = f"[stats.{name}]\n[actions.x]\nsteps = 'damage(actor, {name})'"
+    rules = "".join(f"[stats.{n}]\n[actions.x-{n}]\nsteps = 'damage(actor, {n})'\n" for n in SHIPPED_NAMES)
     scene = table_with(
         tmp_path, rules, version, tokens={"Mara": hero(**{name: 9}), "Orc": foe()}, order=["Mara", "Orc"]
     )
     scene.do("Mara: attack Orc", dice=[15, 6, 6, 6])
     scene.do("Mara: move 0,1")
-    scene.do("Mara: x")
+    scene.do(f"Mara: x-{name}")
     assert (scene.hp("Orc"), scene.hp("Mara"), scene.token("Mara").at) == (7, 1, (0, 1))
 
 

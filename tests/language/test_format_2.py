@@ -2,8 +2,6 @@
 
 import re
 
-import pytest
-
 from gridwarden.bridge.config.scenario import load_scenario
 from gridwarden.bridge.table.simulate import Simulation
 from tests.harness import ROOT
@@ -66,26 +64,31 @@ def test_what_follows_a_check_hands_its_variables_to_the_steps(tmp_path):
     assert scene.hp("Orc") == 6
 
 
-@pytest.mark.parametrize(
-    ("formula", "shown"),
-    [
-        ("[1, 2, [3]]", "1, 2, 3"),
-        ("[actor, enemies]", "Mara, Orc"),
-        ("count(cells_around(actor, 1))", "9"),
-        ("cells_towards(cell(3, 0))", "1,0, 2,0, 3,0"),
-        ("last(cells_of(target))", "1,0"),
-        ("contains(enemies, target) + contains([2], 3)", "1"),
-        ("cell_of(target) == cell(1, 0)", "1"),
-        ("creatures_in([cell(1, 0), cell(7, 7)])", "Orc"),
-        ("distance(areas_at(cell(4, 0), fire))", "3"),
-        ("first(areas_at(cell(3, 0)))", "fire"),
-        ("not first(allies)", "1"),
-    ],
-)
-def test_cells_areas_and_lists_are_values(tmp_path, formula, shown):
-    scene = table_with(tmp_path, AIMED + f"steps = ['it = {formula}', \"say('It is {{it}}.')\"]")
+VALUES = [
+    ("[1, 2, [3]]", "1, 2, 3"),
+    ("[actor, enemies]", "Mara, Orc"),
+    ("count(cells_around(actor, 1))", "9"),
+    ("cells_towards(cell(3, 0))", "1,0, 2,0, 3,0"),
+    ("last(cells_of(target))", "1,0"),
+    ("contains(enemies, target) + contains([2], 3)", "1"),
+    ("cell_of(target) == cell(1, 0)", "1"),
+    ("creatures_in([cell(1, 0), cell(7, 7)])", "Orc"),
+    ("distance(areas_at(cell(4, 0), fire))", "3"),
+    ("first(areas_at(cell(3, 0)))", "fire"),
+    ("not first(allies)", "1"),
+]
+
+
+def test_cells_areas_and_lists_are_values(tmp_path):
+    rules = "".join(
+        AIMED.replace("actions.x", f"actions.x{n}")
+        + f"steps = ['it = {formula}', \"say('It is {{it}}.')\"]\n"
+        for n, (formula, _) in enumerate(VALUES)
+    )
+    scene = table_with(tmp_path, rules)
     scene.do("fire 3,0..4,0")
-    assert f"It is {shown}." in scene.do("Mara: x Orc")
+    for n, (formula, shown) in enumerate(VALUES):
+        assert f"It is {shown}." in scene.do(f"Mara: x{n} Orc"), formula
 
 
 def test_an_area_can_be_kept_and_lifted_and_a_secret_one_is_not_named_to_players(tmp_path):

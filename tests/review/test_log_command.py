@@ -9,7 +9,7 @@ from gridwarden.bridge.review.index import Index
 from gridwarden.bridge.review.spans import moment
 from gridwarden.rules.model.game import Game
 from gridwarden.rules.model.ruling import Remark
-from tests.harness import gridwarden, write_config
+from tests.harness import gridwarden, invoke, write_config
 from tests.review.evening import FRIDAY, foe, hero
 
 WEEK = 7 * 24 * 3600
@@ -131,11 +131,9 @@ def test_command_line(campaign, tmp_path):
     config = ("--config", campaign.config)
     listed = gridwarden("log", "list", *config, "--language", "de").stdout.splitlines()
     assert [line.split()[:2] for line in listed][:2] == [["Abend", "1"], ["Kampf", "1,"]]
-    assert len(json.loads(gridwarden("log", "list", *config, "--json").stdout)["evenings"]) == 2
+    assert len(json.loads(invoke("log", "list", *config, "--json").stdout)["evenings"]) == 2
     campaign.table.journal.close()
-    data = json.loads(
-        gridwarden("log", "export", *config, "--format", "json", "--audience", "players").stdout
-    )
+    data = json.loads(invoke("log", "export", *config, "--format", "json", "--audience", "players").stdout)
     assert (data["format"], data["audience"], data["evening"]) == (1, "players", 2)
     assert gridwarden("log", "export", *config, "-o", tmp_path / "Abend.HTML").returncode == 0
     assert (tmp_path / "Abend.HTML").read_text("utf-8").startswith("<!doctype html>")
@@ -150,11 +148,11 @@ def test_command_line(campaign, tmp_path):
     ],
 )
 def test_faults_are_named(campaign, args, said):
-    result = gridwarden("log", "export", "--config", campaign.config, *args)
+    result = invoke("log", "export", "--config", campaign.config, *args)
     assert (result.returncode, result.stdout, said in result.stderr) == (1, "", True)
 
 
 def test_before_the_first_evening(tmp_path):
     config = write_config(tmp_path, {})
-    assert "log is empty" in gridwarden("log", "list", "--config", config).stdout
-    assert "log is empty" in gridwarden("log", "export", "--config", config).stderr
+    assert "log is empty" in invoke("log", "list", "--config", config).stdout
+    assert "log is empty" in invoke("log", "export", "--config", config).stderr

@@ -12,7 +12,7 @@ from gridwarden.bridge.journal.records import Caption
 from gridwarden.bridge.journal.store import Journal
 from gridwarden.bridge.review.library import Library
 from gridwarden.rules.model.events import TokenGone
-from tests.harness import ROOT, gridwarden
+from tests.harness import ROOT, invoke
 from tests.review.evening import FORMATS, foe, hero
 
 WEEK = 7 * 24 * 3600
@@ -113,9 +113,9 @@ def test_the_command_exports_the_campaign_in_the_tables_language(play):
     game = play({"Mara": hero([0, 0])}, table={"language": "de"})
     game.do("damage Mara 3")
     config = ("log", "export", "--config", game.config, "--campaign")
-    assert "Schaden erlitten 3" in gridwarden(*config).stdout
-    assert json.loads(gridwarden(*config, "--format", "json", "--language", "en").stdout)["language"] == "en"
-    assert gridwarden(*config, "--fight", "1").returncode == 2
+    assert "Schaden erlitten 3" in invoke(*config).stdout
+    assert json.loads(invoke(*config, "--format", "json", "--language", "en").stdout)["language"] == "en"
+    assert invoke(*config, "--fight", "1").returncode == 2
 
 
 def test_only_the_last_evening_is_read_to_list_search_and_export_it(play, monkeypatch):

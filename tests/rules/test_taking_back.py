@@ -1,5 +1,6 @@
 """Any chain of amend and undo ends where the surviving rulings alone would have led."""
 
+from functools import cache
 from itertools import permutations
 
 import pytest
@@ -109,11 +110,15 @@ def test_a4_rulings_can_be_taken_back_in_any_order(tmp_path, lines):
         scene = fifth(tmp_path)
         return scene, [(scene.do(lines[index]), last(scene))[1] for index in chosen]
 
+    @cache
+    def outcome_of_only(*chosen):
+        return outcome(played(chosen)[0])
+
     for order in permutations(range(len(lines))):
         scene, numbers = played(range(len(lines)))
         for done, index in enumerate(order, start=1):
             scene.do(f"force undo {numbers[index]}")
-            assert outcome(scene) == outcome(played(sorted(order[done:]))[0]), (order, done)
+            assert outcome(scene) == outcome_of_only(*sorted(order[done:])), (order, done)
         assert scene.conditions("Orc") == []
 
 
