@@ -6,8 +6,10 @@ from gridwarden.rules.library.arguments import ForActor, OnPath, cells_in, token
 from gridwarden.rules.mechanics import movement, rolls
 from gridwarden.rules.mechanics.actions import LENGTH
 from gridwarden.rules.mechanics.movement import Walk
+from gridwarden.rules.model.audience import owners
 from gridwarden.rules.model.effects import Moved
 from gridwarden.rules.model.grid import Cell
+from gridwarden.rules.model.ruling import EVERYONE
 from gridwarden.rules.runtime.tasks import Scope
 from gridwarden.rules.schema.signatures import Number, PathOrCommand, Who
 from gridwarden.rules.schema.values import number, whole
@@ -28,7 +30,9 @@ def walk(scope: ForActor, provokes: object = True, along: PathOrCommand = None) 
         raise Refused(text("move.moved-since", who=draft.who(token.id)))
     walked = Walk(draft, token.id, path, str(draft.number), forced=not provokes).go()
     scope.names[LENGTH] = movement.length(scope, walked)
-    draft.say(text("move.walked", who=draft.who(token.id), count=len(walked) - 1), chat=False)
+    # Nobody saw a move that went nowhere, and to hear of it would tell that something stopped it.
+    audience = EVERYONE if len(walked) > 1 else owners(token)
+    draft.say(text("move.walked", who=draft.who(token.id), count=len(walked) - 1), audience, chat=False)
 
 
 def _straight(scope: Scope, token: str, towards: Cell, steps: int) -> tuple[Cell, ...]:
