@@ -74,7 +74,7 @@ def built(folder, recipe, language, first_map, second_map):
         assert "Verstanden:" not in scene.do(line)
     for area in scene.table.game.areas.values():
         hazard = hazard_of(scene.table.pack, area)
-        own = ("text", "tell", "sound", "teleport_map", "arms", "disarms", "reveals")
+        own = ("text", "tell", "sound", "teleport_map", "arms", "disarms", "fires", "reveals")
         dice = {key: each.tree for key in ("damage", "attack") if (each := getattr(hazard, key))}
         present = {key: bool(getattr(hazard, key)) for key in own}
         yield area.hazard, area.cells, area.effect, area.armed, evolve(hazard, **present, **dice)

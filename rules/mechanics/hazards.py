@@ -107,7 +107,15 @@ def go_off(draft: Draft, task: Task, area: Area) -> None:
     ):
         # Nothing came of it that a player could see, so it stays a secret that it went off.
         draft.lines[said : said + 1] = [Line(met)]
+    if len(draft.lines) > said and not task.move.endswith(Contact.USE):
+        draft.lines[said + 1 : said + 1] = _naming(draft, area)
     _aftermath(draft, task, area, witnessed=witnessed)
+
+
+def _naming(draft: Draft, area: Area) -> list[Line]:
+    """For the GM's log: the name of a hazard that players know only by its kind."""
+    is_unsaid = area.name and title_of(draft.pack, area) != area.name
+    return [Line(text("dungeon.called", area=area.name), GM_ONLY, chat=False)] if is_unsaid else []
 
 
 def _announce(scope: Scope, area: Area, hazard: Hazard, met: Part) -> None:
@@ -165,6 +173,7 @@ def discharge(draft: Draft, area: Area, chain: tuple[str, ...] = ()) -> None:
     with strikes.hushed(draft, hazard):
         if hazard.text or ((victims or hazard.instant) and not area.veiled):
             draft.say(as_sentence(hazard.text) or text("dungeon.goes-off", hazard=name), audience)
+            draft.lines += _naming(draft, area)
         else:
             draft.tell_gm(text("dungeon.goes-off", hazard=name_of(area)))
         if hazard.instant and hazard.damage and victims:

@@ -23,7 +23,7 @@ from gridwarden.rules.model.sight import wall_between
 from gridwarden.rules.model.state import Task
 from gridwarden.rules.runtime.draft import Draft
 from gridwarden.rules.text.refusal import refuse
-from gridwarden.rules.text.sentences import text
+from gridwarden.rules.text.sentences import Secret, text
 
 MAX_ASIDE = 10
 """How far from its goal a creature may arrive, if others stand there."""
@@ -88,6 +88,8 @@ def _teleport(draft: Draft, token: Token, map: str, goal: Cell) -> tuple[Cell, .
         draft.emit(Moved(token.id, token.at, arrived.at, (arrived.at,)))
     else:
         take_to_map(draft, token, arrived)
+    lands = text("dungeon.lands", who=draft.who(token.id), cell="{},{}".format(*arrived.at))
+    draft.tell_gm(Secret(lands, chat=False), chat=False)
     return arrived.at, arrived.at
 
 
