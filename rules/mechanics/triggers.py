@@ -42,9 +42,13 @@ def perform(draft: Draft, task: Task) -> None:
     def body(scope: Scope) -> None:
         wording = text("trigger.approve", who=draft.who(task.actor), rule=label("triggers", task.name))
         if not trigger.confirm or approved(scope, wording):
+            start, cited = draft.checkpoint(), trigger.rule in draft.reasons.rules
             draft.cite(trigger.rule)
             run(scope, trigger.steps.steps)
             rolls.tell(scope)
+            # One that only looked around played no part.
+            if not cited and draft.checkpoint() == start:
+                draft.reasons.rules.pop(trigger.rule, None)
 
     attempt(draft, task, draft.mode(task.name, trigger.rule), body)
 

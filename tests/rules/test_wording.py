@@ -51,8 +51,7 @@ def test_a_roll_is_called_a_roll_once(tmp_path, language, save, skill):
 
 def test_a_players_why_is_all_german(tmp_path):
     scene = alone(tmp_path, language="de")
-    scene.do("fire 1,0")
-    scene.types("Ann", "move 1,0")
+    scene.types("Ann", "hide")
     assert "edition = 5.1" in scene.do("warum")
     told = scene.types("Ann", "warum")
     assert "Hier gilt: 5.1." in told and "edition" not in told
