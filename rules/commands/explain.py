@@ -17,8 +17,9 @@ from gridwarden.rules.model.state import Task, TaskKind
 from gridwarden.rules.runtime.draft import Draft
 from gridwarden.rules.runtime.evaluation import value_of
 from gridwarden.rules.runtime.tasks import Scope, scope_for, scope_of
+from gridwarden.rules.schema.hazard_options import PLACE_OPTIONS
 from gridwarden.rules.schema.pack import Action, Pack, about, label
-from gridwarden.rules.text.names import NEAR, closest
+from gridwarden.rules.text.names import NEAR, closest, fold
 from gridwarden.rules.text.refusal import Refused, refuse, suggestion
 from gridwarden.rules.text.sentences import Joined, Part, Text, text
 
@@ -69,13 +70,25 @@ def _topic(request: Request, topic: str) -> list[Part]:
         found.append(text("help.entry", usage=usage_of(name), about=Text(f"about.{name}")))
     if name := pack.find("hazards", topic):
         found.append(_entry(pack, "hazards", name, text("usage.hazard", name=label("hazards", name))))
+        if request.command.gm:
+            found.append(text("help.hazard-options", options=Joined(tuple(map(pack.word, PLACE_OPTIONS)))))
     if name := pack.find("conditions", topic):
         found.append(_entry(pack, "conditions", name, label("conditions", name)))
     if name := pack.find("rules", topic):
         found.append(_entry(pack, "rules", name, name))
+    found = found or asked_about(pack, topic)
     if not found:
         raise unknown_command(request, topic)
     return found
+
+
+def asked_about(pack: Pack, line: str) -> list[Part]:
+    """The explanations that a line asks for by a word such as "death save"."""
+    return [
+        about("conditions", name)
+        for name, condition in pack.conditions.items()
+        if condition.about and any(fold(each) in fold(line) for each in condition.asked_as if fold(each))
+    ]
 
 
 def _entry(pack: Pack, section: str, name: str, usage: Part) -> Part:

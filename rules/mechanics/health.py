@@ -138,7 +138,10 @@ def heal(scope: Scope, patient: str, amount: int | float, how: Part = "") -> Non
     draft, token = scope.draft, scope.draft.token(patient)
     if beyond := [each.name for each in token.conditions if conditions.rule_of(draft, each.name).unhealable]:
         rolls.tell(scope)
-        draft.say(text("health.unhealable", who=draft.who(patient), condition=label("conditions", beyond[0])))
+        who, condition = draft.who(patient), label("conditions", beyond[0])
+        draft.say(text("health.unhealable", who=who, condition=condition))
+        if not scope.actor:
+            draft.tell_gm(text("health.clear-first", who=who, condition=condition))
     elif draft.pack.harm:
         _mend(scope, patient, max(amount, 0), how)
     else:

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from attrs import evolve, frozen
 
-from gridwarden.rules.commands import dispatch, naming
+from gridwarden.rules.commands import dispatch, explain, naming
 from gridwarden.rules.commands.registry import BUILTINS
 from gridwarden.rules.commands.request import Request, split
 from gridwarden.rules.model.events import Command
@@ -85,12 +85,15 @@ class _Line:
 
     def understood(self, words: Sequence[Word]) -> Understanding:
         sentence, verbs, found = self._read(words)
+        explained = explain.asked_about(self.lexicon.pack, self.request.command.text)
         if "?" in self.request.command.text or sentence.opens_question():
             found = [each for each in found if each.shape.only_tells]
-            if not found:
+            if not found and not explained:
                 raise refuse("understand.question")
         if meanings := _meanings(sentence, found):
             return Understanding(meanings)
+        if explained:
+            return Understanding(reason=explained[0])
         has_verb = any(verb.places for each in verbs.values() for verb in each)
         if has_verb and sentence.has(self.lexicon.negations):
             raise refuse("understand.negation")

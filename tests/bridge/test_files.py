@@ -146,7 +146,7 @@ def test_the_example_loads_and_so_does_each_line_that_it_comments_out(tmp_path, 
         ("cells = ''", 5, "not a cell"),
         ("damage = 4", 4, '"cells" is missing'),
         ("hazard = 'fier'\ncells = [3, 0]", 5, "Did you mean fire?"),
-        ("cells = [[3, 0], [3, 1]]\nsave = 'ref'", 4, "add cl=3"),
+        ("cells = [[3, 0], [3, 1]]\nsave = 'ref'", 4, "add cl=NUMBER"),
     ],
 )
 def test_a_bad_encounter_names_the_line(tmp_path, entry, line, cause):

@@ -49,7 +49,7 @@ def test_a_twin_is_never_guessed(scene):
         ("set Mara hp=viel", "not a number"),
         ("trap 3,0 damge=4", "Did you mean damage?"),
         ("trap 3,0 damage=vier", "no number or dice"),
-        ("trap 3,0 save=ref", "add cl=3"),
+        ("trap 3,0 save=ref", "add cl=NUMBER"),
         ("trap", "Something is missing"),
         ("fire dahinten", "not a cell"),
         ("damage Mara -3", "too small"),

@@ -51,7 +51,7 @@ def test_the_manual_lists_the_whole_language():
         ("[weapons.axe]\n\nbouns = 1", 4, "Did you mean bonus?"),
         ("[modifiers.x]\nadd = 1", 2, '"rolls" is missing'),
         ("[modifiers.x]\nrolls = 'atack'", 3, "Did you mean attack?"),
-        ("[hazards.gas]\nsave = 'str'", 2, "add cl=3"),
+        ("[hazards.gas]\nsave = 'str'", 2, "add cl=NUMBER"),
         ("[hazards.gas]\ncondition = ['prone', 'poisoned']", 3, 'no "poisoned"'),
         ("[actions.x]\ncost = { action = 1 }", 3, "Did you mean actions?"),
         ("[actions.x]\nsuccess = 'heal(actor, 1)'", 2, 'need a "check"'),

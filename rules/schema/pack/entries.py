@@ -123,6 +123,8 @@ class ConditionRule(Named):
     """The roll that ends it as its bearer's turn ends, and the number to meet, where it is given without."""
     explained: Formula | None = None
     """While this holds, its bearer's `help` gives its `about`."""
+    asked_as: tuple[str, ...] = ()
+    """Words such as "death save", which are no command and are answered with its `about`."""
     unhealable: bool = False
     """Healing does nothing for its bearer."""
     hurts_late: bool = False
