@@ -67,9 +67,11 @@ class Request:
 
     def _spells(self, typed: str, name: str) -> bool:
         """Two words may share a German name, and a house rule's parameter may have it too."""
+        return fold(self.means(typed)) == fold(name) or pick(typed, self._names(name)) is not None
+
+    def _names(self, name: str) -> tuple[str, ...]:
         pack = self.draft.pack
-        names = pack.names("words", name) if name in pack.words else (name,)
-        return fold(self.means(typed)) == fold(name) or pick(typed, names) is not None
+        return pack.names("words", name) if name in pack.words else (name,)
 
     def word(self, usage: Part) -> str:
         if not self.words:
@@ -130,7 +132,8 @@ class Request:
         for word in (*self.words, *self.options):
             # Cells are not repeated: they may be a trap's.
             shown = "…" if read_cells(word) else word
-            raise refuse("command.unexpected", word=shown, hint=suggestion(closest(word, known, NEAR)))
+            names = [each for name in known for each in self._names(name)]
+            raise refuse("command.unexpected", word=shown, hint=suggestion(closest(word, names, NEAR)))
 
 
 def whole_number(typed: str) -> int:

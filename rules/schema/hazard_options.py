@@ -18,6 +18,7 @@ from gridwarden.rules.text.cells import cells_in
 from gridwarden.rules.text.names import closest
 from gridwarden.rules.text.reading import Hooks, read
 from gridwarden.rules.text.refusal import Refused, refuse, suggestion
+from gridwarden.rules.text.sentences import Joined
 
 MAX_SPREAD = 50
 MAX_OFFSET = 100
@@ -155,10 +156,10 @@ def values_of(pack: Pack, options: Mapping[str, str]) -> dict[str, Any]:
         raise too_small(pack.word("uses"), parsed.uses, 0)
     spread, unit = measure(parsed.spread or "0")
     if spread < 0:
-        raise refuse("option.range", option="spread", limit=MAX_SPREAD)
+        raise refuse("option.range", option=pack.word("spread"), limit=MAX_SPREAD)
     if spread > MAX_SPREAD and not unit:
         raise refuse("area.too-large", limit=MAX_SPREAD)
-    for fault in _beyond_limits(parsed):
+    for fault in _beyond_limits(pack, parsed):
         raise fault
     return {name: getattr(parsed, name) for name in options}
 
@@ -180,37 +181,41 @@ def varied(pack: Pack, base: Hazard, options: Mapping[str, str]) -> Hazard:
         raise refuse("area.needs-condition")
     if hazard.value and not (hazard.condition or hazard.inside):
         raise refuse("area.needs-condition")
-    check(hazard)
+    check(pack, hazard)
     return hazard
 
 
-def check(hazard: Hazard) -> None:
+def check(pack: Pack, hazard: Hazard) -> None:
     """Refuses options that are out of bounds, or do not go together."""
-    for fault in _beyond_limits(hazard):
+    for fault in _beyond_limits(pack, hazard):
         raise fault
     if len(shapes := [name for name in SHAPES if getattr(hazard, name)]) > 1:
-        raise refuse("option.clash", one=shapes[0], other=shapes[1])
+        raise refuse("option.clash", one=pack.word(shapes[0]), other=pack.word(shapes[1]))
     if hazard.toward and not (hazard.cone or hazard.line or hazard.wall):
-        raise refuse("option.needs", option="toward", other="cone, line, wall")
+        raise refuse(
+            "option.needs",
+            option=pack.word("toward"),
+            other=Joined(tuple(map(pack.word, ("cone", "line", "wall")))),
+        )
     if hazard.teleport_map and not hazard.teleport:
-        raise refuse("option.needs", option="teleport_map", other="teleport=X,Y")
+        raise refuse("option.needs", option=pack.word("teleport_map"), other="teleport=X,Y")
     clashes = (("teleport", "push"), ("follows", "drifts"), ("follows", "grows"))
     for one, other in clashes:
         if getattr(hazard, one) and getattr(hazard, other):
-            raise refuse("option.clash", one=one, other=other)
+            raise refuse("option.clash", one=pack.word(one), other=pack.word(other))
 
 
-def _beyond_limits(hazard: Hazard) -> Iterator[Refused]:
+def _beyond_limits(pack: Pack, hazard: Hazard) -> Iterator[Refused]:
     for name, most in MOST.items():
         if not 0 <= getattr(hazard, name) <= most:
-            yield refuse("option.range", option=name, limit=most)
+            yield refuse("option.range", option=pack.word(name), limit=most)
     for name in (*SHAPES, "grows", "drifts_away"):
         number, unit = measure(getattr(hazard, name) or "0")
         if number < 0 or (number > MAX_SPREAD and not unit):
-            yield refuse("option.range", option=name, limit=MAX_SPREAD)
+            yield refuse("option.range", option=pack.word(name), limit=MAX_SPREAD)
     for name in ("reveals", "spawns", "arms", "disarms", "fires", "opens", "closes", "locks", "unlocks"):
         if len(getattr(hazard, name)) > MAX_NAMES:
-            yield refuse("option.too-many", option=name, limit=MAX_NAMES)
+            yield refuse("option.too-many", option=pack.word(name), limit=MAX_NAMES)
     for name in ("text", "tell", "sound"):
         if len(getattr(hazard, name)) > MAX_TEXT:
-            yield refuse("option.too-long", option=name, limit=MAX_TEXT)
+            yield refuse("option.too-long", option=pack.word(name), limit=MAX_TEXT)

@@ -29,7 +29,7 @@ def check_entries(pack: Pack, origins: Origins) -> None:
             _among([procedure.gives], own, ("procedures", key, "gives"))
     for key, hazard in pack.hazards.items():
         with blaming(("hazards", key)):
-            hazard_options.check(hazard)
+            hazard_options.check(pack, hazard)
     for path, reason in (*_incomplete(pack), *_clashes(pack, origins)):
         raise BadValue(path, text(reason))
 
