@@ -52,7 +52,8 @@ def is_goal(sentence: Sentence, at: int) -> bool:
         before -= 1
     if before < 0 or says_beside(sentence, before):
         return False
-    return any(sentence.is_called(before, each) for each in ("onto", "beside", "until", "via"))
+    # "nach" is the German name of `after`.
+    return any(sentence.is_called(before, each) for each in ("onto", "after", "beside", "until", "via"))
 
 
 def says_beside(sentence: Sentence, at: int) -> bool:

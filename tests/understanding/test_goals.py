@@ -59,6 +59,7 @@ def test_a_counted_way_is_walked_as_it_is_told_or_not_at_all(tmp_path):
         "ich gehe einen Schritt nach links": "move -1,0",
         "ich gehe zwei nach links und eins nach oben": "move -2,0 -2,-1",
         "ich gehe auf 1,5 nach links": "move 1,5",
+        "ich gehe nach 1,5 rauf": "move 1,5",
         "I walk up to Lyra": "move 4,0",
     }
     assert {line: read(scene, "Ann", line) for line in ways} == ways
