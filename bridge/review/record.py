@@ -17,7 +17,7 @@ from gridwarden.bridge.review.totals import Counting, Total
 from gridwarden.rules.model import vitality
 from gridwarden.rules.model.effects import AreaChanged, ConditionChanged, FightChanged, Moved, StatChanged
 from gridwarden.rules.model.game import Game
-from gridwarden.rules.model.ruling import Ruling
+from gridwarden.rules.model.ruling import Ruling, players_heard_it_go
 from gridwarden.rules.model.state import Fight
 from gridwarden.rules.text.names import fold
 from gridwarden.rules.text.sentences import Who, parts_of
@@ -113,6 +113,10 @@ class _Recorder:
         walks = {id: way for id, way in walks.items() if id in watched and scene.knows(id)}
         jumps = [id for id in jumps if id in watched and scene.knows(id)]
         self.reel.follow(scene, ruling, walks)
+        if ruling.is_quiet_amendment and not self.for_gm:
+            return
+        undone = entry.undone_by is not None
+        undone = undone and (self.for_gm or players_heard_it_go(self.journal, ruling.number))
         told = scene.witnessed(ruling)
         told = evolve(told, lines=tuple(line for line in told.lines if not line.reminder))
         named = [part for line in told.lines for part in parts_of(line.text) if isinstance(part, Who)]
@@ -131,7 +135,7 @@ class _Recorder:
         damage: int | float = 0
         healing: int | float = 0
         counting: Counting | None = None
-        if entry.undone_by is None:
+        if not undone:
             corrections = list(self.journal.corrections(ruling.number))[::-1] if ruling.stands else []
             corrections = [scene.witnessed(each) for each in corrections]
             counting = Counting(self.totals, self.game, scene.book, told, corrections)
@@ -151,7 +155,7 @@ class _Recorder:
                 "brief": " ".join([*moves, *brief]) or next(filter(None, lines)),
                 "damage": damage,
                 "healing": healing,
-                "undone": entry.undone_by is not None,
+                "undone": undone,
                 **(self._behind_the_screen(entry) if self.for_gm else {}),
             }
         )

@@ -14,9 +14,9 @@ from gridwarden.rules.model.audience import who_knows_any
 from gridwarden.rules.model.effects import Effect, NoteChanged, QuestionChanged
 from gridwarden.rules.model.events import Command, OrderSeen, TokensMoved, Way
 from gridwarden.rules.model.notes import Account, Spent
-from gridwarden.rules.model.ruling import GM_ONLY, Ruling
+from gridwarden.rules.model.ruling import GM_ONLY, Line, Ruling
 from gridwarden.rules.model.state import Question, Task, TaskKind, Tweak
-from gridwarden.rules.reconcile import undo
+from gridwarden.rules.reconcile import in_place, undo
 from gridwarden.rules.reconcile.dependants import dependants
 from gridwarden.rules.reconcile.recount import REACH, is_long_ago
 from gridwarden.rules.runtime.draft import Draft
@@ -53,12 +53,15 @@ def amend(request: Request) -> None:
         request.actor, request.map = task.actor, task.map
         task = play.with_arguments(request, task, amending=True)
     tweaks = play.take_tweaks(request)
+    if task is None and request.options:
+        raise refuse("amend.drag-options", number=ruling.number)
     _make_way(request, ruling, tweaks)
     draft.tray.tweaked = _rollers(task) if task else frozenset(first.shares)
-    if task:
-        _perform_again(draft, task)
-    else:
-        _walk_again(draft, first)
+    with in_place.of(draft, ruling):
+        if task:
+            _perform_again(draft, task)
+        else:
+            _walk_again(draft, first)
     _hand_on(draft, ruling, tweaks)
 
 
@@ -76,10 +79,11 @@ def _command_again(request: Request, chain: list[Ruling]) -> None:
     request.options = {}
     _make_way(request, chain[-1], tweaks)
     draft.tray.tweaked = frozenset(draft.game.tokens)
-    request.run(rewording.reworded(draft.pack, first, changes))
+    with in_place.of(draft, chain[-1]) as recounts:
+        request.run(rewording.reworded(draft.pack, first, changes))
     turns.settle(draft)
     _hand_on(draft, chain[-1], tweaks)
-    _keep_quiet(draft, chain[-1], tweaks)
+    _keep_quiet(draft, chain[-1], tweaks, recounts)
 
 
 def _turn_again(request: Request, ruling: Ruling, event: OrderSeen) -> None:
@@ -87,19 +91,22 @@ def _turn_again(request: Request, ruling: Ruling, event: OrderSeen) -> None:
     draft, tweaks = request.draft, _take_aimed_tweaks(request)
     _make_way(request, ruling, tweaks)
     draft.tray.tweaked = frozenset(draft.game.tokens)
-    tracker.order_seen(draft, event)
+    with in_place.of(draft, ruling) as recounts:
+        tracker.order_seen(draft, event)
     turns.settle(draft)
     _hand_on(draft, ruling, tweaks)
-    _keep_quiet(draft, ruling, tweaks)
+    _keep_quiet(draft, ruling, tweaks, recounts)
 
 
-def _keep_quiet(draft: Draft, ruling: Ruling, tweaks: tuple[Tweak, ...]) -> None:
+def _keep_quiet(draft: Draft, ruling: Ruling, tweaks: tuple[Tweak, ...], recounts: list[Line]) -> None:
     """Keeps a hidden token's modifier out of the players' chat, unless it changes what they were told."""
     rollers = [each.token for each in tweaks if each.token]
     if not rollers or who_knows_any(draft.game, draft.pack, rollers).everyone:
         return
     told = [line for line in ruling.lines[ruling.is_amendment :] if line.audience.everyone]
-    now = [line.text for line in draft.lines[1:] if line.audience.everyone and line.chat]
+    now = [
+        line.text for line in draft.lines[1:] if line.audience.everyone and line.chat and line not in recounts
+    ]
     known = [line.text for line in told]
     if all(each in known for each in now) and all(line.text in now for line in told if line.chat):
         head, *rest = (evolve(line, chat=False) if line.audience.everyone else line for line in draft.lines)

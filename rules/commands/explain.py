@@ -12,7 +12,7 @@ from gridwarden.rules.mechanics import actions, budgets
 from gridwarden.rules.mechanics.conditions import described
 from gridwarden.rules.model.board import Token
 from gridwarden.rules.model.hearing import Listener
-from gridwarden.rules.model.ruling import Ruling
+from gridwarden.rules.model.ruling import Ruling, players_heard_it_go
 from gridwarden.rules.model.state import Task, TaskKind
 from gridwarden.rules.runtime.draft import Draft
 from gridwarden.rules.runtime.evaluation import value_of
@@ -162,6 +162,8 @@ def _told(request: Request, ruling: Ruling) -> tuple[Part, ...]:
     """What the one who asks heard of a ruling when it was made."""
     if request.command.gm:
         return tuple(line.text for line in ruling.lines)
+    if ruling.is_quiet_amendment:
+        return ()
     return tuple(heard.quotation for heard in Listener(request.command.player).of(ruling.lines))
 
 
@@ -173,7 +175,9 @@ def _heard_of(request: Request, *, records: bool = False) -> Iterator[Ruling]:
 
 
 def _summary(request: Request, ruling: Ruling) -> Part:
-    key = "log.undone" if request.draft.history.is_undone(ruling.number) else "log.entry"
+    history, number = request.draft.history, ruling.number
+    is_gone = history.is_undone(number) if request.command.gm else players_heard_it_go(history, number)
+    key = "log.undone" if is_gone else "log.entry"
     return text(key, number=ruling.number, text=Joined(_told(request, ruling), " "))
 
 

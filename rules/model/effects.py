@@ -72,6 +72,10 @@ class Moved(_Effect):
     """Empty if it was put there, and just its end if a hazard teleported it."""
 
 
+RECOUNTED = "?recounted"
+"""In `StatChanged.through`: it leads to the time of an amended ruling, or back from there."""
+
+
 @frozen
 class Blow:
     """Damage as it was dealt, before temporary hit points and the floor."""

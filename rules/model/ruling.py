@@ -123,6 +123,12 @@ class Ruling:
         return self.stands and bool(self.undoes)
 
     @property
+    def is_quiet_amendment(self) -> bool:
+        """It changed nothing that players had been told, and they did not hear of it."""
+        public = [line for line in self.lines if line.audience.everyone]
+        return self.is_amendment and bool(public) and not any(line.chat for line in public)
+
+    @property
     def can_be_undone(self) -> bool:
         """By its number. That includes a plain drag, a turn of the tracker, a hand edit and a switch."""
         edited = isinstance(self.cause, TokenSeen) and bool(self.lines)
@@ -148,3 +154,12 @@ class History(Protocol):
     def undone_by(self, number: int) -> int | None: ...
 
     def corrections(self, number: int) -> Iterator[Ruling]: ...
+
+
+def players_heard_it_go(history: History, number: int) -> bool:
+    """Whether players know this ruling to be taken back or amended."""
+    while later := history.entry(history.undone_by(number) or 0):
+        if not later.is_quiet_amendment:
+            return True
+        number = later.number
+    return False

@@ -6,7 +6,14 @@ from collections.abc import Callable, Iterable, Iterator
 from attrs import evolve, frozen
 
 from gridwarden.rules.model.audience import is_players, named_in
-from gridwarden.rules.model.effects import ConditionChanged, Effect, Healing, NoteChanged, StatChanged
+from gridwarden.rules.model.effects import (
+    RECOUNTED,
+    ConditionChanged,
+    Effect,
+    Healing,
+    NoteChanged,
+    StatChanged,
+)
 from gridwarden.rules.model.events import RollSeen
 from gridwarden.rules.model.game import Game
 from gridwarden.rules.model.hearing import ALL_PLAYERS
@@ -24,8 +31,13 @@ def own_effects(ruling: Ruling) -> Iterator[Effect]:
     """Its effects without the changes of stats that only put back an earlier state."""
     goes_back = ruling.undoes or ruling.corrects or ruling.restores
     for effect in ruling.effects[ruling.own_from :]:
-        if not (goes_back and isinstance(effect, StatChanged) and not (effect.harm or effect.through)):
+        if not (goes_back and isinstance(effect, StatChanged)) or _is_own(ruling, effect):
             yield effect
+
+
+def _is_own(ruling: Ruling, change: StatChanged) -> bool:
+    is_meant = change.harm or change.through or (ruling.is_amendment and change.intent)
+    return bool(is_meant) and change.through != RECOUNTED
 
 
 def witnessed(game: Game, pack: Pack, ruling: Ruling, knows: Callable[[str], bool]) -> Ruling:

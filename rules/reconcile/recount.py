@@ -1,13 +1,23 @@
 """Works out what a token's stats would be if only the surviving rulings had happened."""
 
 from collections.abc import Callable, Container, Iterator
+from functools import cached_property
+from math import inf
 
 from attrs import evolve, frozen
 
 from gridwarden.rules.mechanics import health
 from gridwarden.rules.model import vitality
 from gridwarden.rules.model.board import Token
-from gridwarden.rules.model.effects import Assignment, Blow, ConditionChanged, Healing, Spread, StatChanged
+from gridwarden.rules.model.effects import (
+    RECOUNTED,
+    Assignment,
+    Blow,
+    ConditionChanged,
+    Healing,
+    Spread,
+    StatChanged,
+)
 from gridwarden.rules.model.hand import HAND, shifted_hand
 from gridwarden.rules.model.ruling import History, Ruling
 from gridwarden.rules.reconcile import aftermath
@@ -55,6 +65,15 @@ class Stretch:
             entries.append(entry)
         return cls(tuple(reversed(entries)))
 
+    @cached_property
+    def places(self) -> dict[int, int]:
+        """Where each entry counts: an amendment where the ruling stood that it replaces."""
+        places: dict[int, int] = {}
+        for entry in self.entries:
+            replaced = entry.undoes[0] if entry.is_amendment else 0
+            places[entry.number] = places.get(replaced, entry.number)
+        return places
+
     def touches(self, token: str, after: int) -> bool:
         """Whether any entry after this one changed the token's sheet, or took something back."""
         later = [entry for entry in self.entries if entry.number > after]
@@ -68,10 +87,10 @@ class Stretch:
     ) -> Iterator[tuple[Ruling, list[StatChanged]]]:
         """The entries that still count, each with its changes to this token's stats."""
         corrected = {entry.corrects for entry in self.entries}
-        for entry in self.entries:
+        for entry in sorted(self.entries, key=lambda each: self.places[each.number]):
             if (entry.undoes and not entry.is_amendment) or is_void(entry.corrects or entry.number):
                 continue
-            own = _changes_to(token, entry, entry.own_from)
+            own = [each for each in _changes_to(token, entry, entry.own_from) if each.through != RECOUNTED]
             if entry.number in corrected:
                 # The table had its own say, so only the difference that landed is known.
                 own = [evolve(each, harm=None, intent=None) for each in own]
@@ -79,8 +98,8 @@ class Stretch:
                 own = [each for each in own if not (each.stat == HEALTH_TEMP and each.harm)]
             yield entry, own
 
-    def recount(self, draft: Draft, token: Token) -> Recount:
-        """The token after all entries of this stretch but the void ones."""
+    def recount(self, draft: Draft, token: Token, *, before_place: float = inf) -> Recount:
+        """The token after the entries of this stretch, but for the void ones."""
         everything = [(e.number, change) for e in self.entries for change in _changes_to(token.id, e)]
         sheet: Sheet = {**token.stats, **{each.stat: each.before for _, each in reversed(everything)}}
         maxima = {n for _, each in everything if each.stat == HEALTH_MAX for n in (each.before, each.after)}
@@ -88,6 +107,8 @@ class Stretch:
         trial = aftermath.Trial(draft, token.id)
         with trial.before(self.entries, sheet):
             for entry, changes in self.changes(token.id, draft.is_void):
+                if self.places[entry.number] >= before_place:
+                    break
                 worked_out = False
                 for change in changes:
                     if worked_out and aftermath.is_part(draft.pack, change):

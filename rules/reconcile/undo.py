@@ -67,7 +67,7 @@ def _announce(draft: Draft, ruling: Ruling) -> None:
     audience = heard[0].audience if heard else GM_ONLY
     if ruling.is_amendment:
         what = text("undo.amendment", number=ruling.undoes[0])
-        if public and not any(line.chat for line in public):
+        if ruling.is_quiet_amendment:
             audience = GM_ONLY
     elif isinstance(ruling.cause, TokensMoved) and not ruling.stands:
         movers = (move.token for move in ruling.cause.moves if move.token in draft.game.tokens)
@@ -105,7 +105,11 @@ def _void(draft: Draft, ruling: Ruling, effects: list[Effect], revived: Sequence
             before, after = earlier[id].recount, stretch.recount(draft, draft.token(id))
             exact = _set_stats(draft, id, before.sheet, after.sheet, own)
             counting = stretch.changes(id, draft.is_void)
-            alone = all(entry.number < ruling.number for entry, changes in counting if changes)
+            alone = all(
+                stretch.places[entry.number] < stretch.places[ruling.number]
+                for entry, changes in counting
+                if changes
+            )
             _follow_stats(draft, id, earlier[id], own, untouched=exact and alone)
             _end_hangers_on(draft, id, earlier[id], ruling.number)
             if before.token and after.token and stretch.touches(id, ruling.number):

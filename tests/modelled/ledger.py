@@ -44,6 +44,10 @@ class Ledger:
         assert self.deeds[number].stands, f"#{number} is taken back twice"
         return self.deeds[number]
 
+    def _place(self, number):
+        """An amendment is written over the line that it replaces."""
+        return self._place(self.deeds[number].replaces) if self.deeds[number].replaces else number
+
     def last_harmful(self):
         """A bare `undo` must not pass over this one."""
         return max(
@@ -56,7 +60,8 @@ class Ledger:
         sheet = self.sheets[token]
         hp, most, spare = sheet["hp"], sheet["hp_max"], sheet.get("hp_temp", 0)
         floor = -1000 if self.below_zero else 0
-        for item in (item for deed in self.deeds.values() if deed.stands for item in deed.items):
+        deeds = (self.deeds[number] for number in sorted(self.deeds, key=self._place))
+        for item in (item for deed in deeds if deed.stands for item in deed.items):
             if item.token != token:
                 continue
             if item.kind == "blow":

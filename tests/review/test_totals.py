@@ -73,6 +73,25 @@ def test_t18_players_count_what_they_heard(t18):
     assert t18.totals("players")["Ogre"]["damage_taken_by_source"] == {"Mara": 8}
 
 
+def test_an_amended_healing_counts_once_and_later_rulings_no_second_time(play):
+    game = play({"Mara": hero([0, 0])})
+    for line in ("damage Mara 15", "heal Mara 6", "damage Mara 2"):
+        game.do(line)
+    game.do(f"force amend {game.table.journal.last - 1} amount=8")
+    for audience in ("gm", "players"):
+        total = game.totals(audience)["Mara"]
+        assert (total["healing_received"], total["damage_taken"]) == (8, 17)
+
+
+def test_the_players_copy_does_not_show_that_a_hidden_tokens_save_was_amended(play):
+    game = play({"Mara": hero([0, 0]), "Spy": foe([1, 0], visible=False)})
+    game.do("damage Mara Spy 4 save=ref cl=3", dice=[2, 2])
+    before = game.data("players")
+    game.do("amend Spy +5")
+    after = game.data("players")
+    assert (after["entries"], after["totals"]) == (before["entries"], before["totals"])
+
+
 def test_an_amendment_counts_in_place_of_its_ruling_until_it_is_undone(play):
     game = play({"Mara": hero([0, 0]), "Ogre": foe([1, 0])})
     game.do("attack Ogre", actor="Mara", dice=[11, 6, 6, 6])

@@ -332,6 +332,47 @@ def test_players_do_not_hear_that_a_hidden_tokens_save_is_amended(tmp_path):
     assert "is amended" in scene.chat("Alice")[-1]
 
 
+def test_nor_does_their_log_show_it_after_a_later_healing(tmp_path):
+    tokens = {"Mara": hero(**FIFTH), "Spy": foe(keys={"visible": False}, **FIFTH)}
+    scene = Scene(tmp_path, ruleset="dnd5e", tokens=tokens)
+    scene.do("damage Mara Spy 4 save=dex cl=10", dice=[5, 5])
+    blow = last(scene)
+    scene.do("heal Mara 3")
+    log, heard = scene.types("Alice", "log"), scene.chat("Alice")
+    scene.do(f"force amend {blow} Spy +5")
+    assert (scene.hp("Spy"), scene.hp("Mara"), scene.chat("Alice")) == (8, 9, heard)
+    assert scene.types("Alice", "log") == log
+
+
+@pytest.mark.parametrize(
+    ("lines", "amended", "amount", "hp", "conditions"),
+    [
+        (["damage Ada 5", "heal Ada 10"], 0, 8, 21, []),
+        (["damage Ada 20", "heal Ada 10"], 0, 25, 10, ["prone"]),
+        (["damage Ada 10", "heal Ada 5", "damage Ada 18"], 1, 9, 2, []),
+        (["damage Ada 5", "heal Ada 10", "damage Ada 15"], 0, 8, 6, []),
+        (["damage Ada 5", "damage Ada 10"], 0, 12, 0, ["prone", "unconscious"]),
+        (["damage Ada 5", "set Ada hp=3"], 0, 9, 3, []),
+    ],
+)
+def test_an_amendment_counts_where_its_ruling_stood(tmp_path, lines, amended, amount, hp, conditions):
+    scene = Scene(tmp_path, ruleset="dnd5e", tokens={"Ada": hero(**FIFTH | {"hp": 21, "hp_max": 21})})
+    first = last(scene) + 1
+    for line in lines:
+        scene.do(line)
+    played = sheet(scene, "Ada")
+    scene.do(f"force amend {first + amended} amount={amount}")
+    assert (scene.hp("Ada"), sheet(scene, "Ada")[1]) == (hp, conditions)
+    scene.do("undo")
+    assert sheet(scene, "Ada") == played
+
+
+def test_a_drag_has_no_option_to_amend(scene):
+    scene.do("trap 0,1 damage=3")
+    scene.board.drag("Mara", [(0, 1)])
+    assert "Give its save a modifier" in scene.do("amend cl=20", refused=True)
+
+
 def test_failed_death_saves_go_with_the_fall_that_is_taken_back(tmp_path):
     scene = Scene(tmp_path, tokens={"Mara": hero(hp=5, mkp=0, pc=True)})
     scene.do("damage Mara 5")
