@@ -96,7 +96,7 @@ def test_paths_take_either_slash_and_start_at_the_file(tmp_path, typed):
         ("enforce = true", "enforse = true", 7, "Did you mean enforce?"),
         ("enforce = true", 'enforce = "vielleicht"', 7, "neither true nor false"),
         ("enforce = true", 'port = "abc"', 7, "tables.freitag.port"),
-        ("enforce = true", "port = 70000", 7, "between 1 and 65535"),
+        ("enforce = true", "port = 70000", 7, "from 1 to 65535"),
         ("enforce = true", "port = 1.5", 7, "not a whole number"),
         ("enforce = true", 'mode = "manual"', 7, "not one of: auto, ask, watch"),
         ("enforce = true", 'rules = { fier = "ask" }', 7, "Did you mean fire?"),
