@@ -111,6 +111,20 @@ def test_a_round_trip_is_a_move_and_each_drag_has_its_own_id():
     assert len({moved.moves[0].id for moved in (first, second, third)}) == 3
 
 
+@pytest.mark.parametrize("seconds", [1.5, 60])
+@pytest.mark.parametrize(
+    "writes", [(), (SetStat(EOWYN, "hp", 24, 17),), (Place(EOWYN, (3, 2)), Place(EOWYN, (2, 2)))]
+)
+def test_the_same_round_trip_counts_each_time_that_it_is_made(writes, seconds):
+    table, path = Table(), ((2, 2), (3, 2), (4, 2), (3, 2), (2, 2))
+    messages = walk(table, EOWYN, *path)
+    assert moves(table.relay(*messages, *messages)) == [(Way.WALKED, path)]
+    table.write(*writes)
+    table.settle()
+    table.wait(seconds)
+    assert moves(table.relay(*walk(table, EOWYN, *path))) == [(Way.WALKED, path)]
+
+
 def test_an_unsnapped_token_crosses_the_cells_under_its_middle():
     table = Table()
     table.relay(update(CRYPT, WISP, Update.XY, -13, 413))

@@ -112,25 +112,25 @@ class TokenChanges:
         if native != drop.native:
             return False
         if drag:
-            # A ruling may end where the drag began, and then only the time tells a repeat from a retry.
+            # A drag or its ruling may end where it began, and then only the time tells a repeat from a retry.
             is_fresh = self._port.now() - drop.at < QUICKEST_RETRY
-            just_put_back = is_fresh and self._ledger.still_placing(slot, native.position, drop.at)
-            return just_put_back or not self._sets_out(slot, native)
+            is_there = native.position == slot.native.position
+            just_back = is_fresh and (is_there or self._ledger.still_placing(slot, native.position, drop.at))
+            return just_back or not self._sets_out(slot, native)
         stale = self._ledger.overwritten(slot, native, drop.drag.started - LAG)
         return self._ledger.placed_since(slot, drop.at) or any(f.part is Part.PROPERTY for f in stale)
 
     def _sets_out(self, slot: Slot, native: NativeToken) -> bool:
         """True if its path leads away from where the token stands."""
-        if not isinstance(slot.view, Token) or native.position == slot.native.position:
+        if not isinstance(slot.view, Token):
             return native.position != slot.native.position
         move = dragged(slot.id, slot.view.at, native, footprint_of(native, slot.zone.lattice))
         return move is not None and move.way is Way.WALKED
 
     def _drop(self, slot: Slot, native: NativeToken, drag: Drag) -> None:
-        stirred = (native.position, native.trail) != (slot.native.position, slot.native.trail)
         ends = self._take(slot, self._mend(slot, native, drag), moved=True)
         footprint = footprint_of(native, slot.zone.lattice)
-        move = dragged(slot.id, ends[0], native, footprint) if ends and stirred else None
+        move = dragged(slot.id, ends[0], native, footprint) if ends else None
         self._drags.dropped(drag, slot, native, move)
 
     def _vetoes(self, slot: Slot, native: NativeToken, drop: Drop) -> bool:
