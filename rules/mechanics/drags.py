@@ -17,9 +17,13 @@ from gridwarden.rules.runtime.draft import Draft
 from gridwarden.rules.runtime.gaps import or_else
 from gridwarden.rules.runtime.tasks import APPROVAL, NO, YES, pose, scope_of
 from gridwarden.rules.schema.pack import MOVE
+from gridwarden.rules.schema.values import whole
 from gridwarden.rules.text.names import fold
 from gridwarden.rules.text.refusal import Refused
 from gridwarden.rules.text.sentences import Part, text
+
+_MADE_IN = "made_in"
+"""In a walk's arguments: the ruling in which the move was made."""
 
 
 def tokens_moved(draft: Draft, event: TokensMoved) -> None:
@@ -107,7 +111,9 @@ def _follow(draft: Draft, before: Token, path: Path, id: str, guessed: bool) -> 
         return
     contact = movement.first_contact(draft, token, path, id) if guessed else None
     if contact is not None and contact < len(path) - 1:
-        task = Task(TaskKind.WALK, MOVE, token.id, token.map, cells=path, move=id)
+        task = Task(
+            TaskKind.WALK, MOVE, token.id, token.map, args={_MADE_IN: draft.number}, cells=path, move=id
+        )
         wording = text("move.guessed", who=draft.who(token.id))
         pose(draft, Question("", wording, (YES, NO), key=APPROVAL, task=task))
         walked = path
@@ -164,4 +170,6 @@ def _charge(draft: Draft, token: str, walked: Path, id: str) -> None:
 def walk_answered(draft: Draft, task: Task) -> None:
     """The GM has said whether a guessed path was the real one. If not, only its end counts."""
     path = task.cells if task.answers[APPROVAL] == YES else (task.cells[0], task.cells[-1])
-    Walk(draft, task.actor, path, task.move, made=True, places=draft.token(task.actor).at == path[-1]).go()
+    is_there = draft.token(task.actor).at == path[-1]
+    made_in = whole(task.args.get(_MADE_IN, draft.number))
+    Walk(draft, task.actor, path, task.move, made=True, places=is_there, made_in=made_in).go()

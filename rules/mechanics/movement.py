@@ -57,6 +57,12 @@ def _steps(
         before = after
 
 
+def _as_of(ground: _Ground, ruling: int) -> _Ground:
+    """Without the hazards that later rulings laid, whose ids begin with their numbers."""
+    laid = {id: id.partition(".")[0] for id in ground}
+    return {id: ground[id] for id, number in laid.items() if not number.isdecimal() or int(number) <= ruling}
+
+
 def _barrier(draft: Draft, token: Token, path: Path, index: int, ground: _Ground) -> Area | None:
     """What bars this step. A token that was buried where it stands can still climb out."""
     grid = draft.game.grid(token.map)
@@ -152,6 +158,8 @@ class Walk:
     """It was pushed or teleported, which provokes nothing."""
     from_height: float | None = None
     """Where it began, if it went up or down on the way."""
+    made_in: int | None = None
+    """The ruling in which it was made, if that was earlier. A hazard that was laid since does not count."""
     _reached: int = 0
 
     def go(self) -> Path:
@@ -164,7 +172,10 @@ class Walk:
         spotting = spotting if spotting > 0 and self._may_spot(scope, spotting) else 0
         if spotting > 0 and end and not self.forced and self._spots_ahead(scope, 0, spotting):
             return self._finish(0)
-        for index, before, after in _steps(draft, token, self.path, bare_too=spotting > 0):
+        for index, *grounds in _steps(draft, token, self.path, bare_too=spotting > 0):
+            before, after = (
+                grounds if self.made_in is None else (_as_of(each, self.made_in) for each in grounds)
+            )
             if barrier := _barrier(draft, token, self.path, index, after):
                 draft.cite(draft.pack.hazards[barrier.hazard].rule)
                 draft.say(

@@ -158,6 +158,8 @@ def _nearly(sentence: Sentence, verbs: Mapping[Shape, list[Verb]]) -> Understand
             each
             for each in weighing.best(sentence, verbs, possible)
             if each.skipped and (request.command.gm or not each.shape.gm_only)
+            # In "I move next to the door", it is not "move" that is too much.
+            if not any(request.draft.pack.find("actions", words[at].typed) == MOVE for at in each.skipped)
             # "mir" and "myself" are mostly a part of the verb that was not understood.
             if not any(words[one.start].among(sentence.lexicon.oneself) for one in each.arguments)
         ]
@@ -172,12 +174,13 @@ def _nearly(sentence: Sentence, verbs: Mapping[Shape, list[Verb]]) -> Understand
 def _why_not(sentence: Sentence, verbs: Mapping[Shape, list[Verb]]) -> Part:
     """Names the word in the way, if the line plainly holds one command but does not begin with its name."""
     request, words = sentence.request, sentence.words
-    is_command = dispatch.is_command(request, words[0].typed)
+    first = next((at + 1 for at, each in enumerate(words[:-1]) if each.before_colon), 0)
+    is_command = dispatch.is_command(request, words[first].typed)
     if strides.tells_a_way(sentence) and (
-        not is_command or request.draft.pack.find("actions", words[0].typed) == MOVE
+        not is_command or request.draft.pack.find("actions", words[first].typed) == MOVE
     ):
         return text("understand.unclear-way")
-    if is_command or any(each.before_colon for each in words):
+    if is_command or (first and not sentence.is_small(first)) or words[-1].before_colon:
         return ""
     sizes = {
         shape: max((len(each.places) for each in found if not each.phrase.needs), default=0)
@@ -186,7 +189,7 @@ def _why_not(sentence: Sentence, verbs: Mapping[Shape, list[Verb]]) -> Part:
     }
     longest = [shape for shape, size in sizes.items() if size == max(sizes.values()) > 0]
     if len(longest) != 1:
-        return text("understand.nothing") if sentence.is_small(0) else ""
+        return text("understand.nothing") if sentence.is_small(first) else ""
     command = label(longest[0].section, longest[0].name)
     strange = [each.typed for at, each in enumerate(words) if sentence.is_foreign(at)]
     if not strange:

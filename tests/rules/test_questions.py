@@ -2,6 +2,7 @@
 
 import pytest
 
+from gridwarden.rules.model.events import Move, TokensMoved, Way
 from tests.harness import Scene
 from tests.rules.cast import FAILS, foe, hero
 
@@ -151,3 +152,12 @@ def test_a_question_that_undo_opens_again_is_asked_again(tmp_path):
     scene.do("undo")
     assert "Mara may react" in scene.chat("Alice")[-1]
     assert len(scene.table.game.questions) == 1
+
+
+def test_an_old_question_about_a_path_springs_no_trap_that_was_laid_since(tmp_path):
+    scene = Scene(tmp_path, tokens={"Mara": hero(hp=20)})
+    scene.do("trap 1,0 damage=2")
+    scene.table.report(TokensMoved((Move("Mara", ((0, 0), (3, 0)), way=Way.GUESSED),)))
+    scene.do("trap 2,0 3,0 damage=5")
+    scene.do("yes")
+    assert scene.hp("Mara") == 18

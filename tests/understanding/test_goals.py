@@ -81,3 +81,14 @@ def test_a_counted_way_is_walked_as_it_is_told_or_not_at_all(tmp_path):
     assert read(scene, "Ann", "ich gehe auf 3,4 und dann zwei Felder nach links") == "nothing"
     assert "Who moves?" in scene.types("GM", "zwei Felder nach links")
     assert scene.token("Ada").at == (0, 0)
+
+
+def test_a_goal_that_is_no_token_is_not_taken_for_another_command(tmp_path):
+    scene = hall(tmp_path)
+    for player, line in (
+        ("GM", "I move next to Door"),
+        ("GM", "Ada: I move next to Door"),
+        ("Ann", "I move next to Door"),
+    ):
+        said = scene.types(player, line)
+        assert "nothing was done" in said and '"next"' not in said, said
