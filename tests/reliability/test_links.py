@@ -99,6 +99,9 @@ class Timers:
     def time(self):
         return self.steady
 
+    def call_soon(self, action, *args):
+        action(*args)
+
     def call_later(self, delay, action, *args):
         if args:
             self.timer = delay, lambda: action(*args)
