@@ -80,9 +80,10 @@ class Session:
         """The GM says yes to each blow that the table lacks. Then each has landed exactly once."""
         for question in table["questions"]:
             if "journal" in question["text"]:
-                # Only a copy that the kill kept from the table is a reason to ask, and never hit points.
-                assert " is gone" in question["text"] and "HP" not in question["text"], question
-                self.counts["asked about a copy"] += 1
+                # The kill may fall between a drag and its ruling, or between a ruling and its copy.
+                assert re.search(" is gone|Mara: moved", question["text"]), question
+                assert "HP" not in question["text"], question
+                self.counts["asked about a drag or a copy"] += 1
                 await self.daemon.do(f"answer #{question['id']} table")
             elif "The link broke" in question["text"]:
                 self.counts["asked after a kill"] += 1
