@@ -33,6 +33,8 @@ def check_agreement(evening):
             game.tokens[fight.order.current].name,
         )
         for fight in game.fights.values()
+        # It is nobody's turn if an older save lacks the summoned creature whose turn it was.
+        if fight.order.current
     ]
     assert orders == ([vtt.order()] if vtt.order() else [])
 
