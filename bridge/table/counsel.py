@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Collection, Iterator
 from contextlib import suppress
 
-from attrs import define, evolve
+from attrs import define, evolve, field
 
 from gridwarden.adapters.common.counsel import (
     Argument,
@@ -38,12 +38,22 @@ _QUESTION = re.compile(r"#(\d+(?:\.\d+)?)")
 
 
 @define
+class _Secrets:
+    """The areas as they were when last asked about, and those of them that are secret."""
+
+    catalogue: Catalogue
+    areas: dict[str, Area] = field(factory=dict)
+    views: dict[str, SecretArea | None] = field(factory=dict)
+    secret: list[SecretArea] = field(factory=list)
+
+
+@define
 class TableCounsel:
     _clerk: Clerk
     _catalogue: Callable[[], Catalogue]
     _menu: tuple[Catalogue, Menu] | None = None
     """With the catalogue that it was made from, which a change of the rules replaces."""
-    _secrets: tuple[Catalogue, dict[str, tuple[Area, SecretArea | None]], list[SecretArea]] | None = None
+    _secrets: _Secrets | None = None
 
     @property
     def _pack(self) -> Pack:
@@ -164,20 +174,17 @@ class TableCounsel:
 
     def secret_areas(self) -> list[SecretArea]:
         """It is asked after every ruling, and few of those change an area."""
-        catalogue, areas_now = self._catalogue(), self._clerk.game.areas
-        if self._secrets is None or self._secrets[0] is not catalogue:
-            self._secrets = catalogue, {}, []
-        _, known, secret = self._secrets
-        if len(known) != len(areas_now) or any(
-            known.get(id, (None,))[0] is not a for id, a in areas_now.items()
-        ):
-            known = {
-                id: known[id] if id in known and known[id][0] is area else (area, self._secret(area))
-                for id, area in areas_now.items()
-            }
-            secret = [each for _, each in known.values() if each]
-            self._secrets = catalogue, known, secret
-        return secret
+        catalogue, now = self._catalogue(), self._clerk.game.areas
+        if self._secrets is None or self._secrets.catalogue is not catalogue:
+            self._secrets = _Secrets(catalogue)
+        known = self._secrets
+        if known.areas != now:
+            views = {id: self._secret(area) for id, area in now.items() if known.areas.get(id) is not area}
+            if known.areas.keys() != now.keys() or any(known.views[id] != views[id] for id in views):
+                known.views = {id: views[id] if id in views else known.views[id] for id in now}
+                known.secret = [each for each in known.views.values() if each]
+            known.areas = dict(now)
+        return known.secret
 
     def _secret(self, area: Area) -> SecretArea | None:
         with suppress(Refused):

@@ -19,7 +19,7 @@ TOKENS, HAZARDS, WIDTH, ATTACKS = 3000, 10_000, 150, 2000
 
 # Reading a pixel back makes the browser finish the frame.
 FRAME = """(() => {
-  const { board } = desk;
+  const { board } = state;
   [board.zoom, board.focus] = [%d, [75, 75]];
   const times = Array.from({ length: 15 }, () => {
     const start = performance.now();
