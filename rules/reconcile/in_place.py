@@ -9,8 +9,7 @@ from gridwarden.rules.model.board import Token
 from gridwarden.rules.model.effects import RECOUNTED, StatChanged
 from gridwarden.rules.model.ruling import EVERYONE, GM_ONLY, Line, Ruling
 from gridwarden.rules.reconcile import fate
-from gridwarden.rules.reconcile.mirror import shifted
-from gridwarden.rules.reconcile.recount import Recount, Stretch, is_long_ago
+from gridwarden.rules.reconcile.recount import Recount, Stretch, by_difference, is_long_ago
 from gridwarden.rules.runtime.draft import Draft
 from gridwarden.rules.schema.pack import HEALTH, HEALTH_TEMP
 from gridwarden.rules.text.sentences import Joined, text
@@ -37,7 +36,7 @@ def of(draft: Draft, ruling: Ruling) -> Iterator[list[Line]]:
             settling.enter_context(conditions.Settling(draft, id))
             then = stretch.recount(draft, earlier[id], before_place=place).sheet
             tracks = [stat for stat in (HEALTH, HEALTH_TEMP, *draft.pack.harm) if is_number(then.get(stat))]
-            _set(draft, id, _shifted(earlier[id], now.sheet, {stat: then[stat] for stat in tracks}))
+            _set(draft, id, by_difference(earlier[id], now.sheet, {stat: then[stat] for stat in tracks}))
         yield said
         told, amendment = len(draft.lines), _so_far(draft, ruling)
         amended = Stretch((*stretch.entries, amendment))
@@ -50,10 +49,10 @@ def of(draft: Draft, ruling: Ruling) -> Iterator[list[Line]]:
     said += draft.lines[told:]
 
 
-def _changed_after(draft: Draft, stretch: Stretch, place: int) -> set[str]:
+def _changed_after(draft: Draft, stretch: Stretch, place: int) -> list[str]:
     later = (entry for entry in stretch.entries if stretch.places[entry.number] > place)
     changed = {each.token for entry in later for each in entry.effects if isinstance(each, StatChanged)}
-    return changed & draft.game.tokens.keys()
+    return sorted(changed & draft.game.tokens.keys())
 
 
 def _so_far(draft: Draft, replaced: Ruling) -> Ruling:
@@ -71,18 +70,6 @@ def _so_far(draft: Draft, replaced: Ruling) -> Ruling:
     )
 
 
-def _shifted(
-    token: Token, old: Mapping[str, Stat | None], new: Mapping[str, Stat | None]
-) -> dict[str, Stat | None]:
-    """By the difference, so that whatever the entries do not explain stays."""
-    return {
-        stat: token.stats.get(stat)
-        if value == old.get(stat)
-        else shifted(token.stats.get(stat), old.get(stat), value)
-        for stat, value in new.items()
-    }
-
-
 def _set(draft: Draft, id: str, stats: Mapping[str, Stat | None]) -> None:
     for stat, value in stats.items():
         draft.emit(StatChanged(id, stat, draft.token(id).stats.get(stat), value, through=RECOUNTED))
@@ -90,7 +77,7 @@ def _set(draft: Draft, id: str, stats: Mapping[str, Stat | None]) -> None:
 
 def _catch_up(draft: Draft, earlier: Token, before: Recount, after: Recount) -> None:
     """Counts again what came later. `earlier` and `before` are without the amendment."""
-    token, stats = draft.token(earlier.id), _shifted(earlier, before.sheet, after.sheet)
+    token, stats = draft.token(earlier.id), by_difference(earlier, before.sheet, after.sheet)
     held = token.stats
     if changes := [
         health.change_of(stat, held.get(stat), now) for stat, now in stats.items() if now != held.get(stat)

@@ -37,6 +37,15 @@ def is_long_ago(number: int, now: int) -> bool:
     return now - number > REACH
 
 
+def by_difference(token: Token, old: Sheet, new: Sheet) -> Sheet:
+    """The token's stats, moved from one recount to another. Whatever the entries do not explain stays."""
+    held = token.stats
+    return {
+        stat: held.get(stat) if value == old.get(stat) else shifted(held.get(stat), old.get(stat), value)
+        for stat, value in new.items()
+    }
+
+
 @frozen
 class Recount:
     sheet: Sheet

@@ -19,8 +19,7 @@ from gridwarden.rules.model.events import TokenSeen, TokensMoved
 from gridwarden.rules.model.ruling import EVERYONE, GM_ONLY, Ruling
 from gridwarden.rules.reconcile import deed_undo, fate, reversal, whereabouts
 from gridwarden.rules.reconcile.aftermath import Sheet
-from gridwarden.rules.reconcile.mirror import shifted
-from gridwarden.rules.reconcile.recount import Recount, Stretch, is_long_ago
+from gridwarden.rules.reconcile.recount import Recount, Stretch, by_difference, is_long_ago
 from gridwarden.rules.runtime.draft import Draft
 from gridwarden.rules.runtime.evaluation import has
 from gridwarden.rules.runtime.tasks import announce, scope_for
@@ -136,13 +135,11 @@ class _Earlier:
 def _set_stats(draft: Draft, id: str, earlier: Sheet, later: Sheet, effects: Sequence[Effect]) -> bool:
     """Sets the stats to what the surviving rulings come to. Returns whether that was a plain reversal."""
     token, exact = draft.token(id), True
-    for stat, surviving in later.items():
+    for stat, value in by_difference(token, earlier, later).items():
         held, own = (
             token.stats.get(stat),
             [e for e in effects if isinstance(e, StatChanged) and e.stat == stat],
         )
-        # By the difference, so that whatever the entries do not explain stays.
-        value = held if surviving == earlier.get(stat) else shifted(held, earlier.get(stat), surviving)
         if value != held:
             health.tell_change(draft, id, stat, held, value)
             draft.emit(StatChanged(id, stat, held, value))
