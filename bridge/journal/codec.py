@@ -1,14 +1,16 @@
 """Turns values into the journal's msgpack and back, under the names in `stored_names`."""
 
 import zlib
-from collections.abc import Callable, Set
+from collections.abc import Callable, Mapping, Set
 from enum import StrEnum
+from functools import cache
 from types import NoneType, UnionType
 from typing import Any, TypeVar, Union, get_args, get_origin
 
 import attrs
 import msgpack
 from cattrs import Converter, ForbiddenExtraKeysError, override
+from cattrs.fns import identity
 from cattrs.gen import make_dict_structure_fn, make_dict_unstructure_fn
 
 from gridwarden.bridge.journal.stored_names import TAG, TAGS, stored_fields
@@ -22,7 +24,8 @@ class UnknownName(ValueError):
 
 
 def encode(value: object) -> bytes:
-    return pack(_converter.unstructure(value))
+    """msgpack walks the value itself, and asks a writer for each part that it does not know."""
+    return msgpack.packb(value, default=lambda part: _writer(type(part))(part), unicode_errors="replace")
 
 
 def decode(body: bytes, kind: type[T]) -> T:
@@ -30,10 +33,6 @@ def decode(body: bytes, kind: type[T]) -> T:
         return _converter.structure(unpack(body), kind)
     except ForbiddenExtraKeysError as error:
         raise UnknownName(", ".join(sorted(map(str, error.extra_fields)))) from None
-
-
-def pack(plain: object) -> bytes:
-    return msgpack.packb(plain, unicode_errors="replace")
 
 
 def unpack(body: bytes) -> Any:
@@ -59,10 +58,15 @@ def _renames(kind: type) -> dict[str, Any]:
     return {name: override(rename=stored) for name, stored in stored_fields(kind).items()}
 
 
-def _writer(kind: type) -> Callable[[Any], dict[str, Any]]:
-    """A field that has its default is left out."""
+@cache
+def _writer(kind: type) -> Callable[[Any], object]:
+    """Writes the outermost level of a value. A field that has its default is left out."""
+    if issubclass(kind, Set):
+        return sorted
+    if issubclass(kind, Mapping):
+        return dict
     write: Callable[[Any], dict[str, Any]]
-    write = make_dict_unstructure_fn(kind, _converter, _cattrs_omit_if_default=True, **_renames(kind))
+    write = make_dict_unstructure_fn(kind, _one_level, _cattrs_omit_if_default=True, **_renames(kind))
     return (lambda value: {TAG: TAGS[kind], **write(value)}) if kind in TAGS else write
 
 
@@ -97,8 +101,10 @@ def _choice_reader(choice: Any) -> Callable[[Any, Any], Any]:
     return read
 
 
-_converter = Converter(detailed_validation=False, unstruct_collection_overrides={Set: sorted})
-_converter.register_unstructure_hook_factory(attrs.has, _writer)
+_one_level = Converter()
+_one_level.register_unstructure_hook_func(lambda _: True, identity)
+
+_converter = Converter(detailed_validation=False)
 _converter.register_structure_hook_factory(attrs.has, _reader)
 _converter.register_structure_hook_factory(_is_choice, _choice_reader)
 # A house rule's formula may put a flag where a number belongs. It must come back as it was stored.

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from typing import Any
 
 from gridwarden.bridge.journal import format_2
-from gridwarden.bridge.journal.codec import pack, unpack
+from gridwarden.bridge.journal.codec import encode, unpack
 
 
 def _to_format_3(record: Any) -> Any:
@@ -28,4 +28,4 @@ def upgraded(body: bytes, format: int) -> bytes:
     record = unpack(body)
     for migrate in MIGRATIONS[format - 1 :]:
         record = migrate(record)
-    return pack(record)
+    return encode(record)

@@ -69,7 +69,7 @@ def test_a_field_that_is_renamed_in_the_code_keeps_its_stored_name(monkeypatch):
     with pytest.raises(NotImplementedError, match="is_armed"):
         stored_names.stored_fields(renamed)
     monkeypatch.setitem(stored_names.FIELDS, renamed, "armed:is_armed")
-    assert codec.decode(codec.pack({"armed": False}), renamed).is_armed is False
+    assert codec.decode(codec.encode({"armed": False}), renamed).is_armed is False
     assert codec.unpack(codec.encode(renamed(False))) == {"armed": False}
 
 
@@ -85,7 +85,7 @@ AREA = codec.unpack(codec.encode(Area("1", "map", "trap", frozenset({(1, 1)}))))
 )
 def test_an_unknown_tag_or_field_is_an_error_that_names_it(effect, name):
     journal = Journal()
-    body = codec.pack({"number": 1, "cause": {"is": "Remark", "text": ""}, "effects": [effect]})
+    body = codec.encode({"number": 1, "cause": {"is": "Remark", "text": ""}, "effects": [effect]})
     journal._db.execute("INSERT INTO entries VALUES (1, 0, '', 0, 0, NULL, ?)", (codec.seal(body),))
     with pytest.raises(Problem) as raised:
         journal.rebuild()
