@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
 from typing import Any
 
 import attrs
@@ -9,7 +10,7 @@ from attrs import frozen
 
 from gridwarden.rules.schema.pack import FORMAT, Pack
 from gridwarden.rules.text.names import closest, fold
-from gridwarden.rules.text.reading import BadValue, KeyPath, by_known_keys, pick, read, table
+from gridwarden.rules.text.reading import BadValue, KeyPath, by_known_keys, pick, read, spellings, table
 from gridwarden.rules.text.refusal import suggestion
 from gridwarden.rules.text.sentences import text
 
@@ -57,12 +58,16 @@ class Origins:
 
     def writer(self, path: KeyPath) -> Layer:
         """The highest layer that sets this value."""
-        paths = {_joined(path[:length]) for length in range(1, len(path) + 1)}
-        return next((each for each in reversed(self.layers) if paths & each.writes), self.layers[0])
+        paths = _leading_to(path)
+        for layer in reversed(self.layers):
+            if not layer.writes.isdisjoint(paths):
+                return layer
+        return self.layers[0]
 
     def adder(self, section: str, key: str) -> Layer:
         """The layer that brought this entry."""
-        return next((each for each in self.layers if _joined((section, key)) in each.adds), self.layers[0])
+        entry = _joined((section, key))
+        return next((each for each in self.layers if entry in each.adds), self.layers[0])
 
 
 def origins_of(merged: Raw) -> Origins:
@@ -110,9 +115,9 @@ def spelled_out(layer: Raw) -> Raw:
 
 def overlay(base: Raw, layer: Raw) -> Raw:
     """Tables are merged key by key; any other value replaces the one below it."""
-    merged = dict(base)
+    merged, spelling = dict(base), spellings(base)
     for typed, value in layer.items():
-        key = pick(typed, base) or typed.strip()
+        key = spelling.get(fold(typed)) or typed.strip()
         below = merged.get(key)
         merged[key] = overlay(below, value) if isinstance(below, dict) and isinstance(value, dict) else value
     return merged
@@ -182,4 +187,10 @@ def _leaves(value: object, path: KeyPath) -> Iterator[KeyPath]:
 
 
 def _joined(path: KeyPath) -> str:
-    return "/".join(fold(str(part)) for part in path)
+    return "/".join(map(fold, map(str, path)))
+
+
+@lru_cache(maxsize=4096)
+def _leading_to(path: KeyPath) -> tuple[str, ...]:
+    """This path and each that it starts with, as a layer lists them."""
+    return tuple(_joined(path[:length]) for length in range(1, len(path) + 1))

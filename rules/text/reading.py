@@ -2,8 +2,9 @@
 
 import re
 import types
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Reversible
 from contextlib import contextmanager
+from contextvars import ContextVar
 from enum import Enum
 from functools import cache, lru_cache
 from math import inf, isfinite
@@ -31,6 +32,8 @@ MAX_DIGITS = 15
 _OVERLONG = re.compile(rf"\s*[-+−–]?[0-9]{{{MAX_DIGITS + 1},}}(?:[.,][0-9]+)?\s*")
 _YES = frozenset({"true", "yes", "on", "y", "x", "1", "ja", "j", "wahr", "an"})
 _NO = frozenset({"false", "no", "off", "n", "0", "nein", "falsch", "aus"})
+_HOOKS: ContextVar[Hooks] = ContextVar("hooks")
+"""Those of the `read` under way. A converter is slow to make, so one serves all hooks for the same types."""
 
 
 class BadValue(Refused):
@@ -50,10 +53,13 @@ def read(kind: type[T], raw: object, path: KeyPath = (), hooks: Hooks | None = N
 
     Keys may differ in case and in - against _, and a single value stands for a list of one.
     """
+    outer = _HOOKS.set(hooks or {})
     try:
-        return _converter(tuple((hooks or {}).items())).structure(raw, kind)
+        return _converter(frozenset(hooks or ())).structure(raw, kind)
     except (BaseValidationError, Refused) as errors:
         place, error = _first_fault(errors, path)
+    finally:
+        _HOOKS.reset(outer)
     if isinstance(error, _BadKey):
         raise BadValue((*place, *error.path), error.reason, quoted=error.quoted)
     with at(place):
@@ -76,15 +82,24 @@ def no_number(typed: str, *, whole: bool = False) -> Refused:
 def pick(typed: str, names: Iterable[str]) -> str | None:
     """The name that `typed` spells."""
     folded = fold(typed)
-    return next((name for name in names if fold(name) == folded), None)
+    for name in names:
+        if fold(name) == folded:
+            return name
+    return None
+
+
+def spellings(names: Reversible[str]) -> dict[str, str]:
+    """What `pick` would find for each folded name, for those who look up many."""
+    return {fold(name): name for name in reversed(names)}
 
 
 def by_known_keys(raw: object, known: Iterable[str], path: KeyPath) -> dict[str, Any]:
     """A table with its keys in their proper spelling."""
     names = tuple(known)
+    spelling = _known_spellings(names)
     spelled: dict[str, Any] = {}
     for key, value in table(raw, path).items():
-        name = pick(key, names)
+        name = spelling.get(fold(key))
         if name is None:
             hint = suggestion(closest(key, names))
             raise BadValue((*path, key), text("read.unknown-key", key=key, hint=hint), quoted=key)
@@ -92,6 +107,12 @@ def by_known_keys(raw: object, known: Iterable[str], path: KeyPath) -> dict[str,
             raise BadValue((*path, key), text("read.twice", key=key), quoted=key)
         spelled[name] = value
     return spelled
+
+
+@lru_cache(maxsize=256)
+def _known_spellings(names: tuple[str, ...]) -> Mapping[str, str]:
+    """Each record of a kind asks for the same names."""
+    return spellings(names)
 
 
 def table(raw: object, path: KeyPath) -> dict[str, Any]:
@@ -129,22 +150,26 @@ def _first_fault(error: Exception, path: KeyPath) -> tuple[KeyPath, Exception]:
     return path, error
 
 
-@lru_cache(maxsize=16)
-def _converter(hooks: tuple[tuple[Any, Callable[[Any], Any]], ...]) -> Converter:
+@cache
+def _converter(hooked: frozenset[Any]) -> Converter:
     """A converter with strict hooks. Left alone, cattrs would make True of "false", and 2 of 2.9."""
-    converter, own = Converter(), dict(hooks)
+    converter = Converter()
     for scalar in (str, bool, int, float, Enum):
         converter.register_structure_hook(scalar, lambda raw, kind: _scalar(kind, raw))
     converter.register_structure_hook_func(_is_stat, lambda raw, _: _stat(raw))
     converter.register_structure_hook_factory(made_from(tuple), lambda kind: _tuple_hook(kind, converter))
     converter.register_structure_hook_factory(made_from(Mapping), lambda kind: _mapping_hook(kind, converter))
     converter.register_structure_hook_factory(attrs.has, lambda kind: _record_hook(kind, converter))
-    converter.register_structure_hook_func(own.__contains__, lambda raw, kind: own[kind](raw))
-    for kind in own:
+    converter.register_structure_hook_func(hooked.__contains__, _by_hook)
+    for kind in hooked:
         # For a subclass of str or Enum, cattrs would prefer the hook of its base to the predicate above.
         if isinstance(kind, type) and issubclass(kind, str | int | float | Enum):
-            converter.register_structure_hook(kind, lambda raw, kind: own[kind](raw))
+            converter.register_structure_hook(kind, _by_hook)
     return converter
+
+
+def _by_hook(raw: object, kind: Any) -> object:
+    return _HOOKS.get()[kind](raw)
 
 
 def made_from(*origins: object) -> Callable[[Any], bool]:
@@ -170,6 +195,7 @@ def _mapping_hook(kind: Any, converter: Converter) -> Callable[[Any, Any], Any]:
 
 def _record_hook(kind: Any, converter: Converter) -> Callable[[Any, Any], Any]:
     fields = attrs.fields_dict(kind)
+    required = [name for name, field in fields.items() if field.default is attrs.NOTHING]
     structure = make_dict_structure_fn(kind, converter, _cattrs_use_linecache=False)
 
     def read_record(raw: object, _: object) -> object:
@@ -177,8 +203,8 @@ def _record_hook(kind: Any, converter: Converter) -> Callable[[Any, Any], Any]:
             given = by_known_keys(raw, fields, ())
         except BadValue as bad:
             raise _BadKey(bad.path, bad.reason, quoted=bad.quoted) from None
-        for name, field in fields.items():
-            if field.default is attrs.NOTHING and name not in given:
+        for name in required:
+            if name not in given:
                 raise refuse("read.missing-key", key=name.rstrip("_"))
         return structure(given, kind)
 
