@@ -72,6 +72,7 @@ class _Parser:
         self.source = source.translate(_TYPESET)
         self.at = 0
         self.depth = 0
+        self._words: dict[int, str] = {}
 
     def whole(self) -> Node:
         tree = self.expression()
@@ -94,7 +95,10 @@ class _Parser:
         return found
 
     def peek(self) -> str:
-        return self.token()[0].strip().lower()
+        """The next word. It is kept, because each rule of the grammar asks for it in turn."""
+        if self.at not in self._words:
+            self._words[self.at] = self.token()[0].strip().lower()
+        return self._words[self.at]
 
     def skip(self, word: str) -> bool:
         if self.peek() != word:
@@ -214,8 +218,12 @@ def check_dice(count: int, sides: int) -> None:
         raise refuse("formula.too-many-dice", dice=MAX_DICE, sides=MAX_SIDES)
 
 
+@lru_cache(maxsize=4096)
 def parse(source: str) -> Node:
-    """The tree of a formula, with its names not yet looked up."""
+    """The tree of a formula, with its names not yet looked up.
+
+    Trees are kept, because house rules are read together with the whole shipped pack under them.
+    """
     return _Parser(source).whole()
 
 
@@ -240,6 +248,7 @@ def parse_amount(source: str) -> Formula:
     return Formula(source, tree)
 
 
+@lru_cache(maxsize=1024)
 def parse_steps(source: str) -> tuple[Step, ...]:
     """The tree of each step. The lines below an `if`, `else` or `for` are indented."""
     rows = source.expandtabs(4).splitlines()

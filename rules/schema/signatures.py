@@ -2,11 +2,11 @@
 
 import inspect
 from collections.abc import Callable, Mapping
-from functools import cache
+from functools import cache, cached_property
 from types import NoneType
 from typing import Annotated, Any, TypeVar, get_type_hints
 
-from attrs import frozen
+from attrs import field, frozen
 
 from gridwarden.rules.schema.hazard_options import PLACE_OPTIONS
 from gridwarden.rules.schema.kinds import ANY, NUMERIC, PLACE, Given, Kind
@@ -95,6 +95,10 @@ class Slot:
     among: tuple[str, ...] = ()
 
 
+Binding = tuple[tuple[Slot, ...], Mapping[str, Slot]]
+"""The slot of each argument by position, and of each by name."""
+
+
 @frozen
 class Signature:
     """What a function takes and gives. Its first parameter, the scope, is not the pack's to pass."""
@@ -103,9 +107,22 @@ class Signature:
     slots: Mapping[str, Slot]
     needs: Given
     result: Kind
+    _bindings: dict[tuple[int, tuple[str, ...]], Binding] = field(factory=dict, init=False, eq=False)
+    """By the number of arguments and their names, on which alone a binding depends."""
 
-    def bind(self, call: Call) -> tuple[list[Slot], dict[str, Slot]]:
-        """The slot of each argument by position, and of each by name. Refused if they do not fit."""
+    @cached_property
+    def sections(self) -> frozenset[str]:
+        """Those whose entries it may take by name."""
+        return frozenset(slot.section for slot in self.slots.values())
+
+    def bind(self, call: Call) -> Binding:
+        """Refused if the arguments do not fit."""
+        shape = len(call.args), tuple(call.named)
+        if shape not in self._bindings:
+            self._bindings[shape] = self._bound(call)
+        return self._bindings[shape]
+
+    def _bound(self, call: Call) -> Binding:
         try:
             bound = self.python.bind(None, *call.args, **call.named).arguments
         except TypeError:
@@ -117,14 +134,14 @@ class Signature:
         for name in (name for name in self.extra(call) if among and not pick(name, among)):
             raise refuse("formula.unknown", name=name, hint=suggestion(closest(name, among)))
         return (
-            [self.slots[name] for name in order[1 : len(call.args) + 1]],
+            tuple(self.slots[name] for name in order[1 : len(call.args) + 1]),
             {name: self.slots.get(name) or self.slots[rest[0]] for name in call.named},
         )
 
     def arguments(self, call: Call) -> list[tuple[Slot, Node]]:
         """Each argument with its slot."""
         by_position, by_name = self.bind(call)
-        return [*zip(by_position, call.args, strict=True), *((by_name[k], v) for k, v in call.named.items())]
+        return list(zip((*by_position, *by_name.values()), (*call.args, *call.named.values()), strict=True))
 
     def extra(self, call: Call) -> dict[str, Node]:
         """The arguments whose names the pack has chosen, as in `offer(target, block, hits=2)`."""
@@ -160,5 +177,7 @@ def signature_of(function: Function) -> Signature:
 
 def names_in(call: Call, section: str) -> list[Node]:
     """The arguments of a linked call that name an entry of this section."""
-    arguments = signature_of(call.function).arguments(call) if call.function else []
-    return [node for slot, node in arguments if slot.section == section]
+    signature = signature_of(call.function) if call.function else None
+    if signature is None or section not in signature.sections:
+        return []
+    return [node for slot, node in signature.arguments(call) if slot.section == section]
