@@ -1,8 +1,9 @@
 """Builds a pack from its merged layers: reads the entries, links their code, and checks it."""
 
 from collections.abc import Iterator, Mapping
+from functools import lru_cache
 
-from attrs import evolve
+from attrs import evolve, field, frozen
 
 from gridwarden.rules.library.format_1 import SharingLinker, as_shipped, with_shared_variables
 from gridwarden.rules.library.functions import FUNCTIONS
@@ -24,6 +25,21 @@ from gridwarden.rules.text.sentences import text
 
 def build(merged: Raw, *, checked: bool = True) -> Pack:
     """Raises `BadValue` for the first fault. Rules that are only looked at, not played, go unchecked."""
+    return _built_once(_Rules(repr(merged), merged), checked)
+
+
+@frozen
+class _Rules:
+    """Merged layers as a key. Unlike `==`, `repr` minds the order of entries and tells 1 from true."""
+
+    written: str
+    merged: Raw = field(eq=False)
+
+
+@lru_cache(maxsize=16)
+def _built_once(rules: _Rules, checked: bool) -> Pack:
+    """One save asks for the same rules several times, and for those of every other table."""
+    merged = rules.merged
     origins = origins_of(merged)
     parsed, names, sentences = read_sections(with_variants(merged))
     known = Vocabulary(parsed, origins, names, sentences, FUNCTIONS, VERBS)
@@ -34,7 +50,7 @@ def build(merged: Raw, *, checked: bool = True) -> Pack:
     )
     known.check_sentences(shipped)
     if checked:
-        sites = list(sites_of(pack, origins))
+        sites = sites_of(pack, origins)
         check_entries(pack, origins)
         check_circles(pack, sites)
         TypeChecker(pack, origins, sites).check()

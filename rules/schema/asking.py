@@ -3,9 +3,8 @@
 from collections.abc import Iterator
 
 from gridwarden.rules.schema.checks.calls import named_by
-from gridwarden.rules.schema.layers import origins_of
 from gridwarden.rules.schema.pack import SWITCHABLE, Action, Contact, Hazard, Pack, Trigger
-from gridwarden.rules.schema.sites import sites_of
+from gridwarden.rules.schema.sites import code_of
 from gridwarden.rules.schema.syntax import Call, Script, within
 
 _OF_THE_ENGINE = ("player-numbers", "skip-defeated", "victory")
@@ -55,7 +54,7 @@ def _has_choice(script: Script, pack: Pack, seen: set[str]) -> bool:
 
 
 def _tested_in_steps(pack: Pack) -> Iterator[str]:
-    for _, code in sites_of(pack, origins_of({})):
+    for code in code_of(pack):
         for call in _calls(code) if isinstance(code, Script) else ():
             yield from named_by(call, "rules")
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from functools import cached_property
 from typing import Any
 
 from attrs import define, evolve, field, frozen
@@ -11,7 +12,7 @@ from gridwarden.rules.schema.pack import Pack
 from gridwarden.rules.schema.parsing import parse
 from gridwarden.rules.schema.sentences import Sentences
 from gridwarden.rules.schema.signatures import Function, signature_of
-from gridwarden.rules.schema.sites import Code, Site, own_context
+from gridwarden.rules.schema.sites import Code, Facts, Site, own_context
 from gridwarden.rules.schema.syntax import (
     Call,
     Const,
@@ -32,7 +33,6 @@ from gridwarden.rules.schema.syntax import (
     Trait,
     Variable,
     with_branches,
-    within,
 )
 from gridwarden.rules.text.names import closest, fold
 from gridwarden.rules.text.reading import BadValue, KeyPath, pick
@@ -56,7 +56,11 @@ class Names:
 
     def find(self, name: str, *sections: str) -> str | None:
         """Its key in the first of these sections that has it."""
-        return next((key for each in sections if (key := self.sections[each].get(fold(name)))), None)
+        folded = fold(name)
+        for section in sections:
+            if key := self.sections[section].get(folded):
+                return key
+        return None
 
     def key(self, name: str, *sections: str) -> str:
         """As `find`, but a name that none has is refused."""
@@ -75,15 +79,31 @@ def blaming(path: KeyPath, line: str = "") -> Iterator[None]:
     """A refusal in here is a fault at this path and in this line, unless it has found its place already."""
     try:
         yield
-    except BadValue:
-        raise
     except Refused as refusal:
-        raise BadValue(path, refusal.reason, quoted=line or refusal.quoted) from None
+        raise blamed(refusal, path, line) from None
+
+
+def blamed(refusal: Refused, path: KeyPath, line: str) -> BadValue:
+    """What `blaming` raises, for loops in which a `with` for each tree would be most of the work."""
+    if isinstance(refusal, BadValue):
+        return refusal
+    return BadValue(path, refusal.reason, quoted=line or refusal.quoted)
 
 
 def assigned_in(code: Code) -> list[str]:
     """The variables to which these steps give a value."""
-    return [step.name for step in within(code) if isinstance(step, Let | For)]
+    return [step.name for step in assignments(code.steps)] if isinstance(code, Script) else []
+
+
+def assignments(steps: Iterable[Step]) -> Iterator[Let | For]:
+    """Those among and within these steps that give a variable a value. No formula holds one."""
+    for step in steps:
+        if isinstance(step, Let | For):
+            yield step
+        if isinstance(step, For):
+            yield from assignments(step.body)
+        elif isinstance(step, If):
+            yield from assignments((*step.then, *step.otherwise))
 
 
 @frozen
@@ -133,15 +153,18 @@ class Linker:
         """A variable or fact of this very rule, a creature, or a stat or setting that its file knew."""
         names = self.known.names
         key, on_sheet = names.find(name, "variables") or name, names.find(name, "settings", "stats")
-        context = own_context(self.known.pack, self.site)
-        is_fact = context is not None and key in context.facts
         if key in self._variables:
-            return Variable(key, is_fact)
+            return Variable(key, key in self._facts)
         if key in ("actor", "target"):
             return Name(key)
         if on_sheet and self._is_older(on_sheet, layer):
             return Name(on_sheet)
-        return self._fact(key) if is_fact else None
+        return self._fact(key) if key in self._facts else None
+
+    @cached_property
+    def _facts(self) -> Facts:
+        context = own_context(self.known.pack, self.site)
+        return context.facts if context else {}
 
     def _further_off(self, name: str) -> Node | None:
         """A function, a fact of whichever rule this runs for, or a stat or setting of a later file."""

@@ -7,12 +7,12 @@ from attrs import evolve
 
 from gridwarden.rules.schema.hazard_options import READERS
 from gridwarden.rules.schema.kinds import ANY, LISTS, NUMERIC, PLACE, Kind
-from gridwarden.rules.schema.layers import TRAITS, Raw, origins_of, overlay, strings_in, value_in
+from gridwarden.rules.schema.layers import TRAITS, Raw, overlay, strings_in, value_in
 from gridwarden.rules.schema.linking import Names, assigned_in
 from gridwarden.rules.schema.pack import NAMED_SECTIONS, Input, Need, Pack, Parameter, Takes, Until
 from gridwarden.rules.schema.parsing import parse, parse_steps
 from gridwarden.rules.schema.sentences import Sentences
-from gridwarden.rules.schema.sites import ENGINE_FACTS, sites_of
+from gridwarden.rules.schema.sites import ENGINE_FACTS, code_of
 from gridwarden.rules.schema.syntax import Formula, Message, Script
 from gridwarden.rules.schema.values import ROLL_TRAITS, listed
 from gridwarden.rules.text.names import fold
@@ -169,7 +169,7 @@ def _entry_names(raw: Raw) -> dict[str, dict[str, str]]:
 
 def _variable_names(pack: Pack) -> dict[str, dict[str, str]]:
     """Each variable and fact has one spelling throughout the pack."""
-    assigned = [name for _, code in sites_of(pack, origins_of({})) for name in assigned_in(code)]
+    assigned = [name for code in code_of(pack) for name in assigned_in(code)]
     inputs = [name for procedure in pack.procedures.values() for name in procedure.takes]
     of_rolls = [name for roll in pack.rolls.values() for name in roll.facts]
     facts = [*(name for each in pack.actions.values() for name in (*each.facts, *each.takes)), *ENGINE_FACTS]

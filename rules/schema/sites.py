@@ -1,7 +1,8 @@
 """The places in a pack that hold a formula, a sentence or steps, and what each is given when it runs."""
 
-from collections.abc import Callable, Iterator, Mapping
-from typing import Any
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import cache
+from typing import Any, get_args
 
 import attrs
 from attrs import evolve, frozen
@@ -9,8 +10,8 @@ from attrs import evolve, frozen
 from gridwarden.rules.schema.kinds import NUMERIC, Given, Kind
 from gridwarden.rules.schema.layers import TRAITS, Layer, Origins
 from gridwarden.rules.schema.pack import Action, Moment, Pack, Takes
-from gridwarden.rules.schema.syntax import Formula, Message, Script
-from gridwarden.rules.text.reading import KeyPath
+from gridwarden.rules.schema.syntax import Const, Formula, Message, Script
+from gridwarden.rules.text.reading import KeyPath, field_types
 
 Code = Formula | Script | Message
 Facts = Mapping[str, Kind]
@@ -106,50 +107,79 @@ _AT_MOMENT = {
 def action_context(action: Action) -> Context:
     """What comes with an action's command, or with its offer."""
     takes = {each.takes for each in action.takes.values()}
-    facts = {name: _ARGUMENTS[each.takes] for name, each in action.takes.items() if name != "target"}
-    context = Context(Given.ACTOR, dict.fromkeys(action.facts, NUMERIC) | facts)
+    arguments = {name: _ARGUMENTS[each.takes] for name, each in action.takes.items() if name != "target"}
+    given, facts = Given.ACTOR, dict.fromkeys(action.facts, NUMERIC) | arguments
     if "target" in action.takes or action.reaction:
-        context |= Context(Given.TARGET, {})
+        given |= Given.TARGET
     if Takes.CELL in takes:
-        context |= Context(Given.CELL, {})
+        given |= Given.CELL
     if Takes.PATH in takes:
-        context |= Context(Given.CELL | Given.PATH, _OF_PATH)
-    return context | Context(Given.ACTOR, _OF_CHECK if action.check else {})
+        given |= Given.CELL | Given.PATH
+        facts |= _OF_PATH
+    return Context(given, facts | _OF_CHECK if action.check else facts)
 
 
 def rewritten(pack: Pack, origins: Origins, change: Callable[[Site, Any], Code]) -> Pack:
-    """A copy of the pack in which the code at each site has been changed."""
+    """A copy of the pack in which the code at each site has been changed. Bare values stay as they are."""
 
     def visit(value: Any, path: KeyPath) -> Any:
         if isinstance(value, Code):
-            return change(_site(origins, path), value)
+            return value if _is_bare_value(value) else change(_site(origins, path), value)
         inner = {key: visit(each, (*path, key)) for key, each in _parts(value)}
         if not inner:
             return value
         if isinstance(value, tuple):
             return tuple(inner.values())
-        return inner if isinstance(value, Mapping) else evolve(value, **inner)
+        return inner if isinstance(value, dict) else evolve(value, **inner)
 
     changed: Pack = visit(pack, ())
     return changed
 
 
-def sites_of(value: object, origins: Origins, path: KeyPath = ()) -> Iterator[tuple[Site, Code]]:
+def sites_of(pack: Pack, origins: Origins) -> list[tuple[Site, Code]]:
+    """All the code of a pack in order, with its sites."""
+    return [(_site(origins, path), code) for path, code in _code_by_path(pack, ())]
+
+
+def code_of(pack: Pack) -> Iterator[Code]:
     """All the code of a pack, in order."""
-    if isinstance(value, Code):
-        yield _site(origins, path), value
-        return
-    for key, each in _parts(value):
-        yield from sites_of(each, origins, (*path, key))
+    return (code for _, code in _code_by_path(pack, ()))
 
 
-def _parts(value: Any) -> Iterator[tuple[Any, object]]:
-    if isinstance(value, Mapping):
-        yield from value.items()
-    elif isinstance(value, tuple):
-        yield from enumerate(value)
-    elif attrs.has(type(value)):
-        yield from attrs.asdict(value, recurse=False).items()
+def _is_bare_value(code: Code) -> bool:
+    return isinstance(code, Formula) and isinstance(code.tree, Const)
+
+
+def _code_by_path(holder: object, path: KeyPath) -> Iterator[tuple[KeyPath, Code]]:
+    for key, each in _parts(holder):
+        if isinstance(each, Code):
+            yield (*path, key), each
+        else:
+            yield from _code_by_path(each, (*path, key))
+
+
+def _parts(holder: Any) -> Iterable[tuple[Any, object]]:
+    """The values directly within this one that are code, or may hold some."""
+    if isinstance(holder, dict):
+        return holder.items()
+    if isinstance(holder, tuple):
+        return enumerate(holder)
+    fields = _fields_for_code(holder.__class__)
+    return [(name, value) for name in fields if (value := getattr(holder, name))]
+
+
+@cache
+def _fields_for_code(kind: type) -> tuple[str, ...]:
+    """Most of a pack is names and wording, and its types tell that there is no need to look there."""
+    return tuple(name for name in attrs.fields_dict(kind) if _may_hold_code(field_types(kind)[name]))
+
+
+def _may_hold_code(kind: Any) -> bool:
+    if kind in get_args(Code):
+        return True
+    if isinstance(kind, type) and attrs.has(kind):
+        return bool(_fields_for_code(kind))
+    return any(map(_may_hold_code, get_args(kind)))
 
 
 def _site(origins: Origins, path: KeyPath) -> Site:

@@ -1,6 +1,7 @@
 """Rules that can never finish, because they always come back to themselves."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache
 
 from gridwarden.rules.schema.checks.calls import named_by
 from gridwarden.rules.schema.pack import Pack
@@ -20,7 +21,12 @@ _READS = {
 
 def check_circles(pack: Pack, sites: Sequence[tuple[Site, Code]]) -> None:
     """Raises `BadValue`. A circle that depends on the game is stopped in play instead."""
-    leads_to = {site.path: set(_always_reads(code, pack)) for site, code in sites}
+    code_at = {site.path: code for site, code in sites}
+
+    @cache
+    def leads_to(path: KeyPath) -> set[KeyPath]:
+        return set(_always_reads(code_at[path], pack)) if path in code_at else set()
+
     for site, _ in sites:
         reached = _reached(site.path, leads_to) if site.layer.number else set()
         if site.path not in reached:
@@ -32,11 +38,11 @@ def check_circles(pack: Pack, sites: Sequence[tuple[Site, Code]]) -> None:
             raise BadValue(site.path, text("formula.circle", names=names))
 
 
-def _reached(start: KeyPath, leads_to: Mapping[KeyPath, set[KeyPath]]) -> set[KeyPath]:
+def _reached(start: KeyPath, leads_to: Callable[[KeyPath], set[KeyPath]]) -> set[KeyPath]:
     reached: set[KeyPath] = set()
     waiting = [start]
     while waiting:
-        new = leads_to.get(waiting.pop(), set()) - reached
+        new = leads_to(waiting.pop()) - reached
         reached |= new
         waiting += new
     return reached

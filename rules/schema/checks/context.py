@@ -50,13 +50,14 @@ class Use:
 
 def check_context(pack: Pack, origins: Origins, sites: Sequence[tuple[Site, Code]], verbs: Functions) -> None:
     """Raises `BadValue`. Steps that several rules run are at fault only if none gives them what they need."""
+    # A shipped rule is not at fault for the use that a GM's file puts it to.
+    answerable = [(site, code) for site, code in sites if site.layer.number or len(origins.layers) == 1]
     contexts = _contexts(pack, sites)
-    for site, code in sites:
+    for site, code in answerable:
         context = own_context(pack, site)
         if context or isinstance(code, Script):
             context = contexts.get(site.entry, context)
-        # A shipped rule is not at fault for the use that a GM's file puts it to.
-        if context is None or (len(origins.layers) > 1 and not site.layer.number):
+        if context is None:
             continue
         for use in _uses(code, "", Given(0)):
             with blaming(site.path, use.line):
@@ -67,7 +68,9 @@ def _check_use(pack: Pack, site: Site, use: Use, context: Context, verbs: Functi
     tree, strict = use.tree, site.layer.is_strict
     if strict and isinstance(tree, Fact) and tree.name not in context.facts:
         raise refuse("formula.not-given", name=tree.name)
-    missing = _wants(tree, pack) & ~(context.given | use.guarded)
+    if not (wants := _wants(tree, pack)):
+        return
+    missing = wants & ~(context.given | use.guarded)
     if not strict and isinstance(tree, Call) and tree.name not in verbs:
         missing &= Given.TARGET  # a question about no cell or path has the answer no
     for lack, reason in _REASONS.items():

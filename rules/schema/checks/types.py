@@ -9,7 +9,7 @@ from gridwarden.rules.schema.checks.calls import EntryKey, named_by
 from gridwarden.rules.schema.dice_notation import NAMED
 from gridwarden.rules.schema.kinds import ANY, NUMERIC, Kind, described, item_of, list_of
 from gridwarden.rules.schema.layers import Origins
-from gridwarden.rules.schema.linking import DO, blaming, unknown
+from gridwarden.rules.schema.linking import DO, blamed, blaming, unknown
 from gridwarden.rules.schema.pack import Pack, StatKind
 from gridwarden.rules.schema.parsing import check_dice, parse_amount
 from gridwarden.rules.schema.signatures import signature_of
@@ -24,23 +24,22 @@ from gridwarden.rules.schema.syntax import (
     Fact,
     For,
     Formula,
-    If,
     Is,
     Let,
     ListOf,
     Message,
     Name,
     Node,
+    Step,
     Trait,
     Tree,
     Unary,
     Variable,
-    branches,
     within,
 )
 from gridwarden.rules.schema.values import ROLL_TRAITS
 from gridwarden.rules.text.reading import BadValue, KeyPath
-from gridwarden.rules.text.refusal import refuse
+from gridwarden.rules.text.refusal import Refused, refuse
 from gridwarden.rules.text.sentences import text
 
 MAX_DEPTH = 20
@@ -80,38 +79,41 @@ class TypeChecker:
     """A value is at fault only if none of the kinds that it may have would do."""
 
     def __init__(self, pack: Pack, origins: Origins, sites: Sequence[tuple[Site, Code]]) -> None:
-        self._pack, self._origins, self._sites = pack, origins, sites
+        self._pack, self._origins = pack, origins
+        self._sites = [(site, code, list(within(code))) for site, code in sites]
         self._settings = {site.key: site for site, _ in sites if site.section == "settings"}
         self._procedures = {site.key: site for site, _ in sites if site.section == "procedures"}
         self._assignments: dict[str, list[tuple[Site, Let | For]]] = defaultdict(list)
-        for site, code in sites:
-            for step in within(code):
-                if isinstance(step, Let | For):
-                    self._assignments[step.name].append((site, step))
         self._facts: dict[str, Kind] = defaultdict(lambda: Kind(0), ENGINE_FACTS)
         for action in pack.actions.values():
             for name, kind in action_context(action).facts.items():
                 self._facts[name] |= kind
-        for call in (each for _, code in sites for each in within(code) if isinstance(each, Call)):
-            for name in call.named if call.name == "offer" else ():
-                self._facts[name] |= NUMERIC
+        for site, _, trees in self._sites:
+            for tree in trees:
+                if isinstance(tree, Let | For):
+                    self._assignments[tree.name].append((site, tree))
+                elif isinstance(tree, Call) and tree.name == "offer":
+                    for name in tree.named:
+                        self._facts[name] |= NUMERIC
+        self._item_traits = {
+            trait for item in (*pack.weapons.values(), *pack.cards.values()) for trait in item.traits
+        }
         self._known: dict[object, Kind] = {}
         self._depth = 0
 
     def check(self) -> None:
         """Raises `BadValue` for the first fault."""
-        for site, code in self._sites:
-            with blaming(site.path):
-                if isinstance(code, Formula) and _is_number(site.path):
+        for site, code, trees in self._sites:
+            if isinstance(code, Formula) and _is_number(site.path):
+                with blaming(site.path):
                     self._expect(site, code.tree, NUMERIC)
-                self._check(site, code)
-
-    def _check(self, site: Site, tree: Tree) -> None:
-        with blaming(site.path, tree.line if isinstance(tree, Let | If | For | Call) else ""):
-            for node, kind in self._demands(site, tree):
-                self._expect(site, node, kind)
-            for branch in branches(tree):
-                self._check(site, branch)
+            for tree in trees:
+                try:
+                    for node, kind in self._demands(site, tree):
+                        self._expect(site, node, kind)
+                except Refused as refusal:
+                    line = tree.line if isinstance(tree, Step) else ""
+                    raise blamed(refusal, site.path, line) from None
 
     def _demands(self, site: Site, tree: Tree) -> Iterator[tuple[Node, Kind]]:
         """What each part of this one tree must be."""
@@ -190,11 +192,10 @@ class TypeChecker:
 
     def _owners_of(self, trait: str) -> Kind:
         pack = self._pack
-        items = (*pack.weapons.values(), *pack.cards.values())
         owners = {
             Kind.CREATURE: trait in pack.stats or trait in pack.settings,
             Kind.ROLLED: trait in ROLL_TRAITS,
-            Kind.ITEM: any(trait in item.traits for item in items),
+            Kind.ITEM: trait in self._item_traits,
         }
         return _joined(kind for kind, has in owners.items() if has) or Kind.ITEM
 
