@@ -1,52 +1,29 @@
-"""Keeps the results of pure work that hundreds of tests would repeat.
+"""Lets referees with the same pack share a lexicon, which hundreds of tests would each build again.
 
-Each function still runs for every input that is new to it, and a refusal is never kept.
-Programs that a test starts keep nothing.
+Programs that a test starts share nothing.
 """
 
-from functools import cache, lru_cache
+from functools import lru_cache
 
-import cattrs.gen
 from attrs import field, frozen
 
-from gridwarden.bridge.console import rules_view
-from gridwarden.bridge.journal import store
-from gridwarden.bridge.journal.records import RulesInForce
 from gridwarden.rules import engine
-from gridwarden.rules.commands import switches
-from gridwarden.rules.library import pack_reader
-from gridwarden.rules.schema import asking, parsing, sections, sentences
-
-KEPT = 32
+from gridwarden.rules.schema.pack import Pack
+from gridwarden.rules.understanding.lexicon import Lexicon
 
 
 @frozen
-class _Keyed:
-    key: object
-    value: object = field(eq=False)
+class _Same:
+    """A pack has no hash. This holds on to it, so that its `id` is a safe key."""
+
+    pack: Pack = field(eq=False)
+    id: int
 
 
-def kept(function, key):
-    """`lru_cache` for a function whose argument has no hash. It holds the argument, so `id` is a safe key."""
-
-    @lru_cache(maxsize=KEPT)
-    def call(keyed, **options):
-        return function(keyed.value, **options)
-
-    return lambda value, **options: call(_Keyed(key(value), value), **options)
+@lru_cache(maxsize=32)
+def _lexicon(same):
+    return Lexicon(same.pack)
 
 
 def install():
-    pack_reader.build = kept(pack_reader.build, repr)
-    engine.Lexicon = kept(engine.Lexicon, id)
-    switches.rules_that_ask = rules_view.rules_that_ask = kept(asking.rules_that_ask, id)
-
-    # House rules are read together with the whole shipped pack under them.
-    sections.parse = sentences.parse = cache(parsing.parse)
-    sections.parse_steps = cache(parsing.parse_steps)
-    # Each pack gets a converter of its own, for which cattrs compiles the same source again.
-    cattrs.gen.compile = cache(compile)
-
-    # Each new journal stores the whole pack.
-    encode, encode_rules = store.encode, kept(store.encode, repr)
-    store.encode = lambda value: (encode_rules if isinstance(value, RulesInForce) else encode)(value)
+    engine.Lexicon = lambda pack: _lexicon(_Same(pack, id(pack)))
