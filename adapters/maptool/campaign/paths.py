@@ -4,12 +4,14 @@ from itertools import count, pairwise
 from secrets import token_hex
 
 from gridwarden.adapters.maptool.campaign.footprints import Footprint
-from gridwarden.adapters.maptool.campaign.lattice import Pixel
-from gridwarden.adapters.maptool.campaign.tokens import NativeToken
+from gridwarden.adapters.maptool.campaign.lattice import Lattice, Pixel
+from gridwarden.adapters.maptool.campaign.tokens import NativeToken, Trail
 from gridwarden.rules.model.events import Move, Way
 from gridwarden.rules.model.grid import Cell
 
 LONGEST_PATH = 2000
+VETO_WITHIN = 10.0
+"""Revert Last Move looks just like a veto. Later than this, it undoes nothing."""
 
 _MOVES = map(f"{token_hex(8)}-{{}}".format, count())
 """MapTool gives a drag no id. Ours differ from those of any earlier run."""
@@ -42,6 +44,13 @@ def dragged(token: str, start: Cell, native: NativeToken, footprint: Footprint) 
             cells += [footprint.anchor(_between(a, b, step / parts)) for step in range(1, parts + 1)]
     sure = fits and (native.trail.in_pixels or max(steps) == 1)
     return Move(token, grid.through(cells), Way.WALKED if sure else Way.GUESSED, next(_MOVES))
+
+
+def is_taken_back(native: NativeToken, trail: Trail, lattice: Lattice) -> bool:
+    """True if the token is as a veto or Revert Last Move leaves it after a drag along this trail."""
+    if native.trail.points or not trail.points:
+        return False
+    return native.position == (trail.points[0] if trail.in_pixels else lattice.position(trail.points[0]))
 
 
 def _between(a: Pixel, b: Pixel, share: float) -> Pixel:

@@ -4,11 +4,11 @@ from collections.abc import Iterable, Iterator, Mapping
 
 from attrs import evolve, frozen
 
-from gridwarden.adapters.contract import Vocabulary
+from gridwarden.adapters.contract import Notice, Vocabulary
 from gridwarden.adapters.maptool.campaign.footprints import footprint_of
 from gridwarden.adapters.maptool.campaign.initiative import Initiative
 from gridwarden.adapters.maptool.campaign.mirror import Mirror, Slot, Zone, changes, twin_id
-from gridwarden.adapters.maptool.campaign.paths import dragged
+from gridwarden.adapters.maptool.campaign.paths import VETO_WITHIN, dragged, is_taken_back
 from gridwarden.adapters.maptool.campaign.sheets import Sheets
 from gridwarden.adapters.maptool.campaign.tokens import OWNER_ONLY, NativeToken
 from gridwarden.adapters.maptool.campaign.walls import Blocking
@@ -28,12 +28,15 @@ from gridwarden.rules.model.events import (
     MapGone,
     MarkGone,
     Move,
+    MoveVetoed,
     OrderSeen,
     TableSeen,
     TokensMoved,
     Way,
 )
+from gridwarden.rules.model.grid import Cell
 from gridwarden.rules.text.names import fold
+from gridwarden.rules.text.sentences import text
 
 ECHO_WITHIN = 3.0
 """The server sends back each drawing, and each half-built initiative list, a moment after we wrote it."""
@@ -43,6 +46,8 @@ REPORTED_WITHIN = 3.0
 """A player's drag is reported this soon, once their MapTool knows whether the framework allows it."""
 RETRACED_WITHIN = 10.0
 """After a drag whose fog was withheld, the dragger's MapTool walks the token along its path once more."""
+REPEATED_WITHIN = 5.0
+"""A framework may announce a drag that the add-on announces too."""
 
 
 @frozen
@@ -64,12 +69,18 @@ class MacroMirror(Mirror):
         self.looks: dict[str, Look] = {}
         self.unannounced = 0
         """Drags in a row for which MapTool should have called our `onTokenMove`, and did not."""
+        self.newly_laid: Mapping[str, set[Cell]] = {}
+        """For each map, the cells of the hazards that were laid or armed since we last looked at it."""
         self._out = out
         self._carriers: dict[str, list[NativeToken]] = {}
         self._unreported: dict[Slot, float] = {}
         """When we first saw each drag whose report we are waiting for."""
         self._withheld: dict[Slot, float] = {}
         """When each token's last drag was reported, if its fog was withheld."""
+        self._dragged: dict[Slot, float] = {}
+        """When we found each token's last move, if that was a drag."""
+        self._announced: dict[Slot, float] = {}
+        """When MapTool announced each token's last drag."""
 
     def settle(self, looks: Iterable[Look], remembered: TableSeen | None, rewind: Happening | None) -> None:
         """Takes the table as it was just before `rewind`, so that the event that woke us is still ruled."""
@@ -97,10 +108,20 @@ class MacroMirror(Mirror):
         """True if we know of this drop. Each token of a group is announced, and the first look finds all."""
         slot = self.find(drop.map, drop.token)
         row = _row_of(drop, self.looks[drop.map]) if slot else None
+        if not (slot and row):
+            return False
         # Once we have put it back, the same drag is a new one.
-        return bool(
-            slot and row and token_of(row, slot.zone.lattice, "", {}).position == slot.native.position
-        )
+        dropped = token_of(row, slot.zone.lattice, "", {})
+        return (dropped.position, dropped.trail) == (slot.native.position, slot.native.trail)
+
+    def expect(self, drop: Happening) -> None:
+        """Forgets a round trip that is announced anew, since making it again leaves the token as it was."""
+        slot, now = self.find(drop.map, drop.token), self._out.now
+        is_round_trip = len(drop.path) > 1 and drop.path[0] == drop.path[-1]
+        if not (slot and is_round_trip and self.has_seen(drop)):
+            return
+        if now - self._announced.setdefault(slot, now) > REPEATED_WITHIN:
+            slot.native = evolve(slot.native, trail=evolve(slot.native.trail, points=()))
 
     def scenery_wanted(self, look: Look) -> set[str]:
         """The scenery to read: markers, what carries blocking, and what is in the initiative list."""
@@ -260,19 +281,47 @@ class MacroMirror(Mirror):
             events += changes(before, after)
             return
         events += changes(before, evolve(after, at=before.at))
-        move = dragged(slot.id, before.at, native, footprint_of(native, slot.zone.lattice))
-        # A path stays with its token. An old one is that of this move only if it fits at both ends.
-        if not native.trail.points or (native.trail == old.trail and not _retraces(old, native, slot.zone)):
-            move = Move(slot.id, (before.at, after.at), Way.TELEPORTED) if before.at != after.at else None
-        elif move and move.way is Way.WALKED and not self._is_news(native, look, occasion):
-            # Found late, it may be older than the trap in its way. So the GM is asked.
-            move = evolve(move, way=Way.GUESSED)
+        found, move = self._movement(slot, old, evolve(after, at=before.at), look, occasion)
+        events += found
         moves += [move] if move else []
 
-    def _is_news(self, native: NativeToken, look: Look, occasion: Occasion) -> bool:
-        if _is_announced(native):
-            return occasion.prompt
-        return occasion.prompt and occasion.by_host and native.guid in look.selected
+    def _movement(
+        self, slot: Slot, old: NativeToken, token: Token, look: Look, occasion: Occasion
+    ) -> tuple[list[Event], Move | None]:
+        """How a token got from where we had it to where it is: what fires nothing, and the move to rule."""
+        native, event, now = slot.native, occasion.event, self._out.now
+        footprint = footprint_of(native, slot.zone.lattice)
+        start, end = footprint.anchor(_lifted(native, slot.zone).position), footprint.anchor(native.position)
+        may_undo = now - self._dragged.pop(slot, float("-inf")) <= VETO_WITHIN
+        self._announced.pop(slot, None)
+        if event.kind is Kind.MOVE and event.token == native.guid:
+            self._announced[slot] = now
+        if native.position != old.position and is_taken_back(native, old.trail, slot.zone.lattice):
+            return _shifted(token, end, reverted=may_undo), None
+        events: list[Event] = []
+        if start != token.at and _follows_unseen_move(old, native, look, event):
+            reverted = may_undo and native.trail.points[:1] == old.trail.points[:1]
+            events, token = _shifted(token, start, reverted=reverted), evolve(token, at=start)
+        # A path stays with its token. An old one is that of this move only if it fits at both ends.
+        elif not native.trail.points or (native.trail == old.trail and not _retraces(old, native, slot.zone)):
+            move = Move(slot.id, (token.at, end), Way.TELEPORTED) if token.at != end else None
+            return ([], move) if _is_watched(native, look, occasion) else self._late(slot, token, move)
+        if move := dragged(slot.id, token.at, native, footprint):
+            self._dragged[slot] = now
+        is_news = occasion.prompt if _is_announced(native) else _is_watched(native, look, occasion)
+        return (events, move) if is_news or events else self._late(slot, token, move)
+
+    def _late(self, slot: Slot, token: Token, move: Move | None) -> tuple[list[Event], Move | None]:
+        """A move that is found late may be older than the hazards that it meets."""
+        if move is None:
+            return [], None
+        under = slot.zone.lattice.grid().cover(move.path[-1], token.shape)
+        # The rules ask the GM about the way, but never about its end.
+        if self.newly_laid.get(slot.zone.id, set()).isdisjoint(under):
+            return [], evolve(move, way=Way.GUESSED) if move.way is Way.WALKED else move
+        self._dragged.pop(slot, None)
+        self._out.tell(Notice(text("maptool-macro.there-first", who=slot.native.name)))
+        return _shifted(token, move.path[-1]), None
 
     def _mend(self, slot: Slot, ours: NativeToken) -> None:
         for field, replaced in list(self._out.replaced.pop(slot, {}).items()):
@@ -314,6 +363,31 @@ def _row_of(drop: Happening, look: Look) -> wire.Row | None:
 def _is_announced(native: NativeToken) -> bool:
     """True if MapTool calls `onTokenMove` for this token."""
     return native.visible and native.layer == "TOKEN"
+
+
+def _is_watched(native: NativeToken, look: Look, occasion: Occasion) -> bool:
+    """True if we would have found this token's move as soon as it was made."""
+    return occasion.prompt and occasion.by_host and native.guid in look.selected
+
+
+def _follows_unseen_move(old: NativeToken, native: NativeToken, look: Look, drop: Happening) -> bool:
+    """True if this drag, which began where we did not have the token, is its first since we looked.
+
+    Drags are announced in order, so a macro or a revert took it there. That does not hold for a drag from
+    where the last one ended: its dragger had yet to see that we stopped the token.
+    """
+    points = native.trail.points
+    if drop.kind is not Kind.MOVE or not _row_of(drop, look) or not _is_announced(native):
+        return False
+    if native.trail.in_pixels or points[-1:] != (lattice_of(look.map.grid).snap(*native.position),):
+        return False  # a macro may have moved it after the drop as well
+    came_along = native.trail != old.trail and len(points) == len(drop.path)
+    return (native.guid == drop.token or came_along) and points[:1] != old.trail.points[-1:]
+
+
+def _shifted(token: Token, to: Cell, *, reverted: bool = False) -> list[Event]:
+    """A change of cell that springs nothing. If it is `reverted`, the token's last move is taken back."""
+    return [MoveVetoed(token.id, to)] if reverted else changes(token, evolve(token, at=to))
 
 
 def _bar_in(campaign: wire.Campaign, wanted: str) -> str:

@@ -10,6 +10,7 @@ from typing import Any
 
 from attrs import evolve
 
+from gridwarden.adapters.common.counsel import SecretArea
 from gridwarden.adapters.contract import Context, Link, Notice, Vocabulary
 from gridwarden.adapters.maptool.campaign.chat import command_from_addon
 from gridwarden.adapters.maptool.campaign.inquiry import Step
@@ -41,7 +42,16 @@ from gridwarden.adapters.writes import (
     Write,
 )
 from gridwarden.rules.model.board import Deed
-from gridwarden.rules.model.events import Command, Event, OrderSeen, TokenGone, TokenSeen, TokensMoved
+from gridwarden.rules.model.events import (
+    Command,
+    Event,
+    MoveVetoed,
+    OrderSeen,
+    TokenGone,
+    TokenSeen,
+    TokensMoved,
+)
+from gridwarden.rules.model.grid import Cell
 from gridwarden.rules.text.catalogue import LANGUAGES
 from gridwarden.rules.text.sentences import Text, text
 
@@ -70,6 +80,8 @@ class Session:
         """The GM has yet to hear which stats cannot be worked out."""
         self._seen: set[str] = set()
         """The maps that this conversation has looked at."""
+        self._traps: dict[str, frozenset[SecretArea]] = {}
+        """For each map, the secret hazards that were ready when we last looked at it."""
         self._travelling: tuple[Write, set[str]] | None = None
         """The write that takes a token to a map or off it, and the maps on which that will show."""
         self._talk: Talk | None = None
@@ -121,6 +133,7 @@ class Session:
             self._talk = talk
         except StopIteration:
             self._talk, steps = None, []
+            self._traps |= {map: self._traps_on(map) for map in self._seen}
         self._asked, self._serial = len(steps), self._serial + 1
         return {"id": self._serial, "steps": steps}
 
@@ -145,6 +158,7 @@ class Session:
         self._out.known_steps = client.steps
         if event.kind is Kind.MOVE:
             self._mirror.unannounced = 0
+            self._mirror.expect(event)
         self._report(self._mirror.drop_maps(client.maps))
         if (yield from self._needs_look(event)):
             new = (id for id in client.maps if id not in self._mirror.zones)
@@ -244,6 +258,7 @@ class Session:
             homes |= {mirror.slots[guid].zone.id for guid in strays}
             looks |= yield from self._reader.look(sorted(homes.intersection(client.maps) - looks.keys()))
         self._seen.update(looks)
+        mirror.newly_laid = {map: self._laid_since_look(map) for map in looks}
         events = mirror.take(looks, occasion)
         # Values that follow from the edits must be known before a move or a turn is ruled.
         edits = next((i for i, e in enumerate(events) if isinstance(e, TokensMoved | OrderSeen)), len(events))
@@ -255,6 +270,17 @@ class Session:
             if (campaign.id, definitions_of(campaign)) != (mirror.campaign, mirror.sheets.definitions):
                 mirror.redefine(campaign, self._settings.health_bar)
                 self._relearning = True
+
+    def _traps_on(self, map: str) -> frozenset[SecretArea]:
+        areas = self._context.counsel.secret_areas() if self._context.counsel else ()
+        return frozenset(area for area in areas if area.map == map and area.ready)
+
+    def _laid_since_look(self, map: str) -> set[Cell]:
+        """The cells of the hazards that the console has added, while tokens may have moved unseen."""
+        laid = [area.cells for area in self._traps_on(map) - self._traps.get(map, frozenset())]
+        changes = (write.change for write in self._pending)
+        laid += [change.cells for change in changes if isinstance(change, Draw) and change.map == map]
+        return {cell for cells in laid for cell in cells}
 
     def _report(self, events: Iterable[Event]) -> None:
         events = [event for event in events if not self._is_own_travel(event)]
@@ -268,8 +294,8 @@ class Session:
         for write in list(self._pending):
             change = write.change
             overtaken = False
-            if isinstance(event, TokensMoved) and isinstance(change, Place):
-                overtaken = any(move.token == change.token for move in event.moves)
+            if isinstance(change, Place):
+                overtaken = change.token in _moved_in(event)
             elif isinstance(event, OrderSeen) and isinstance(change, SetOrder):
                 overtaken = change.map == event.map and change.order != event.order
             if overtaken:
@@ -381,3 +407,14 @@ class Session:
         slot = self._mirror and self._mirror.slots.get(token)
         if slot and slot.zone.fog and slot.native.pc and not event.withheld:
             self._out.tell(Notice(text("maptool-macro.fog-stays")))
+
+
+def _moved_in(event: Event) -> list[str]:
+    match event:
+        case TokensMoved():
+            return [move.token for move in event.moves]
+        case MoveVetoed():
+            return [event.token]
+        case TokenSeen(token=token, before=before) if before and before.at != token.at:
+            return [token.id]
+    return []

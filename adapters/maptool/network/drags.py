@@ -8,6 +8,7 @@ a drag, the drag is reported only when the dragger's MapTool has finished with i
 from attrs import define, evolve, field
 
 from gridwarden.adapters.maptool.campaign.mirror import Mirror, Slot
+from gridwarden.adapters.maptool.campaign.paths import VETO_WITHIN
 from gridwarden.adapters.maptool.campaign.tokens import NativeToken
 from gridwarden.adapters.maptool.network.fog import Fog
 from gridwarden.adapters.maptool.network.peers import ADDON, Peers
@@ -21,8 +22,6 @@ PUT_WITHIN = 10.0
 """A drag that was called off has a stop and no puts."""
 VERDICT_WITHIN = 5.0
 """How long a drag waits for a client that may veto it, and does not answer."""
-VETO_WITHIN = 10.0
-"""Revert Last Move looks just like a veto. Later than this, it is a teleport and undoes nothing."""
 
 
 @define(eq=False)

@@ -4,7 +4,7 @@ from attrs import evolve
 
 from gridwarden.adapters.maptool.campaign.footprints import footprint_of
 from gridwarden.adapters.maptool.campaign.mirror import Mirror, Slot, Zone, changes, twin_id
-from gridwarden.adapters.maptool.campaign.paths import dragged
+from gridwarden.adapters.maptool.campaign.paths import dragged, is_taken_back
 from gridwarden.adapters.maptool.campaign.tokens import OWNER_ONLY, POSITION, NativeToken, Part
 from gridwarden.adapters.maptool.network.drags import Drag, Drags, Drop
 from gridwarden.adapters.maptool.network.ledger import LAG, Ledger
@@ -35,7 +35,7 @@ class TokenChanges:
                 self._drags.count(drag, slot)
         elif drag:
             self._drop(slot, native, drag)
-        elif drop and self._vetoes(slot, native, drop):
+        elif drop and is_taken_back(native, drop.native.trail, zone.lattice):
             self._veto(slot, native, drop)
         else:
             self.edit(zone, self._uncrossed(slot, native))
@@ -132,13 +132,6 @@ class TokenChanges:
         footprint = footprint_of(native, slot.zone.lattice)
         move = dragged(slot.id, ends[0], native, footprint) if ends else None
         self._drags.dropped(drag, slot, native, move)
-
-    def _vetoes(self, slot: Slot, native: NativeToken, drop: Drop) -> bool:
-        trail = drop.native.trail
-        if native.trail.points or not trail.points:
-            return False
-        start = trail.points[0] if trail.in_pixels else slot.zone.lattice.position(trail.points[0])
-        return native.position == start
 
     def _veto(self, slot: Slot, native: NativeToken, drop: Drop) -> None:
         placed = self._ledger.placed_since(slot, drop.at)
