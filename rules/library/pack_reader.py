@@ -25,7 +25,11 @@ from gridwarden.rules.text.sentences import text
 
 def build(merged: Raw, *, checked: bool = True) -> Pack:
     """Raises `BadValue` for the first fault. Rules that are only looked at, not played, go unchecked."""
-    return _built_once(_Rules(repr(merged), merged), checked)
+    try:
+        rules = _Rules(repr(merged), merged)
+    except ValueError:  # a number too long for `repr`, which is refused at its own line
+        return _built(merged, checked)
+    return _built_once(rules, checked)
 
 
 @frozen
@@ -39,7 +43,10 @@ class _Rules:
 @lru_cache(maxsize=16)
 def _built_once(rules: _Rules, checked: bool) -> Pack:
     """One save asks for the same rules several times, and for those of every other table."""
-    merged = rules.merged
+    return _built(rules.merged, checked)
+
+
+def _built(merged: Raw, checked: bool) -> Pack:
     origins = origins_of(merged)
     parsed, names, sentences = read_sections(with_variants(merged))
     known = Vocabulary(parsed, origins, names, sentences, FUNCTIONS, VERBS)
