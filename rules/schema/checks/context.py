@@ -50,10 +50,11 @@ class Use:
 
 def check_context(pack: Pack, origins: Origins, sites: Sequence[tuple[Site, Code]], verbs: Functions) -> None:
     """Raises `BadValue`. Steps that several rules run are at fault only if none gives them what they need."""
-    # A shipped rule is not at fault for the use that a GM's file puts it to.
-    answerable = [(site, code) for site, code in sites if site.layer.number or len(origins.layers) == 1]
     contexts = _contexts(pack, sites)
-    for site, code in answerable:
+    for site, code in sites:
+        # A shipped rule is not at fault for the use that a GM's file puts it to.
+        if len(origins.layers) > 1 and not site.layer.number:
+            continue
         context = own_context(pack, site)
         if context or isinstance(code, Script):
             context = contexts.get(site.entry, context)
