@@ -7,7 +7,7 @@ from attrs import evolve
 
 from gridwarden.rules.mechanics import conditions, contact, fights, movement, strikes
 from gridwarden.rules.mechanics.areas import hazard_of
-from gridwarden.rules.mechanics.dungeon import abilities, finding
+from gridwarden.rules.mechanics.dungeon import abilities, finding, inside
 from gridwarden.rules.mechanics.movement import Walk
 from gridwarden.rules.mechanics.triggers import or_tell_gm
 from gridwarden.rules.mechanics.twins import number_copy, number_twins
@@ -73,6 +73,7 @@ def carry(draft: Draft, task: Task) -> None:
         if hazard.teleport:
             map = finding.find_map(draft.game, hazard.teleport_map) if hazard.teleport_map else task.map
             way = _teleport(draft, token, map, hazard.teleport)
+            inside.follow(draft, token.id)
         else:
             way = _push(draft, token, hazard.push or (0, 0))
     # Later segments of a drag must not fetch it back.
