@@ -89,7 +89,7 @@ def _told(entry: Entry, scene: Scene) -> Json | None:
         "stands": ruling.can_be_undone,
         "deed": ruling.stands or is_drag,
         "amendable": bool(ruling.task)
-        or is_repeatable(book.pack, ruling.cause)
+        or is_repeatable(book.pack, ruling)
         or ruling.is_amendment
         or (is_drag and bool(ruling.dice)),
         "undone": entry.undone_by is not None,

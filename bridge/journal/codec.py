@@ -25,7 +25,7 @@ class UnknownName(ValueError):
 
 def encode(value: object) -> bytes:
     """msgpack walks the value itself, and asks a writer for each part that it does not know."""
-    return msgpack.packb(value, default=lambda part: _writer(type(part))(part), unicode_errors="replace")
+    return msgpack.packb(value, default=_outermost, unicode_errors="replace")
 
 
 def decode(body: bytes, kind: type[T]) -> T:
@@ -56,6 +56,11 @@ def unseal(sealed: bytes) -> bytes:
 
 def _renames(kind: type) -> dict[str, Any]:
     return {name: override(rename=stored) for name, stored in stored_fields(kind).items()}
+
+
+def _outermost(value: object) -> object:
+    kind: type = type(value)
+    return _writer(kind)(value)
 
 
 @cache

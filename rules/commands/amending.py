@@ -1,14 +1,16 @@
 """`amend`: rules an action, a drag or a command again, with the same dice."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 
 from attrs import evolve
 
 from gridwarden.rules.commands import naming, play, rewording
 from gridwarden.rules.commands.corrections import chain_of, chosen_ruling, named
 from gridwarden.rules.commands.request import Request, split
-from gridwarden.rules.mechanics import actions, answers, movement, tracker, turns
+from gridwarden.rules.mechanics import actions, answers, movement, tracker
+from gridwarden.rules.mechanics.dungeon import chains, upkeep
 from gridwarden.rules.mechanics.movement import Walk
 from gridwarden.rules.model.audience import who_knows_any
 from gridwarden.rules.model.effects import Effect, NoteChanged, QuestionChanged
@@ -16,7 +18,7 @@ from gridwarden.rules.model.events import Command, OrderSeen, TokensMoved, Way
 from gridwarden.rules.model.notes import Account, Spent
 from gridwarden.rules.model.ruling import GM_ONLY, Line, Ruling
 from gridwarden.rules.model.state import Question, Task, TaskKind, Tweak
-from gridwarden.rules.reconcile import in_place, undo
+from gridwarden.rules.reconcile import as_before, backdrop, in_place, undo
 from gridwarden.rules.reconcile.dependants import dependants
 from gridwarden.rules.reconcile.recount import REACH, is_long_ago
 from gridwarden.rules.runtime.draft import Draft
@@ -37,65 +39,52 @@ _ROLLING = (
 
 def amend(request: Request) -> None:
     draft, ruling = request.draft, chosen_ruling(request)
-    chain = chain_of(draft.history, ruling)
-    task, first = ruling.task, chain[0]
-    if task is None and rewording.is_repeatable(draft.pack, first.cause):
-        _command_again(request, chain)
-        return
-    if task is None and isinstance(first.cause, OrderSeen) and first.dice:
-        _turn_again(request, ruling, first.cause)
-        return
-    if task is None and not isinstance(first.cause, TokensMoved):
-        raise refuse("amend.cannot", number=ruling.number)
-    if task:
-        answers.check_rule(draft, task)
-    if task and task.kind is TaskKind.ACTION:
-        request.actor, request.map = task.actor, task.map
-        task = play.with_arguments(request, task, amending=True)
-    tweaks = play.take_tweaks(request)
-    if task is None and request.options:
-        raise refuse("amend.drag-options", number=ruling.number)
-    _make_way(request, ruling, tweaks)
-    draft.tray.tweaked = _rollers(task) if task else frozenset(first.shares)
-    with in_place.of(draft, ruling):
-        if task:
-            _perform_again(draft, task)
-        else:
-            _walk_again(draft, first)
-    _hand_on(draft, ruling, tweaks)
-
-
-def _rollers(task: Task) -> frozenset[str]:
-    """The tokens whose rolls a modifier to this task is meant for."""
-    return frozenset(task.args if task.kind is TaskKind.BEGIN else [task.actor])
-
-
-def _command_again(request: Request, chain: list[Ruling]) -> None:
-    """Carries out the first command again, with the options and modifiers of all its amendments."""
-    draft, (first, *amendments) = request.draft, (each.cause for each in chain)
-    assert isinstance(first, Command)
+    chain, is_bare = chain_of(draft.history, ruling), not (request.words or request.options)
     tweaks = _take_aimed_tweaks(request)
-    changes = [*(split(each.text)[1] for each in amendments if isinstance(each, Command)), request.options]
-    request.options = {}
-    _make_way(request, chain[-1], tweaks)
-    draft.tray.tweaked = frozenset(draft.game.tokens)
-    with in_place.of(draft, chain[-1]) as recounts:
-        request.run(rewording.reworded(draft.pack, first, changes))
-    turns.settle(draft)
-    _hand_on(draft, chain[-1], tweaks)
-    _keep_quiet(draft, chain[-1], tweaks, recounts)
-
-
-def _turn_again(request: Request, ruling: Ruling, event: OrderSeen) -> None:
-    """Passes a turn again that the table's tracker passed, for the saves that were rolled in it."""
-    draft, tweaks = request.draft, _take_aimed_tweaks(request)
-    _make_way(request, ruling, tweaks)
-    draft.tray.tweaked = frozenset(draft.game.tokens)
+    rule_again = _way_to_rule(request, chain)
+    had, outdated = dict(draft.game.tokens), backdrop.outdated_of(draft.game, chain)
+    _make_way(request, ruling, tweaks, outdated)
+    draft.tray.tweaked = _rollers(draft, ruling.task, chain[0])
     with in_place.of(draft, ruling) as recounts:
-        tracker.order_seen(draft, event)
-    turns.settle(draft)
+        with backdrop.of(draft, chain, outdated, corrected=is_bare):
+            start = len(draft.effects)
+            rule_again()
+            answers.play_out(draft, chains.Chain(draft), start)
+            made = draft.effects[start:]
+        as_before.catch_up(draft, chain)
+    as_before.spare(draft, ruling, had, made)
+    upkeep.catch_up(draft, 0)
     _hand_on(draft, ruling, tweaks)
     _keep_quiet(draft, ruling, tweaks, recounts)
+
+
+def _way_to_rule(request: Request, chain: list[Ruling]) -> Callable[[], None]:
+    """Takes the options that change the ruling, and returns what makes it anew."""
+    draft, first, ruling = request.draft, chain[0], chain[-1]
+    if task := ruling.task:
+        answers.check_rule(draft, task)
+        if task.kind is TaskKind.ACTION:
+            request.actor, request.map = task.actor, task.map
+            task = play.with_arguments(request, task, amending=True)
+        return partial(_perform_again, draft, task)
+    if rewording.is_repeatable(draft.pack, first):
+        earlier = [split(each.cause.text)[1] for each in chain[1:] if isinstance(each.cause, Command)]
+        changes, request.options = [*earlier, request.options], {}
+        return partial(request.run, rewording.reworded(draft.pack, first, changes))
+    if isinstance(first.cause, OrderSeen) and first.dice:
+        return partial(tracker.order_seen, draft, first.cause)
+    if not isinstance(first.cause, TokensMoved):
+        raise refuse("amend.cannot", number=ruling.number)
+    if request.options:
+        raise refuse("amend.drag-options", number=ruling.number)
+    return partial(_walk_again, draft, first)
+
+
+def _rollers(draft: Draft, task: Task | None, first: Ruling) -> frozenset[str]:
+    """The tokens whose rolls a modifier is meant for, if it names none."""
+    if task:
+        return frozenset(task.args if task.kind is TaskKind.BEGIN else [task.actor])
+    return frozenset(first.shares or draft.game.tokens)
 
 
 def _keep_quiet(draft: Draft, ruling: Ruling, tweaks: tuple[Tweak, ...], recounts: list[Line]) -> None:
@@ -119,7 +108,9 @@ def _take_aimed_tweaks(request: Request) -> tuple[Tweak, ...]:
     return tuple(evolve(each, token=roller.id) for each in tweaks) if roller else tweaks
 
 
-def _make_way(request: Request, ruling: Ruling, tweaks: tuple[Tweak, ...]) -> None:
+def _make_way(
+    request: Request, ruling: Ruling, tweaks: tuple[Tweak, ...], outdated: set[backdrop.Subject]
+) -> None:
     """Takes the ruling back, and puts all its dice and modifiers at hand."""
     draft = request.draft
     request.done()
@@ -132,7 +123,8 @@ def _make_way(request: Request, ruling: Ruling, tweaks: tuple[Tweak, ...]) -> No
     heard = [line.audience for line in ruling.lines]
     audience = next((each for each in heard if each.everyone), heard[0] if heard else GM_ONLY)
     draft.say(text("amend.done", number=ruling.number), audience)
-    undo.set_aside(draft, ruling, kept=list(_price_in(draft, ruling)))
+    gone_on = (each for each in ruling.effects if backdrop.subject_of(each) in outdated)
+    undo.set_aside(draft, ruling, kept=[*_price_in(draft, ruling), *gone_on])
     # The new ruling says how things stand; the way back would only confuse it in chat.
     draft.lines[1:] = [evolve(line, chat=False) for line in draft.lines[1:]]
     asked = [each for each in ruling.effects if isinstance(each, QuestionChanged)]
@@ -194,15 +186,18 @@ def _walk_again(draft: Draft, ruling: Ruling) -> None:
 
 
 def _hand_on(draft: Draft, ruling: Ruling, tweaks: tuple[Tweak, ...]) -> None:
-    """Gives the dice and modifiers that were not used to the question that now waits, if one does."""
-    unused = Counter(draft.filing.tweaks) - Counter(draft.outcomes.tweaks)
+    """Gives the dice and modifiers that were not used to the questions that now wait, if any do."""
+    unused = list((Counter(draft.filing.tweaks) - Counter(draft.outcomes.tweaks)).elements())
     for question in _posed(draft.effects[draft.filing.own_from :]):
-        if (task := question.task) and task.kind in _ROLLING and task.actor in draft.tray.tweaked:
-            task = evolve(
-                task, dice=(*task.dice, *draft.tray.kept), tweaks=(*task.tweaks, *unused.elements())
-            )
+        if (task := question.task) is None or task.kind not in _ROLLING:
+            continue
+        is_roller = task.actor in draft.tray.tweaked
+        meant = [
+            each for each in unused if (each.token in (task.actor, task.target) if each.token else is_roller)
+        ]
+        if is_roller or meant:
+            task = evolve(task, dice=(*task.dice, *draft.tray.kept), tweaks=(*task.tweaks, *meant))
             draft.emit(QuestionChanged(question.id, question, evolve(question, task=task)))
-            draft.tray.kept = []
-            return
+            draft.tray.kept, unused = [], [each for each in unused if each not in meant]
     if any(tweak in unused for tweak in tweaks):
         raise refuse("amend.no-roll", number=ruling.number)

@@ -20,7 +20,7 @@ RESERVED = frozenset(
 def obey(draft: Draft, command: Command) -> None:
     """Carries out one line within this ruling."""
     words, options = split(command.text)
-    request = Request(draft, command, words, options, BUILTINS, run=lambda line: obey(draft, Command(line)))
+    request = Request(draft, command, words, options, BUILTINS, run=lambda other: obey(draft, other))
     _set_scene(request)
     word = _command_word(request)
     name, action, hazard = (

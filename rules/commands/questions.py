@@ -7,6 +7,7 @@ from gridwarden.rules.commands.request import Request
 from gridwarden.rules.mechanics import answers
 from gridwarden.rules.mechanics.sheet_rolls import TOTAL_AND_FACE
 from gridwarden.rules.model.audience import owns, who
+from gridwarden.rules.model.events import Command
 from gridwarden.rules.model.hearing import Listener
 from gridwarden.rules.model.state import Question
 from gridwarden.rules.runtime.dice import ROLL_FOR_ME, check_faces
@@ -110,7 +111,7 @@ def _answer(request: Request, question: Question) -> None:
         answers.resume(draft, draft.filing.task)
     else:
         for line in question.commands.get(_checked(request, question, typed), ()):
-            request.run(line)
+            request.run(Command(line))
     if not draft.lines:
         draft.reply.append(text("question.answered"))
 

@@ -37,8 +37,8 @@ class Request:
     actor: str = ""
     """The token that was named to act, if one was."""
     forced: bool = False
-    run: Callable[[str], None] = field(default=lambda line: None)
-    """Carries out another line within this ruling, as the GM."""
+    run: Callable[[Command], None] = field(default=lambda command: None)
+    """Carries out another command within this ruling."""
 
     def known_maps(self) -> list[str]:
         """A player knows of the maps that are open to players, and of those where their tokens stand."""

@@ -102,8 +102,8 @@ def _spring_answered(draft: Draft, task: Task) -> None:
         Walk(draft, token.id, task.cells, task.move, made=True, places=still_there).go()
 
 
-def _react(draft: Draft, chain: chains.Chain, since: int) -> int:
-    """Runs what is waiting and what that stirs up. Returns how many effects the areas have seen."""
+def _react(draft: Draft, chain: chains.Chain) -> None:
+    """Runs what is waiting and what that stirs up."""
     reactions = 0
     for _ in range(MAX_WAVES):
         while draft.later:
@@ -112,29 +112,32 @@ def _react(draft: Draft, chain: chains.Chain, since: int) -> int:
                 chain.run(task)
             elif (reactions := reactions + 1) <= MAX_REACTIONS * max(len(draft.filing.shares), 1):
                 triggers.or_tell_gm(draft, label("actions", task.name), resume, draft, task)
-        if since == len(draft.effects) or (draft.policy.watch and draft.filing.sets_stage):
+        if draft.looked_at == len(draft.effects) or (draft.policy.watch and draft.filing.sets_stage):
             break
-        start, since = since, len(draft.effects)
-        upkeep.catch_up(draft, start)
-    return since
+        upkeep.catch_up(draft, draft.looked_at)
+
+
+def play_out(draft: Draft, chain: chains.Chain, since: int = 0) -> None:
+    """Reactions and a hazard's deeds come directly after their cause. Then a turn may be over."""
+    _react(draft, chain)
+    if draft.filing.stands is False:
+        return
+    turns.settle(draft, since)
+    earlier = len(draft.effects)
+    _react(draft, chain)
+    if len(draft.effects) > earlier:  # what the start of the new turn has set off may have ended it
+        turns.settle(draft, since)
 
 
 def follow_up(draft: Draft) -> None:
-    """Reactions and a hazard's deeds come directly after their cause. Then a turn or a fight may be over."""
+    """Plays out what a ruling has set off, after which a fight may be won."""
     chain = chains.Chain(draft)
-    caught_up = _react(draft, chain, 0)
-    if draft.filing.stands is False:
-        return
-    turns.settle(draft)
-    earlier = len(draft.effects)
-    caught_up = _react(draft, chain, caught_up)
-    if len(draft.effects) > earlier:  # what the start of the new turn has set off may have ended it
-        turns.settle(draft)
-    if draft.game.paused:
+    play_out(draft, chain)
+    if draft.filing.stands is False or draft.game.paused:
         return
     changed = (each.token for each in draft.effects if isinstance(each, ConditionChanged | StatChanged))
     for id in dict.fromkeys(changed):
         token = draft.game.tokens.get(id)
         if token and (fight := draft.game.fight_of(token)) and skipping.is_defeated(draft, id):
             fights.declare_victory(draft, fight)
-    _react(draft, chain, caught_up)
+    _react(draft, chain)

@@ -123,7 +123,9 @@ def _follow(draft: Draft, before: Token, path: Path, id: str, guessed: bool) -> 
     # One that was stopped early may have been short enough after all.
     still = objection and (walked == path or _objection(draft, before, walked, id))
     if objection and still and Warned(token.id, id) not in draft.game.notes:
-        draft.tell_owner(token.id, text("move.warning", reason=objection))
+        draft.tell_owner(
+            token.id, text("move.warning" if walked == path else "move.warning-cut", reason=objection)
+        )
         draft.note(Warned(token.id, id))
     _charge(draft, token.id, walked, id)
 

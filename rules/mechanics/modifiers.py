@@ -144,10 +144,14 @@ def _tweaks(scope: Scope, tags: tuple[str, ...]) -> list[Tweak]:
     draft = scope.draft
     waiting = list(draft.game.tweaks.get(scope.actor, ()))
     taken: list[Tweak] = []
-    own = scope.tweaks if scope.actor == scope.task.actor else []
-    amending = draft.tray.tweaks if scope.actor in draft.tray.tweaked else []
-    for source in (waiting, own, amending):
-        fitting = [tweak for tweak in source if tweak.roll in tags and tweak.token in ("", scope.actor)]
+    sources = (
+        (waiting, True),
+        (scope.tweaks, scope.actor == scope.task.actor),
+        (draft.tray.tweaks, scope.actor in draft.tray.tweaked),
+    )
+    for source, is_its_own in sources:
+        meant = (each for each in source if (each.token == scope.actor if each.token else is_its_own))
+        fitting = [tweak for tweak in meant if tweak.roll in tags]
         taken += fitting
         source[:] = [tweak for tweak in source if tweak not in fitting]
     draft.emit(TweaksChanged(scope.actor, draft.game.tweaks.get(scope.actor, ()), tuple(waiting)))

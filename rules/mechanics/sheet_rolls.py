@@ -45,7 +45,7 @@ def save(scope: Scope, name: str) -> Rolled:
     answer = scope.task.answers.get(key)
     if answer == ROLL_FOR_ME or (answer is None and not _may_ask(scope, name)):
         return rolls.roll(scope, name)
-    amended = list(draft.tray.tweaks) if actor in draft.tray.tweaked else []
+    amended = list(draft.tray.tweaks)
     start = len(draft.outcomes.tweaks)
     _, edges, doomed = modifiers.gather(scope, name)
     if doomed:

@@ -195,9 +195,9 @@ def cut_short(draft: Draft, token: str) -> None:
         draft.put_fight(evolve(fight, cut_short=True))
 
 
-def settle(draft: Draft) -> None:
-    """Passes on each turn that this ruling has cut short or left empty, for one lap at most."""
-    changes = [each for each in draft.effects if isinstance(each, FightChanged)]
+def settle(draft: Draft, since: int = 0) -> None:
+    """Passes on each turn that the effects `since` have cut short or left empty, for one lap at most."""
+    changes = [each for each in draft.effects[since:] if isinstance(each, FightChanged)]
     for key, earlier in {each.fight.key: each.before for each in reversed(changes)}.items():
         cut = 0
         while (fight := draft.game.fights.get(key)) and fight.order.round > 0 and _is_over(draft, fight):

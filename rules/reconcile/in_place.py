@@ -6,7 +6,7 @@ from contextlib import ExitStack, contextmanager
 from gridwarden.rules.mechanics import conditions, health
 from gridwarden.rules.model.audience import is_players
 from gridwarden.rules.model.board import Token
-from gridwarden.rules.model.effects import RECOUNTED, StatChanged
+from gridwarden.rules.model.effects import RECOUNTED, ConditionChanged, StatChanged
 from gridwarden.rules.model.ruling import EVERYONE, GM_ONLY, Line, Ruling
 from gridwarden.rules.reconcile import fate
 from gridwarden.rules.reconcile.recount import Recount, Stretch, by_difference, is_long_ago
@@ -40,9 +40,8 @@ def of(draft: Draft, ruling: Ruling) -> Iterator[list[Line]]:
         yield said
         told, amendment = len(draft.lines), _so_far(draft, ruling)
         amended = Stretch((*stretch.entries, amendment))
-        own = (
-            each.token for each in amendment.effects[amendment.own_from :] if isinstance(each, StatChanged)
-        )
+        made = amendment.effects[amendment.own_from :]
+        own = (each.token for each in made if isinstance(each, StatChanged | ConditionChanged))
         for id in [id for id in dict.fromkeys(own) if id in earlier and id in draft.game.tokens]:
             before = without.get(id) or stretch.recount(draft, earlier[id])
             _catch_up(draft, earlier[id], before, amended.recount(draft, draft.token(id)))
@@ -51,7 +50,8 @@ def of(draft: Draft, ruling: Ruling) -> Iterator[list[Line]]:
 
 def _changed_after(draft: Draft, stretch: Stretch, place: int) -> list[str]:
     later = (entry for entry in stretch.entries if stretch.places[entry.number] > place)
-    changed = {each.token for entry in later for each in entry.effects if isinstance(each, StatChanged)}
+    effects = (each for entry in later for each in entry.effects)
+    changed = {each.token for each in effects if isinstance(each, StatChanged | ConditionChanged)}
     return sorted(changed & draft.game.tokens.keys())
 
 
@@ -88,12 +88,6 @@ def _catch_up(draft: Draft, earlier: Token, before: Recount, after: Recount) -> 
         _set(draft, token.id, stats)
     if before.token and after.token:
         fate.follow(draft, earlier, before.token, after.token)
-    _spare_the_fall(draft, earlier)
-
-
-def _spare_the_fall(draft: Draft, earlier: Token) -> None:
-    """Ends what came with a fall that no longer happens, such as lying prone."""
-    holding = conditions.holding(draft, earlier.id)
-    falls = [each for each in earlier.conditions if holding.get(each.name) is False]
-    brought = {(name, each.ruling) for each in falls for name in conditions.rule_of(draft, each.name).brings}
-    conditions.end(draft, earlier.id, lambda each: (each.name, each.ruling) in brought)
+    for name, holds in conditions.holding(draft, earlier.id).items():
+        if not holds:
+            fate.end_fall(draft, earlier, name)

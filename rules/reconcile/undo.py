@@ -113,6 +113,7 @@ def _void(draft: Draft, ruling: Ruling, effects: list[Effect], revived: Sequence
             _end_hangers_on(draft, id, earlier[id], ruling.number)
             if before.token and after.token and stretch.touches(id, ruling.number):
                 fate.follow(draft, earlier[id].token, before.token, after.token)
+            fate.bring_again(draft, earlier[id].token, ruling.number)
         reversal.reverse_moves(draft, effects)
 
 
@@ -161,15 +162,7 @@ def _follow_stats(
             if name in ended or (not untouched and (name in had or not held)):
                 conditions.give_if_lacking(scope_for(draft, id), id, name)
         elif not holds and (held or name in ended):
-            _end_fall(draft, id, name)
-
-
-def _end_fall(draft: Draft, id: str, name: str) -> None:
-    """Ends the causes of this condition that a change of stats gave, and what they brought with them."""
-    causes = [each for each in draft.token(id).conditions if each.name == name]
-    falls = {each.ruling for each in causes if _changed_stats(draft, each.ruling, id)}
-    names = (name, *conditions.rule_of(draft, name).brings)
-    conditions.end(draft, id, lambda each: each.name in names and each.ruling in falls)
+            fate.end_fall(draft, draft.token(id), name)
 
 
 def _end_hangers_on(draft: Draft, id: str, earlier: _Earlier, number: int) -> None:
@@ -180,13 +173,6 @@ def _end_hangers_on(draft: Draft, id: str, earlier: _Earlier, number: int) -> No
 
     def hangs(condition: Condition) -> bool:
         ends_with = conditions.rule_of(draft, condition.name).ends_with
-        return condition.ruling > number and not gone.isdisjoint(ends_with)
+        return condition.ruling == number or (condition.ruling > number and not gone.isdisjoint(ends_with))
 
     conditions.end(draft, id, hangs)
-
-
-def _changed_stats(draft: Draft, number: int, id: str) -> bool:
-    entry = draft.history.entry(number)
-    if entry is None or entry.undoes:
-        return True
-    return any(isinstance(each, StatChanged) and each.token == id for each in entry.effects)

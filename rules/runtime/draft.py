@@ -84,6 +84,11 @@ class Filing:
     sets_stage: bool = False
     """It changes only our own records, so it counts in watch mode too."""
 
+    @property
+    def is_undo(self) -> bool:
+        """An amendment is one only until it begins to rule anew."""
+        return bool(self.undoes) and not self.stands
+
 
 @define(eq=False)
 class Draft:
@@ -109,6 +114,8 @@ class Draft:
     effort: Effort = field(factory=Effort)
     longest: dict[tuple[str, str], int | float] = field(factory=dict)
     """By setting and map: the most that it comes to for anybody there."""
+    looked_at: int = 0
+    """How many of the effects the areas have caught up with."""
     _ids: int = 0
     _earlier: list[Token | None] = field(factory=list)
     """For each effect that moved a token or changed a stat, the token as it was."""
@@ -214,13 +221,17 @@ class Draft:
             len(self.outcomes.tweaks),
         )
 
-    def rollback(self, to: Checkpoint) -> None:
-        while len(self.effects) > to.effects:
+    def take_off(self, start: int) -> None:
+        """Takes off the effects from this one on. What was said and rolled stays."""
+        while len(self.effects) > start:
             effect, earlier = self.effects.pop(), self._earlier.pop()
             if earlier:
                 self.game.replace(earlier)
             else:
                 self.game.apply(inverse(effect))
+
+    def rollback(self, to: Checkpoint) -> None:
+        self.take_off(to.effects)
         del self.lines[to.lines :], self.tray.thrown[to.dice :], self.outcomes.attacks[to.attacks :]
         del self.outcomes.tweaks[to.tweaks :]
         while len(self.later) > to.later:

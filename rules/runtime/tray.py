@@ -32,7 +32,7 @@ class Tray:
     tweaks: list[Tweak] = field(factory=list)
     """From an amendment. Each goes to the first roll that it fits."""
     tweaked: frozenset[str] = frozenset()
-    """The tokens whose rolls those modifiers are meant for."""
+    """The tokens whose rolls get those of the modifiers that name no token."""
     forewarn: Callable[[object], None] = lambda _: None
     """For a forecast. It hears of each `Group` before that is thrown, and of a `Twice` before its two."""
 

@@ -18,7 +18,7 @@ from gridwarden.rules.model.game import Game
 from gridwarden.rules.schema.pack import label
 from gridwarden.rules.text.sentences import Text, Who, parts_of
 from tests.modelled.ledger import Item, Ledger
-from tests.modelled.moves import TRAP_NAME, WEIGHTS
+from tests.modelled.moves import ONWARD_ONLY, TRAP_NAME, WEIGHTS
 from tests.modelled.stage import CORNER, NEVER_SEEN, SOMETIMES_SEEN, Stage
 
 MOVES = 30
@@ -70,6 +70,14 @@ class Evening(Stage):
     def type(self, line, player="", **expected):
         command = Command(line, player or "GM", gm=not player)
         self.do(f"{command.player}: {line}", lambda: self.table.report(command), typed=line, **expected)
+
+    def outlook(self):
+        """Where each token stands and how it is. What the GM has cleared may come back with a recount."""
+        cleared = {line.split()[-1] for line in self.transcript if line.startswith("GM: clear")}
+        return {
+            id: (token.at, token.stats["hp"], {each.name for each in token.conditions} - cleared)
+            for id, token in self.table.game.tokens.items()
+        }
 
     def check_refusal(self, line, player):
         """A command is refused in just the same words on a table without the lurker and the traps."""
@@ -173,9 +181,9 @@ class Evening(Stage):
 
 
 def moves_of(seed):
-    chance = random.Random(f"moves {seed}")
+    chance, weights = random.Random(f"moves {seed}"), ONWARD_ONLY if seed % 4 == 3 else WEIGHTS
     return [
-        (move, chance.random()) for move in chance.choices(list(WEIGHTS), list(WEIGHTS.values()), k=MOVES)
+        (move, chance.random()) for move in chance.choices(list(weights), list(weights.values()), k=MOVES)
     ]
 
 

@@ -3,6 +3,7 @@
 from attrs import evolve
 
 from gridwarden.bridge.config.scenario import MAP
+from gridwarden.rules.model.state import TaskKind
 from gridwarden.rules.schema.pack import Takes
 from tests.modelled.ledger import Item
 from tests.modelled.stage import CORNER, SOMETIMES_SEEN
@@ -104,6 +105,24 @@ def lay_hazard(game, chance):
     )
 
 
+def build_dungeon(game, chance):
+    """Hazards that set off others, move their victims, strike an area or follow a creature."""
+    harm = f"damage=1d6 save={next(iter(game.table.pack.rolls))} cl={chance.randint(1, 12)} on_save=half"
+    here, there = (" ".join(typed_cell(chance) for _ in range(3)) for _ in range(2))
+    trap = f"trap {here} name={TRAP_NAME} {harm}"
+    recipes = [
+        [f"trap {there} name=Second on=never {harm}", f"{trap} fires=Second"],
+        [f"{trap} teleport={typed_cell(chance)}"],
+        [f"{trap} push=2,0"],
+        [f"{trap} effect={typed_cell(chance)} delay=1"],
+        [f"blast {typed_cell(chance)} radius=1 {harm}"],
+        [f"area {here} on=enter,turn-start {harm}"],
+        [f"area follows={some_token(game, chance).id} radius=1 on=appear,enter,turn-end {harm}"],
+    ]
+    for line in chance.choice(recipes):
+        game.type(line)
+
+
 def give_condition(game, chance):
     token, name = some_token(game, chance), chance.choice(list(game.table.pack.conditions))
     options = chance.choice(["", "rounds=1", "damage=1d4"])
@@ -162,7 +181,21 @@ def amend(game, chance):
     amendable = [number for number in game.rolled if game.ledger.deeds[number].stands]
     number = chance.choice(amendable[-3:] or [some_number(game, chance)])
     change = chance.choice(["+9", "-9", "+1", "advantage", f"target={some_token(game, chance).id}"])
+    if chance.random() < 0.2:
+        change = f"{some_token(game, chance).id} {chance.choice(['+9', '-9'])}"
     game.type(f"{chance.choice(['', 'force '])}amend {number} {change}", takes_back=number)
+
+
+def amend_idly(game, chance):
+    """A modifier of nothing changes nothing, whatever has happened since."""
+    rulings = [game.journal.entry(number) for number in game.rolled if game.ledger.deeds[number].stands]
+    # An amended `begin` starts the fight anew.
+    standing = [each.number for each in rulings if not (each.task and each.task.kind is TaskKind.BEGIN)]
+    if standing:
+        before, number = game.outlook(), chance.choice(standing)
+        game.type(f"force amend {number} +0", takes_back=number)
+        changed = {id: (each, now) for id, now in game.outlook().items() if (each := before[id]) != now}
+        assert not changed, f"an idle amendment changed {changed}"
 
 
 def reload(game, chance):
@@ -179,7 +212,8 @@ WEIGHTS = {
     edit_by_hand: 2,
     hide_or_show: 3,
     drag: 9,
-    lay_hazard: 6,
+    lay_hazard: 5,
+    build_dungeon: 4,
     give_condition: 3,
     run_fight: 8,
     jump_tracker: 4,
@@ -190,3 +224,15 @@ WEIGHTS = {
     reload: 1,
     restart: 1,
 }
+ONWARD_ONLY = {
+    act: 16,
+    edit_by_command: 9,
+    drag: 18,
+    lay_hazard: 4,
+    build_dungeon: 8,
+    give_condition: 4,
+    run_fight: 14,
+    answer: 8,
+    amend_idly: 12,
+}
+"""The moves of an evening in which nothing is really revised."""

@@ -48,7 +48,7 @@ class Settling:
                 give_if_lacking(scope_for(draft, bearer), bearer, name)
             elif before.get(name) and not holds:
                 clear(draft, bearer, name)
-        if draft.filing.undoes:
+        if draft.filing.is_undo:
             return  # an undo is only half done here, and brings back what was true
         newly_immune = immunities_of(draft, draft.token(bearer)) - self._immune_before
         end(draft, bearer, lambda each: each.name in newly_immune)

@@ -1,6 +1,7 @@
 """Areas that move: auras with their bearer, clouds that drift, and fires that grow."""
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 
 from attrs import evolve
 
@@ -15,6 +16,7 @@ from gridwarden.rules.model.state import Area
 from gridwarden.rules.runtime.draft import Draft
 from gridwarden.rules.schema.hazard_options import MAX_SPREAD
 from gridwarden.rules.schema.pack import Contact, Hazard, label
+from gridwarden.rules.text.refusal import Refused
 from gridwarden.rules.text.sentences import text
 
 MAX_GROWN = 2500
@@ -25,14 +27,17 @@ MAX_SWEPT = 60
 
 def move_to(draft: Draft, area: Area, origin: Iterable[Cell]) -> Area:
     """Puts an area there, with its shape if it has one. It may strike those whom it newly covers."""
-    hazard, moved = hazard_of(draft.pack, area), evolve(area, origin=frozenset(origin))
-    if hazard.is_shaped or area.bearer:
-        # With all of it behind a wall it must not come to have no cells, which would mean the whole map.
-        moved = evolve(moved, cells=shaping.cells_of(draft.game, moved, hazard) or moved.origin)
-    else:
-        moved = evolve(area, cells=moved.origin, origin=frozenset())
+    moved = _moved(draft, area, origin)
     _put(draft, moved)
     return moved
+
+
+def _moved(draft: Draft, area: Area, origin: Iterable[Cell]) -> Area:
+    hazard, moved = hazard_of(draft.pack, area), evolve(area, origin=frozenset(origin))
+    if not (hazard.is_shaped or area.bearer):
+        return evolve(area, cells=moved.origin, origin=frozenset())
+    # With all of it behind a wall it must not come to have no cells, which would mean the whole map.
+    return evolve(moved, cells=shaping.cells_of(draft.game, moved, hazard) or moved.origin)
 
 
 def _put(draft: Draft, area: Area) -> None:
@@ -57,6 +62,14 @@ def follow(draft: Draft, area: Area, way: Sequence[Cell] = ()) -> None:
     for at in (*(way[:MAX_SWEPT] if sweeps else ()), bearer.at):
         if now := game.areas.get(area.id):
             move_to(draft, evolve(now, map=bearer.map, veiled=veiled), grid.cover(at, bearer.shape))
+
+
+def attach_auras(draft: Draft) -> None:
+    """Takes each aura to its bearer without striking anybody, since the bearer has not walked there."""
+    for area in draft.game.lively_areas():
+        if bearer := draft.game.tokens.get(area.bearer):
+            with suppress(Refused):  # the upkeep tells the GM
+                draft.put_area(area.id, _moved(draft, evolve(area, map=bearer.map), draft.game.cells(bearer)))
 
 
 def drift_and_grow(draft: Draft, area: Area, hazard: Hazard) -> None:

@@ -30,18 +30,19 @@ from gridwarden.rules.text.cells import MAX_CELLS
 
 
 def catch_up(draft: Draft, since: int) -> None:
-    """`since` is the first of the draft's effects that has not been looked at yet."""
-    game, news = draft.game, draft.effects[since:]
+    """Looks at the draft's effects from this one on. An aura sweeps no way twice."""
+    game, news, unswept = draft.game, draft.effects[since:], draft.effects[draft.looked_at :]
+    draft.looked_at = len(draft.effects)
     for id in [area.id for area in game.lively_areas() if area.map in game.maps]:
         if area := game.areas.get(id):
-            or_tell_gm(draft, label("hazards", area.hazard), _keep, draft, area, news)
+            or_tell_gm(draft, label("hazards", area.hazard), _keep, draft, area, unswept)
     for map, walls in _rewalled(news).items():
         for area in game.areas_on(map) if map in game.maps else ():
             hazard = sound_hazard_of(draft.pack, area) if area.origin and area.id in game.areas else None
             if hazard and hazard.is_shaped and shaping.may_meet(game.grid(map), area, hazard, walls):
                 now = game.areas[area.id]
                 or_tell_gm(draft, label("hazards", area.hazard), shifting.move_to, draft, now, now.origin)
-    if not draft.filing.undoes:
+    if not draft.filing.is_undo:
         _release_makers(draft, draft.effects[since:])
     for id in dict.fromkeys(_stirred(draft, draft.effects[since:])):
         if id in game.tokens:
@@ -53,7 +54,7 @@ def _keep(draft: Draft, area: Area, news: Sequence[Effect]) -> None:
     if (
         any(fuse.expiry.count < 1 for fuse in area.fuses)
         and not draft.game.paused
-        and not draft.filing.undoes
+        and not draft.filing.is_undo
     ):
         draft.put_area(area.id, evolve(area, fuses=()))
         hazards.discharge(draft, draft.game.areas[area.id], area.fuses[0].chain)
@@ -69,15 +70,15 @@ def _keep(draft: Draft, area: Area, news: Sequence[Effect]) -> None:
 
 def _way_of(draft: Draft, token: str, news: Sequence[Effect]) -> list[Cell]:
     """The cells that it has just walked, as far as it really got."""
-    at, grid = draft.token(token).at, draft.game.grid(draft.token(token).map)
-    waypoints = [
-        cell
-        for each in news
-        if isinstance(each, Moved) and each.token == token and len(each.path) > 1
-        for cell in each.path
-    ]
-    way = grid.through(waypoints, MAX_CELLS)
-    return list(way[1 : len(way) - way[::-1].index(at)]) if at in way else []
+    grid, way, stretch, reached = draft.game.grid(draft.token(token).map), list[Cell](), list[Cell](), 0
+    for move in (each for each in news if isinstance(each, Moved) and each.token == token):
+        if move.path:
+            way += stretch[1 : reached + 1]
+            stretch = list(grid.through(move.path, MAX_CELLS))
+        # A drag is recorded whole, and then the token is put on each cell at which something happens.
+        if move.after in stretch:
+            reached = len(stretch) - 1 if move.after == stretch[-1] else stretch.index(move.after)
+    return way + stretch[1 : reached + 1]
 
 
 def _rewalled(news: Sequence[Effect]) -> dict[str, list[Wall]]:
