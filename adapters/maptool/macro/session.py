@@ -399,13 +399,17 @@ class Session:
                 self._writer.to_door(write.id, write.change)
             elif not isinstance(write.change, Play):
                 self._writer.to_token(write.id, write.change)
-                if isinstance(write.change, Place) and write.change.back_to and client.reveals:
-                    self._warn_of_fog(write.change.token, event)
+                if isinstance(write.change, Place) and client.reveals:
+                    self._mind_fog(write.change, event)
 
-    def _warn_of_fog(self, token: str, event: Happening) -> None:
+    def _mind_fog(self, place: Place, event: Happening) -> None:
         """No macro can cover fog, so the GM has to, unless the add-on has kept this drag from lifting it."""
-        slot = self._mirror and self._mirror.slots.get(token)
-        if slot and slot.zone.fog and slot.native.pc and not event.withheld:
+        slot = self._mirror and self._mirror.slots.get(place.token)
+        if not (slot and slot.zone.fog and place.back_to):
+            return
+        if event.withheld and place.back_to != place.at:
+            self._out.note_reached(slot, place.back_to)
+        elif slot.native.pc and not event.withheld:
             self._out.tell(Notice(text("maptool-macro.fog-stays")))
 
 

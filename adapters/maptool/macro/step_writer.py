@@ -15,6 +15,7 @@ from gridwarden.adapters.maptool.campaign.mirror import ID_PROPERTY, Slot, Zone
 from gridwarden.adapters.maptool.campaign.tokens import SIGHT_BLOCKING, Field, Held, Part
 from gridwarden.adapters.writes import Channel, Draw, Landed, Say, Spawn, Transfer
 from gridwarden.rules.model.board import ANY_PLAYER
+from gridwarden.rules.model.grid import Cell
 from gridwarden.rules.text.sentences import text
 
 SPEAKER = "Gridwarden"
@@ -115,6 +116,11 @@ class StepWriter:
             self.steps.append(step | {"do": "copy", "name": ID_PROPERTY, "id": f"{change.token} for "})
         else:
             self.steps.append(step | {"do": "fetch"})
+
+    def note_reached(self, slot: Slot, cell: Cell) -> None:
+        """Has the add-on lift the fog along this token's drag up to this cell, wherever it stands by then."""
+        if "reached" in self.known_steps:
+            self._to(slot, {"do": "reached", "cell": {"x": cell[0], "y": cell[1]}})
 
     def delete(self, slot: Slot) -> None:
         self._to(slot, {"do": "delete"})

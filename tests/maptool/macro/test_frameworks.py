@@ -82,3 +82,22 @@ async def test_a_token_that_retraces_its_path_for_the_fog_is_not_moving(play):
     token["cell"] = (3, 5)
     await stage.call(HELP)
     assert (harms(desk), desk.token("Mara").at) == ([], (5, 5))
+
+
+@pytest.mark.parametrize(
+    ("trap", "steps", "reached"),
+    [
+        ("teleport=5,5", ["reached"], [{"x": 2, "y": 5}]),
+        ("push=0,1", ["reached"], [{"x": 2, "y": 5}]),
+        ("stop", ["reached"], []),
+        ("teleport=5,5", [], []),
+    ],
+)
+async def test_fog_is_lifted_only_up_to_where_a_trap_took_the_token_off_its_path(play, trap, steps, reached):
+    stage, desk = await play(mara())
+    table = stage.table
+    table.abilities = {"steps": steps, "reveals": 1}
+    table.maps[table.current]["board"] = {"has fog": True}
+    desk.do(f"trap 2,5 {trap}", map="A")
+    await stage.call(table.drop(stage.tokens["Mara"], [(x, 5) for x in range(7)]) | {"withheld": 1})
+    assert [step["cell"] for step in table.steps if step["do"] == "reached"] == reached

@@ -5,7 +5,7 @@
 [h: gw_server = getInfo("server")]
 [h: gw_known = json.append("", "campaign", "look", "where", "functions", "evaluate", "property", "reset", "state",
   "bar", "move", "owner-only", "order", "draw", "erase", "say", "menu", "timer", "call",
-  "visible", "layer", "fetch", "copy", "delete", "blocking", "pictures")]
+  "visible", "layer", "fetch", "copy", "delete", "blocking", "pictures", "reached")]
 [h: gw_body = json.set("", "protocol", 1, "event", json.get(macro.args, "event"), "client", json.set("",
   "name", "=" + getPlayerName(), "gms", json.get(gw_server, "gm"), "time", json.get(gw_server, "timeInMs"),
   "map", gw_home, "maps", getAllMapIDs("json"),

@@ -4,10 +4,7 @@
 [h: gw_route = macro.return]
 [h, if(!isGM() || !json.get(gw_route, "here") || getAllMapIDs() == ""): return(0)]
 <!-- This is deferred until after the ruling, and happens even if there is none. -->
-[h, if(json.get(gw_event, "withheld") == 1), code: {
-  [h: gw_dragger = substring(json.get(gw_event, "player"), 1)]
-  [h: execLink(macroLinkText("reveal@lib:gridwarden", "none", gw_event), 1, json.append("", gw_dragger), "json")]
-}]
+[h, if(json.get(gw_event, "withheld") == 1): execLink(macroLinkText("ruled@lib:gridwarden", "none", gw_event), 1, "self")]
 [h: gw_kind = json.get(gw_event, "kind")]
 [h: gw_idle = gw_kind == "tick" || gw_kind == "changed"]
 [h: gw_joined = json.get(gw_route, "joined")]

@@ -17,6 +17,8 @@
   [h: gw_steps = json.indexOf(gw_path, gw_end)]
   [h: gw_whole = json.equals(gw_end, json.get(gw_path, json.length(gw_path) - 1))]
   [h, if(gw_whole): gw_steps = json.length(gw_path) - 1]
+  <!-- Where a push or a teleporter has left it says nothing of how far it came. -->
+  [h, if(json.contains(macro.args, "reached")): gw_steps = json.indexOf(gw_path, json.get(macro.args, "reached")) + 1]
 }]
 [h, for(gw_i, 1, max(gw_steps, 1)), code: {
   [h: moveToken(json.get(json.get(gw_path, gw_i), "x"), json.get(json.get(gw_path, gw_i), "y"), 0)]
