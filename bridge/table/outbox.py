@@ -80,7 +80,9 @@ def _plain_changes(game: Game, pack: Pack, ruling: Ruling) -> Iterator[tuple[Cha
             case StatChanged() if effect.before == effect.after:
                 pass
             case StatChanged(token, stat, before, after, harm, harm_type):
-                yield SetStat(token, stat, before, after, Harm(harm, harm_type) if harm else None), (effect,)
+                # A game system applies its resistances only to a type under its English name.
+                dealt = Harm(harm, pack.find("words", harm_type) or harm_type) if harm else None
+                yield SetStat(token, stat, before, after, dealt), (effect,)
             case Moved():
                 moves.setdefault(effect.token, []).append(effect)
             case AreaChanged():
