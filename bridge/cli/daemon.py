@@ -57,8 +57,8 @@ def _started(daemon: Daemon) -> None:
 def check(config: Path, add_missing: bool) -> None:
     """Test the configuration, the rules and the connection.
 
-    Exits with 1 for a bad file or no connection. Missing stats and states only warn. At a terminal,
-    it offers to add them to the campaign, where the VTT allows that.
+    Exits with 1 for a bad file or no connection. Slips in a rule, and missing stats and states, only
+    warn. At a terminal, it offers to add what is missing to the campaign, where the VTT allows that.
 
     \b
     Examples:

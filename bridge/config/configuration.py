@@ -31,7 +31,7 @@ from gridwarden.rules.text.catalogue import LANGUAGES
 from gridwarden.rules.text.names import fold
 from gridwarden.rules.text.reading import BadValue, KeyPath, at, by_known_keys, pick, read, read_flag, table
 from gridwarden.rules.text.refusal import refuse
-from gridwarden.rules.text.sentences import text
+from gridwarden.rules.text.sentences import Part, text
 
 FORMAT = 1
 MAX_NAME = 40
@@ -112,6 +112,11 @@ class TableConfig:
     @property
     def mode(self) -> str:
         return TableMode.WATCH if self.policy.watch else self.policy.mode
+
+    @property
+    def warnings(self) -> tuple[Part, ...]:
+        """The slips in its files, each with file and line."""
+        return (*self.ruleset.warnings, *(slip for each in self.encounters for slip in each.warnings))
 
     def vocabulary(self) -> Vocabulary:
         pack = self.ruleset.pack

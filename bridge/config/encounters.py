@@ -1,22 +1,24 @@
 """Files that hold a map's traps and hazards, prepared beforehand."""
 
 from collections import Counter
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
 from attrs import evolve, frozen
 
 from gridwarden.bridge.config.rulesets import digest
-from gridwarden.bridge.support.files import Document, blaming, load
+from gridwarden.bridge.support.files import Document, blaming, load, warning
 from gridwarden.rules.mechanics import areas
 from gridwarden.rules.model.grid import Cell
 from gridwarden.rules.model.ruling import EncounterRead
 from gridwarden.rules.model.state import Area
+from gridwarden.rules.schema.damage_types import doubt_about
 from gridwarden.rules.schema.hazard_options import OPTIONS, PLACE_OPTIONS, OptionKind, find, typed, values_of
 from gridwarden.rules.schema.pack import Pack
 from gridwarden.rules.text.cells import cells_in
 from gridwarden.rules.text.reading import BadValue, KeyPath, at, by_known_keys, pick, read, table
-from gridwarden.rules.text.sentences import text
+from gridwarden.rules.text.sentences import Part, text
 
 FORMAT = 1
 
@@ -34,6 +36,7 @@ class Encounter:
     map: str
     """The map's name."""
     areas: tuple[Area, ...]
+    warnings: tuple[Part, ...] = ()
 
     def on(self, map_id: str) -> EncounterRead:
         """Places the areas on this map. Each id comes from the area's content, so it outlasts other edits."""
@@ -56,9 +59,15 @@ def encounter_in(document: Document, pack: Pack) -> Encounter:
     document.check_format(FORMAT)
     with blaming(document):
         file = read(_File, document.data)
-        return Encounter(
-            document.path, file.map, tuple(_area(raw, pack, ("areas", i)) for i, raw in enumerate(file.areas))
-        )
+        found = tuple(_area(raw, pack, ("areas", i)) for i, raw in enumerate(file.areas))
+    return Encounter(document.path, file.map, found, tuple(_warnings(document, file, found, pack)))
+
+
+def _warnings(document: Document, file: _File, found: Sequence[Area], pack: Pack) -> Iterator[Part]:
+    for index, area in enumerate(found):
+        if doubt := doubt_about(pack, name := area.options.get("type", "")):
+            key = next((key for key in file.areas[index] if pack.find("words", key) == "type"), "type")
+            yield warning(BadValue(("areas", index, key), doubt, quoted=name), document)
 
 
 def _area(raw: object, pack: Pack, path: KeyPath) -> Area:

@@ -2,22 +2,25 @@
 
 import hashlib
 import json
+from collections.abc import Iterator
 from functools import cache
+from itertools import combinations
 from pathlib import Path
 from typing import Any
 
 from attrs import frozen
 
 from gridwarden import rules
-from gridwarden.bridge.support.files import Document, blaming, load
+from gridwarden.bridge.support.files import Document, blaming, load, warning
+from gridwarden.bridge.support.toml_lines import locate
 from gridwarden.rules.library import pack_reader
-from gridwarden.rules.schema.layers import lay_over, overlay, spelled_out
+from gridwarden.rules.schema.layers import lay_over, overlay, overridden, spelled_out
 from gridwarden.rules.schema.namesakes import Released, with_room_for
 from gridwarden.rules.schema.pack import FORMAT, Pack
 from gridwarden.rules.text.names import closest
 from gridwarden.rules.text.reading import BadValue, KeyPath, pick, read
 from gridwarden.rules.text.refusal import suggestion
-from gridwarden.rules.text.sentences import text
+from gridwarden.rules.text.sentences import Part, text
 
 PACKS = Path(rules.__file__).parent / "packs"
 COMMON = "common"
@@ -39,6 +42,7 @@ class Ruleset:
     digest: str
     files: tuple[Path, ...] = ()
     """The GM's own files and folders, lowest first. The last is the file that has the last word."""
+    warnings: tuple[Part, ...] = ()
 
 
 @frozen
@@ -128,9 +132,24 @@ def _built(base: str, own: list[_OwnRules]) -> Ruleset:
             merged = lay_over(merged, content, released.in_formulas if released else ())
         documents += layer.documents
     with blaming(*documents):
-        pack = pack_reader.build(merged)
+        pack, slips = pack_reader.build_with_slips(merged)
+    written = [each for layer in own for each in layer.documents]
+    warnings = (
+        *(each for layer in own for each in _set_twice(layer)),
+        *(warning(slip, *written) for slip in slips),
+    )
     files = (path for layer in own for path in (layer.path, *(each.path for each in layer.documents)))
-    return Ruleset(pack, base, merged, as_shipped, digest(merged), tuple(dict.fromkeys(files)))
+    return Ruleset(pack, base, merged, as_shipped, digest(merged), tuple(dict.fromkeys(files)), warnings)
+
+
+def _set_twice(own: _OwnRules) -> Iterator[Part]:
+    """One warning for two files, since a spare copy repeats every key. It points at one that differs."""
+    for earlier, later in combinations(own.documents, 2):
+        if both := list(overridden(spelled_out(earlier.data), spelled_out(later.data))):
+            path, _ = min(both, key=lambda each: each[1])
+            _, line = locate(later.source, path)
+            reason = text("file.overridden", other=later.path.name, line=line, count=len(both))
+            yield warning(BadValue(path, reason), earlier)
 
 
 def _as_one_file(own: _OwnRules) -> dict[str, Any]:

@@ -141,7 +141,7 @@ def load_scenario(path: Path, ruleset: Ruleset | None = None) -> Scenario:
     with blaming(document):
         file = read(_File, document.data, hooks={At: read_at})
         ruleset = ruleset or ruleset_in(document, file.ruleset, ("ruleset",))
-        pack, grid, warnings = ruleset.pack, Grid(file.grid), list[Part]()
+        pack, grid, warnings = ruleset.pack, Grid(file.grid), list(ruleset.warnings)
         sides = {fold(piece.side): piece.side for piece in reversed(list(file.tokens.values()))}
         tokens = tuple(
             _token(key, p, sides[fold(p.side)], pack, grid, warnings) for key, p in file.tokens.items()
@@ -156,6 +156,7 @@ def load_scenario(path: Path, ruleset: Ruleset | None = None) -> Scenario:
         opening = TableSeen("scenario", maps, tokens, orders=orders)
         files = (document.beside(each, ("encounters",)) for each in file.encounters)
         encounters = tuple(load_encounter(each, pack) for each in files)
+        warnings += (slip for each in encounters for slip in each.warnings)
         rules = rule_modes(pack, file.rules, ("rules",))
         scenario = Scenario(path, ruleset, opening, rules, encounters, file.seed, file.steps, tuple(warnings))
         with at(("order",)):

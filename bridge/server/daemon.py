@@ -72,6 +72,7 @@ class Daemon:
                 self._watcher = Watcher(self._file_changed)
                 self._watcher.watch(self.config.files())
                 self._report(self.config.faults)
+                self._warn({})
                 self._keeper.start(host, port)
         except BaseException:
             await self.__aexit__()
@@ -182,6 +183,15 @@ class Daemon:
         if self._watcher:
             self._watcher.watch(self.config.files())
         self._report(config.faults)
+        self._warn(old.tables)
+
+    def _warn(self, earlier: Mapping[str, TableConfig]) -> None:
+        """Tells each table's GM of the slips in its files that are new since then."""
+        for name, table in self.tables.items():
+            told = earlier[name].warnings if name in earlier else ()
+            for warning in (each for each in self.config.tables[name].warnings if each not in told):
+                log.warning(table.catalogue.render(warning), table=name)
+                table.report(Remark(warning))
 
     def _report(self, faults: Mapping[str, Problem]) -> None:
         """Tells each table's GM of a new fault in its files, or that they are mended."""

@@ -23,7 +23,9 @@ PATIENCE = 15.0
 def check_tables(config: Config, *, add_missing: bool) -> bool:
     """Says what it finds. False if a table is not connected, or could not be given what was asked."""
     talk = Dialogue(config.language, asking=at_terminal())
-    talk.say(text("check.files", file=str(config.path)))
+    warnings = dict.fromkeys(talk.render(each) for table in config.tables.values() for each in table.warnings)
+    talk.say(text("check.files-with-slips" if warnings else "check.files", file=str(config.path)))
+    talk.say(*warnings, indent=2)
     statuses, well = _statuses(config, talk), True
     for name, table in config.tables.items():
         if (status := statuses.get(name)) is None:

@@ -11,6 +11,7 @@ from gridwarden.rules.model.board import Token
 from gridwarden.rules.model.notes import Side
 from gridwarden.rules.runtime.tasks import Scope, scope_for
 from gridwarden.rules.schema.bounds import too_small
+from gridwarden.rules.schema.damage_types import doubt_about
 from gridwarden.rules.schema.pack import OnSave, StatKind, label
 from gridwarden.rules.schema.parsing import parse_amount
 from gridwarden.rules.text.reading import no_number, pick, read_flag
@@ -82,6 +83,8 @@ def damage(request: Request) -> None:
             health.hurt(_gm_scope(request, token.map), token.id, amount, type, how)
 
     targets.for_each(request, tokens, strike)
+    if doubt := doubt_about(request.draft.pack, type):
+        request.draft.tell_gm(doubt)
 
 
 def heal(request: Request) -> None:

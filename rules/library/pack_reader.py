@@ -11,8 +11,10 @@ from gridwarden.rules.library.verbs import VERBS
 from gridwarden.rules.schema.checks.circles import check_circles
 from gridwarden.rules.schema.checks.context import check_context, needs_actor
 from gridwarden.rules.schema.checks.entries import check_entries
+from gridwarden.rules.schema.checks.slips import find_slips
 from gridwarden.rules.schema.checks.types import TypeChecker
 from gridwarden.rules.schema.colours import colour_code
+from gridwarden.rules.schema.damage_types import known_types, mentions
 from gridwarden.rules.schema.layers import Origins, Raw, origins_of, with_variants
 from gridwarden.rules.schema.linking import Linker, Vocabulary
 from gridwarden.rules.schema.pack import HEALTH, NAMED_SECTIONS, Hazard, Pack
@@ -25,11 +27,12 @@ from gridwarden.rules.text.sentences import text
 
 def build(merged: Raw, *, checked: bool = True) -> Pack:
     """Raises `BadValue` for the first fault. Rules that are only looked at, not played, go unchecked."""
-    try:
-        rules = _Rules(repr(merged), merged)
-    except ValueError:  # a number too long for `repr`, which is refused at its own line
-        return _built(merged, checked)
-    return _built_once(rules, checked)
+    return _built_once(_Rules(repr(merged), merged), checked)[0]
+
+
+def build_with_slips(merged: Raw) -> tuple[Pack, tuple[BadValue, ...]]:
+    """As `build`, and with all that the GM should be warned of."""
+    return _built_once(_Rules(repr(merged), merged), True)
 
 
 @frozen
@@ -41,12 +44,9 @@ class _Rules:
 
 
 @lru_cache(maxsize=16)
-def _built_once(rules: _Rules, checked: bool) -> Pack:
+def _built_once(rules: _Rules, checked: bool) -> tuple[Pack, tuple[BadValue, ...]]:
     """One save asks for the same rules several times, and for those of every other table."""
-    return _built(rules.merged, checked)
-
-
-def _built(merged: Raw, checked: bool) -> Pack:
+    merged, slips = rules.merged, list[BadValue]()
     origins = origins_of(merged)
     parsed, names, sentences = read_sections(with_variants(merged))
     known = Vocabulary(parsed, origins, names, sentences, FUNCTIONS, VERBS)
@@ -58,10 +58,13 @@ def _built(merged: Raw, checked: bool) -> Pack:
     known.check_sentences(shipped)
     if checked:
         sites = sites_of(pack, origins)
-        check_entries(pack, origins)
+        check_entries(pack, origins, names)
         check_circles(pack, sites)
         TypeChecker(pack, origins, sites).check()
         check_context(pack, origins, sites, VERBS)
+        types = list(mentions(pack, origins, sites))
+        pack = evolve(pack, damage_types=known_types(pack, sites, types))
+        slips += find_slips(pack, origins, sites, types) if len(origins.layers) > 1 else ()
     with_actor = {key for key, hazard in pack.hazards.items() if needs_actor(hazard.steps, pack)}
     pack = with_shared_variables(pack, origins)
     hazards = {
@@ -74,11 +77,8 @@ def _built(merged: Raw, checked: bool) -> Pack:
     }
     if pack.harm and HEALTH in pack.stats and HEALTH not in pack.harm:
         pack = evolve(pack, stats={**pack.stats, HEALTH: evolve(pack.stats[HEALTH], required=False)})
-    return evolve(
-        pack,
-        hazards=hazards,
-        phrases=sentences.phrases | dict(_titles(pack)) | short_forms(pack, sentences, origins),
-    )
+    phrases = sentences.phrases | dict(_titles(pack)) | short_forms(pack, sentences, origins)
+    return evolve(pack, hazards=hazards, phrases=phrases), tuple(slips)
 
 
 def _colour(key: str, hazard: Hazard, origins: Origins, *, checked: bool) -> str:

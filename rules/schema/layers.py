@@ -22,7 +22,7 @@ LAYERS = "layers"
 
 _HEADER = ("format", "extends")
 _SECTIONS = (
-    *(name for name in attrs.fields_dict(Pack) if name != "phrases"),
+    *(name for name in attrs.fields_dict(Pack) if name not in ("phrases", "damage_types")),
     *("texts", "variants", *TRAITS.values()),
 )
 _SHORT_FOR = {"settings": "value", "procedures": "steps"}
@@ -121,6 +121,19 @@ def overlay(base: Raw, layer: Raw) -> Raw:
         below = merged.get(key)
         merged[key] = overlay(below, value) if isinstance(below, dict) and isinstance(value, dict) else value
     return merged
+
+
+def overridden(base: Raw, layer: Raw, path: KeyPath = ()) -> Iterator[tuple[KeyPath, bool]]:
+    """The values of `base` that `overlay` replaces, each with whether it stays the same."""
+    spelling = spellings(base)
+    for typed, value in layer.items():
+        key = spelling.get(fold(typed))
+        if key is None or (not path and key in _HEADER):
+            continue
+        if isinstance(base[key], dict) and isinstance(value, dict):
+            yield from overridden(base[key], value, (*path, key))
+        else:
+            yield (*path, key), base[key] == value
 
 
 def with_variants(merged: Raw) -> Raw:

@@ -44,6 +44,8 @@ DO = "do"
 
 _IN_ROLLS = ("rolls", "modifiers", "degrees", "pools", "settings", "weapons")
 """The sections whose formulas are worked out while a roll is made."""
+_ALIKE = 0.65
+"""Among all that a formula can name, something is faintly like any word, as `min` is like `limping`."""
 
 Functions = Mapping[str, Function]
 
@@ -66,12 +68,18 @@ class Names:
         """As `find`, but a name that none has is refused."""
         if found := self.find(name, *sections):
             return found
-        raise unknown(name, (key for section in sections for key in self.sections[section].values()))
+        known = (key for section in sections for key in self.sections[section].values())
+        raise unknown(name, known, self.roll_meant(name) if "rolls" in sections else None)
+
+    def roll_meant(self, name: str) -> str | None:
+        """The roll that has this title, or that is made with this stat."""
+        return self.find(name, "rolls", "rolls_by_stat")
 
 
-def unknown(name: str, known: Iterable[str]) -> Refused:
-    """The refusal of a name, with the likeliest of the known ones."""
-    return Refused(text("formula.unknown", name=name, hint=suggestion(closest(name, known))), quoted=name)
+def unknown(name: str, known: Iterable[str], meant: str | None = None) -> Refused:
+    """The refusal of a name, with what was `meant`, or else the likeliest of the known ones."""
+    hint = suggestion(meant or closest(name, known))
+    return Refused(text("formula.unknown", name=name, hint=hint), quoted=name)
 
 
 @contextmanager
@@ -114,7 +122,8 @@ class Vocabulary:
     """As parsed, before linking."""
     origins: Origins
     names: Names
-    """The pack's sections, and `variables` (facts included), `facts`, `roll_facts`, `traits`, `until`."""
+    """The pack's sections, and `variables` (facts included), `facts`, `roll_facts`, `traits`, `until`
+    and `rolls_by_stat`."""
     sentences: Sentences
     functions: Functions
     verbs: Functions
@@ -241,8 +250,11 @@ class Linker:
                 return self._node(parse(source), in_steps, layer)
             case Call():
                 return self._call(node, in_steps, layer)
-            case Trait():
-                node = evolve(node, name=names.key(node.name, "traits", "settings", "stats"))
+            case Trait(owner, name):
+                sections = ("traits", "settings", "stats")
+                if not names.find(name, *sections) and (condition := names.find(name, "conditions")):
+                    raise unknown(name, (), f"{_written(owner) or 'actor'} is {condition}")
+                node = evolve(node, name=names.key(name, *sections))
             case Is():
                 node = evolve(node, condition=names.key(node.condition, "conditions"))
         linked: Node = with_branches(node, lambda inner: self._node(inner, in_steps, layer))
@@ -250,10 +262,14 @@ class Linker:
 
     def _refuse_name(self, name: str) -> Node:
         sections = self.known.names.sections
-        if self.known.names.find(name, "variables"):
+        condition = self.known.names.find(name, "conditions")
+        if self.known.names.find(name, "variables") and not (condition and "steps" not in self.site.path):
             raise Refused(text("formula.not-local", name=name), quoted=name)
         sheet = (*sections["settings"].values(), *sections["stats"].values(), *sections["facts"].values())
-        raise unknown(name, (*self._variables, *sheet, *self.known.functions, "actor", "target"))
+        tests = {key: f"actor is {key}" for key in sections["conditions"].values()}
+        known = (*self._variables, *sheet, *self.known.functions, "actor", "target")
+        meant = condition or closest(name, (*tests, *known), _ALIKE) or ""
+        raise unknown(name, (), meant if meant in known and not condition else tests.get(meant))
 
     def _message(self, message: Message) -> Message:
         """A named sentence reads the variables of the steps that say it."""

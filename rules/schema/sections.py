@@ -7,7 +7,7 @@ from attrs import evolve
 
 from gridwarden.rules.schema.hazard_options import READERS
 from gridwarden.rules.schema.kinds import ANY, LISTS, NUMERIC, PLACE, Kind
-from gridwarden.rules.schema.layers import TRAITS, Raw, overlay, strings_in, value_in
+from gridwarden.rules.schema.layers import TRAITS, Raw, overlay, strings_in, value_in, words_in
 from gridwarden.rules.schema.linking import Names, assigned_in
 from gridwarden.rules.schema.pack import NAMED_SECTIONS, Input, Need, Pack, Parameter, Takes, Until
 from gridwarden.rules.schema.parsing import parse, parse_steps
@@ -71,6 +71,7 @@ def read_sections(merged: Raw) -> tuple[Pack, Names, Sentences]:
     names = _entry_names(raw) | {
         "traits": _by_fold([*ROLL_TRAITS, *(key for each in traits.values() for key in each)]),
         "until": _by_fold(map(str, Until)),
+        "rolls_by_stat": _rolls_by_stat(raw),
     }
     pack = _parsed(_with_references(raw, Names(names)), sentences)
     names |= _variable_names(pack)
@@ -165,6 +166,17 @@ def _entry_names(raw: Raw) -> dict[str, dict[str, str]]:
         )
         names[section] = {fold(name): key for name, key in aliases} | _by_fold(key for key, _ in entries)
     return names
+
+
+def _rolls_by_stat(raw: Raw) -> dict[str, str]:
+    """For hints. Of several rolls that read a stat, the one with the shortest name is the plain one."""
+    stats = _by_fold(key for key, _ in _entries(raw, "stats"))
+    return {
+        word: key
+        for key, entry in sorted(_entries(raw, "rolls"), key=lambda roll: -len(roll[0]))
+        for word in words_in({each: value_in(entry, each) for each in ("sum", "pool", "under")})
+        if word in stats
+    }
 
 
 def _variable_names(pack: Pack) -> dict[str, dict[str, str]]:

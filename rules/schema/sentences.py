@@ -35,7 +35,7 @@ class Sentences:
             key = _PREFIX + self.named[fold(raw)]
         elif isinstance(raw, str) and " " not in raw and raw[-1:] not in ".!?":
             hint = suggestion(closest(raw, self.named.values()))
-            raise Refused(text("formula.unknown", name=raw, hint=hint), quoted=raw)
+            raise Refused(text("formula.no-sentence", name=raw, hint=hint), quoted=raw)
         else:
             versions = _versions(raw)
             key = _PREFIX + next(iter(versions.values()))

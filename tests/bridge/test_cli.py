@@ -203,3 +203,12 @@ async def test_a_command_names_what_answered_in_place_of_the_daemon(tmp_path, an
         with pytest.raises(Problem) as raised:
             await asyncio.to_thread(control.call, "status")
     assert raised.value.reason.key == key
+
+
+def test_check_and_simulate_warn_of_a_slip_and_succeed(tmp_path):
+    (tmp_path / "house.toml").write_text('extends = "chaos"\n[hazards.gas]\ntype = "fier"')
+    (tmp_path / "s.toml").write_text('ruleset = "house.toml"\n[tokens]')
+    checked = invoke("check", "--config", write_config(tmp_path, {"t": BUILTIN | {"ruleset": "house.toml"}}))
+    assert (checked.returncode, checked.stdout.count("house.toml, line 3:")) == (0, 1)
+    played = invoke("simulate", tmp_path / "s.toml", "--json")
+    assert (played.returncode, played.stdout, played.stderr.count("house.toml, line 3:")) == (0, "", 1)

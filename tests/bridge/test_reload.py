@@ -129,3 +129,13 @@ async def test_the_gm_can_limit_chat_commands(tmp_path, allowed, hp, dodges):
         desk.table.report(Command("dodge", "Alice", gm=False))
         assert (desk.hp("Orc"), desk.conditions("Mara") == ["dodging"]) == (hp, dodges)
         desk.do("damage Orc 1")
+
+
+async def test_a_slip_is_told_at_the_start_and_a_new_one_on_reloading(tmp_path):
+    slip = house(2) + "[hazards.gas]\ntype = 'fier'\n"
+    in_place(tmp_path / "house.toml", slip)
+    async with evening(tmp_path) as desk:
+        assert len(told_gm(desk, "house.toml, line 6:")) == 1
+        in_place(tmp_path / "house.toml", slip + "unless = \"'hp > 3'\"")
+        await desk.daemon.reload()
+        assert (len(told_gm(desk, "Warning:")), len(told_gm(desk, "house.toml, line 7:"))) == (2, 1)

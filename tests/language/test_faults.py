@@ -193,3 +193,21 @@ def test_a_card_that_needs_a_cell_is_stopped_when_it_is_played_without_one(tmp_p
     scene = Scene(tmp_path, house_rules=rules, tokens={"Mara": hero()})
     assert "cell" in scene.do("potion torch", actor="Mara", refused=True)
     assert not scene.table.game.areas
+
+
+HUGE = "0x" + "f" * 5000
+BEYOND_BOUNDS = {
+    "formula": (f"[settings]\nfire_damage = {HUGE}", "digits"),
+    "number": (f"[hazards.gas]\nuses = {HUGE}", "digits"),
+    "flag": (f"[hazards.gas]\nsecret = [{HUGE}]", "digits"),
+    "key": ("[actions.x]\n" + "a." * 2000 + "a = 1", "deep"),
+    "header": ("\n[actions" + ".a" * 2000 + "]", "deep"),
+}
+
+
+@pytest.mark.parametrize("name", BEYOND_BOUNDS)
+def test_a_value_beyond_all_bounds_is_refused_briefly_at_its_line(tmp_path, name):
+    rules, cause = BEYOND_BOUNDS[name]
+    english, german = refusal(tmp_path, rules)
+    assert ("house.toml, line 4:" in english, cause in english, "Zeile 4" in german) == (True, True, True)
+    assert len(english) < len(str(tmp_path)) + 200

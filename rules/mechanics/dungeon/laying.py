@@ -24,6 +24,7 @@ from gridwarden.rules.runtime.evaluation import has
 from gridwarden.rules.runtime.tasks import (
     scope_for,
 )
+from gridwarden.rules.schema.damage_types import doubt_about
 from gridwarden.rules.schema.hazard_options import SHAPES
 from gridwarden.rules.schema.namesakes import shipped_key
 from gridwarden.rules.schema.pack import Contact, Hazard, Pack, label
@@ -178,7 +179,13 @@ def check_names(draft: Draft, area: Area) -> None:
 
 
 def warn(draft: Draft, area: Area) -> None:
-    """Tells the GM what this table cannot do of it."""
+    """Tells the GM of a type of damage that the rules do not know, and what this table cannot do of it."""
+    if doubt := doubt_about(draft.pack, area.options.get("type", "")):
+        draft.tell_gm(text("dungeon.warning", area=name_of(area), reason=doubt))
+    _warn_of_deeds(draft, area)
+
+
+def _warn_of_deeds(draft: Draft, area: Area) -> None:
     for deed in abilities.lacking(draft, area, hazard_of(draft.pack, area)):
         draft.tell_gm(text("dungeon.warning", area=name_of(area), reason=abilities.by_hand(deed)))
 
@@ -212,7 +219,7 @@ def lay_from_file(draft: Draft, area: Area) -> Area | None:
             check()
         except Refused as refusal:
             draft.tell_gm(text("dungeon.warning", area=name_of(area), reason=refusal.reason))
-    warn(draft, area)
+    _warn_of_deeds(draft, area)  # its type was checked with the file, where the line is known
     if area.bonded:
         _concentrate(draft, area)
     return area

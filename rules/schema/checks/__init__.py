@@ -1,1 +1,1 @@
-"""Finds the faults in a linked pack that would otherwise show only in play."""
+"""Finds the faults and slips in a linked pack that would otherwise show only in play."""

@@ -1,24 +1,24 @@
 """Faults that lie between the keys of an entry, or between entries."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from gridwarden.rules.schema import hazard_options
 from gridwarden.rules.schema.layers import Origins
-from gridwarden.rules.schema.linking import assigned_in, blaming, unknown
+from gridwarden.rules.schema.linking import Names, assigned_in, blaming, unknown
 from gridwarden.rules.schema.pack import EVERY_ACTION, EVERY_ROLL, POKER, Pack, StatKind
 from gridwarden.rules.schema.parsing import MAX_SIDES
 from gridwarden.rules.text.reading import BadValue, KeyPath, pick
 from gridwarden.rules.text.sentences import text
 
 
-def check_entries(pack: Pack, origins: Origins) -> None:
+def check_entries(pack: Pack, origins: Origins, names: Names) -> None:
     """Raises `BadValue` for the first fault."""
     roll_tags = {EVERY_ROLL, *pack.rolls, *(tag for each in pack.rolls.values() for tag in each.tags)}
     action_tags = {EVERY_ACTION, *pack.actions, *(tag for each in pack.actions.values() for tag in each.tags)}
     for key, modifier in pack.modifiers.items():
-        _among(modifier.rolls, roll_tags, ("modifiers", key, "rolls"))
+        _among(modifier.rolls, roll_tags, ("modifiers", key, "rolls"), names.roll_meant)
     for key, degree in pack.degrees.items():
-        _among(degree.rolls, roll_tags, ("degrees", key, "rolls"))
+        _among(degree.rolls, roll_tags, ("degrees", key, "rolls"), names.roll_meant)
     for key, condition in pack.conditions.items():
         _among(condition.bars, action_tags, ("conditions", key, "bars"))
         _among(condition.ends_on, action_tags, ("conditions", key, "ends_on"))
@@ -34,11 +34,13 @@ def check_entries(pack: Pack, origins: Origins) -> None:
         raise BadValue(path, text(reason))
 
 
-def _among(names: Sequence[str], known: set[str], path: KeyPath) -> None:
+def _among(
+    names: Sequence[str], known: set[str], path: KeyPath, meant: Callable[[str], str | None] | None = None
+) -> None:
     for name in names:
         if name not in known:
             with blaming(path):
-                raise unknown(name, known)
+                raise unknown(name, known, meant(name) if meant else None)
 
 
 def _incomplete(pack: Pack) -> Iterator[tuple[KeyPath, str]]:

@@ -100,6 +100,8 @@ class Pack:
     short: Mapping[str, Mapping[str, str]] = field(factory=dict)
     """What the short chat says for some entries of `[texts]`."""
     phrases: Phrases = field(factory=dict)
+    damage_types: tuple[str, ...] = ()
+    """Their names in any language. Like the phrases, they are gathered from the rest and are no section."""
 
     def section(self, name: str) -> Mapping[str, Named]:
         entries: Mapping[str, Named] = getattr(self, name)
