@@ -5,10 +5,10 @@ import re
 
 import pytest
 
-from gridwarden.bridge.config.rulesets import shipped_ruleset
+from gridwarden.bridge.config.rulesets import shipped, shipped_ruleset
 from tests.harness import ROOT, Scene
 
-pytestmark = pytest.mark.parametrize("name", ["vampire", "hexfield", "slowfast", "dnd5e", "pf2e", "pf1e"])
+BESIDES_CHAOS = pytest.mark.parametrize("name", ["vampire", "hexfield", "slowfast", "dnd5e", "pf2e", "pf1e"])
 
 
 def page(name):
@@ -25,6 +25,7 @@ def names_in(cell):
     return re.findall(r"`([\w-]+)[^`]*`", cell)
 
 
+@BESIDES_CHAOS
 def test_every_command_is_there_under_both_names(name):
     pack = shipped_ruleset(name).pack
     listed = {
@@ -33,6 +34,7 @@ def test_every_command_is_there_under_both_names(name):
     assert listed == {key: key for key, action in pack.actions.items() if not action.reaction}
 
 
+@BESIDES_CHAOS
 def test_every_stat_and_condition_is_there(name):
     pack, common = shipped_ruleset(name).pack, shipped_ruleset("common").pack
     stats = {stat for row in rows(name, "Stats") for stat in names_in(row[0])}
@@ -41,6 +43,7 @@ def test_every_stat_and_condition_is_there(name):
     assert listed == {key for key, each in pack.conditions.items() if each.shown} - set(common.conditions)
 
 
+@BESIDES_CHAOS
 def test_every_assumption_is_there_with_its_value(name):
     ruleset = shipped_ruleset(name)
     assert {names_in(row[0])[0]: row[2] for row in rows(name, "Assumptions")} == {
@@ -50,6 +53,7 @@ def test_every_assumption_is_there_with_its_value(name):
     }
 
 
+@BESIDES_CHAOS
 def test_its_examples_are_read_and_help_works_for_every_command(name, tmp_path):
     for example in re.findall(r"```toml\n(.*?)```", page(name), re.DOTALL) or [f'extends = "{name}"']:
         scene = Scene(tmp_path, house_rules=example, tokens={"Ada": {"at": [0, 0]}})
@@ -57,3 +61,12 @@ def test_its_examples_are_read_and_help_works_for_every_command(name, tmp_path):
         for key, action in scene.table.pack.actions.items():
             assert action.about or scene.table.pack.rules[action.rule].about, key
             scene.do(f"help {key}")
+
+
+@pytest.mark.parametrize("name", shipped())
+def test_every_roll_is_there_with_the_tags_that_reach_it(name):
+    listed = {roll: set(names_in(row[1])) for row in rows(name, "Rolls") for roll in names_in(row[0])}
+    assert listed == {
+        key: {*roll.tags, *(() if roll.plain else ("any",))}
+        for key, roll in shipped_ruleset(name).pack.rolls.items()
+    }
