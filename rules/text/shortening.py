@@ -10,23 +10,46 @@ from itertools import groupby
 from gridwarden.rules.text.catalogue import Catalogue, Reader, placeholders
 from gridwarden.rules.text.sentences import Joined, Part, Secret, Text, Who
 
+_OF_A_PACK = "texts:"
+
 
 def shortened(catalogue: Catalogue, parts: Sequence[Part], reader: Reader) -> str:
     catalogue = catalogue.in_short
     sentences: list[str] = []
-    subject, separator = "", ""
+    head: Part = ""
+    has_tail = False
     # By identity, since a text cannot be hashed.
     worded = {id(each): catalogue.render(each, reader).strip() for each in parts}
     for part in _in_lists(catalogue, [each for each in parts if worded[id(each)]]):
         tail = _form(catalogue, "then", part)
-        if tail and subject and subject == _subject(part) and sentences[-1].endswith("."):
-            sentences[-1] = f"{sentences[-1][:-1]}{separator} {catalogue.render(tail, reader)}."
-            separator = ","
+        goes_on = tail and _subject(part) and _subject(part) == _subject(head) and sentences[-1].endswith(".")
+        if tail and goes_on and (link := _link(catalogue, head, sentences[-1], tail, has_tail=has_tail)):
+            sentences[-1] = f"{sentences[-1][:-1]}{link} {catalogue.render(tail, reader)}."
+            has_tail = True
         else:
-            said = worded.get(id(part)) or catalogue.render(part, reader).strip()
-            sentences.append(said)
-            subject, separator = _subject(part), "," if tail or ":" in said else ":"
+            sentences.append(worded.get(id(part)) or catalogue.render(part, reader).strip())
+            head, has_tail = part, False
     return " ".join(sentences)
+
+
+def _link(catalogue: Catalogue, head: Part, said: str, tail: Text, *, has_tail: bool) -> str:
+    """What joins a tail to the sentence that began with `head`, or nothing if it needs one of its own.
+
+    A colon reads as cause and effect, so it stands only between a deed and its roll, damage or healing.
+    A comma just lists.
+    """
+    if _is_state(head) and not _is_state(tail):
+        return ""
+    if has_tail or _form(catalogue, "then", head):
+        return ","
+    # The engine's other sentences keep the books, such as whose turn it is.
+    is_deed = isinstance(head, Text) and head.key.startswith(_OF_A_PACK)
+    return ":" if is_deed and not _is_state(tail) and ":" not in said else ""
+
+
+def _is_state(part: Part) -> bool:
+    """Whether it says what a creature is, and not what happens to it."""
+    return isinstance(part, Text) and "condition" in part.args
 
 
 def _form(catalogue: Catalogue, kind: str, part: Part) -> Text | None:

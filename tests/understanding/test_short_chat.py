@@ -11,7 +11,11 @@ from gridwarden.bridge.config.configuration import ChatForm
 from gridwarden.bridge.config.rulesets import DEMO, PACKS, shipped, shipped_ruleset
 from gridwarden.bridge.config.scenario import load_scenario
 from gridwarden.bridge.support.errors import Problem
+from gridwarden.bridge.support.phrases import catalogue
 from gridwarden.bridge.table.simulate import Simulation
+from gridwarden.rules.text.catalogue import LANGUAGES, Reader
+from gridwarden.rules.text.sentences import Who, text
+from gridwarden.rules.text.shortening import shortened
 from tests.understanding.cast import table
 
 HIT = [15, 6, 5, 4, 1, 1, 1, 1]
@@ -47,6 +51,46 @@ def test_a_hit_is_one_line_for_all_and_why_has_the_rest(tmp_path):
     scene.types("Mara", "attack Goblin 1", dice=HIT)
     assert scene.chat("GM") == ["Mara hits Goblin 1 (15): 3 damage."]
     assert "D20 15" in scene.types("Mara", "why") and "HP 20 → 17" in scene.types("GM", "why")
+
+
+@pytest.mark.parametrize(
+    ("language", "said"),
+    [
+        ("en", "Mara is now frightened 1. Mara takes 3 damage (HP 20 → 17), flat check failed."),
+        (
+            "de",
+            "Mara ist jetzt verängstigt 1. Mara erleidet 3 Schaden (LP 20 → 17), einfacher Wurf misslungen.",
+        ),
+    ],
+)
+def test_damage_is_not_put_down_to_a_condition_that_changed_before_it(tmp_path, language, said):
+    scene = table(tmp_path, "pf2e", chat="short", language=language, order=["Mara", "Wolf"])
+    scene.do("condition Mara frightened value=2")
+    scene.do("condition Mara persistent-damage damage=1d6 type=fire")
+    assert scene.types("GM", "next", dice=[3, 4]).startswith(said)
+
+
+MARA = Who("mara", "Mara")
+HURT = text("health.hurt", who=MARA, amount=3, change="")
+AWAKE = text("condition.ended", who=MARA, condition="unconscious")
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+@pytest.mark.parametrize(
+    "parts",
+    [
+        (text("condition.back", who=MARA, condition="protected"), AWAKE),
+        (text("texts:charge-goes-on", actor=MARA), AWAKE),
+        (text("fight.turn", who=MARA, round=1), AWAKE),
+        (text("fight.turn", who=MARA, round=1), HURT),
+        (text("ongoing.one-ends", who=MARA, type=""), HURT),
+        (AWAKE, HURT),
+    ],
+)
+def test_facts_that_only_follow_each_other_stay_apart(language, parts):
+    words = catalogue(language, shipped_ruleset("chaos").pack.phrases)
+    apart = [shortened(words, [each], Reader.PLAYER) for each in parts]
+    assert shortened(words, parts, Reader.PLAYER) == " ".join(apart)
 
 
 def test_a_reworded_sentence_loses_its_shipped_short_form(tmp_path):
