@@ -4,6 +4,7 @@ import csv
 import io
 import json
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
 from itertools import pairwise
@@ -48,9 +49,12 @@ class Wording:
             return self("title-fight", map=data["fights"][0]["map"], day=self.day(data["started"]))
         return self("title", table=data["table"], day=self.day(data["started"]))
 
+    def turn(self, entry: Json) -> str:
+        """The sentence that opens the turn in which this entry stands."""
+        return self.words.render(text("fight.turn", who=entry["turn"] or "", round=entry["round"] or 0))
+
     def is_only_turn(self, entry: Json) -> bool:
-        turn = text("fight.turn", who=entry["turn"] or "", round=entry["round"] or 0)
-        return bool(entry["lines"] == [self.words.render(turn)])
+        return bool(entry["lines"] == [self.turn(entry)])
 
     def cause(self, entry: Json) -> str:
         if "cause" not in entry:
@@ -69,18 +73,21 @@ class Wording:
     def luck(self, total: Json) -> str:
         return "" if total["luck"] is None else self("percent", value=round(total["luck"] * 100))
 
-    def headed(self, data: Json) -> Iterator[tuple[str, Json]]:
-        """Each entry, with the heading that goes before it, if any."""
+    def headed(self, data: Json) -> Iterator[tuple[str, bool, Json]]:
+        """Each entry, with the heading that goes before it, if any, and whether it opens a turn."""
         maps = {fight["number"]: fight["title"] or fight["map"] for fight in data["fights"]}
         place: tuple[int | None, int | None] = (None, None)
+        turn = None
         for entry in data["entries"]:
             before, place = place, (entry["fight"], entry["round"])
+            opens_turn = bool(entry["turn"]) and (place != before or entry["turn"] != turn)
+            turn = entry["turn"]
             if place == before:
-                yield "", entry
+                yield "", opens_turn, entry
             elif entry["fight"] is None:
-                yield self("between"), entry
+                yield self("between"), False, entry
             else:
-                yield self("round-on", map=maps[entry["fight"]], round=entry["round"]), entry
+                yield self("round-on", map=maps[entry["fight"]], round=entry["round"]), opens_turn, entry
 
 
 def as_json(data: Json) -> str:
@@ -125,11 +132,13 @@ def as_markdown(data: Json, say: Wording) -> str:
         out += [f"- **{each['title']}**: {plain(each['text'])}" for each in data["highlights"]]
     if data["totals"]:
         out += ["", f"## {say('totals')}", ""]
-        out += [f"- **{plain(each['name'])}**: {plain(summary(each, say))}" for each in data["totals"]]
+        out += [f"- **{plain(each['name'])}**: {plain(summary(each, say))}" for each in apart(data["totals"])]
     out += ["", f"## {say('log')}", ""]
-    for heading, entry in say.headed(data | {"entries": _eventful(data["entries"], say)}):
+    for heading, opens_turn, entry in say.headed(data | {"entries": _eventful(data["entries"], say)}):
         if heading:
             out += [*([""] if out[-1] else []), f"### {plain(heading)}", ""]
+        if opens_turn and say.turn(entry) not in entry["lines"]:
+            out.append(f"- {plain(say.turn(entry))}")
         said, cause = plain(" ".join(entry["lines"])), plain(say.cause(entry))
         said = f"~~{said}~~ ({say('undone')})" if entry["undone"] else said
         out.append(f"- `#{entry['number']}` {said}" + (f" *({cause})*" if cause else ""))
@@ -148,6 +157,15 @@ def _eventful(entries: list[Json], say: Wording) -> list[Json]:
         if not say.is_only_turn(entry) or place(entry) == place(later)
     )
     return [*kept, *entries[-1:]]
+
+
+def apart(totals: Iterable[Json]) -> Iterator[Json]:
+    """Numbers the second and later of one name, such as a token that was deleted and placed anew."""
+    seen = Counter[str]()
+    for total in totals:
+        name = total["name"]
+        seen[name] += 1
+        yield total if seen[name] == 1 else total | {"name": f"{name} ({seen[name]})"}
 
 
 def summary(total: Json, say: Wording) -> str:

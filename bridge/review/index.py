@@ -28,7 +28,7 @@ from gridwarden.rules.model.effects import Effect
 from gridwarden.rules.model.game import Game
 from gridwarden.rules.model.ruling import Ruling
 
-VERSION = 2
+VERSION = 3
 """Raise this when anything that is kept here changes its form or meaning."""
 WAIT_FOR_OTHERS = 60.0
 AT_STOP = 2.0

@@ -17,8 +17,9 @@ from gridwarden.rules.model.events import (
 from gridwarden.rules.model.game import Game
 from gridwarden.rules.model.grid import Cell, Grid
 from gridwarden.rules.model.notes import Touched
-from gridwarden.rules.model.ruling import Corrected, EncounterRead, Remark, Ruling
+from gridwarden.rules.model.ruling import Corrected, EncounterRead, Line, Remark, Ruling
 from gridwarden.rules.reconcile.deed_undo import is_journey
+from gridwarden.rules.text.sentences import Text
 
 _CAUSES = {
     Command: "command",
@@ -85,6 +86,18 @@ def jumps_in(ruling: Ruling) -> list[str]:
     """Those whom the table moved with no path."""
     moved = (each for each in ruling.effects if isinstance(each, Moved) and each.seen and not each.path)
     return [each.token for each in moved] if isinstance(ruling.cause, TokensMoved) else []
+
+
+def arrivals_in(ruling: Ruling) -> list[str]:
+    """The tokens that it brought into the game."""
+    return [each.id for each in ruling.effects if isinstance(each, TokenChanged) and not each.before]
+
+
+def deeds_in(ruling: Ruling) -> list[Line]:
+    """Its lines without whose turn it is, and without what an amendment took back first."""
+    lines = [line for line in ruling.lines[1:] if line.chat] if ruling.is_amendment else ruling.lines
+    turns = [line for line in lines if isinstance(line.text, Text) and line.text.key == "fight.turn"]
+    return [line for line in lines if not line.reminder and line not in turns]
 
 
 def hazards_in(ruling: Ruling, game: Game) -> list[str]:

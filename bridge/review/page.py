@@ -10,7 +10,7 @@ from attrs import frozen
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from gridwarden.bridge.review.chart import charts
-from gridwarden.bridge.review.formats import Wording
+from gridwarden.bridge.review.formats import Wording, apart
 from gridwarden.bridge.review.record import Record
 from gridwarden.bridge.review.scene import Json
 from gridwarden.rules.text.sentences import Part
@@ -80,7 +80,7 @@ def as_html(record: Record, say: Wording, pictures: Json) -> str:
         say,
         script=_script(),
         replay=record.replay | words | pictures,
-        rows=[row_of(total, say) for total in data["totals"]],
+        rows=[row_of(total, say) for total in apart(data["totals"])],
         health=[(fight, charts(fight, party, say.words)) for fight in data["fights"] if fight["health"]],
     )
 

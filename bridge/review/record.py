@@ -7,6 +7,7 @@ from attrs import define, evolve, frozen
 
 from gridwarden.bridge.journal.store import Entry, Journal
 from gridwarden.bridge.review import narration
+from gridwarden.bridge.review.amendments import counted_elsewhere
 from gridwarden.bridge.review.brief import Briefs
 from gridwarden.bridge.review.highlights import Highlights
 from gridwarden.bridge.review.replay import Reel
@@ -14,9 +15,11 @@ from gridwarden.bridge.review.rulebook import Rulebooks
 from gridwarden.bridge.review.scene import Json, Piece, PlayersScene, Scene
 from gridwarden.bridge.review.spans import Evening, FightSpan, Span, moment
 from gridwarden.bridge.review.totals import Counting, Total
+from gridwarden.rules.commands.corrections import chain_of
 from gridwarden.rules.model import vitality
 from gridwarden.rules.model.effects import AreaChanged, ConditionChanged, FightChanged, Moved, StatChanged
 from gridwarden.rules.model.game import Game
+from gridwarden.rules.model.grid import Cell
 from gridwarden.rules.model.ruling import Ruling, players_heard_it_go
 from gridwarden.rules.model.state import Fight
 from gridwarden.rules.text.names import fold
@@ -101,6 +104,10 @@ class _Recorder:
         self.identities: dict[str, set[str]] = defaultdict(set)
         self.entries: list[Json] = []
         self.totals: dict[str, Total] = defaultdict(Total)
+        self.walked: dict[int, dict[str, int]] = {}
+        """By ruling, for its amendments: see `_distances`."""
+        self.unmade: set[str] = set()
+        """The tokens that came with a ruling which was taken back."""
 
     def take(self, entry: Entry, scene: Scene) -> None:
         ruling, self.scene = entry.ruling, scene
@@ -110,13 +117,16 @@ class _Recorder:
         for effect in ruling.effects:
             self.game.apply(effect)
         # A way that began or ended in hiding was not seen.
-        walks = {id: way for id, way in walks.items() if id in watched and scene.knows(id)}
+        distances = self._distances(ruling, walks, {id for id in watched if scene.knows(id)})
+        walks = {id: way for id, way in walks.items() if distances[id]}
         jumps = [id for id in jumps if id in watched and scene.knows(id)]
         self.reel.follow(scene, ruling, walks)
         if ruling.is_quiet_amendment and not self.for_gm:
             return
         undone = entry.undone_by is not None
         undone = undone and (self.for_gm or players_heard_it_go(self.journal, ruling.number))
+        if undone:
+            self.unmade.update(narration.arrivals_in(ruling))
         told = scene.witnessed(ruling)
         told = evolve(told, lines=tuple(line for line in told.lines if not line.reminder))
         named = [part for line in told.lines for part in parts_of(line.text) if isinstance(part, Who)]
@@ -138,8 +148,9 @@ class _Recorder:
         if not undone:
             corrections = list(self.journal.corrections(ruling.number))[::-1] if ruling.stands else []
             corrections = [scene.witnessed(each) for each in corrections]
-            counting = Counting(self.totals, self.game, scene.book, told, corrections)
-            damage, healing = counting.count({id: len(way) - 1 for id, way in walks.items()})
+            elsewhere = counted_elsewhere(chain_of(self.journal, ruling))
+            counting = Counting(self.totals, self.game, scene.book, told, corrections, elsewhere)
+            damage, healing = counting.count({id: cells for id, cells in distances.items() if cells})
         if not any(lines):
             return
         self.reel.cut(map, list(walks.values()))
@@ -161,7 +172,23 @@ class _Recorder:
         )
         self.reel.meet([], [turn] if turn else [])
         if counting:
-            self.highlights.take(self.entries[-1], " ".join(brief), scene, counting)
+            gist = self.briefs.of(scene, narration.deeds_in(ruling)) if counting.trapped else []
+            self.highlights.take(self.entries[-1], " ".join(gist or brief), scene, counting)
+
+    def _distances(self, ruling: Ruling, walks: dict[str, list[Cell]], seen: set[str]) -> dict[str, int]:
+        """The cells that count for each token, which are 0 if this audience did not see it go.
+
+        An amendment does not move a token that has moved on, so the way that it replaces still counts.
+        Nor does it show a way that was unseen when it was walked.
+        """
+        earlier = self.walked.get(ruling.undoes[0], {}) if ruling.is_amendment else {}
+        moved = {each.token for each in ruling.effects if isinstance(each, Moved)}
+        distances = {id: cells for id, cells in earlier.items() if id not in moved or not cells}
+        for id, way in walks.items():
+            distances.setdefault(id, len(way) - 1 if id in seen else 0)
+        if distances:
+            self.walked[ruling.number] = distances
+        return distances
 
     def _identify(self, ids: Iterable[str]) -> None:
         for token in (self.game.tokens[id] for id in ids if id in self.game.tokens):
@@ -243,10 +270,11 @@ class _Recorder:
         for entry in self.entries:
             entry["turn"] = names[entry["turn"]] if entry["turn"] else None
         fighters = {id for bout in self.bouts for id in bout.span.fighters if id in reel.cast}
+        void = {id for id in self.unmade - self.game.tokens.keys() if self.totals.get(id, Total()) == Total()}
         totals = [
             {"token": ids[id], "name": names[id], "side": reel.side(id), **self.totals[id].as_json(names)}
             for id in names
-            if id in self.totals or id in fighters
+            if (id in self.totals or id in fighters) and id not in void
         ]
         fights = [
             {
@@ -258,6 +286,7 @@ class _Recorder:
                 "health": [
                     {"token": ids[id], "name": names[id], "hp": _by_round(health, bout.rounds)}
                     for id, health in bout.health.items()
+                    if id not in void
                 ],
             }
             for bout in self.bouts

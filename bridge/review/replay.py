@@ -72,6 +72,8 @@ class Reel:
 
     def meet(self, named: Iterable[Who], tokens: Iterable[str]) -> None:
         for each in named:
+            if each.token in self.cast and each.token not in self._scene.game.tokens:
+                continue  # it lost its number as it went, and would now bear its twin's name
             self.cast[each.token] = self._scene.words([Line(each, EVERYONE)])[0]
         for id in tokens:
             if id in self._latest:

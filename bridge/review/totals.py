@@ -5,18 +5,19 @@ from collections.abc import Iterable, Iterator
 
 from attrs import define, evolve, field, frozen
 
+from gridwarden.bridge.review.amendments import DOWN, State
 from gridwarden.bridge.review.rulebook import Rulebook
-from gridwarden.bridge.review.scene import Json
+from gridwarden.bridge.review.scene import Json, rule_for
 from gridwarden.rules.model import vitality
 from gridwarden.rules.model.effects import ConditionChanged, NoteChanged, QuestionChanged, StatChanged
 from gridwarden.rules.model.events import MoveVetoed, TokenSeen
 from gridwarden.rules.model.game import Game
 from gridwarden.rules.model.notes import Touched
 from gridwarden.rules.model.ruling import Ruling
-from gridwarden.rules.model.state import Die, TaskKind
+from gridwarden.rules.model.state import Area, Die, TaskKind
 from gridwarden.rules.model.witness import SOME_TRAP, UNTOLD, gain, own_effects
 from gridwarden.rules.runtime.tasks import APPROVAL, YES
-from gridwarden.rules.schema.pack import HEALTH, HEALTH_MAX, HEALTH_TEMP
+from gridwarden.rules.schema.pack import HEALTH, HEALTH_MAX, HEALTH_TEMP, Contact
 from gridwarden.rules.text.sheet import tidy
 
 Amount = int | float
@@ -97,6 +98,8 @@ class Counting:
     ruling: Ruling
     corrections: list[Ruling]
     """What the table made of it, oldest first."""
+    elsewhere: set[State]
+    """What it may bring about although another ruling has counted that."""
     outcomes: list[Outcome] = field(factory=list)
     trapped: list[str] = field(factory=list)
     """These two are filled by `count`, for the highlights."""
@@ -133,30 +136,37 @@ class Counting:
         # A condition that an undo brings back bears the number of an older ruling.
         return dict.fromkeys(
             (effect.token, effect.after.name)
-            for effect in self.ruling.effects
+            for effect in own_effects(self.ruling)
             if isinstance(effect, ConditionChanged) and effect.after and not effect.before
             if effect.after.id.startswith(f"{self.ruling.number}:") and self.book.shows(effect.after.name)
-            if self._is_there(effect.token)
-            and (self.ruling.stands or isinstance(self.ruling.cause, TokenSeen))
+            if self._is_there(effect.token) and (effect.token, effect.after.name) not in self.elsewhere
+            if self.ruling.stands or isinstance(self.ruling.cause, TokenSeen)
         )
 
     def _trapped(self) -> Iterator[str]:
         """One that waits for the GM's word counts when that is given."""
         ruling, task = self.ruling, self.ruling.task
         agreed = task and task.kind is TaskKind.SPRING and task.answers.get(APPROVAL) == YES
-        if agreed and task and task.area and self.game.notes.get(Touched, task.actor, task.area.id):
+        area = task.area if task and agreed else None
+        if task and area and self._is_trap(area) and self.game.notes.get(Touched, task.actor, area.id):
             yield task.actor
         asked = (e.after.task for e in ruling.effects if isinstance(e, QuestionChanged) and e.after)
         waiting = {each.area.id for each in asked if each and each.area and each.kind is TaskKind.SPRING}
         touches = {
             (effect.note.token, effect.note.hazard): effect.after
-            for effect in ruling.effects
+            for effect in own_effects(ruling)
             if isinstance(effect, NoteChanged) and isinstance(effect.note, Touched)
         }
-        for (token, area), stamp in touches.items():
+        for (token, id), stamp in touches.items():
             anew = stamp is not None and (ruling.stands or not ruling.undoes)
-            if anew and area in self.game.areas and area not in waiting:
+            if anew and id in self.game.areas and id not in waiting and self._is_trap(self.game.areas[id]):
                 yield token
+
+    def _is_trap(self, area: Area) -> bool:
+        """A hazard that is secret, or of a secret kind. An aura is none, and nor is a harmless lever."""
+        rule, kind = rule_for(self.book, area), self.book.pack.hazards.get(area.hazard)
+        is_lever = Contact.USE in rule.on and not rule.harms
+        return (rule.secret or rule.shows or bool(kind and kind.secret)) and not (area.bearer or is_lever)
 
     def _health_changes(self) -> Iterator[StatChanged]:
         edited = isinstance(self.ruling.cause, TokenSeen) and not self.ruling.cause.quiet
@@ -214,9 +224,10 @@ class Counting:
         )
         outcome = Outcome(token, tidy(sum(amounts)), doer, what, *around)
         self.outcomes.append(outcome)
-        total.downs += outcome.fells
+        fells = outcome.fells and (token, DOWN) not in self.elsewhere
+        total.downs += fells
         if doer and outcome.amount < 0:
-            self.totals[doer].felled += outcome.fells
+            self.totals[doer].felled += fells
             self.totals[doer].hardest = max(self.totals[doer].hardest, -outcome.amount)
         return amounts
 

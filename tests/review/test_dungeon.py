@@ -56,3 +56,47 @@ def test_the_players_totals_count_no_silent_trap(play, silent, loud):
     game.board.drag("Mara", [(2 + loud, 0)])
     assert game.totals()["Mara"]["traps"] == loud + 1
     assert game.totals("players")["Mara"]["traps"] == loud
+
+
+@pytest.mark.parametrize(
+    ("hazard", "traps"),
+    [
+        ("area follows=Imp radius=1", 0),
+        ("area 0,0 by=Imp concentration", 0),
+        ("area 0,0 uses=2", 0),
+        ("area 0,0 secret", 1),
+        ("trap 0,0", 1),
+    ],
+)
+def test_only_a_trap_counts_as_one(play, hazard, traps):
+    game = play({"Mara": hero([0, 0]), "Imp": foe([1, 0])})
+    game.do("order Imp Mara")
+    game.do(f"{hazard} on=turn-start damage=2")
+    game.do("next")
+    for audience in ("gm", "players"):
+        mara = game.totals(audience)["Mara"]
+        assert (mara["damage_taken"], mara["traps"]) == (2, traps)
+        told = [each["text"] for each in game.data(audience)["highlights"] if each["kind"] == "trap"]
+        assert len(told) == traps and not any("turn" in each for each in told)
+
+
+@pytest.mark.parametrize(("hurt", "wolves"), [(False, ["Wolf"]), (True, ["Wolf", "Wolf #1"])])
+def test_a_summoning_that_was_taken_back_leaves_no_second_row_of_one_name(play, hurt, wolves):
+    game = play({"Mara": hero([0, 0]), "Wolf": foe([9, 9], visible=False)})
+    game.do("order Mara")
+    game.do("trap 1,0 spawns=Wolf")
+    game.board.drag("Mara", [(1, 0)])
+    summoning = game.table.journal.last
+    if hurt:
+        game.do('damage "Wolf #1" 1')
+    game.do(f"force undo {summoning}")
+    game.do("damage Wolf 6")
+    assert sorted(each["name"] for each in game.data()["totals"]) == ["Mara", *wolves]
+
+
+def test_two_rows_of_one_name_are_numbered(play):
+    game = play({"Mara": hero([0, 0]), "Wolf": foe([1, 0]), "Ogre": foe([2, 0])})
+    game.do("damage Wolf Ogre 1")
+    game.edit("Wolf", name_concealed=True)
+    game.edit("Ogre", name_concealed=True)
+    assert all("someone (2)" in game.export(format, "players") for format in ("html", "md"))

@@ -1,6 +1,7 @@
 """Highlights, short lines, captions, the campaign and the stored index."""
 
 import json
+import re
 import shutil
 from contextlib import closing
 
@@ -156,3 +157,19 @@ def test_reading_leaves_a_released_journal_as_it_is(tmp_path):
     with closing(Journal(path)) as journal:
         journal.keep_caption("evening", 1, Caption("Old times"))
     assert library.listing()[0]["title"] == "Old times"
+
+
+@pytest.mark.parametrize(("audience", "language"), [("gm", "en"), ("players", "de")])
+def test_each_entry_stands_under_its_own_turn(play, audience, language):
+    game = play({"Mara": hero([0, 0]), "Ogre": foe([3, 0]), "Wolf": foe([5, 0])})
+    game.do("area 3,0 5,0 on=turn-start damage=2")
+    for line in ("order Mara Ogre Wolf", "next", "damage Mara 1", "next", "undo", "damage Mara 2"):
+        game.do(line)
+    turn, filed = None, []
+    for item in re.findall(r"<li class=.*?</li>", game.export("html", audience, language), re.DOTALL):
+        if re.match(r'<li class="(entry )?turn"', item):
+            turn = re.search("Mara|Ogre|Wolf", item)[0]
+        filed += [turn] * ('id="entry-' in item)
+    turns = [entry["turn"] for entry in game.data(audience)["entries"]]
+    assert filed == turns and turns[-6:] == ["Mara", "Ogre", "Ogre", "Wolf", "Ogre", "Ogre"]
+    assert "\n- Round 1: Ogre's turn.\n" in game.export("md", audience)
