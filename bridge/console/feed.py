@@ -5,15 +5,17 @@ import sqlite3
 from collections import deque
 from contextlib import closing, suppress
 
+from gridwarden.bridge.console.italics import runs_of
 from gridwarden.bridge.journal.store import Entry, Journal
 from gridwarden.bridge.review import narration
 from gridwarden.bridge.review.scene import Json, Scene
 from gridwarden.bridge.support.errors import Problem
 from gridwarden.bridge.table.loop import Table
 from gridwarden.rules.commands.rewording import is_repeatable
+from gridwarden.rules.model.audience import who_knows_any
 from gridwarden.rules.model.effects import FightChanged
-from gridwarden.rules.model.events import TokensMoved
-from gridwarden.rules.model.ruling import Ruling
+from gridwarden.rules.model.events import OrderSeen, TokensMoved
+from gridwarden.rules.model.ruling import Line, Ruling
 
 LENGTH = 150
 
@@ -65,11 +67,12 @@ class Feed:
 def _told(entry: Entry, scene: Scene) -> Json | None:
     ruling, book, game = entry.ruling, scene.book, scene.game
     walks = narration.walks_in(ruling, game)
-    moves = narration.walks_told(book, ruling, ((scene.name(id), way) for id, way in walks.items()))
-    lines = [
-        *((line, False) for line in moves),
-        *((book.words.render(line.text).strip(), not line.audience.everyone) for line in ruling.lines),
+    moves = [
+        Line(said, who_knows_any(game, book.pack, [id]))
+        for id, way in walks.items()
+        for said in narration.walks_told(book, ruling, [(scene.name(id), way)])
     ]
+    lines = [runs_of(book.words, line) for line in (*moves, *ruling.lines)]
     if not lines:
         return None
     is_drag = isinstance(ruling.cause, TokensMoved) or ruling.is_amendment
@@ -89,8 +92,8 @@ def _told(entry: Entry, scene: Scene) -> Json | None:
         "stands": ruling.can_be_undone,
         "deed": ruling.stands or is_drag,
         "amendable": bool(ruling.task)
+        or is_drag
         or is_repeatable(book.pack, ruling)
-        or ruling.is_amendment
-        or (is_drag and bool(ruling.dice)),
+        or (isinstance(ruling.cause, OrderSeen) and bool(ruling.dice)),
         "undone": entry.undone_by is not None,
     }

@@ -49,7 +49,8 @@ export class Feed {
 
   #labelUndo() {
     const last = this.#lastDeed();
-    const what = last ? `#${last.number} ${last.lines.map(([said]) => said).join(" ")}` : "";
+    const lines = last?.lines.map((runs) => runs.map(([said]) => said).join(""));
+    const what = last ? `#${last.number} ${lines?.join(" ")}` : "";
     this.#undo.textContent = last ? `↶ ${t("undo")}: ${what}` : `↶ ${t("undo-last")}`;
     this.#undo.title = what;
   }
@@ -105,8 +106,13 @@ export class Feed {
         h(
           "span",
           { class: "lines" },
-          ruling.lines.map(([said, secret]) =>
-            h("span", { class: secret && "secret", title: secret && t("gm-only") }, `${said} `),
+          ruling.lines.map((runs) =>
+            h(
+              "span",
+              {},
+              runs.map(([said, secret]) => (secret ? h("span", { class: "secret", title: t("gm-only") }, said) : said)),
+              " ",
+            ),
           ),
           h("span", { class: "tag" }, t("review.undone")),
         ),
@@ -154,7 +160,6 @@ export class Feed {
             h("input", {
               name: "change",
               class: "wide",
-              required: true,
               placeholder: t("amend-hint"),
               "aria-label": t("amend"),
             }),

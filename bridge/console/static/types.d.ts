@@ -81,7 +81,8 @@ export interface Status {
 export interface Ruling {
   number: number;
   time: number;
-  lines: [string, boolean][];
+  /** Each in pieces, with whether a piece was kept from some player. */
+  lines: [string, boolean][][];
   cause: string;
   player: string;
   command: string;
