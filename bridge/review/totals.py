@@ -159,8 +159,14 @@ class Counting:
         }
         for (token, id), stamp in touches.items():
             anew = stamp is not None and (ruling.stands or not ruling.undoes)
-            if anew and id in self.game.areas and id not in waiting and self._is_trap(self.game.areas[id]):
+            area = self.game.areas.get(id)
+            if anew and area and id not in waiting and self._is_trap(area) and not self._held_off(area):
                 yield token
+
+    def _held_off(self, area: Area) -> bool:
+        """Whether it was touched, and by chance did not go off."""
+        rule = rule_for(self.book, area)
+        return rule.chance < 100 and bool(rule.uses) and not area.used
 
     def _is_trap(self, area: Area) -> bool:
         """A hazard that is secret, or of a secret kind. An aura is none, and nor is a harmless lever."""

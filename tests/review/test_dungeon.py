@@ -100,3 +100,11 @@ def test_two_rows_of_one_name_are_numbered(play):
     game.edit("Wolf", name_concealed=True)
     game.edit("Ogre", name_concealed=True)
     assert all("someone (2)" in game.export(format, "players") for format in ("html", "md"))
+
+
+@pytest.mark.parametrize(("face", "traps"), [(1, 1), (99, 0)])
+def test_a_trap_with_a_chance_counts_if_it_goes_off(play, face, traps):
+    game = play({"Mara": hero([0, 0])})
+    game.do("trap 1,0 damage=2 chance=50")
+    game.do("Mara: move 2,0", dice=[face])
+    assert game.totals()["Mara"]["traps"] == traps
