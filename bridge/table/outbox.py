@@ -88,8 +88,11 @@ def _plain_changes(game: Game, pack: Pack, ruling: Ruling) -> Iterator[tuple[Cha
             case AreaChanged():
                 areas.setdefault(effect.id, []).append(effect)
     for token, steps in moves.items():
-        if steps[0].before != steps[-1].after:
-            yield Place(token, steps[-1].after, _back_to(ruling, steps)), tuple(steps)
+        at, back_to = steps[-1].after, _back_to(ruling, steps)
+        # A teleporter may lead to the very cell of the drop, and the way there was still not walked.
+        is_cut_off = not ruling.undoes and back_to not in (None, at)
+        if steps[0].before != at or is_cut_off:
+            yield Place(token, at, back_to), tuple(steps)
     for (token, name), effects in toggles.items():
         if toggle := _toggle(game, pack, token, name, effects):
             yield toggle, tuple(each for each in effects if not each.seen)
@@ -116,6 +119,9 @@ def _back_to(ruling: Ruling, steps: list[Moved]) -> Cell | None:
     if not (ruling.undoes or ruling.task or isinstance(ruling.cause, TokensMoved)):
         return None
     put_back = list(takewhile(lambda step: not step.path, steps))
+    if ruling.is_amendment and not ruling.task:
+        # An amended drag is walked anew, at least as far as its first hazard.
+        put_back += [step for step in steps[len(put_back) :][:1] if put_back and len(step.path) > 1]
     return put_back[-1].after if put_back else None
 
 

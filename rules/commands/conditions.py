@@ -9,6 +9,7 @@ from gridwarden.rules.mechanics.areas import find
 from gridwarden.rules.model.board import Token
 from gridwarden.rules.runtime.tasks import scope_for
 from gridwarden.rules.schema.bounds import check_amount, too_small
+from gridwarden.rules.schema.damage_types import doubt_about
 from gridwarden.rules.schema.pack import Until, label
 from gridwarden.rules.schema.parsing import parse_amount
 from gridwarden.rules.text.reading import pick, read
@@ -66,6 +67,8 @@ def condition(request: Request) -> None:
         if value > 0 and not (new.expiry or save):
             conditions.lower(draft, token.id, name, value)
         conditions.give(scope, token.id, new, forced=request.forced)
+    if doubt := doubt_about(draft.pack, damage_type):
+        draft.tell_gm(doubt)
 
 
 def clear(request: Request) -> None:

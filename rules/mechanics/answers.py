@@ -19,10 +19,11 @@ from gridwarden.rules.mechanics.areas import hazard_of
 from gridwarden.rules.mechanics.dungeon import chains, upkeep
 from gridwarden.rules.mechanics.movement import Walk
 from gridwarden.rules.model.effects import ConditionChanged, Moved, QuestionChanged, StatChanged
-from gridwarden.rules.model.state import Die, Question, Task, TaskKind
+from gridwarden.rules.model.state import Area, Die, Question, Task, TaskKind
 from gridwarden.rules.runtime.draft import Draft
 from gridwarden.rules.runtime.tasks import APPROVAL, YES
 from gridwarden.rules.schema.pack import label
+from gridwarden.rules.schema.values import whole
 from gridwarden.rules.text.refusal import refuse
 from gridwarden.rules.text.sentences import text
 
@@ -88,18 +89,41 @@ def resume(draft: Draft, task: Task) -> None:
 
 
 def _spring_answered(draft: Draft, task: Task) -> None:
+    """A hazard that may halt the move has kept the rest of it from being walked so far."""
     assert task.area is not None
-    token, stops = draft.token(task.actor), hazard_of(draft.pack, task.area).halts
-    still_there = token.at == task.cells[-1]
+    token, may_halt = draft.token(task.actor), hazards.may_halt(draft, hazard_of(draft.pack, task.area))
+    still_there, made_in = token.at == task.cells[-1], whole(task.args.get(hazards.MADE_IN, draft.number))
+    rest = Walk(draft, token.id, task.cells, task.move, made=True, places=still_there, made_in=made_in)
     if task.answers[APPROVAL] == YES:
-        if stops and still_there:
+        if may_halt and still_there:
             draft.emit(Moved(token.id, token.at, task.cells[0]))
-        hazards.go_off(draft, task if still_there else evolve(task, cells=task.cells[:1]), task.area)
-        return
-    if (area := draft.game.areas.get(task.area.id)) and area.used:
+        was_able, way_on = rest.is_able(), task.cells if still_there else task.cells[:1]
+        outcome = hazards.meet(draft, evolve(task, args={}, cells=way_on), task.area)
+        if outcome is hazards.Outcome.STOP or (was_able and not rest.is_able()):
+            if still_there:
+                draft.emit(Moved(token.id, draft.token(token.id).at, task.cells[0]))
+            _drop_further(draft, task)
+            return
+    else:
+        _unspend(draft, task.area)
+    if may_halt and len(task.cells) > 1:
+        rest.go()
+
+
+def _drop_further(draft: Draft, ended: Task) -> None:
+    """The hazards further along a move that has ended here were never reached."""
+    for question in list(draft.game.questions.values()):
+        task = question.task
+        is_same_move = task and (task.kind, task.actor, task.move) == (ended.kind, ended.actor, ended.move)
+        if task and task.area and is_same_move and len(task.cells) < len(ended.cells):
+            close(draft, question)
+            _unspend(draft, task.area)
+            draft.tell_gm(text("hazard.not-reached", who=draft.who(task.actor), id=question.id))
+
+
+def _unspend(draft: Draft, met: Area) -> None:
+    if (area := draft.game.areas.get(met.id)) and area.used:
         draft.put_area(area.id, evolve(area, used=area.used - 1))
-    if stops:
-        Walk(draft, token.id, task.cells, task.move, made=True, places=still_there).go()
 
 
 def _react(draft: Draft, chain: chains.Chain) -> None:

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from attrs import evolve
 
 from gridwarden.rules.mechanics import actions, budgets, climbing, conditions, movement, offers, riding
+from gridwarden.rules.mechanics.hazards import MADE_IN
 from gridwarden.rules.mechanics.movement import Path, Walk
 from gridwarden.rules.mechanics.triggers import or_tell_gm
 from gridwarden.rules.model.board import Token
@@ -21,9 +22,6 @@ from gridwarden.rules.schema.values import whole
 from gridwarden.rules.text.names import fold
 from gridwarden.rules.text.refusal import Refused
 from gridwarden.rules.text.sentences import Part, text
-
-_MADE_IN = "made_in"
-"""In a walk's arguments: the ruling in which the move was made."""
 
 
 def tokens_moved(draft: Draft, event: TokensMoved) -> None:
@@ -112,7 +110,7 @@ def _follow(draft: Draft, before: Token, path: Path, id: str, guessed: bool) -> 
     contact = movement.first_contact(draft, token, path, id) if guessed else None
     if contact is not None and contact < len(path) - 1:
         task = Task(
-            TaskKind.WALK, MOVE, token.id, token.map, args={_MADE_IN: draft.number}, cells=path, move=id
+            TaskKind.WALK, MOVE, token.id, token.map, args={MADE_IN: draft.number}, cells=path, move=id
         )
         wording = text("move.guessed", who=draft.who(token.id))
         pose(draft, Question("", wording, (YES, NO), key=APPROVAL, task=task))
@@ -173,5 +171,5 @@ def walk_answered(draft: Draft, task: Task) -> None:
     """The GM has said whether a guessed path was the real one. If not, only its end counts."""
     path = task.cells if task.answers[APPROVAL] == YES else (task.cells[0], task.cells[-1])
     is_there = draft.token(task.actor).at == path[-1]
-    made_in = whole(task.args.get(_MADE_IN, draft.number))
+    made_in = whole(task.args.get(MADE_IN, draft.number))
     Walk(draft, task.actor, path, task.move, made=True, places=is_there, made_in=made_in).go()

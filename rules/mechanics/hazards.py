@@ -5,7 +5,7 @@ from enum import Enum, auto
 
 from attrs import evolve
 
-from gridwarden.rules.mechanics import contact, rolls, strikes
+from gridwarden.rules.mechanics import conditions, contact, rolls, strikes
 from gridwarden.rules.mechanics.areas import (
     as_sentence,
     hazard_of,
@@ -20,6 +20,7 @@ from gridwarden.rules.mechanics.triggers import or_tell_gm
 from gridwarden.rules.model import shapes
 from gridwarden.rules.model.audience import is_players, who_knows, who_knows_any
 from gridwarden.rules.model.board import Token
+from gridwarden.rules.model.effects import QuestionChanged
 from gridwarden.rules.model.grid import Cell
 from gridwarden.rules.model.policy import Mode
 from gridwarden.rules.model.ruling import GM_ONLY, Line
@@ -40,6 +41,8 @@ from gridwarden.rules.schema.pack import Contact, Hazard, label
 from gridwarden.rules.text.sentences import Part, text
 from gridwarden.rules.text.sheet import Stat
 
+MADE_IN = "made_in"
+"""In the arguments of a move that waits for an answer: the ruling in which it was made."""
 _STANDING = (Contact.APPEAR, Contact.TURN_START, Contact.TURN_END, Contact.ROUND_START)
 """The moments at which a hazard strikes a creature that has not moved."""
 
@@ -63,11 +66,32 @@ def spring(draft: Draft, token: str, area: Area, way_on: tuple[Cell, ...], move:
         wording = text(
             "hazard.approve", who=draft.who(token), hazard=label("hazards", area.hazard), id=area.id
         )
-        pose(draft, Question("", wording, (YES, NO), YES, key=APPROVAL, task=task))
-        return Outcome.WAIT if hazard.halts else Outcome.GO_ON
+        asked = evolve(task, args={MADE_IN: draft.number})
+        pose(draft, Question("", wording, (YES, NO), YES, key=APPROVAL, task=asked))
+        return Outcome.WAIT if may_halt(draft, hazard) else Outcome.GO_ON
+    return meet(draft, task, area)
+
+
+def may_halt(draft: Draft, hazard: Hazard) -> bool:
+    """Whether a move may end where it goes off, other than by the mover's hit points."""
+    return hazard.halts or (
+        not hazard.delay and any(conditions.bars_moving(draft, each) for each in hazard.condition)
+    )
+
+
+def meet(draft: Draft, task: Task, area: Area) -> Outcome:
+    """It goes off on one who moves. While a roll that may end the move is still to come, the mover stays."""
+    hazard, start = hazard_of(draft.pack, area), len(draft.effects)
     go_off(draft, task, area)
-    carried = any(each.kind is TaskKind.CARRY and each.actor == token for each in draft.later)
-    return Outcome.STOP if carried or (hazard.halts and (hazard.stop or hazard.pause)) else Outcome.GO_ON
+    asked = (
+        each.after.task for each in draft.effects[start:] if isinstance(each, QuestionChanged) and each.after
+    )
+    waits = may_halt(draft, hazard) and any(each and each.actor == task.actor for each in asked)
+    if waits and not hazard.stop and len(task.cells) > 1:
+        draft.say(text("hazard.stops", who=draft.who(task.actor)))
+    carried = any(each.kind is TaskKind.CARRY and each.actor == task.actor for each in draft.later)
+    stops = hazard.halts and (hazard.stop or hazard.pause)
+    return Outcome.STOP if waits or carried or stops else Outcome.GO_ON
 
 
 def by_chance(draft: Draft, area: Area, hazard: Hazard) -> bool:

@@ -1,7 +1,7 @@
 """Walks a path cell by cell, with the token's whole footprint."""
 
-from collections.abc import Iterator
-from itertools import pairwise
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import islice, pairwise, takewhile
 
 from attrs import define
 
@@ -11,7 +11,7 @@ from gridwarden.rules.mechanics.dungeon import inside
 from gridwarden.rules.mechanics.hazards import Outcome
 from gridwarden.rules.mechanics.spotting import may_spot, spot
 from gridwarden.rules.model.board import Token
-from gridwarden.rules.model.effects import Moved
+from gridwarden.rules.model.effects import AreaChanged, Moved
 from gridwarden.rules.model.grid import ONE_CELL, Cell
 from gridwarden.rules.model.height import vertical_gap
 from gridwarden.rules.model.notes import Stopped
@@ -29,6 +29,8 @@ from gridwarden.rules.text.sentences import text
 from gridwarden.rules.text.sheet import tidy
 
 MAX_PATH = 2000
+LOOK_BACK = 1000
+"""For how many entries a move that waits for an answer remembers the hazards of its time."""
 
 Path = tuple[Cell, ...]
 _Ground = dict[str, tuple[Area, Hazard]]
@@ -57,10 +59,20 @@ def _steps(
         before = after
 
 
-def _as_of(ground: _Ground, ruling: int) -> _Ground:
-    """Without the hazards that later rulings laid, whose ids begin with their numbers."""
-    laid = {id: id.partition(".")[0] for id in ground}
-    return {id: ground[id] for id, number in laid.items() if not number.isdecimal() or int(number) <= ruling}
+def _areas_then(draft: Draft, ruling: int) -> dict[str, Area | None]:
+    """Each area that has changed since this ruling, as it was then."""
+    since = takewhile(lambda entry: entry.number > ruling, islice(draft.history.recent(), LOOK_BACK))
+    effects = (effect for entry in since for effect in reversed(entry.effects))
+    return {each.id: each.before for each in effects if isinstance(each, AreaChanged)}
+
+
+def _as_of(ground: _Ground, then: Mapping[str, Area | None], cells: Iterable[Cell]) -> _Ground:
+    """Without the hazards that were laid, armed or moved onto these cells only since."""
+
+    def was_there(area: Area | None) -> bool:
+        return bool(area and area.armed and not (area.cells and area.cells.isdisjoint(cells)))
+
+    return {id: each for id, each in ground.items() if was_there(then.get(id, each[0]))}
 
 
 def _barrier(draft: Draft, token: Token, path: Path, index: int, ground: _Ground) -> Area | None:
@@ -158,24 +170,21 @@ class Walk:
     """It was pushed or teleported, which provokes nothing."""
     from_height: float | None = None
     """Where it began, if it went up or down on the way."""
-    made_in: int | None = None
-    """The ruling in which it was made, if that was earlier. A hazard that was laid since does not count."""
+    made_in: int = 0
+    """The ruling in which it was made, if that was earlier. It meets only the hazards of that time."""
     _reached: int = 0
 
     def go(self) -> Path:
         """Returns the part that it got through."""
         draft, token = self.draft, self.draft.token(self.token)
-        was_able = self._is_able()
+        was_able = self.is_able()
         scope = scope_for(draft, token.id)
         spotting = or_else(draft, text("gap.spotting"), lambda: _spotting(scope), None) or 0
         end = len(self.path) - 1
         spotting = spotting if spotting > 0 and self._may_spot(scope, spotting) else 0
         if spotting > 0 and end and not self.forced and self._spots_ahead(scope, 0, spotting):
             return self._finish(0)
-        for index, *grounds in _steps(draft, token, self.path, bare_too=spotting > 0):
-            before, after = (
-                grounds if self.made_in is None else (_as_of(each, self.made_in) for each in grounds)
-            )
+        for index, before, after in self._steps(token, bare_too=spotting > 0):
             if barrier := _barrier(draft, token, self.path, index, after):
                 draft.cite(draft.pack.hazards[barrier.hazard].rule)
                 draft.say(
@@ -184,7 +193,7 @@ class Walk:
                 end = index - 1
                 break
             outcomes = self._cross(index, before, after)
-            if Outcome.STOP in outcomes or (outcomes and was_able and not self._is_able()):
+            if Outcome.STOP in outcomes or (outcomes and was_able and not self.is_able()):
                 end = index
                 break
             if Outcome.WAIT in outcomes:
@@ -193,6 +202,18 @@ class Walk:
                 end = index
                 break
         return self._finish(end)
+
+    def _steps(self, token: Token, *, bare_too: bool) -> Iterator[tuple[int, _Ground, _Ground]]:
+        grid, then = (
+            self.draft.game.grid(token.map),
+            _areas_then(self.draft, self.made_in) if self.made_in else {},
+        )
+        for index, before, after in _steps(self.draft, token, self.path, bare_too=bare_too):
+            if then:
+                left, entered = (grid.cover(cell, token.shape) for cell in self.path[index - 1 : index + 1])
+                yield index, _as_of(before, then, left), _as_of(after, then, entered)
+            else:
+                yield index, before, after
 
     def _cross(self, index: int, before: _Ground, after: _Ground) -> list[Outcome]:
         """What comes of one step. Conditions that hang on the ground change first, and may halt it too."""
@@ -206,7 +227,7 @@ class Walk:
             self._meet(area, hazard, index, before) for area, hazard in _triggered(before, after)
         ]
 
-    def _is_able(self) -> bool:
+    def is_able(self) -> bool:
         return not conditions.barring(self.draft, self.draft.token(self.token), (MOVE, EVERY_ACTION))
 
     def _meet(self, met: Area, hazard: Hazard, index: int, before: _Ground) -> Outcome:

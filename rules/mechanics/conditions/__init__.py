@@ -7,6 +7,7 @@ from gridwarden.rules.mechanics.conditions.game_time import UNITS, game_seconds,
 from gridwarden.rules.mechanics.conditions.giving import check_bonds, clear, end, give_if_lacking
 from gridwarden.rules.mechanics.conditions.meaning import (
     barring,
+    bars_moving,
     difficulty_of,
     in_force,
     is_blind,
@@ -32,6 +33,7 @@ __all__ = [
     "UNITS",
     "Settling",
     "barring",
+    "bars_moving",
     "check_bonds",
     "clear",
     "described",

@@ -10,7 +10,7 @@ from gridwarden.rules.runtime.evaluation import value_of
 from gridwarden.rules.runtime.gaps import or_else
 from gridwarden.rules.runtime.tasks import scope_for
 from gridwarden.rules.schema.namesakes import shipped_key
-from gridwarden.rules.schema.pack import ConditionRule, label
+from gridwarden.rules.schema.pack import EVERY_ACTION, MOVE, ConditionRule, label
 from gridwarden.rules.schema.syntax import Formula
 from gridwarden.rules.text.sentences import text
 
@@ -68,6 +68,11 @@ def barring(draft: Draft, token: Token, tags: tuple[str, ...], despite: tuple[st
             if applies and not _is_excused(draft, token.id, condition):
                 return condition.name
     return None
+
+
+def bars_moving(draft: Draft, name: str) -> bool:
+    names = (name, *rule_of(draft, name).counts_as)
+    return any(tag in rule_of(draft, each).bars for each in names for tag in (MOVE, EVERY_ACTION))
 
 
 def _is_excused(draft: Draft, bearer: str, condition: Condition) -> bool:
