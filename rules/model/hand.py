@@ -74,14 +74,14 @@ def shifted_hand(held: str, was: str, now: str) -> str:
     """The hand `held`, after the same cards were gained, lost and played as from `was` to `now`."""
     if held == was:
         return now
+    counted = [(each, times) for hand, times in ((held, 1), (now, 1), (was, -1)) for each in read_hand(hand)]
+    # A card's uses are first written down when it is played, but each copy had them all along.
+    each_has = {fold(each.name): each.uses // each.count for each, _ in reversed(counted) if each.uses}
     cards: dict[str, Held] = {}
-    for written, times in ((held, 1), (now, 1), (was, -1)):
-        for each in read_hand(written):
-            earlier = cards.get(fold(each.name), Held(each.name, 0, any_time=each.any_time))
-            cards[fold(each.name)] = earlier.plus(each, times)
-    # A card's uses are first written down when it is played, and that must outlast the undoing of that play.
-    known = {fold(each.name): each.uses for each in read_hand(now)}
+    for each, times in counted:
+        key = fold(each.name)
+        earlier = cards.get(key, Held(each.name, 0, any_time=each.any_time))
+        cards[key] = earlier.plus(evolve(each, uses=each.uses or each_has.get(key, 0) * each.count), times)
     return write_hand(
-        evolve(each, uses=max(each.uses, 0) or known.get(key, 0), spent=max(each.spent, 0))
-        for key, each in cards.items()
+        evolve(each, uses=max(each.uses, 0), spent=max(each.spent, 0)) for each in cards.values()
     )

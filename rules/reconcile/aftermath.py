@@ -54,6 +54,7 @@ class Trial:
         self._trial = Draft(
             draft.game, draft.pack, draft.policy, tray, draft.history, draft.number, draft.now
         )
+        self._trial.other_effects = draft.other_effects + len(draft.effects)
         self._draft, self._id, self._falling = draft, id, rules_of_falling(draft.pack)
         self._is_sound = bool(self._falling)
 

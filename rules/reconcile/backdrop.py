@@ -19,6 +19,7 @@ from gridwarden.rules.model.effects import (
     FightChanged,
     Moved,
     NoteChanged,
+    StatChanged,
     TokenChanged,
 )
 from gridwarden.rules.model.events import Command, TokenSeen
@@ -30,20 +31,26 @@ from gridwarden.rules.reconcile.recount import Stretch, is_long_ago
 from gridwarden.rules.runtime.draft import Draft
 
 _PLACE = ("map", "at", "shape", "elevation", "level")
+_OF_PLAY = (FightChanged, StatChanged)
 
 Subject = tuple[object, ...] | None
 
 
 def outdated_of(game: Game, chain: Sequence[Ruling]) -> set[Subject]:
-    """The moves and turns of these rulings from which play has gone on. An amendment leaves them be."""
-    lasts = {subject_of(effect): effect for ruling in chain for effect in ruling.effects if _is_step(effect)}
-    return {subject for subject, last in lasts.items() if _has_gone_on(game, last)}
+    """What these rulings changed, and play has changed again since. An amendment leaves that be."""
+    effects = [effect for ruling in chain for effect in ruling.effects if _is_step(effect)]
+    lasts = {subject_of(effect): effect for effect in effects}
+    laid = {subject_of(each) for each in effects if isinstance(each, AreaChanged) and not each.before}
+    return {subject for subject, last in lasts.items() if _has_gone_on(game, last)} - laid
 
 
 def _is_step(effect: Effect) -> bool:
-    if isinstance(effect, FightChanged):
-        return bool(effect.before and effect.after and effect.before.turn != effect.after.turn)
-    return isinstance(effect, Moved) or is_journey(effect)
+    match effect:
+        case FightChanged(_, before, after):
+            return bool(before and after and before.turn != after.turn)
+        case NoteChanged():
+            return isinstance(effect.note, Touched)
+    return isinstance(effect, Moved | AreaChanged) or is_journey(effect)
 
 
 def _has_gone_on(game: Game, step: Effect) -> bool:
@@ -55,6 +62,10 @@ def _has_gone_on(game: Game, step: Effect) -> bool:
         case FightChanged():
             now = game.fights.get(step.fight.key)
             return now is None or now.turn != step.fight.turn
+        case AreaChanged(id, _, left):
+            return game.areas.get(id) != left
+        case NoteChanged(_, note):
+            return game.notes.in_place_of(step.note) != note
     return False
 
 
@@ -71,8 +82,7 @@ def of(draft: Draft, chain: Sequence[Ruling], outdated: Set[Subject], *, correct
     stretch, start = Stretch.since(draft.history, chain[0].number), len(draft.effects)
     entries = [each for each in stretch.entries if each.number >= chain[0].number]
     since = [effect for entry in entries for effect in entry.effects] + draft.effects
-    by_hand = (each for each in entries[1:] if corrected and _is_correction(each))
-    kept = {subject_of(effect) for entry in by_hand for effect in entry.effects}
+    kept = {subject_of(each) for entry in entries[1:] if corrected for each in _corrections_in(entry)}
     for effect in [*_places_then(draft.game, since), *_records_then(draft, stretch, chain, since, outdated)]:
         if subject_of(effect) not in kept:
             draft.emit(effect)
@@ -81,7 +91,7 @@ def of(draft: Draft, chain: Sequence[Ruling], outdated: Set[Subject], *, correct
     own_from = draft.looked_at = len(draft.effects)
     yield
     made = draft.effects[own_from:]
-    draft.take_off(start)
+    draft.lift(start)
     _bring_to_present(draft, made, changed_since)
     shifting.attach_auras(draft)
     draft.looked_at = len(draft.effects)
@@ -97,10 +107,16 @@ def _bring_to_present(draft: Draft, made: Sequence[Effect], changed_since: Set[S
             draft.emit(effect)
 
 
-def _is_correction(entry: Ruling) -> bool:
-    is_play = entry.task or entry.undoes or any(isinstance(each, FightChanged) for each in entry.effects)
-    cause = entry.cause
-    return not is_play and (isinstance(cause, TokenSeen) or (isinstance(cause, Command) and cause.gm))
+def _corrections_in(entry: Ruling) -> list[Effect]:
+    """What the GM set right by hand: a condition, a token's place, or the terms of an area."""
+    cause, effects = entry.cause, entry.effects
+    is_play = entry.task or entry.undoes or entry.dice or any(isinstance(each, _OF_PLAY) for each in effects)
+    if is_play or not (isinstance(cause, TokenSeen) or (isinstance(cause, Command) and cause.gm)):
+        return []
+    lays_or_removes = any(
+        isinstance(each, AreaChanged) and not (each.before and each.after) for each in effects
+    )
+    return [] if lays_or_removes else list(effects)
 
 
 def subject_of(effect: Effect) -> Subject:

@@ -116,6 +116,8 @@ class Draft:
     """By setting and map: the most that it comes to for anybody there."""
     looked_at: int = 0
     """How many of the effects the areas have caught up with."""
+    other_effects: int = 0
+    """How many of its ruling's effects are not in the list. They count, so that no id is given twice."""
     _ids: int = 0
     _earlier: list[Token | None] = field(factory=list)
     """For each effect that moved a token or changed a stat, the token as it was."""
@@ -221,8 +223,16 @@ class Draft:
             len(self.outcomes.tweaks),
         )
 
-    def take_off(self, start: int) -> None:
-        """Takes off the effects from this one on. What was said and rolled stays."""
+    def new_cause(self) -> str:
+        """The id for a condition that is given next."""
+        return f"{self.number}:{len(self.effects) + self.other_effects}"
+
+    def lift(self, start: int) -> None:
+        """Takes off the effects from this one on. What was said and rolled stays, and so do their ids."""
+        self.other_effects += len(self.effects) - start
+        self._take_off(start)
+
+    def _take_off(self, start: int) -> None:
         while len(self.effects) > start:
             effect, earlier = self.effects.pop(), self._earlier.pop()
             if earlier:
@@ -231,7 +241,7 @@ class Draft:
                 self.game.apply(inverse(effect))
 
     def rollback(self, to: Checkpoint) -> None:
-        self.take_off(to.effects)
+        self._take_off(to.effects)
         del self.lines[to.lines :], self.tray.thrown[to.dice :], self.outcomes.attacks[to.attacks :]
         del self.outcomes.tweaks[to.tweaks :]
         while len(self.later) > to.later:

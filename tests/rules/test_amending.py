@@ -120,6 +120,15 @@ def test_a_bare_amendment_takes_in_what_the_gm_has_corrected(scene):
     assert scene.hp("Orc") == 6
 
 
+def test_a_bare_amendment_meets_the_hazards_of_its_time(scene):
+    scene.do(f"fire 3,0 {BLOW}")
+    number = drag(scene, "Ada", (4, 0), dice=[9])
+    scene.do("remove fire")
+    scene.do("trap 2,0 damage=1")
+    scene.do(f"amend {number}", dice=[])
+    assert scene.hp("Ada") == 2
+
+
 def test_who_has_stood_up_is_not_knocked_down_again(scene):
     scene.do(f"trap 3,0 {BLOW} condition=prone")
     number = drag(scene, "Ada", (3, 0), dice=[2])
@@ -166,11 +175,15 @@ def test_a_modifier_waits_with_the_question_of_the_creature_that_it_names(scene)
     assert (scene.hp("Orc"), scene.hp("Imp")) == (2, 6)
 
 
-def test_failed_death_saves_outlast_an_amendment_that_changes_nothing(tmp_path):
-    sheet = {"hp": 3, "ac": 10, "str": 0, "ref": 0, "int": 0, "pc": True}
-    scene = Scene(
-        tmp_path, tokens={name: {"at": [0, y], "stats": sheet} for y, name in enumerate(("Mara", "Tork"))}
+def chaos(folder, **more):
+    sheet = {"hp": 3, "ac": 10, "str": 0, "ref": 0, "int": 0, "pc": True, **more}
+    return Scene(
+        folder, tokens={name: {"at": [0, y], "stats": sheet} for y, name in enumerate(("Mara", "Tork"))}
     )
+
+
+def test_failed_death_saves_outlast_an_amendment_that_changes_nothing(tmp_path):
+    scene = chaos(tmp_path)
     number = ruled(scene, "damage Mara 3")
     scene.do("begin Mara Tork", dice=[16, 2, 5])
     dying = scene.token("Mara").conditions
@@ -211,3 +224,33 @@ def test_a_teleported_creature_saves_with_the_auras_of_where_it_arrives(scene, b
     scene.do(f"trap 9,0 {BLOW}")
     drag(scene, "Ada", (3, 0), dice=[8])
     assert scene.hp("Ada") == left
+
+
+def test_the_dead_stay_dead_if_an_earlier_death_save_still_fails(tmp_path):
+    scene = chaos(tmp_path)
+    scene.do("damage Mara 3")
+    scene.do("order Tork Mara")
+    saves = [(ruled(scene, "next", [2]), scene.do("next")) for _ in range(2)]
+    scene.do("next", dice=[2])
+    scene.do(f"force amend {saves[1][0]} Mara +1", dice=[])
+    assert "dead" in scene.conditions("Mara")
+    scene.do("force amend Mara +15", dice=[])
+    assert "dead" not in scene.conditions("Mara")
+
+
+def test_a_card_that_was_first_played_since_gains_no_use(tmp_path):
+    scene = chaos(tmp_path, hand_cards="taunt, second-wind")
+    number = ruled(scene, "Mara: card taunt Tork")
+    scene.dice.script(None)
+    scene.do("Mara: card second-wind")
+    hand = scene.token("Mara").stats["hand_cards"]
+    scene.do(f"force amend {number}")
+    assert scene.token("Mara").stats["hand_cards"] == hand
+
+
+def test_a_fire_is_as_large_as_it_was_then(scene):
+    scene.do("order Ada Orc")
+    scene.do("fire 2,0 grows=1 damage=5")
+    turns = [ruled(scene, "next") for _ in range(4)]
+    scene.do(f"force amend {turns[1]}")
+    assert scene.hp("Ada") == 5

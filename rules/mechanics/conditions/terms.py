@@ -70,7 +70,7 @@ def new_condition(
         rounds = whole(value_of(scope.as_(bearer), rule.rounds)) if rule.rounds else None
     timed = rounds is not None or seconds
     expiry = _after(draft, bearer, rounds or 0, seconds) if timed else _at(scope, bearer, until)
-    id = f"{draft.number}:{len(draft.effects)}"
+    id = draft.new_cause()
     return Condition(name, id, value or rule.value, other, expiry, difficulty or 0, save, damage, damage_type)
 
 
