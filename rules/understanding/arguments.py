@@ -150,6 +150,16 @@ def _cells(sentence: Sentence, slot: Slot) -> _Found:
             yield Argument(at - opens, at + 1, slot, Value(word.typed, word.typed))
 
 
+def _spots(sentence: Sentence, slot: Slot) -> _Found:
+    """A cell, or that of a creature: "fireball on the troll"."""
+    yield from _cells(sentence, slot)
+    for at in range(len(sentence.words)) if slot.under_token else ():
+        if sentence.is_called(at, "onto") or sentence.words[at].key == "on":
+            for each in (each for each in sentence.mentions if each.start in sentence.soon_after(at)):
+                cells = ("{},{}".format(*token.at) for token in each.tokens)
+                yield from (Argument(at, each.end, slot, Value(cell, cell)) for cell in cells)
+
+
 def _waypoints(sentence: Sentence, slot: Slot) -> _Found:
     yield from _cells(sentence, slot)
     for start, end, by in strides(sentence):
@@ -293,7 +303,7 @@ _FINDERS: Mapping[Fill, Callable[[Sentence, Slot], _Found]] = {
     Fill.ACTOR: _actors,
     Fill.TOKEN: _targets,
     Fill.TOKENS: _groups,
-    Fill.CELL: _cells,
+    Fill.CELL: _spots,
     Fill.PATH: _waypoints,
     Fill.AREA: _cells,
     Fill.NUMBER: _numbers,

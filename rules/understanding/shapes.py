@@ -47,6 +47,8 @@ class Slot:
     """Its value counts only beside the word for its key."""
     many: bool = False
     follows_verb: bool = False
+    under_token: bool = False
+    """A creature may be named for its cell."""
     among: tuple[str, ...] = ()
     """The sections of an entry, the kinds of a card, or the words to choose from."""
 
@@ -171,6 +173,8 @@ def shapes_of(pack: Pack) -> Iterator[Shape]:
 
 def _slots(action: Action) -> tuple[Slot, ...]:
     slots: list[Slot] = []
+    takes_token = any(each.takes is Takes.TOKEN for each in action.takes.values())
+    aims_at_ground = not (takes_token or action.typed_as)
     for key, each in action.takes.items():
         fill, is_path = _FILLS[each.takes], each.takes is Takes.PATH
         # Of two numbers, only the first can do without its name.
@@ -185,8 +189,8 @@ def _slots(action: Action) -> tuple[Slot, ...]:
                 not is_path,
                 labelled,
                 is_path or fill is Fill.TOKENS,
+                under_token=aims_at_ground,
                 among=among,
             )
         )
-    has_target = any(each.fill is Fill.TOKEN for each in slots)
-    return (ACTOR, *slots, _TWEAKS, *(() if has_target else (_BYSTANDER,)))
+    return (ACTOR, *slots, _TWEAKS, *(() if takes_token else (_BYSTANDER,)))

@@ -1,4 +1,4 @@
-"""Model-written lines, by writers who had seen the rulebooks and not the parser.
+"""Model-written lines, by writers who had seen the rulebooks or the manual, and not the parser.
 
 `means` is what the writer meant. `reads` is what the line is taken for: a command, an offer, or "nothing".
 A line that is understood one day gets its command there, once that has been checked against `means`.
