@@ -1,6 +1,5 @@
 """`amend`: rules an action, a drag or a command again, with the same dice."""
 
-from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
@@ -13,12 +12,12 @@ from gridwarden.rules.mechanics import actions, answers, movement, tracker
 from gridwarden.rules.mechanics.dungeon import chains, upkeep
 from gridwarden.rules.mechanics.movement import Walk
 from gridwarden.rules.model.audience import who_knows_any
-from gridwarden.rules.model.effects import Effect, NoteChanged, QuestionChanged
+from gridwarden.rules.model.effects import Effect, NoteChanged, QuestionChanged, TokenChanged
 from gridwarden.rules.model.events import Command, OrderSeen, TokensMoved, Way
 from gridwarden.rules.model.notes import Account, Spent
 from gridwarden.rules.model.ruling import GM_ONLY, Line, Ruling
-from gridwarden.rules.model.state import Question, Task, TaskKind, Tweak
-from gridwarden.rules.reconcile import as_before, backdrop, in_place, undo
+from gridwarden.rules.model.state import Task, TaskKind, Tweak
+from gridwarden.rules.reconcile import answered, as_before, backdrop, in_place, reversal, undo
 from gridwarden.rules.reconcile.dependants import dependants
 from gridwarden.rules.reconcile.recount import REACH, is_long_ago
 from gridwarden.rules.runtime.draft import Draft
@@ -38,27 +37,38 @@ _ROLLING = (
 
 
 def amend(request: Request) -> None:
-    draft, ruling = request.draft, chosen_ruling(request)
-    chain, is_bare = chain_of(draft.history, ruling), not (request.words or request.options)
+    draft, deed = request.draft, _deed_of(request.draft, chosen_ruling(request))
+    ruling, is_bare = deed.chain[-1], not (request.words or request.options)
     tweaks = _take_aimed_tweaks(request)
-    rule_again = _way_to_rule(request, chain)
-    had, outdated = dict(draft.game.tokens), backdrop.outdated_of(draft.game, chain)
-    _make_way(request, ruling, tweaks, outdated)
-    draft.tray.tweaked = _rollers(draft, ruling.task, chain[0])
-    with in_place.of(draft, ruling) as recounts:
-        with backdrop.of(draft, chain, outdated, corrected=is_bare):
+    rule_again = _way_to_rule(request, deed.chain)
+    corrected = backdrop.corrected_since(draft, deed.chain[0].number) if is_bare else set()
+    had, outdated = dict(draft.game.tokens), backdrop.outdated_of(draft.game, deed.entries, corrected)
+    _make_way(request, deed, tweaks, outdated)
+    with in_place.of(draft, deed.standing) as recounts:
+        with backdrop.of(draft, deed.entries, outdated, corrected):
             start = len(draft.effects)
             rule_again()
             answers.play_out(draft, chains.Chain(draft), start)
+            answered.give_again(draft, deed.answers, start)
             made = draft.effects[start:]
-        as_before.catch_up(draft, chain)
-    as_before.spare(draft, ruling, had, made)
+        as_before.catch_up(draft, deed.entries)
+    as_before.spare(draft, deed.standing, had, made)
+    reversal.reverse_records(draft, draft.filing.copies)
     upkeep.catch_up(draft, 0)
     _hand_on(draft, ruling, tweaks)
+    if not any(line.chat for line in draft.lines[1:]):
+        draft.say(text("amend.nothing"), draft.lines[0].audience)
     _keep_quiet(draft, ruling, tweaks, recounts)
 
 
-def _way_to_rule(request: Request, chain: list[Ruling]) -> Callable[[], None]:
+def _deed_of(draft: Draft, ruling: Ruling) -> answered.Deed:
+    """An action that first had to ask is ruled in its last answer, so that is the one to amend."""
+    deed = answered.deed_of(draft, chain_of(draft.history, ruling))
+    own = [each for each in deed.standing[1:] if answered.goes_on_with(ruling.task, each)]
+    return answered.deed_of(draft, chain_of(draft.history, own[-1])) if own else deed
+
+
+def _way_to_rule(request: Request, chain: Sequence[Ruling]) -> Callable[[], None]:
     """Takes the options that change the ruling, and returns what makes it anew."""
     draft, first, ruling = request.draft, chain[0], chain[-1]
     if task := ruling.task:
@@ -109,39 +119,39 @@ def _take_aimed_tweaks(request: Request) -> tuple[Tweak, ...]:
 
 
 def _make_way(
-    request: Request, ruling: Ruling, tweaks: tuple[Tweak, ...], outdated: set[backdrop.Subject]
+    request: Request, deed: answered.Deed, tweaks: tuple[Tweak, ...], outdated: set[backdrop.Subject]
 ) -> None:
-    """Takes the ruling back, and puts all its dice and modifiers at hand."""
-    draft = request.draft
+    """Takes the ruling and its answers back, and puts all its dice and modifiers at hand."""
+    draft, ruling = request.draft, deed.chain[-1]
     request.done()
     if not request.forced and is_long_ago(ruling.number, draft.number):
         raise refuse("amend.long-ago", number=ruling.number, limit=REACH)
-    if not request.forced and (later := dependants(draft, ruling)):
+    if not request.forced and (
+        later := [each for each in dependants(draft, ruling) if each not in deed.standing]
+    ):
         raise refuse("amend.dependants", number=ruling.number, later=named(later))
     draft.filing.tweaks = (*ruling.tweaks, *tweaks)
-    draft.tray.tweaks = list(draft.filing.tweaks)
+    draft.tray.tweaks, draft.tray.tweaked = (
+        list(draft.filing.tweaks),
+        _rollers(draft, ruling.task, deed.chain[0]),
+    )
     heard = [line.audience for line in ruling.lines]
     audience = next((each for each in heard if each.everyone), heard[0] if heard else GM_ONLY)
     draft.say(text("amend.done", number=ruling.number), audience)
-    gone_on = (each for each in ruling.effects if backdrop.subject_of(each) in outdated)
-    undo.set_aside(draft, ruling, kept=[*_price_in(draft, ruling), *gone_on])
+    for entry in reversed(deed.standing):
+        gone_on = (each for each in entry.effects if backdrop.subject_of(each) in outdated)
+        undo.set_aside(draft, entry, kept=[*(_price_in(draft, entry) if entry is ruling else ()), *gone_on])
+    draft.filing.undoes.reverse()
+    made = (each for entry in deed.entries for each in entry.effects if isinstance(each, TokenChanged))
+    draft.filing.copies = [each for each in made if each.copy_of and each.id in draft.game.tokens]
     # The new ruling says how things stand; the way back would only confuse it in chat.
     draft.lines[1:] = [evolve(line, chat=False) for line in draft.lines[1:]]
     asked = [each for each in ruling.effects if isinstance(each, QuestionChanged)]
-    for answered in (each.id for each in asked if ruling.task and not each.after):
-        if answered in draft.game.questions:
-            answers.close(draft, draft.game.questions[answered])
-    waiting = (
-        die for each in _posed(ruling.effects[ruling.own_from :]) if each.task for die in each.task.dice
-    )
-    draft.tray.kept = [*ruling.dice, *waiting, *ruling.unused_dice]
+    for id in (each.id for each in asked if ruling.task and not each.after):
+        if id in draft.game.questions:
+            answers.close(draft, draft.game.questions[id])
+    draft.tray.kept = answered.dice_of(ruling, deed.answers)
     draft.filing.stands, draft.filing.own_from = True, len(draft.effects)
-
-
-def _posed(effects: Sequence[Effect]) -> list[Question]:
-    """The questions that these effects leave open."""
-    latest = {each.id: each.after for each in effects if isinstance(each, QuestionChanged)}
-    return [question for question in latest.values() if question]
 
 
 def _price_in(draft: Draft, ruling: Ruling) -> Iterator[Effect]:
@@ -187,8 +197,8 @@ def _walk_again(draft: Draft, ruling: Ruling) -> None:
 
 def _hand_on(draft: Draft, ruling: Ruling, tweaks: tuple[Tweak, ...]) -> None:
     """Gives the dice and modifiers that were not used to the questions that now wait, if any do."""
-    unused = list((Counter(draft.filing.tweaks) - Counter(draft.outcomes.tweaks)).elements())
-    for question in _posed(draft.effects[draft.filing.own_from :]):
+    unused = answered.unused_tweaks(draft)
+    for question in answered.posed(draft.effects[draft.filing.own_from :]):
         if (task := question.task) is None or task.kind not in _ROLLING:
             continue
         is_roller = task.actor in draft.tray.tweaked

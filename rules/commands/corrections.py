@@ -1,5 +1,7 @@
 """`undo`."""
 
+from collections.abc import Iterable, Iterator
+
 from attrs import evolve
 
 from gridwarden.rules.commands.request import Request, whole_number
@@ -28,7 +30,7 @@ def chosen_ruling(request: Request) -> Ruling:
     ruling = history.entry(number)
     if ruling is None or not ruling.can_be_undone:
         raise refuse("undo.no-ruling", number=number)
-    if history.is_undone(number):
+    if request.draft.is_void(number) and number not in request.draft.filing.undoes:
         if amendment := _standing_amendment(history, number):
             raise refuse("undo.amended", number=number, amendment=amendment)
         raise refuse("undo.already", number=number)
@@ -103,6 +105,14 @@ def _take_back(draft: Draft, ruling: Ruling) -> None:
             announce(draft, question)
 
 
+def _with_replaced(history: History, rulings: Iterable[Ruling]) -> Iterator[int]:
+    """Their numbers. After an amendment come those of the rulings that would stand again without it."""
+    for ruling in rulings:
+        yield ruling.number
+        replaced = map(history.entry, reversed(ruling.undoes)) if ruling.is_amendment else ()
+        yield from _with_replaced(history, filter(None, replaced))
+
+
 def undo_(request: Request) -> None:
     draft, ruling = request.draft, chosen_ruling(request)
     request.done()
@@ -115,7 +125,9 @@ def undo_(request: Request) -> None:
     elif later := [] if request.forced else dependants(draft, ruling):
         only, every = (
             (f"force undo {ruling.number}",),
-            tuple(f"force undo {each.number}" for each in (*later, ruling)),
+            tuple(
+                f"force undo {number}" for number in (*_with_replaced(draft.history, later), ruling.number)
+            ),
         )
         offer(
             draft,

@@ -8,6 +8,7 @@ from gridwarden.rules.model.audience import named_in
 from gridwarden.rules.model.effects import QuestionChanged, StatChanged
 from gridwarden.rules.model.events import Command
 from gridwarden.rules.model.ruling import Ruling
+from gridwarden.rules.reconcile.answered import posed
 from gridwarden.rules.schema.pack import Pack
 
 REPEATABLE = ("condition", "damage", "heal", "time", "next")
@@ -21,7 +22,8 @@ def is_repeatable(pack: Pack, ruling: Ruling) -> bool:
         return False
     is_answer = any(isinstance(each, QuestionChanged) and each.before for each in ruling.effects)
     struck = ruling.dice or any(isinstance(each, StatChanged) and each.harm for each in ruling.effects)
-    return _is_one_of(pack, ruling.cause, REPEATABLE) or bool(struck and not is_answer)
+    waits = any(each.task for each in posed(ruling.effects))
+    return _is_one_of(pack, ruling.cause, REPEATABLE) or bool((struck or waits) and not is_answer)
 
 
 def _is_one_of(pack: Pack, command: Command, names: Sequence[str]) -> bool:

@@ -14,6 +14,7 @@ from gridwarden.rules.mechanics import (
     strikes,
     triggers,
     turns,
+    waiting,
 )
 from gridwarden.rules.mechanics.areas import hazard_of
 from gridwarden.rules.mechanics.dungeon import chains, upkeep
@@ -157,6 +158,7 @@ def follow_up(draft: Draft) -> None:
     """Plays out what a ruling has set off, after which a fight may be won."""
     chain = chains.Chain(draft)
     play_out(draft, chain)
+    waiting.lapse_triggers(draft)
     if draft.filing.stands is False or draft.game.paused:
         return
     changed = (each.token for each in draft.effects if isinstance(each, ConditionChanged | StatChanged))

@@ -37,6 +37,7 @@ from gridwarden.rules.runtime.tasks import (
     scope_for,
     scope_of,
 )
+from gridwarden.rules.schema.checks.calls import conditions_named
 from gridwarden.rules.schema.pack import Contact, Hazard, label
 from gridwarden.rules.text.sentences import Part, text
 from gridwarden.rules.text.sheet import Stat
@@ -74,9 +75,24 @@ def spring(draft: Draft, token: str, area: Area, way_on: tuple[Cell, ...], move:
 
 def may_halt(draft: Draft, hazard: Hazard) -> bool:
     """Whether a move may end where it goes off, other than by the mover's hit points."""
-    return hazard.halts or (
-        not hazard.delay and any(conditions.bars_moving(draft, each) for each in hazard.condition)
-    )
+    given = (*hazard.condition, *conditions_named(draft.pack, [hazard.steps, *hazard.degrees.values()]))
+    return hazard.halts or (not hazard.delay and any(conditions.bars_moving(draft, each) for each in given))
+
+
+def mention_waiting(draft: Draft, token: str, area: Area) -> None:
+    """Tells the GM of one who crosses a hazard while the question of another's contact is open."""
+    for question in draft.game.questions.values():
+        task = question.task
+        if (
+            task
+            and task.kind is TaskKind.SPRING
+            and task.area
+            and task.area.id == area.id
+            and task.actor != token
+        ):
+            line = text("hazard.crossed-waiting", who=draft.who(token), area=name_of(area), id=question.id)
+            if not draft.has_said(line):
+                draft.tell_gm(line)
 
 
 def meet(draft: Draft, task: Task, area: Area) -> Outcome:
@@ -86,7 +102,7 @@ def meet(draft: Draft, task: Task, area: Area) -> Outcome:
     asked = (
         each.after.task for each in draft.effects[start:] if isinstance(each, QuestionChanged) and each.after
     )
-    waits = may_halt(draft, hazard) and any(each and each.actor == task.actor for each in asked)
+    waits = any(each and each.actor == task.actor for each in asked) and may_halt(draft, hazard)
     if waits and not hazard.stop and len(task.cells) > 1:
         draft.say(text("hazard.stops", who=draft.who(task.actor)))
     carried = any(each.kind is TaskKind.CARRY and each.actor == task.actor for each in draft.later)

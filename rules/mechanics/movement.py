@@ -1,11 +1,11 @@
 """Walks a path cell by cell, with the token's whole footprint."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from itertools import islice, pairwise, takewhile
+from itertools import pairwise
 
 from attrs import define
 
-from gridwarden.rules.mechanics import conditions, contact, hazards, triggers
+from gridwarden.rules.mechanics import conditions, contact, hazards, triggers, waiting
 from gridwarden.rules.mechanics.climbing import FROM_HEIGHT
 from gridwarden.rules.mechanics.dungeon import inside
 from gridwarden.rules.mechanics.hazards import Outcome
@@ -29,8 +29,6 @@ from gridwarden.rules.text.sentences import text
 from gridwarden.rules.text.sheet import tidy
 
 MAX_PATH = 2000
-LOOK_BACK = 1000
-"""For how many entries a move that waits for an answer remembers the hazards of its time."""
 
 Path = tuple[Cell, ...]
 _Ground = dict[str, tuple[Area, Hazard]]
@@ -61,8 +59,7 @@ def _steps(
 
 def _areas_then(draft: Draft, ruling: int) -> dict[str, Area | None]:
     """Each area that has changed since this ruling, as it was then."""
-    since = takewhile(lambda entry: entry.number > ruling, islice(draft.history.recent(), LOOK_BACK))
-    effects = (effect for entry in since for effect in reversed(entry.effects))
+    effects = waiting.effects_back_to(draft, ruling + 1)
     return {each.id: each.before for each in effects if isinstance(each, AreaChanged)}
 
 
@@ -235,6 +232,7 @@ class Walk:
         try:
             area = draft.game.areas.get(met.id)
             if area is None or not contact.is_due(draft, area, hazard, draft.token(self.token), self.move):
+                hazards.mention_waiting(draft, self.token, met)
                 return Outcome.GO_ON
             # It stopped the token once; that does not hold it for ever.
             if (

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 from attrs import evolve
 
-from gridwarden.rules.mechanics import conditions, degrees, health, rolls, sheet_rolls
+from gridwarden.rules.mechanics import conditions, degrees, health, rolls, sheet_rolls, waiting
 from gridwarden.rules.mechanics.areas import hazard_of
 from gridwarden.rules.mechanics.dungeon import inside
 from gridwarden.rules.model.audience import private
@@ -150,6 +150,13 @@ def _ask_gm(scope: Scope, gap: Unreadable, about: str, wording: Part) -> bool | 
 
 def saves(scope: Scope, roll: str, needed: int | float) -> Rolled:
     """Rolls a save and says how it went. If it cannot be rolled, the GM is asked."""
+    with waiting.as_when_asked(scope):
+        saved, line = _save(scope, roll, needed)
+    scope.draft.say(line)
+    return saved
+
+
+def _save(scope: Scope, roll: str, needed: int | float) -> tuple[Rolled, Part]:
     used = len(scope.draft.outcomes.tweaks)
     try:
         rolled = sheet_rolls.save(scope, roll)
@@ -160,9 +167,7 @@ def saves(scope: Scope, roll: str, needed: int | float) -> Rolled:
         total = needed - (not answer) if isinstance(answer, bool) else answer
         saved = degrees.judge(scope, Rolled(total, 0, scope.actor, roll, name, total), needed)
         line = text("gap.saved" if saved else "gap.not-saved", who=who, name=name)
-        scope.draft.say(degrees.with_verdict(saved, line))
-        return saved
+        return saved, degrees.with_verdict(saved, line)
     scope.untold.remove(rolled)
     saved = degrees.judge(scope, rolled, needed)
-    scope.draft.say(degrees.sentence(scope, saved, needed))
-    return saved
+    return saved, degrees.sentence(scope, saved, needed)

@@ -100,7 +100,7 @@ class Game:
                 _put(self.questions, effect.id, effect.after)
 
     def replace(self, token: Token) -> None:
-        """In place of the token with its id, from which it differs at most in its cell and its stats."""
+        """In place of the token with its id, from which it differs at most in its cell and its sheet."""
         old, self.tokens[token.id] = self.tokens[token.id], token
         if old.at != token.at:
             _reindex(self._standing, token.id, _block_keys(old), _block_keys(token))

@@ -100,6 +100,11 @@ class Trial:
         changes = (each for each in effects if isinstance(each, StatChanged) and each.token == id)
         return {each.stat: each.after for each in changes if is_part(trial.pack, each)}
 
+    def repeat(self, entry: Ruling, sheet: Sheet) -> None:
+        """Gives the token this sheet, and the conditions just as the entry did."""
+        self._put(sheet)
+        self._repeat_conditions(entry)
+
     def rest_of(self, entry: Ruling, *, changed_stats: bool) -> None:
         """Plays what else the entry did to the token."""
         tasks = list(self._tasks_in(entry))

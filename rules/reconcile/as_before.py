@@ -9,11 +9,9 @@ from gridwarden.rules.mechanics.conditions import creatures
 from gridwarden.rules.model.board import Condition, Token
 from gridwarden.rules.model.effects import ConditionChanged, Effect, QuestionChanged, StatChanged
 from gridwarden.rules.model.ruling import Ruling
-from gridwarden.rules.model.state import Question
-from gridwarden.rules.reconcile import fate, reversal
+from gridwarden.rules.reconcile import answered, fate, reversal
 from gridwarden.rules.reconcile.recount import Stretch, is_long_ago
 from gridwarden.rules.runtime.draft import Draft
-from gridwarden.rules.runtime.tasks import spell_out
 
 _Numbered = Sequence[tuple[int, Effect]]
 """Effects, each with the number of its ruling."""
@@ -35,12 +33,12 @@ def catch_up(draft: Draft, chain: Sequence[Ruling]) -> None:
     _spare_questions(draft, effects, numbers)
 
 
-def spare(draft: Draft, replaced: Ruling, had: Mapping[str, Token], made: Sequence[Effect]) -> None:
+def spare(draft: Draft, replaced: Sequence[Ruling], had: Mapping[str, Token], made: Sequence[Effect]) -> None:
     """Whom the amendment has `made` suffer just as before is as near to death as before.
 
     Counting again could tell otherwise, since it knows nothing of what the GM cleared or modified.
     """
-    earlier = replaced.effects[replaced.own_from :]
+    earlier = [effect for ruling in replaced for effect in ruling.effects[ruling.own_from :]]
     for id in dict.fromkeys(each.token for each in made if isinstance(each, StatChanged)):
         is_alike = id in had and id in draft.game.tokens and draft.token(id).stats == had[id].stats
         if is_alike and _suffered(made, id) == _suffered(earlier, id):
@@ -65,6 +63,8 @@ def _run_down(draft: Draft, fates: Mapping[tuple[str, Condition], Condition | No
         cause = next((each for each in held if each.ruling == draft.number and _terms(each) == terms), None)
         if cause and later:
             creatures.change(draft, token, cause, evolve(later, id=cause.id))
+            if later.value != cause.value:
+                conditions.tell_level(draft, token, cause.name)
         elif cause:
             conditions.end(draft, token, cause.__eq__)
 
@@ -89,21 +89,8 @@ def _spare_questions(draft: Draft, effects: _Numbered, chain: Set[int]) -> None:
     """What was answered is not asked again, or its blow would land twice."""
     changes = [(number, each) for number, each in effects if isinstance(each, QuestionChanged)]
     asked = {each.id for number, each in changes if number in chain and not each.before}
-    settled = [
-        _gist(each.before)
-        for number, each in changes
-        if number not in chain and each.id in asked and each.before and not each.after
-    ]
-    for question in list(draft.game.questions.values()):
-        if question.id.partition(".")[0] == str(draft.number) and _gist(question) in settled:
-            draft.emit(QuestionChanged(question.id, question, None))
-            draft.lines[:] = [line for line in draft.lines if line.text != spell_out(draft.pack, question)]
-
-
-def _gist(question: Question) -> object:
-    task = question.task
-    return (
-        (question.key, task.kind, task.name, task.actor, task.target, task.cells[:1])
-        if task
-        else question.text
-    )
+    for number, change in changes:
+        if number not in chain and change.id in asked and change.before and not change.after:
+            own = answered.posed(draft.effects[draft.filing.own_from :])
+            if question := answered.asked_again(own, change.before):
+                answered.drop(draft, question)

@@ -26,9 +26,10 @@ from gridwarden.rules.model.events import Command, TokenSeen
 from gridwarden.rules.model.game import Game
 from gridwarden.rules.model.notes import Inside, Paused, Spent, Touched
 from gridwarden.rules.model.ruling import Ruling
-from gridwarden.rules.reconcile.deed_undo import is_journey
+from gridwarden.rules.reconcile.deed_undo import copies_in, is_journey
 from gridwarden.rules.reconcile.recount import Stretch, is_long_ago
 from gridwarden.rules.runtime.draft import Draft
+from gridwarden.rules.text.sentences import text
 
 _PLACE = ("map", "at", "shape", "elevation", "level")
 _OF_PLAY = (FightChanged, StatChanged)
@@ -36,12 +37,21 @@ _OF_PLAY = (FightChanged, StatChanged)
 Subject = tuple[object, ...] | None
 
 
-def outdated_of(game: Game, chain: Sequence[Ruling]) -> set[Subject]:
+def corrected_since(draft: Draft, number: int) -> set[Subject]:
+    """What the GM has set right by hand since this ruling."""
+    entries = () if is_long_ago(number, draft.number) else Stretch.since(draft.history, number).entries
+    later = (entry for entry in entries if entry.number > number)
+    return {subject_of(each) for entry in later for each in _corrections_in(entry)}
+
+
+def outdated_of(game: Game, chain: Sequence[Ruling], corrected: Set[Subject]) -> set[Subject]:
     """What these rulings changed, and play has changed again since. An amendment leaves that be."""
     effects = [effect for ruling in chain for effect in ruling.effects if _is_step(effect)]
     lasts = {subject_of(effect): effect for effect in effects}
-    laid = {subject_of(each) for each in effects if isinstance(each, AreaChanged) and not each.before}
-    return {subject for subject, last in lasts.items() if _has_gone_on(game, last)} - laid
+    areas = [each for each in effects if isinstance(each, AreaChanged)]
+    anew = {subject_of(each) for each in areas if not each.before or subject_of(each) in corrected}
+    copies = {(Moved, id) for ruling in chain for id in copies_in(ruling.effects) if id in game.tokens}
+    return {subject for subject, last in lasts.items() if _has_gone_on(game, last)} - anew | copies
 
 
 def _is_step(effect: Effect) -> bool:
@@ -70,11 +80,13 @@ def _has_gone_on(game: Game, step: Effect) -> bool:
 
 
 @contextmanager
-def of(draft: Draft, chain: Sequence[Ruling], outdated: Set[Subject], *, corrected: bool) -> Iterator[None]:
-    """Within the block, the ruling that was set aside is made anew. `chain` is it and its amendments.
+def of(
+    draft: Draft, chain: Sequence[Ruling], outdated: Set[Subject], corrected: Set[Subject]
+) -> Iterator[None]:
+    """Within the block, the ruling that was set aside is made anew. `chain` has all entries of its deed.
 
-    What it does to something that has changed since is left out, so that the later change stands. With
-    `corrected`, what the GM has changed by hand since stays as it is now.
+    What it does to something that has changed since is left out, so that the later change stands. What is
+    `corrected` stays as it is now.
     """
     if is_long_ago(chain[0].number, draft.number):
         yield
@@ -82,9 +94,8 @@ def of(draft: Draft, chain: Sequence[Ruling], outdated: Set[Subject], *, correct
     stretch, start = Stretch.since(draft.history, chain[0].number), len(draft.effects)
     entries = [each for each in stretch.entries if each.number >= chain[0].number]
     since = [effect for entry in entries for effect in entry.effects] + draft.effects
-    kept = {subject_of(each) for entry in entries[1:] if corrected for each in _corrections_in(entry)}
     for effect in [*_places_then(draft.game, since), *_records_then(draft, stretch, chain, since, outdated)]:
-        if subject_of(effect) not in kept:
+        if subject_of(effect) not in corrected:
             draft.emit(effect)
     shifting.attach_auras(draft)
     changed_since = {*map(subject_of, draft.effects[start:]), *outdated}
@@ -105,6 +116,17 @@ def _bring_to_present(draft: Draft, made: Sequence[Effect], changed_since: Set[S
             draft.emit(evolve(effect, before=now, after=evolve(there, visible=effect.after.visible)))
         elif subject_of(effect) not in changed_since:
             draft.emit(effect)
+    for id in dict.fromkeys(
+        id for each in made if (id := _carried(each)) and subject_of(each) in changed_since
+    ):
+        draft.say(text("amend.stays", who=draft.who(id)))
+
+
+def _carried(effect: Effect) -> str:
+    """The token that it teleports, if any."""
+    if isinstance(effect, Moved):
+        return effect.token if len(effect.path) == 1 else ""
+    return effect.id if isinstance(effect, TokenChanged) and is_journey(effect) else ""
 
 
 def _corrections_in(entry: Ruling) -> list[Effect]:

@@ -8,9 +8,8 @@ from gridwarden.rules.model.ruling import Ruling
 from gridwarden.rules.reconcile.aftermath import rules_of_falling
 from gridwarden.rules.runtime.draft import Draft
 from gridwarden.rules.runtime.tasks import scope_for
-from gridwarden.rules.schema.checks.calls import named_by
+from gridwarden.rules.schema.checks.calls import conditions_named
 from gridwarden.rules.schema.pack import Pack, label
-from gridwarden.rules.schema.syntax import Call, within
 from gridwarden.rules.text.sentences import Joined, text
 
 
@@ -98,10 +97,5 @@ def _values(token: Token, name: str) -> tuple[int, ...]:
 
 def _decided_by_falling(pack: Pack) -> set[str]:
     """The conditions that those triggers name, but for any that another brings with it."""
-    scripts, names = [each.steps for each in rules_of_falling(pack).values()], set[str]()
-    for script in scripts:
-        for call in (each for each in within(script) if isinstance(each, Call)):
-            names.update(named_by(call, "conditions"))
-            called = (pack.procedures[key].steps for key in named_by(call, "procedures"))
-            scripts += [each for each in called if each not in scripts]
+    names = conditions_named(pack, (each.steps for each in rules_of_falling(pack).values()))
     return names - {name for rule in pack.conditions.values() for name in rule.brings}

@@ -1,6 +1,6 @@
 """Lets an amendment count where the ruling stood that it replaces, and not after all that came since."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 
 from gridwarden.rules.mechanics import conditions, health
@@ -17,19 +17,20 @@ from gridwarden.rules.text.sheet import Stat, is_number
 
 
 @contextmanager
-def of(draft: Draft, ruling: Ruling) -> Iterator[list[Line]]:
-    """Within the block, a ruling that was set aside is made anew, on the health of its own time.
+def of(draft: Draft, replaced: Sequence[Ruling]) -> Iterator[list[Line]]:
+    """Within the block, the rulings that were set aside are made anew, on the health of their time.
 
     After the block, the list holds what was said of counting the later rulings again.
     """
-    said: list[Line] = []
+    ruling, said = replaced[0], list[Line]()
     if is_long_ago(ruling.number, draft.number):
         yield said
         return
     stretch = Stretch.since(draft.history, ruling.number)
     place = stretch.places[ruling.number]
     earlier = {id: draft.token(id) for id in _changed_after(draft, stretch, place)}
-    struck = dict.fromkeys(each.token for each in ruling.effects if isinstance(each, StatChanged))
+    effects = (each for entry in replaced for each in entry.effects)
+    struck = {each.token for each in effects if isinstance(each, StatChanged | ConditionChanged)}
     without = {id: stretch.recount(draft, token) for id, token in earlier.items() if id in struck}
     with ExitStack() as settling:
         for id, now in without.items():

@@ -113,11 +113,18 @@ class Stretch:
         sheet: Sheet = {**token.stats, **{each.stat: each.before for _, each in reversed(everything)}}
         maxima = {n for _, each in everything if each.stat == HEALTH_MAX for n in (each.before, each.after)}
         first_void = next((number for number, _ in everything if draft.is_void(number)), draft.number)
-        trial = aftermath.Trial(draft, token.id)
+        revised = (entry.number for entry in self.entries if _is_revision(draft, entry, token.id))
+        trial, first_revised = aftermath.Trial(draft, token.id), next(revised, inf)
         with trial.before(self.entries, sheet):
             for entry, changes in self.changes(token.id, draft.is_void):
                 if self.places[entry.number] >= before_place:
                     break
+                if entry.number < first_revised:
+                    # Nothing before it has changed, so what it led to is known better than a trial can tell.
+                    for change in changes:
+                        sheet |= _redone(token, sheet, change, maxima)
+                    trial.repeat(entry, sheet)
+                    continue
                 worked_out = False
                 for change in changes:
                     if worked_out and aftermath.is_part(draft.pack, change):
@@ -128,6 +135,14 @@ class Stretch:
                         worked_out, sheet = follows is not None, sheet | (follows or {})
                 trial.rest_of(entry, changed_stats=bool(changes))
             return Recount(sheet, trial.token)
+
+
+def _is_revision(draft: Draft, entry: Ruling, token: str) -> bool:
+    """Whether it touched this token, and is taken back or takes something back."""
+    touches = (
+        each.token == token for each in entry.effects if isinstance(each, StatChanged | ConditionChanged)
+    )
+    return (bool(entry.undoes) or draft.is_void(entry.corrects or entry.number)) and any(touches)
 
 
 def _changes_to(token: str, entry: Ruling, start: int = 0) -> list[StatChanged]:

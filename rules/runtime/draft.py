@@ -16,6 +16,7 @@ from gridwarden.rules.model.effects import (
     Moved,
     NoteChanged,
     StatChanged,
+    TokenChanged,
     inverse,
 )
 from gridwarden.rules.model.game import Game
@@ -75,6 +76,8 @@ class Filing:
     undoes: list[int] = field(factory=list)
     revives: list[int] = field(factory=list)
     """The rulings that stand again, since their amendments are taken back."""
+    copies: list[TokenChanged] = field(factory=list)
+    """The tokens that the amended ruling made. One that is made again stays the same token."""
     own_from: int = 0
     tweaks: tuple[Tweak, ...] = ()
     corrects: int = 0

@@ -20,6 +20,9 @@ from gridwarden.rules.text.sentences import Joined, Part, text
 YES, NO = "yes", "no"
 APPROVAL = "approval"
 """The key of the question whether a task should happen at all."""
+ASKED_AT = "asked at"
+"""In the arguments of a save that waits: a mark of the moment at which it first had to."""
+_SAVES = (TaskKind.HAZARD, TaskKind.DAMAGE)
 
 
 class Pending(Exception):
@@ -107,6 +110,8 @@ def attempt(draft: Draft, task: Task, mode: Mode, body: Callable[[Scope], None])
         used = tuple((Counter(waiting) - Counter(unused)).elements())
         draft.emit(TweaksChanged(task.actor, waiting, unused))
         kept = evolve(task, dice=rolled, faces=(), tweaks=(*used, *task.tweaks))
+        if task.kind in _SAVES:
+            kept = evolve(kept, args={ASKED_AT: draft.new_cause(), **task.args})
         pose(draft, evolve(pending.question, task=kept))
         return False
     return True

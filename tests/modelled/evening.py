@@ -114,7 +114,9 @@ class Evening(Stage):
 
     def _check_target(self, ruling, number):
         if ruling.undoes and number:
-            assert number in ruling.undoes, f"took back {ruling.undoes} for #{number}"
+            # An action that had to ask is amended in its last answer.
+            is_answered = ruling.is_amendment and ruling.task and ruling.undoes[0] > number
+            assert number in ruling.undoes or is_answered, f"took back {ruling.undoes} for #{number}"
         elif ruling.undoes and number == "":
             assert max(ruling.undoes) >= self.ledger.last_harmful(), "passed over a change of hit points"
 
@@ -130,7 +132,7 @@ class Evening(Stage):
             echoed = items and items[0].kind == meant.kind.replace("set", "shift")
             items = [meant, *items[bool(echoed) :]]
         replaces = ruling.undoes[0] if ruling.undoes else 0
-        self.ledger.enter(ruling.number, items, replaces=replaces, by_hand=by_hand)
+        self.ledger.enter(ruling.number, items, replaces=ruling.undoes, by_hand=by_hand)
         self._check_dice(ruling, self.rolled.get(replaces, {}))
 
     def _check_dice(self, ruling, first):

@@ -14,8 +14,8 @@ class Item:
 @define
 class Deed:
     items: list[Item]
-    replaces: int = 0
-    """The ruling that it amends."""
+    replaces: tuple[int, ...] = ()
+    """The ruling that it amends, and the answers to that one's questions."""
     by_hand: bool = False
     stands: bool = True
 
@@ -28,17 +28,17 @@ class Ledger:
     below_zero: bool = False
     deeds: dict[int, Deed] = field(factory=dict)
 
-    def enter(self, number, items, *, replaces=0, by_hand=False):
-        if replaces:
-            self._standing(replaces).stands = False
+    def enter(self, number, items, *, replaces=(), by_hand=False):
+        for each in replaces:
+            self._standing(each).stands = False
         self.deeds[number] = Deed(items, replaces, by_hand)
 
     def strike_out(self, number):
         """What an amendment replaced stands again."""
         deed = self._standing(number)
         deed.stands = False
-        if deed.replaces:
-            self.deeds[deed.replaces].stands = True
+        for each in deed.replaces:
+            self.deeds[each].stands = True
 
     def _standing(self, number):
         assert self.deeds[number].stands, f"#{number} is taken back twice"
@@ -46,7 +46,7 @@ class Ledger:
 
     def _place(self, number):
         """An amendment is written over the line that it replaces."""
-        return self._place(self.deeds[number].replaces) if self.deeds[number].replaces else number
+        return self._place(self.deeds[number].replaces[0]) if self.deeds[number].replaces else number
 
     def last_harmful(self):
         """A bare `undo` must not pass over this one."""

@@ -158,6 +158,10 @@ def answer(game, chance):
         game.type(f"answer #{question.id} {typed}", min(decider.owners, default="") if decider else "")
 
 
+def take_own_dice(game, chance):
+    game.type(f"{some_token(game, chance).id}: own-dice on")
+
+
 def look_around(game, chance):
     lines = [
         "help",
@@ -232,7 +236,8 @@ ONWARD_ONLY = {
     build_dungeon: 8,
     give_condition: 4,
     run_fight: 14,
-    answer: 8,
+    answer: 14,
+    take_own_dice: 3,
     amend_idly: 12,
 }
 """The moves of an evening in which nothing is really revised."""

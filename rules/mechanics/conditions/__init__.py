@@ -21,9 +21,11 @@ from gridwarden.rules.mechanics.conditions.settling import (
     give,
     holding,
     lower,
+    renew,
     replace,
     retime,
     take_off,
+    tell_level,
 )
 from gridwarden.rules.mechanics.conditions.shown import end_overdue, toggled_on, token_arrives, token_leaves
 from gridwarden.rules.mechanics.conditions.terms import giver_for, new_condition
@@ -56,11 +58,13 @@ __all__ = [
     "new_condition",
     "partners",
     "pass_time",
+    "renew",
     "replace",
     "retime",
     "revert",
     "rule_of",
     "take_off",
+    "tell_level",
     "tick",
     "toggled_on",
     "token_arrives",

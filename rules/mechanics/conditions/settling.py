@@ -80,6 +80,13 @@ def lower(draft: Draft, bearer: str, name: str, level: int) -> None:
                 creatures.change(draft, bearer, cause, evolve(cause, value=level))
 
 
+def renew(draft: Draft, bearer: str, name: str) -> None:
+    """Gives its causes anew without a word, so that nothing hangs on the old ones."""
+    for cause in causes_of(draft.token(bearer), name):
+        creatures.change(draft, bearer, cause, None)
+        creatures.change(draft, bearer, None, evolve(cause, id=draft.new_cause()))
+
+
 def retime(draft: Draft, bearer: str, name: str, expiry: Expiry | None) -> None:
     """Gives each cause of a condition this end. Its other terms stay."""
     for cause in causes_of(draft.token(bearer), name):
@@ -100,11 +107,16 @@ def ease(draft: Draft, bearer: str, name: str, by: int) -> None:
             creatures.change(
                 draft, bearer, cause, evolve(cause, value=cause.value - by) if cause in lasting else None
             )
-        token = draft.token(bearer)
-        if by and rule_of(draft, name).shown:
-            now = titled(draft, token, name, level_of(lasting) - by)
-            line = text("condition.now", who=draft.who(bearer), condition=now)
-            draft.say(line, EVERYONE if is_players(token) else GM_ONLY)
+        if by:
+            tell_level(draft, bearer, name)
+
+
+def tell_level(draft: Draft, bearer: str, name: str) -> None:
+    token = draft.token(bearer)
+    if rule_of(draft, name).shown:
+        now = titled(draft, token, name, level_of(causes_of(token, name)))
+        line = text("condition.now", who=draft.who(bearer), condition=now)
+        draft.say(line, EVERYONE if is_players(token) else GM_ONLY)
 
 
 def take_off(draft: Draft, bearer: str, name: str) -> bool:

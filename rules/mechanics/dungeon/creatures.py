@@ -44,6 +44,9 @@ def spawn(draft: Draft, namesakes: Sequence[Token], map: str, goal: Cell) -> str
     abilities.need(draft, Deed.SPAWN)
     seed = f"{source.id} {draft.number} {len(draft.effects)} {draft.now}"
     id = sha256(seed.encode()).hexdigest()[:32].upper()
+    if earlier := next((each for each in draft.filing.copies if each.copy_of == source.id), None):
+        draft.filing.copies.remove(earlier)
+        id = earlier.id
     copy = _at_free_cell(draft, evolve(source, id=id, conditions=(), visible=True), map, goal)
     draft.emit(TokenChanged(id, None, copy, source.id))
     number_copy(draft, copy, source.id)

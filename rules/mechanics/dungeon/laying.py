@@ -131,6 +131,7 @@ def _concentrate(draft: Draft, area: Area) -> None:
     for other in draft.game.lively_areas():
         if other.bonded and other.owner == area.owner and other.id != area.id:
             expire(draft, other)
+            conditions.renew(draft, area.owner, concentrating(draft.pack))
     if not has(draft, draft.token(area.owner), name := concentrating(draft.pack)):
         scope = scope_for(draft, area.owner)
         conditions.give(scope, area.owner, conditions.new_condition(scope, area.owner, name))

@@ -17,11 +17,13 @@ from gridwarden.rules.model.effects import (
     Effect,
     MapChanged,
     Moved,
+    NoteChanged,
     StatChanged,
     TokenChanged,
     WallsChanged,
 )
 from gridwarden.rules.model.grid import Cell
+from gridwarden.rules.model.notes import Inside
 from gridwarden.rules.model.state import Area
 from gridwarden.rules.runtime.draft import Draft
 from gridwarden.rules.runtime.evaluation import has
@@ -114,6 +116,8 @@ def _stirred(draft: Draft, news: Sequence[Effect]) -> Iterator[str]:
         match effect:
             case Moved():
                 yield effect.token
+            case NoteChanged(after=Inside(token)):
+                yield token  # a late save may have tied it to an area that it has left
             case TokenChanged():
                 yield effect.id
             case AreaChanged(_, before, after):

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from gridwarden.rules.schema.pack import Pack
 from gridwarden.rules.schema.signatures import names_in
-from gridwarden.rules.schema.syntax import Call, Const, Tree
+from gridwarden.rules.schema.syntax import Call, Const, Script, Tree, within
 
 EntryKey = tuple[str, str]
 """A section, and a key in it."""
@@ -22,3 +22,14 @@ def steps_run_by(tree: Tree, pack: Pack) -> Iterator[EntryKey]:
         yield from (("procedures", key) for key in named_by(tree, "procedures", pack.procedures))
         yield from (("tables", key) for key in named_by(tree, "tables", pack.tables))
         yield from (("cards", key) for key in (pack.cards if tree.name == "play" else ()))
+
+
+def conditions_named(pack: Pack, scripts: Iterable[Script]) -> set[str]:
+    """Those that calls in these steps name, or in the procedures that they run."""
+    found, names = list(scripts), set[str]()
+    for script in found:
+        for call in (each for each in within(script) if isinstance(each, Call)):
+            names.update(named_by(call, "conditions"))
+            called = (pack.procedures[key].steps for key in named_by(call, "procedures"))
+            found += [each for each in called if each not in found]
+    return names

@@ -105,6 +105,8 @@ class Trigger(Named):
     when: Formula = constant(True)
     steps: Script
     confirm: bool = True
+    lapses: bool = False
+    """Its open question is dropped once `when` no longer holds."""
 
 
 @frozen(kw_only=True)
