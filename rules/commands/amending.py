@@ -11,13 +11,12 @@ from gridwarden.rules.commands.request import Request, split
 from gridwarden.rules.mechanics import actions, answers, movement, tracker
 from gridwarden.rules.mechanics.dungeon import chains, upkeep
 from gridwarden.rules.mechanics.movement import Walk
-from gridwarden.rules.model.audience import who_knows_any
 from gridwarden.rules.model.effects import Effect, NoteChanged, QuestionChanged, TokenChanged
 from gridwarden.rules.model.events import Command, OrderSeen, TokensMoved, Way
 from gridwarden.rules.model.notes import Account, Spent
-from gridwarden.rules.model.ruling import GM_ONLY, Line, Ruling
+from gridwarden.rules.model.ruling import GM_ONLY, Ruling
 from gridwarden.rules.model.state import Task, TaskKind, Tweak
-from gridwarden.rules.reconcile import answered, as_before, backdrop, in_place, reversal, undo
+from gridwarden.rules.reconcile import answered, as_before, backdrop, discretion, in_place, reversal, undo
 from gridwarden.rules.reconcile.dependants import dependants
 from gridwarden.rules.reconcile.recount import REACH, is_long_ago
 from gridwarden.rules.runtime.draft import Draft
@@ -37,7 +36,7 @@ _ROLLING = (
 
 
 def amend(request: Request) -> None:
-    draft, deed = request.draft, _deed_of(request.draft, chosen_ruling(request))
+    draft, deed = request.draft, _deed_of(request, chosen_ruling(request))
     ruling, is_bare = deed.chain[-1], not (request.words or request.options)
     tweaks = _take_aimed_tweaks(request)
     rule_again = _way_to_rule(request, deed.chain)
@@ -46,23 +45,31 @@ def amend(request: Request) -> None:
     _make_way(request, deed, tweaks, outdated)
     with in_place.of(draft, deed.standing) as recounts:
         with backdrop.of(draft, deed.entries, outdated, corrected):
-            start = len(draft.effects)
+            start, said = len(draft.effects), len(draft.lines)
             rule_again()
             answers.play_out(draft, chains.Chain(draft), start)
             answered.give_again(draft, deed.answers, start)
-            made = draft.effects[start:]
+            made, told = draft.effects[start:], draft.lines[said:]
         as_before.catch_up(draft, deed.entries)
     as_before.spare(draft, deed.standing, had, made)
     reversal.reverse_records(draft, draft.filing.copies)
     upkeep.catch_up(draft, 0)
     _hand_on(draft, ruling, tweaks)
-    if not any(line.chat for line in draft.lines[1:]):
-        draft.say(text("amend.nothing"), draft.lines[0].audience)
-    _keep_quiet(draft, ruling, tweaks, recounts)
+    discretion.frame_amendment(draft, deed, had, told)
+    discretion.keep_modifier_quiet(draft, ruling, tweaks, recounts)
 
 
-def _deed_of(draft: Draft, ruling: Ruling) -> answered.Deed:
-    """An action that first had to ask is ruled in its last answer, so that is the one to amend."""
+def _deed_of(request: Request, ruling: Ruling) -> answered.Deed:
+    """An action that had to ask is ruled in its last answer. Options after a save are for its cause."""
+    draft, is_save = request.draft, ruling.task and ruling.task.kind in (TaskKind.HAZARD, TaskKind.DAMAGE)
+    asked = answered.asker_of(draft.history, chain_of(draft.history, ruling)[0])
+    if (
+        is_save
+        and asked
+        and any(request.means(key) != "roll" for key in request.options)
+        and not draft.is_void(asked[1].number)
+    ):
+        ruling = asked[1]
     deed = answered.deed_of(draft, chain_of(draft.history, ruling))
     own = [each for each in deed.standing[1:] if answered.goes_on_with(ruling.task, each)]
     return answered.deed_of(draft, chain_of(draft.history, own[-1])) if own else deed
@@ -95,21 +102,6 @@ def _rollers(draft: Draft, task: Task | None, first: Ruling) -> frozenset[str]:
     if task:
         return frozenset(task.args if task.kind is TaskKind.BEGIN else [task.actor])
     return frozenset(first.shares or draft.game.tokens)
-
-
-def _keep_quiet(draft: Draft, ruling: Ruling, tweaks: tuple[Tweak, ...], recounts: list[Line]) -> None:
-    """Keeps a hidden token's modifier out of the players' chat, unless it changes what they were told."""
-    rollers = [each.token for each in tweaks if each.token]
-    if not rollers or who_knows_any(draft.game, draft.pack, rollers).everyone:
-        return
-    told = [line for line in ruling.lines[ruling.is_amendment :] if line.audience.everyone]
-    now = [
-        line.text for line in draft.lines[1:] if line.audience.everyone and line.chat and line not in recounts
-    ]
-    known = [line.text for line in told]
-    if all(each in known for each in now) and all(line.text in now for line in told if line.chat):
-        head, *rest = (evolve(line, chat=False) if line.audience.everyone else line for line in draft.lines)
-        draft.lines[:] = [evolve(head, audience=GM_ONLY, chat=True), *rest]
 
 
 def _take_aimed_tweaks(request: Request) -> tuple[Tweak, ...]:

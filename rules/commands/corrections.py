@@ -5,14 +5,22 @@ from collections.abc import Iterable, Iterator
 from attrs import evolve
 
 from gridwarden.rules.commands.request import Request, whole_number
-from gridwarden.rules.model.effects import AreaChanged, FightChanged, NoteChanged, QuestionChanged
+from gridwarden.rules.model.effects import (
+    AreaChanged,
+    FightChanged,
+    NoteChanged,
+    QuestionChanged,
+    StatChanged,
+)
+from gridwarden.rules.model.events import Command
 from gridwarden.rules.model.ruling import History, Ruling
-from gridwarden.rules.model.state import TaskKind
+from gridwarden.rules.model.state import Question, TaskKind
 from gridwarden.rules.reconcile import undo
+from gridwarden.rules.reconcile.answered import asker_of
 from gridwarden.rules.reconcile.dependants import dependants
 from gridwarden.rules.reconcile.recount import REACH, is_long_ago
 from gridwarden.rules.runtime.draft import Draft
-from gridwarden.rules.runtime.tasks import YES, announce, offer
+from gridwarden.rules.runtime.tasks import YES, announce, offer, unsay
 from gridwarden.rules.text.refusal import refuse
 from gridwarden.rules.text.sentences import Joined, Part, text
 
@@ -55,7 +63,13 @@ def _standing_amendment(history: History, number: int) -> int | None:
 
 
 def headline(ruling: Ruling) -> Part:
-    first = ruling.lines[0].text if ruling.lines else ""
+    first = (
+        ruling.lines[0].text
+        if ruling.lines
+        else ruling.cause.text
+        if isinstance(ruling.cause, Command)
+        else ""
+    )
     gist = text("undo.amendment", number=ruling.undoes[0]) if ruling.is_amendment else first
     return text("log.entry", number=ruling.number, text=gist)
 
@@ -70,27 +84,33 @@ def _with_its_questions(draft: Draft, ruling: Ruling) -> list[Ruling]:
     chain = [ruling]
     # An amendment opens and closes the question of the ruling that it replaces, but did not answer it.
     while not chain[-1].is_amendment:
-        closed = (
-            each.before for each in chain[-1].effects if isinstance(each, QuestionChanged) and not each.after
-        )
-        question = next((each for each in closed if each and each.task), None)
-        asker = draft.history.entry(int(question.id.partition(".")[0])) if question else None
-        if question is None or question.task is None or asker is None or not asker.stands:
+        if (asked := asker_of(draft.history, chain[-1])) is None:
+            return chain
+        question, asker = asked
+        if not asker.stands or asker.is_amendment:
             return chain
         if is_long_ago(asker.number, draft.number):
             return chain
-        # A reaction or a turn's effect was only occasioned by the ruling that asked.
-        own = question.task.kind not in (TaskKind.REACTION, TaskKind.TRIGGER) and len(asker.shares) <= 1
         of_a_turn = any(isinstance(each, FightChanged) for each in asker.effects)
         others = {each.number for each in dependants(draft, asker)} - {each.number for each in chain}
-        if not own or of_a_turn or others or draft.is_void(asker.number):
+        if not _is_own_deed(question, asker) or of_a_turn or others or draft.is_void(asker.number):
             return chain
         chain.append(asker)
     return chain
 
 
+def _is_own_deed(question: Question, asker: Ruling) -> bool:
+    """Whether the one who was asked did it all, unlike one who reacts, or who saves against a fireball."""
+    task = question.task
+    if task is None or task.kind in (TaskKind.REACTION, TaskKind.TRIGGER):
+        return False
+    doers = {asker.task.actor} if asker.task else set(asker.shares)
+    struck = {each.token for each in asker.effects if isinstance(each, StatChanged)}
+    return doers == {task.actor} and (task.kind is not TaskKind.HAZARD or struck <= doers)
+
+
 def _take_back(draft: Draft, ruling: Ruling) -> None:
-    waiting, start = set(draft.game.questions), len(draft.lines)
+    waiting, start = dict(draft.game.questions), len(draft.lines)
     for each in _with_its_questions(draft, ruling):
         said = len(draft.lines)
         undo.take_back(draft, each)
@@ -103,6 +123,8 @@ def _take_back(draft: Draft, ruling: Ruling) -> None:
     for id, question in draft.game.questions.items():
         if id not in waiting and question.task:
             announce(draft, question)
+    for id in waiting.keys() - draft.game.questions.keys():
+        unsay(draft, waiting[id])
 
 
 def _with_replaced(history: History, rulings: Iterable[Ruling]) -> Iterator[int]:

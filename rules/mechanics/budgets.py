@@ -47,7 +47,8 @@ def left(scope: Scope, budget: str) -> int | float:
     fight = scope.draft.game.fight_of(scope.draft.token(scope.actor))
     if fight and not fight.period_of(scope.actor) and not rule.before_first_turn:
         return 0
-    return max(number_of(scope, rule.per_turn) - spent(scope, budget), 0)
+    most = number_of(scope, rule.per_turn)
+    return UNLIMITED if most >= UNLIMITED else max(most - spent(scope, budget), 0)
 
 
 def price(scope: Scope, cost: Mapping[str, Formula], *, overdraw: bool = False) -> Amounts:

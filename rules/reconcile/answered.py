@@ -8,11 +8,11 @@ from attrs import evolve, frozen
 from gridwarden.rules.mechanics import answers
 from gridwarden.rules.mechanics.dungeon import chains
 from gridwarden.rules.model.effects import Effect, QuestionChanged
-from gridwarden.rules.model.ruling import Ruling
+from gridwarden.rules.model.ruling import History, Ruling
 from gridwarden.rules.model.state import Die, Question, Task, TaskKind, Tweak
 from gridwarden.rules.reconcile.recount import Stretch, is_long_ago
 from gridwarden.rules.runtime.draft import Draft
-from gridwarden.rules.runtime.tasks import spell_out
+from gridwarden.rules.runtime.tasks import spell_out, unsay
 
 
 @frozen
@@ -66,6 +66,14 @@ def deed_of(draft: Draft, chain: Sequence[Ruling]) -> Deed:
     return Deed(chain, found)
 
 
+def asker_of(history: History, ruling: Ruling) -> tuple[Question, Ruling] | None:
+    """The question with a task that this ruling answered, and the ruling that had asked it."""
+    closed = (each.before for each in ruling.effects if isinstance(each, QuestionChanged) and not each.after)
+    question = next((each for each in closed if each and each.task), None)
+    asker = history.entry(int(question.id.partition(".")[0])) if question else None
+    return (question, asker) if question and asker else None
+
+
 def goes_on_with(task: Task | None, ruling: Ruling) -> bool:
     """Whether this ruling carries on that task."""
     own = ruling.task
@@ -93,18 +101,33 @@ def dice_of(ruling: Ruling, answered: Sequence[Answer] = ()) -> list[Die]:
 
 def give_again(draft: Draft, answered: Sequence[Answer], since: int) -> None:
     """Answers as before each question that the draft's effects `since` have asked again."""
-    for answer in answered:
-        question = asked_again(posed(draft.effects[since:]), answer.question)
-        if question and question.task and answer.ruling.task:
-            drop(draft, question)
-            draft.tray.tweaks = unused_tweaks(draft)
-            kept, draft.tray.kept = draft.tray.kept, dice_of(answer.ruling)
-            tweaks = (*question.task.tweaks, *answer.ruling.tweaks)
-            answers.resume(
-                draft, evolve(question.task, answers=answer.ruling.task.answers, dice=(), tweaks=tweaks)
-            )
-            answers.play_out(draft, chains.Chain(draft), since)
-            draft.tray.kept = kept + draft.tray.kept
+    waiting = [each for each in answered if each.ruling.task]
+    while found := _next_answered(posed(draft.effects[since:]), waiting):
+        question, answer = found
+        assert question.task is not None
+        assert answer.ruling.task is not None
+        waiting.remove(answer)
+        # What comes of it is told where the question stood.
+        asked = spell_out(draft.pack, question)
+        place = next((at for at, line in enumerate(draft.lines) if line.text == asked), len(draft.lines))
+        rest, draft.lines[place:] = draft.lines[place + 1 :], []
+        answers.close(draft, question)
+        draft.tray.tweaks = unused_tweaks(draft)
+        kept, draft.tray.kept = draft.tray.kept, dice_of(answer.ruling)
+        task = evolve(question.task, answers=answer.ruling.task.answers, dice=())
+        answers.resume(draft, evolve(task, tweaks=(*task.tweaks, *answer.ruling.tweaks)))
+        answers.play_out(draft, chains.Chain(draft), since)
+        draft.tray.kept[:0] = kept
+        draft.lines += rest
+
+
+def _next_answered(
+    questions: Iterable[Question], answered: Sequence[Answer]
+) -> tuple[Question, Answer] | None:
+    pairs = (
+        (each, answer) for each in questions for answer in answered if _gist(each) == _gist(answer.question)
+    )
+    return next(pairs, None)
 
 
 def unused_tweaks(draft: Draft) -> list[Tweak]:
@@ -125,4 +148,4 @@ def _gist(question: Question) -> object:
 def drop(draft: Draft, question: Question) -> None:
     """Takes back a question of this draft before anybody has read it."""
     answers.close(draft, question)
-    draft.lines[:] = [line for line in draft.lines if line.text != spell_out(draft.pack, question)]
+    unsay(draft, question)

@@ -113,7 +113,8 @@ def _bring_to_present(draft: Draft, made: Sequence[Effect], changed_since: Set[S
         if isinstance(effect, TokenChanged) and effect.before and effect.after:
             now = draft.token(effect.id)
             there = now if subject_of(effect) in changed_since else _placed_like(now, effect.after)
-            draft.emit(evolve(effect, before=now, after=evolve(there, visible=effect.after.visible)))
+            visible = now.visible or (effect.after.visible and not effect.before.visible)
+            draft.emit(evolve(effect, before=now, after=evolve(there, visible=visible)))
         elif subject_of(effect) not in changed_since:
             draft.emit(effect)
     for id in dict.fromkeys(
@@ -164,14 +165,17 @@ def _placed_like(token: Token, other: Token) -> Token:
 
 
 def _places_then(game: Game, since: Sequence[Effect]) -> Iterator[TokenChanged]:
-    """Who is hidden stays as it is now, so that nobody is named whom the GM has hidden since."""
+    """A token is hidden if it was then or is now, so that players hear of neither."""
     then: dict[str, Token | None] = {}
     for effect in reversed(since):
         match effect:
             case Moved(id, at) if id in game.tokens:
                 then[id] = evolve(then.get(id) or game.tokens[id], at=at)
             case TokenChanged(id, earlier) if id in game.tokens:
-                then[id] = earlier and _placed_like(game.tokens[id], earlier)
+                now = game.tokens[id]
+                then[id] = earlier and evolve(
+                    _placed_like(now, earlier), visible=now.visible and earlier.visible
+                )
     for id, token in then.items():
         if token is None or token.map in game.maps:
             yield TokenChanged(id, game.tokens[id], token)

@@ -17,7 +17,7 @@ from gridwarden.rules.model.effects import (
 )
 from gridwarden.rules.model.events import TokenSeen, TokensMoved
 from gridwarden.rules.model.ruling import EVERYONE, GM_ONLY, Ruling
-from gridwarden.rules.reconcile import deed_undo, fate, reversal, whereabouts
+from gridwarden.rules.reconcile import deed_undo, discretion, fate, reversal, whereabouts
 from gridwarden.rules.reconcile.aftermath import Sheet
 from gridwarden.rules.reconcile.recount import Recount, Stretch, by_difference, is_long_ago
 from gridwarden.rules.runtime.draft import Draft
@@ -45,7 +45,11 @@ def take_back(draft: Draft, ruling: Ruling) -> None:
     effects = landed(draft, ruling)
     if not ruling.is_amendment and not is_long_ago(ruling.number, draft.number):
         effects = whereabouts.from_surviving_starts(draft, ruling.number, effects)
+    said = len(draft.lines)
     _void(draft, ruling, effects, revived=ruling.undoes)
+    revived = filter(None, map(draft.history.entry, ruling.undoes))
+    told = [line for each in (ruling, *revived) for line in each.lines]
+    draft.lines[said:] = discretion.as_far_as_told(draft.lines[said:], effects, told)
     for effect in effects:
         if isinstance(effect, QuestionChanged) and effect.before and effect.before.base:
             announce(draft, evolve(effect.before, text=text("recovery.again")))

@@ -152,6 +152,11 @@ def announce(draft: Draft, question: Question) -> None:
     draft.say(spell_out(draft.pack, question), owners(decider) if decider else GM_ONLY)
 
 
+def unsay(draft: Draft, question: Question) -> None:
+    """For a question that this draft has announced, and has closed again."""
+    draft.lines[:] = [line for line in draft.lines if line.text != spell_out(draft.pack, question)]
+
+
 def spell_out(pack: Pack, question: Question) -> Part:
     """A question, with how to answer it."""
     if question.dice:

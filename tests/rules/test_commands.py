@@ -190,3 +190,9 @@ def test_rules_and_modes_are_named_in_the_readers_language(tmp_path):
     assert scene.do("rule all ask") == "Alle Regeln ohne eigene Einstellung stehen jetzt auf: nachfragen."
     scene.do("regel Feuer aus")
     assert scene.do("rule").endswith("automatisch. Abweichende Regeln: alle nachfragen, Feuer aus")
+
+
+def test_help_gives_no_figure_for_a_movement_without_limit(tmp_path):
+    scene = Scene(tmp_path, ruleset="pf2e", order=["Ada"], tokens={"Ada": {"at": [0, 0], "stats": {"hp": 9}}})
+    scene.do("Ada: move 2,0")
+    assert "has left" not in scene.types("Ada", "help")

@@ -183,3 +183,43 @@ def test_an_undone_amendment_loses_no_recovery_check(dying_3):
     for line in (f"force amend {number} +1", "undo", f"undo {healing}"):
         scene.do(line)
     assert levels(scene, "Ada")["dying"] == 3
+
+
+@pytest.mark.parametrize(("amendment", "left"), [("amend damage=10", 20), ("log", 6)])
+def test_undoing_a_roll_leaves_the_fireball_and_asks_again(tmp_path, amendment, left):
+    scene = table(tmp_path)
+    scene.do("fireball 0,0 damage=24 dc=14", dice=[2])
+    for line in (amendment, "Ada: roll 2", "undo"):
+        scene.do(line, dice=[])
+    assert (scene.hp("Ada"), scene.hp("Bo"), len(scene.table.game.questions)) == (30, left, 1)
+
+
+def test_taking_back_all_asks_for_no_roll(tmp_path):
+    scene = table(tmp_path)
+    number = ruled(scene, "fireball 0,0 damage=24 dc=14", [2])
+    for line in ("Ada: roll 2", f"undo {number}", "answer all"):
+        said = scene.do(line)
+    assert (scene.hp("Ada"), scene.hp("Bo"), "roll D20" in said, f"#{number} " in said) == (
+        30,
+        30,
+        False,
+        True,
+    )
+
+
+def test_an_option_after_a_roll_amends_what_called_for_it(tmp_path):
+    scene = table(tmp_path)
+    scene.do("fireball 0,0 damage=24 dc=14", dice=[12])
+    scene.do("Ada: roll 13")
+    scene.do("amend dc=12", dice=[])
+    assert (scene.hp("Ada"), scene.hp("Bo")) == (18, 18)
+
+
+def test_a_modifier_goes_to_the_first_save_of_the_way_in_whatever_order_they_were_rolled(tmp_path):
+    scene = table(tmp_path)
+    scene.do("trap 2,0 damage=10 save=dex dc=13")
+    scene.do("trap 4,0 damage=2 save=con dc=13")
+    number = drag(scene, "Ada", (6, 0))
+    for line in (f"answer #{number}.2 12", f"answer #{number} 12", f"amend {number} +1"):
+        scene.do(line)
+    assert scene.hp("Ada") == 23
