@@ -17,7 +17,8 @@ from gridwarden.rules.schema.syntax import Formula
 from gridwarden.rules.text.refusal import refuse
 from gridwarden.rules.text.sheet import tidy
 
-UNLIMITED = 10**9
+UNLIMITED = 999_999_999
+"""The largest number that a pack can write."""
 
 Amounts = Mapping[str, int | float]
 
