@@ -8,7 +8,7 @@ from attrs import evolve
 from gridwarden.rules.commands import naming, play, rewording
 from gridwarden.rules.commands.corrections import chain_of, chosen_ruling, named
 from gridwarden.rules.commands.request import Request, split
-from gridwarden.rules.mechanics import actions, answers, movement, tracker
+from gridwarden.rules.mechanics import actions, answers, drags, movement, tracker
 from gridwarden.rules.mechanics.dungeon import chains, upkeep
 from gridwarden.rules.mechanics.movement import Walk
 from gridwarden.rules.model.effects import Effect, NoteChanged, QuestionChanged, TokenChanged
@@ -185,6 +185,8 @@ def _walk_again(draft: Draft, ruling: Ruling) -> None:
         jumps = move.way is Way.TELEPORTED
         path = move.path if jumps else movement.path_through(draft, token, move.path)
         Walk(draft, id, path, str(draft.number), forced=jumps).go()
+        if not jumps:
+            drags.end_on_moving(draft, id)
 
 
 def _hand_on(draft: Draft, ruling: Ruling, tweaks: tuple[Tweak, ...]) -> None:

@@ -160,8 +160,13 @@ def _charge(draft: Draft, token: str, walked: Path, id: str) -> None:
             budgets.pay(draft, token, budgets.price(scope, action.cost, overdraw=True))
         except Refused:
             pass  # the objection has named the missing stat
-    if mover.conditions:
-        tags = set(actions.tags_of(MOVE, action))
+    end_on_moving(draft, token)
+
+
+def end_on_moving(draft: Draft, token: str) -> None:
+    """Ends the conditions that a move ends, such as taking aim."""
+    if draft.token(token).conditions:
+        tags = set(actions.tags_of(MOVE, draft.pack.actions[MOVE]))
         conditions.end(
             draft, token, lambda each: not tags.isdisjoint(conditions.rule_of(draft, each.name).ends_on)
         )

@@ -108,7 +108,9 @@ class Trial:
     def rest_of(self, entry: Ruling, *, changed_stats: bool) -> None:
         """Plays what else the entry did to the token."""
         tasks = list(self._tasks_in(entry))
-        self._trial.tray.kept = list(entry.dice)
+        dice = [die for die in entry.dice if die.token == self._id]
+        begins_fight = bool(entry.task and entry.task.kind is TaskKind.BEGIN)
+        self._trial.tray.kept = dice[begins_fight:]  # its first die was then for initiative
         try:
             for task in tasks:
                 triggers.perform_if_due(self._trial, task)

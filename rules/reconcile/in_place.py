@@ -29,8 +29,7 @@ def of(draft: Draft, replaced: Sequence[Ruling]) -> Iterator[list[Line]]:
     stretch = Stretch.since(draft.history, ruling.number)
     place = stretch.places[ruling.number]
     earlier = {id: draft.token(id) for id in _changed_after(draft, stretch, place)}
-    effects = (each for entry in replaced for each in entry.effects)
-    struck = {each.token for each in effects if isinstance(each, StatChanged | ConditionChanged)}
+    struck = {id for entry in replaced for id in _struck(draft, entry)}
     without = {id: stretch.recount(draft, token) for id, token in earlier.items() if id in struck}
     with ExitStack() as settling:
         for id, now in without.items():
@@ -47,6 +46,15 @@ def of(draft: Draft, replaced: Sequence[Ruling]) -> Iterator[list[Line]]:
             before = without.get(id) or stretch.recount(draft, earlier[id])
             _catch_up(draft, earlier[id], before, amended.recount(draft, draft.token(id)))
     said += draft.lines[told:]
+
+
+def _struck(draft: Draft, entry: Ruling) -> Iterator[str]:
+    """Those whose health it changed, or may have looked at to give or end a condition."""
+    for effect in entry.effects:
+        if isinstance(effect, StatChanged) or (
+            isinstance(effect, ConditionChanged) and conditions.rule_of(draft, effect.condition.name).shown
+        ):
+            yield effect.token
 
 
 def _changed_after(draft: Draft, stretch: Stretch, place: int) -> list[str]:
