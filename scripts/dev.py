@@ -11,11 +11,13 @@ ROOT = Path(__file__).resolve().parent.parent
 VENV = ROOT / ".venv"
 BIN = VENV / ("Scripts" if os.name == "nt" else "bin")
 
+CHECKS = ".[test,lint]"
+"""One install serves both, so that they can run side by side."""
 TASKS: dict[str, tuple[str, list[list[str]]]] = {
     "demo": (".", [["gridwarden", "demo", "--auto"]]),
-    "test": (".[test]", [["pytest", "-n", "auto", "--maxprocesses", "4"]]),
+    "test": (CHECKS, [["pytest", "-n", "auto", "--maxprocesses", "4", "--dist", "worksteal"]]),
     "benchmark": (".[benchmark]", [["python", "-m", "scripts.benchmark"]]),
-    "lint": (".[lint]", [["ruff", "check"], ["ruff", "format", "--check"], ["mypy"], ["lint-imports"]]),
+    "lint": (CHECKS, [["ruff", "check"], ["ruff", "format", "--check"], ["mypy"], ["lint-imports"]]),
     "package": (".[package]", [["python", "-m", "scripts.package"]]),
     "wine": (".", [["python", "-m", "scripts.wine"]]),
 }

@@ -62,14 +62,9 @@ def amend(request: Request) -> None:
 def _deed_of(request: Request, ruling: Ruling) -> answered.Deed:
     """An action that had to ask is ruled in its last answer. Options after a save are for its cause."""
     draft, is_save = request.draft, ruling.task and ruling.task.kind in (TaskKind.HAZARD, TaskKind.DAMAGE)
-    asked = answered.asker_of(draft.history, chain_of(draft.history, ruling)[0])
-    if (
-        is_save
-        and asked
-        and any(request.means(key) != "roll" for key in request.options)
-        and not draft.is_void(asked[1].number)
-    ):
-        ruling = asked[1]
+    if is_save and any(request.means(key) != "roll" for key in request.options):
+        asked = answered.asker_of(draft.history, chain_of(draft.history, ruling)[0])
+        ruling = asked[1] if asked and not draft.is_void(asked[1].number) else ruling
     deed = answered.deed_of(draft, chain_of(draft.history, ruling))
     own = [each for each in deed.standing[1:] if answered.goes_on_with(ruling.task, each)]
     return answered.deed_of(draft, chain_of(draft.history, own[-1])) if own else deed
@@ -118,15 +113,14 @@ def _make_way(
     request.done()
     if not request.forced and is_long_ago(ruling.number, draft.number):
         raise refuse("amend.long-ago", number=ruling.number, limit=REACH)
-    if not request.forced and (
-        later := [each for each in dependants(draft, ruling) if each not in deed.standing]
-    ):
+    later = (
+        [] if request.forced else [each for each in dependants(draft, ruling) if each not in deed.standing]
+    )
+    if later:
         raise refuse("amend.dependants", number=ruling.number, later=named(later))
     draft.filing.tweaks = (*ruling.tweaks, *tweaks)
-    draft.tray.tweaks, draft.tray.tweaked = (
-        list(draft.filing.tweaks),
-        _rollers(draft, ruling.task, deed.chain[0]),
-    )
+    draft.tray.tweaks = list(draft.filing.tweaks)
+    draft.tray.tweaked = _rollers(draft, ruling.task, deed.chain[0])
     heard = [line.audience for line in ruling.lines]
     audience = next((each for each in heard if each.everyone), heard[0] if heard else GM_ONLY)
     draft.say(text("amend.done", number=ruling.number), audience)

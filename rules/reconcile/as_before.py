@@ -18,7 +18,7 @@ _Numbered = Sequence[tuple[int, Effect]]
 
 
 def catch_up(draft: Draft, chain: Sequence[Ruling]) -> None:
-    """`chain` is the amended ruling with its earlier amendments."""
+    """Ends or shortens its conditions, and drops its questions. `chain` has all entries of its deed."""
     if is_long_ago(chain[0].number, draft.number):
         return
     entries, numbers = Stretch.since(draft.history, chain[0].number).entries, {each.number for each in chain}
