@@ -63,13 +63,8 @@ def _standing_amendment(history: History, number: int) -> int | None:
 
 
 def headline(ruling: Ruling) -> Part:
-    first = (
-        ruling.lines[0].text
-        if ruling.lines
-        else ruling.cause.text
-        if isinstance(ruling.cause, Command)
-        else ""
-    )
+    typed = ruling.cause.text if isinstance(ruling.cause, Command) else ""
+    first = ruling.lines[0].text if ruling.lines else typed
     gist = text("undo.amendment", number=ruling.undoes[0]) if ruling.is_amendment else first
     return text("log.entry", number=ruling.number, text=gist)
 

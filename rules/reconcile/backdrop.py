@@ -51,7 +51,7 @@ def outdated_of(game: Game, chain: Sequence[Ruling], corrected: Set[Subject]) ->
     areas = [each for each in effects if isinstance(each, AreaChanged)]
     anew = {subject_of(each) for each in areas if not each.before or subject_of(each) in corrected}
     copies = {(Moved, id) for ruling in chain for id in copies_in(ruling.effects) if id in game.tokens}
-    return {subject for subject, last in lasts.items() if _has_gone_on(game, last)} - anew | copies
+    return ({subject for subject, last in lasts.items() if _has_gone_on(game, last)} - anew) | copies
 
 
 def _is_step(effect: Effect) -> bool:

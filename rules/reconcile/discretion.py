@@ -38,9 +38,9 @@ def frame_amendment(draft: Draft, deed: Deed, had: Mapping[str, Token], anew: Se
         for id, token in had.items()
         if any(rule_of(draft, each.name).conceals and each.ruling not in numbers for each in token.conditions)
     }
-    rest = []
-    for line in draft.lines[1:]:
-        heard = line if line in anew else as_far_as_told([line], draft.effects, (*earlier, *anew))[0]
+    said, rest = draft.lines[1:], []
+    for line, guarded in zip(said, as_far_as_told(said, draft.effects, (*earlier, *anew)), strict=True):
+        heard = line if line in anew else guarded
         for id in hiding.keys() & named_in(line.text):
             heard = evolve(heard, audience=heard.audience & hiding[id])
         rest.append(heard)
